@@ -1,0 +1,18 @@
+package dev.perceptron.rows;
+
+import dev.perceptron.simd.Routines;
+
+/** Rows that meet contiguous weights. A column's place among those weights is its <em>slot</em>. */
+sealed interface DenseRows extends Rows permits FloatRows, ByteRows {
+    /** Returns the slot of each column. */
+    int[] slots();
+
+    /** Returns, for each slot, a bound on the size of its values. */
+    float[] peaks();
+
+    /** Estimates the dot product of a row and the start of {@code weights}. */
+    float dot(Routines routines, int row, float[] weights);
+
+    /** Writes a row by slot, and returns the number of slots written; the rest of the row is zero. */
+    int expand(Routines routines, int row, float[] out);
+}

@@ -1,0 +1,78 @@
+package dev.perceptron.rows;
+
+import dev.perceptron.simd.Routines;
+
+/**
+ * Each column's weights side by side, for sparse or narrow rows: an entry costs one cache line for all planes. Works on
+ * the {@link Weights} in place, and computes the defined scores outright.
+ */
+final class EntryPlanes extends LinearPlanes {
+    private final EntryRows rows;
+
+    EntryPlanes(EntryRows rows, Weights weights, Step step, Routines routines) {
+        super(weights, step, routines);
+        this.rows = rows;
+    }
+
+    @Override
+    public void look(int row) {
+        int[] columns = rows.columns();
+        float[] values = rows.values();
+        int firstColumn = rows.firstColumn(row);
+        int firstValue = rows.firstValue(row);
+        int entries = rows.entries(row);
+        float[] table = weights.values;
+        if (count == 1) {
+            double sum = 0;
+            for (int i = 0; i < entries; i++) {
+                sum += (double) values[firstValue + i] * table[columns[firstColumn + i]];
+            }
+            scores[0] = sum + weights.bias[0];
+            return;
+        }
+        routines.combine(columns, firstColumn, values, firstValue, entries, table, count, scores);
+        for (int plane = 0; plane < count; plane++) {
+            scores[plane] += weights.bias[plane];
+        }
+    }
+
+    @Override
+    public void add(int row, int plane, float amount, long visits) {
+        move(row, plane, amount, (double) amount * visits);
+    }
+
+    @Override
+    public void tally(int row, int plane, double amount) {
+        move(row, plane, 0f, amount);
+    }
+
+    /** One walk for the weights and their late sums, so that the cache misses of both overlap. */
+    private void move(int row, int plane, float amount, double lateAmount) {
+        int[] columns = rows.columns();
+        float[] values = rows.values();
+        int firstColumn = rows.firstColumn(row);
+        int firstValue = rows.firstValue(row);
+        int entries = rows.entries(row);
+        float[] inverses = step.inverses();
+        float[] table = weights.values;
+        double[] late = weights.late;
+        for (int i = 0; i < entries; i++) {
+            int column = columns[firstColumn + i];
+            float delta = values[firstValue + i];
+            if (inverses != null) {
+                delta = delta * inverses[column] * inverses[column];
+            }
+            table[column * count + plane] += amount * delta;
+            if (late.length > 0) {
+                late[column * count + plane] += lateAmount * delta;
+            }
+        }
+        weights.bias[plane] += amount * step.bias();
+        if (late.length > 0) {
+            weights.lateBias[plane] += lateAmount * step.bias();
+        }
+    }
+
+    @Override
+    public void flush() {}
+}

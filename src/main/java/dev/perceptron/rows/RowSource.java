@@ -1,0 +1,64 @@
+package dev.perceptron.rows;
+
+import java.util.function.Consumer;
+
+/** Rows that can be read in any order. */
+public interface RowSource extends RowScan {
+    /** Returns the number of rows. */
+    int count();
+
+    /** Returns the number of columns. */
+    int width();
+
+    /** Copies a row into a buffer. */
+    void read(int row, Row into);
+
+    @Override
+    default void forEach(Consumer<Row> action) {
+        Row buffer = new Row();
+        for (int row = 0; row < count(); row++) {
+            Workers.checkInterrupt();
+            read(row, buffer);
+            action.accept(buffer);
+        }
+    }
+
+    /** Returns a view in which {@code change} has been applied to each row, leaving it {@code width} wide. */
+    default RowSource map(int width, Consumer<Row> change) {
+        return of(count(), width, (row, into) -> {
+            read(row, into);
+            change.accept(into);
+        });
+    }
+
+    /** Returns a view of the given rows. */
+    default RowSource select(int[] rows) {
+        return of(rows.length, width(), (row, into) -> read(rows[row], into));
+    }
+
+    /** Copies a row into a buffer. */
+    interface Reader {
+        /** See {@link RowSource#read}. */
+        void read(int row, Row into);
+    }
+
+    /** Returns the rows that {@code reader} gives. */
+    static RowSource of(int count, int width, Reader reader) {
+        return new RowSource() {
+            @Override
+            public int count() {
+                return count;
+            }
+
+            @Override
+            public int width() {
+                return width;
+            }
+
+            @Override
+            public void read(int row, Row into) {
+                reader.read(row, into);
+            }
+        };
+    }
+}

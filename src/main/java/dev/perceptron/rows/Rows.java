@@ -1,0 +1,16 @@
+package dev.perceptron.rows;
+
+/** Immutable rows in one of the layouts. */
+public sealed interface Rows extends RowSource permits DenseRows, SparseRows {
+    /** Returns the layout, never {@link Layout#AUTO}. */
+    Layout layout();
+
+    /** Returns how many values a pass over all rows reads. */
+    long stored();
+
+    /** Returns whether any value is NaN. */
+    boolean hasGaps();
+
+    /** Reads a word from each cache line of a row, and returns their sum: Java's nearest thing to a prefetch. */
+    int touch(int row);
+}

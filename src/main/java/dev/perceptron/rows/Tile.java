@@ -1,0 +1,87 @@
+package dev.perceptron.rows;
+
+import static dev.perceptron.simd.Routines.TILE;
+
+import dev.perceptron.simd.Routines;
+import java.util.Arrays;
+
+/**
+ * Up to {@link Routines#TILE} rows turned on their side, a row to a lane, so that one walk over another row's non-zero
+ * values gives its dot product with them all. Only columns in use take room. For one thread at a time.
+ */
+public final class Tile {
+    /** Where each column's values start; unused columns share the zeros at 0. */
+    private final int[] places;
+
+    private final float[] norms = new float[TILE];
+    private int[] used = new int[16];
+    private int usedCount;
+    private float[] values = new float[(used.length + 1) * TILE];
+    private int count;
+
+    /** Starts empty. */
+    public Tile(int width) {
+        places = new int[width];
+    }
+
+    /** Returns the squared length of a row, summed as its dot product with itself would be. */
+    public static float norm(float[] values, int from, int to) {
+        float sum = 0;
+        for (int i = from; i < to; i++) {
+            sum += values[i] * values[i];
+        }
+        return sum;
+    }
+
+    /** Removes the rows. */
+    public void clear() {
+        for (int i = 0; i < usedCount; i++) {
+            places[used[i]] = 0;
+        }
+        Arrays.fill(values, TILE, (usedCount + 1) * TILE, 0f);
+        usedCount = 0;
+        count = 0;
+    }
+
+    /** Puts a row in the next lane. */
+    public void add(Row row) {
+        int entries = row.toSparse();
+        int[] columns = row.columns();
+        float[] rowValues = row.values();
+        for (int i = 0; i < entries; i++) {
+            int place = places[columns[i]];
+            if (place == 0) {
+                place = admit(columns[i]);
+            }
+            values[place + count] = rowValues[i];
+        }
+        norms[count++] = norm(rowValues, 0, entries);
+    }
+
+    private int admit(int column) {
+        if (usedCount == used.length) {
+            used = Arrays.copyOf(used, Math.min(places.length, 2 * usedCount));
+            values = Arrays.copyOf(values, Capacity.of((used.length + 1L) * TILE));
+        }
+        used[usedCount++] = column;
+        places[column] = usedCount * TILE;
+        return places[column];
+    }
+
+    /** Returns the number of rows. */
+    public int count() {
+        return count;
+    }
+
+    /** Returns the rows' squared lengths. */
+    public float[] norms() {
+        return norms;
+    }
+
+    /** Writes the dot product of one of {@code others} with each row here. */
+    public void dots(Routines routines, SparseRows others, int other, float[] out) {
+        int from = others.firstValue(other);
+        routines.tileDots(
+                others.columns(), others.values(), from, from + others.entries(other), places, values, count, out);
+    }
+}

@@ -1,0 +1,280 @@
+package dev.perceptron.simd;
+
+import static jdk.incubator.vector.VectorOperators.ADD;
+import static jdk.incubator.vector.VectorOperators.F2D;
+import static jdk.incubator.vector.VectorOperators.I2F;
+import static jdk.incubator.vector.VectorOperators.LSHL;
+import static jdk.incubator.vector.VectorOperators.LSHR;
+
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorShape;
+import jdk.incubator.vector.VectorSpecies;
+
+/**
+ * The routines on the Vector API, at 128 to 512 bits.
+ *
+ * <p>A vector that crosses a call that is not inlined gets boxed, so signatures hold arrays and primitives, and the
+ * few helpers that return vectors are tiny. Tails are scalar, because masked loads are slow on JDK 17.
+ */
+final class VectorRoutines implements Routines {
+    private static final int BITS = Math.min(512, FloatVector.SPECIES_PREFERRED.vectorBitSize());
+    private static final VectorSpecies<Float> FLOATS = VectorSpecies.of(float.class, VectorShape.forBitSize(BITS));
+    private static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
+    private static final VectorSpecies<Double> DOUBLES = FLOATS.withLanes(double.class);
+
+    /** As many floats as {@link #DOUBLES} has lanes. */
+    private static final VectorSpecies<Float> HALF = FLOATS.withShape(VectorShape.forBitSize(BITS / 2));
+
+    private static final int LANES = FLOATS.length();
+    private static final int WIDE_LANES = DOUBLES.length();
+
+    private VectorRoutines() {}
+
+    /** Returns the interface type, so that verifying a caller does not load this class. */
+    static Routines create() {
+        return new VectorRoutines();
+    }
+
+    @Override
+    public String name() {
+        return "vector " + BITS + "-bit";
+    }
+
+    @Override
+    public int lanes() {
+        return LANES;
+    }
+
+    @Override
+    public float dot(float[] x, int xOffset, float[] y, int yOffset, int length) {
+        // Four sums hide the four-cycle latency of a fused multiply-add.
+        FloatVector a = FloatVector.zero(FLOATS), b = a, c = a, d = a;
+        int i = 0;
+        for (; i <= length - 4 * LANES; i += 4 * LANES) {
+            a = load(x, xOffset + i).fma(load(y, yOffset + i), a);
+            b = load(x, xOffset + i + LANES).fma(load(y, yOffset + i + LANES), b);
+            c = load(x, xOffset + i + 2 * LANES).fma(load(y, yOffset + i + 2 * LANES), c);
+            d = load(x, xOffset + i + 3 * LANES).fma(load(y, yOffset + i + 3 * LANES), d);
+        }
+        for (; i <= length - LANES; i += LANES) {
+            a = load(x, xOffset + i).fma(load(y, yOffset + i), a);
+        }
+        float tail = 0;
+        for (; i < length; i++) {
+            tail += x[xOffset + i] * y[yOffset + i];
+        }
+        return a.add(b).add(c.add(d)).reduceLanes(ADD) + tail;
+    }
+
+    @Override
+    public void dots(float[] x, int xOffset, int length, float[] w, int stride, int planes, double[] out) {
+        int p = 0;
+        for (; p <= planes - 4; p += 4) {
+            fourDots(x, xOffset, length, w, stride, p, out);
+        }
+        for (; p < planes; p++) {
+            out[p] = dot(x, xOffset, w, p * stride, length);
+        }
+    }
+
+    /** Loads are the limit, and four planes share each load of {@code x}. */
+    private static void fourDots(float[] x, int xOffset, int length, float[] w, int stride, int plane, double[] out) {
+        int w0 = plane * stride, w1 = w0 + stride, w2 = w1 + stride, w3 = w2 + stride;
+        FloatVector a = FloatVector.zero(FLOATS), b = a, c = a, d = a;
+        int i = 0;
+        for (; i <= length - LANES; i += LANES) {
+            FloatVector values = load(x, xOffset + i);
+            a = values.fma(load(w, w0 + i), a);
+            b = values.fma(load(w, w1 + i), b);
+            c = values.fma(load(w, w2 + i), c);
+            d = values.fma(load(w, w3 + i), d);
+        }
+        float s0 = a.reduceLanes(ADD), s1 = b.reduceLanes(ADD), s2 = c.reduceLanes(ADD), s3 = d.reduceLanes(ADD);
+        for (; i < length; i++) {
+            float value = x[xOffset + i];
+            s0 += value * w[w0 + i];
+            s1 += value * w[w1 + i];
+            s2 += value * w[w2 + i];
+            s3 += value * w[w3 + i];
+        }
+        out[plane] = s0;
+        out[plane + 1] = s1;
+        out[plane + 2] = s2;
+        out[plane + 3] = s3;
+    }
+
+    @Override
+    public float dotPacked(int[] words, int offset, int count, float[] w) {
+        FloatVector a = FloatVector.zero(FLOATS), b = a, c = a, d = a;
+        for (int i = 0; i < count; i += LANES) {
+            IntVector packed = IntVector.fromArray(INTS, words, offset + i);
+            int at = firstValue(i);
+            // The middle bytes are masked where they lie; their sums are scaled back once, after the loop.
+            a = toFloats(packed.and(0xFF)).fma(load(w, at), a);
+            b = toFloats(packed.and(0xFF00)).fma(load(w, at + BLOCK_WORDS), b);
+            c = toFloats(packed.and(0xFF0000)).fma(load(w, at + 2 * BLOCK_WORDS), c);
+            d = toFloats(packed.lanewise(LSHR, 24)).fma(load(w, at + 3 * BLOCK_WORDS), d);
+        }
+        return a.add(d).add(b.mul(0x1p-8f).add(c.mul(0x1p-16f))).reduceLanes(ADD);
+    }
+
+    @Override
+    public float absDot(float[] w, int wOffset, float[] peaks, int length) {
+        FloatVector sum = FloatVector.zero(FLOATS);
+        int i = 0;
+        for (; i <= length - LANES; i += LANES) {
+            sum = load(w, wOffset + i).abs().fma(load(peaks, i), sum);
+        }
+        float tail = 0;
+        for (; i < length; i++) {
+            tail += Math.abs(w[wOffset + i]) * peaks[i];
+        }
+        return sum.reduceLanes(ADD) + tail;
+    }
+
+    @Override
+    public void axpy(float a, float[] x, int xOffset, float[] y, int yOffset, int length) {
+        int i = 0;
+        for (; i <= length - LANES; i += LANES) {
+            load(x, xOffset + i).mul(a).add(load(y, yOffset + i)).intoArray(y, yOffset + i);
+        }
+        for (; i < length; i++) {
+            y[yOffset + i] += a * x[xOffset + i];
+        }
+    }
+
+    @Override
+    public void axpy(double a, float[] x, int xOffset, double[] y, int yOffset, int length) {
+        int i = 0;
+        for (; i <= length - WIDE_LANES; i += WIDE_LANES) {
+            DoubleVector sum = DoubleVector.fromArray(DOUBLES, y, yOffset + i);
+            loadWide(x, xOffset + i).mul(a).add(sum).intoArray(y, yOffset + i);
+        }
+        for (; i < length; i++) {
+            y[yOffset + i] += a * x[xOffset + i];
+        }
+    }
+
+    @Override
+    public void scaleTwice(float[] x, int xOffset, float[] s, float[] out, int length) {
+        int i = 0;
+        for (; i <= length - LANES; i += LANES) {
+            FloatVector scale = load(s, i);
+            load(x, xOffset + i).mul(scale).mul(scale).intoArray(out, i);
+        }
+        for (; i < length; i++) {
+            out[i] = x[xOffset + i] * s[i] * s[i];
+        }
+    }
+
+    @Override
+    public void raisePeaks(float[] x, int xOffset, float[] peaks, int length) {
+        int i = 0;
+        for (; i <= length - LANES; i += LANES) {
+            load(x, xOffset + i).abs().max(load(peaks, i)).intoArray(peaks, i);
+        }
+        for (; i < length; i++) {
+            peaks[i] = Math.max(peaks[i], Math.abs(x[xOffset + i]));
+        }
+    }
+
+    @Override
+    public void unpack(int[] words, int offset, int count, float[] out) {
+        for (int i = 0; i < count; i += LANES) {
+            IntVector packed = IntVector.fromArray(INTS, words, offset + i);
+            int at = firstValue(i);
+            toFloats(packed.and(0xFF)).intoArray(out, at);
+            toFloats(packed.lanewise(LSHR, 8).and(0xFF)).intoArray(out, at + BLOCK_WORDS);
+            toFloats(packed.lanewise(LSHR, 16).and(0xFF)).intoArray(out, at + 2 * BLOCK_WORDS);
+            toFloats(packed.lanewise(LSHR, 24)).intoArray(out, at + 3 * BLOCK_WORDS);
+        }
+    }
+
+    @Override
+    public void combine(
+            int[] columns,
+            int columnOffset,
+            float[] values,
+            int valueOffset,
+            int count,
+            float[] table,
+            int planes,
+            double[] out) {
+        // A product of two floats is exact in double, so fusing changes no bit here.
+        for (int p = 0; p < planes; p += 2 * WIDE_LANES) {
+            DoubleVector a = DoubleVector.zero(DOUBLES), b = a;
+            for (int i = 0; i < count; i++) {
+                DoubleVector value = DoubleVector.broadcast(DOUBLES, (double) values[valueOffset + i]);
+                int at = columns[columnOffset + i] * planes + p;
+                a = loadWide(table, at).fma(value, a);
+                b = loadWide(table, at + WIDE_LANES).fma(value, b);
+            }
+            a.intoArray(out, p);
+            b.intoArray(out, p + WIDE_LANES);
+        }
+    }
+
+    @Override
+    public void tileDots(
+            int[] columns, float[] values, int from, int to, int[] places, float[] tile, int rows, float[] out) {
+        // Each lane is one row and sums in column order, so the width cannot change a bit.
+        for (int r = 0; r < rows; r += 4 * LANES) {
+            FloatVector a = FloatVector.zero(FLOATS), b = a, c = a, d = a;
+            for (int i = from; i < to; i++) {
+                FloatVector value = FloatVector.broadcast(FLOATS, values[i]);
+                int at = places[columns[i]] + r;
+                a = load(tile, at).mul(value).add(a);
+                b = load(tile, at + LANES).mul(value).add(b);
+                c = load(tile, at + 2 * LANES).mul(value).add(c);
+                d = load(tile, at + 3 * LANES).mul(value).add(d);
+            }
+            a.intoArray(out, r);
+            b.intoArray(out, r + LANES);
+            c.intoArray(out, r + 2 * LANES);
+            d.intoArray(out, r + 3 * LANES);
+        }
+    }
+
+    /** {@link Exp#of}, operation for operation. Two loops, since one this long would outgrow the inliner's budget. */
+    @Override
+    public void gaussian(float gamma, float norm, float[] norms, float[] dots, int rows) {
+        exponents(gamma, norm, norms, dots, rows);
+        for (int i = 0; i < rows; i += LANES) {
+            FloatVector x = load(dots, i);
+            FloatVector shifted = x.mul(Exp.LOG2_E).add(Exp.ROUNDER);
+            FloatVector n = shifted.sub(Exp.ROUNDER);
+            FloatVector r = x.sub(n.mul(Exp.LN2_HIGH)).sub(n.mul(Exp.LN2_LOW));
+            FloatVector series =
+                    r.mul(Exp.C6).add(Exp.C5).mul(r).add(Exp.C4).mul(r).add(Exp.C3);
+            series = series.mul(r).add(Exp.C2).mul(r).add(1f).mul(r).add(1f);
+            IntVector power = shifted.reinterpretAsInts().add(127).lanewise(LSHL, 23);
+            series.mul(power.reinterpretAsFloats()).intoArray(dots, i);
+        }
+    }
+
+    private static void exponents(float gamma, float norm, float[] norms, float[] dots, int rows) {
+        for (int i = 0; i < rows; i += LANES) {
+            FloatVector distance = load(norms, i).add(norm).sub(load(dots, i).mul(2f));
+            distance.mul(-gamma).min(0f).max(Exp.FLOOR).intoArray(dots, i);
+        }
+    }
+
+    /** The position of the value in the low byte of word {@code i}. */
+    private static int firstValue(int i) {
+        return LANES == BLOCK_WORDS ? 4 * i : i + 3 * (i & -BLOCK_WORDS);
+    }
+
+    private static FloatVector load(float[] array, int offset) {
+        return FloatVector.fromArray(FLOATS, array, offset);
+    }
+
+    private static DoubleVector loadWide(float[] array, int offset) {
+        return (DoubleVector) FloatVector.fromArray(HALF, array, offset).convertShape(F2D, DOUBLES, 0);
+    }
+
+    private static FloatVector toFloats(IntVector wholeNumbers) {
+        return (FloatVector) wholeNumbers.convertShape(I2F, FLOATS, 0);
+    }
+}
