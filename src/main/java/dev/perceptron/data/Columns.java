@@ -1,0 +1,134 @@
+package dev.perceptron.data;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the features of a row mean. A model keeps this, so that later files are read the same way. */
+public sealed interface Columns {
+    /** Returns the number of features. */
+    int width();
+
+    /** Returns a feature's name. */
+    String name(int feature);
+
+    /**
+     * A fixed number of unnamed features, from an array or an IDX file.
+     *
+     * @param width the number of features
+     * @param imageWidth the pixels in a line if a row is an image, else 0
+     */
+    record Dense(int width, int imageWidth) implements Columns {
+        /** Checks that an image has whole lines. */
+        public Dense {
+            if (width < 1 || imageWidth < 0 || (imageWidth > 0 && width % imageWidth != 0)) {
+                throw new IllegalArgumentException("there must be at least one column, and an image needs whole lines");
+            }
+        }
+
+        @Override
+        public String name(int feature) {
+            return imageWidth > 0 ? "pixel " + feature / imageWidth + ":" + feature % imageWidth : "feature " + feature;
+        }
+    }
+
+    /**
+     * Features known by index, from sparse rows or a LIBSVM file. Other data may be narrower or wider.
+     *
+     * @param width the highest index plus one
+     */
+    record Indexed(int width) implements Columns {
+        /** Checks the width against {@link Limits#SPARSE_COLUMNS}. */
+        public Indexed {
+            if (width < 1 || width > Limits.SPARSE_COLUMNS) {
+                throw new IllegalArgumentException("sparse data has 1 to " + Limits.SPARSE_COLUMNS + " columns");
+            }
+        }
+
+        @Override
+        public String name(int feature) {
+            return "feature " + feature;
+        }
+    }
+
+    /** What a column of a table is for. */
+    enum Role {
+        /** One feature. */
+        NUMBER,
+        /** One indicator feature for each value. */
+        TEXT,
+        /** The class. */
+        LABEL,
+        /** Nothing: an identifier, or ignored on request. */
+        DROPPED
+    }
+
+    /**
+     * A column of a table.
+     *
+     * @param name its heading, or {@code column N} without a header
+     * @param role what it is for
+     * @param values the values of a text column, in the order of their indicators
+     */
+    record Column(String name, Role role, List<String> values) {
+        /** Copies the values. */
+        public Column {
+            values = List.copyOf(values);
+        }
+
+        /** Returns the number of features that the column makes. */
+        public int features() {
+            return role == Role.NUMBER ? 1 : role == Role.TEXT ? values.size() : 0;
+        }
+    }
+
+    /** The columns of a CSV file, in its order, which is also the order of the features. */
+    final class Table implements Columns {
+        private final List<Column> columns;
+        private final boolean hasHeader;
+        private final List<String> names = new ArrayList<>();
+
+        /** Describes a table; {@code hasHeader} says whether the names came from the file. */
+        public Table(List<Column> columns, boolean hasHeader) {
+            this.columns = List.copyOf(columns);
+            this.hasHeader = hasHeader;
+            for (Column column : columns) {
+                for (int i = 0; i < column.features(); i++) {
+                    names.add(
+                            column.role() == Role.NUMBER
+                                    ? column.name()
+                                    : column.name() + "=" + column.values().get(i));
+                }
+            }
+        }
+
+        /** Returns every column of the file. */
+        public List<Column> columns() {
+            return columns;
+        }
+
+        /** Returns whether the names came from the file. */
+        public boolean hasHeader() {
+            return hasHeader;
+        }
+
+        @Override
+        public int width() {
+            return names.size();
+        }
+
+        @Override
+        public String name(int feature) {
+            return names.get(feature);
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Table table && names.equals(table.names);
+        }
+
+        @Override
+        public int hashCode() {
+            return names.hashCode();
+        }
+    }
+}

@@ -1,0 +1,235 @@
+package dev.perceptron.data;
+
+import dev.perceptron.rows.Capacity;
+import dev.perceptron.rows.FloatRows;
+import dev.perceptron.rows.Layout;
+import dev.perceptron.rows.Row;
+import dev.perceptron.rows.RowSource;
+import dev.perceptron.rows.Rows;
+import dev.perceptron.rows.SparseRows;
+import dev.perceptron.rows.Tape;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Rows in memory, with labels and weights if they have any. Immutable, and safe to share between threads. */
+public final class Dataset implements Data {
+    private final Arrangements arrangements;
+    private final Columns columns;
+    private final int[] labels;
+    private final List<String> labelNames;
+    private final float @Nullable [] weights;
+    private final List<String> notes;
+
+    private Dataset(
+            Arrangements arrangements,
+            Columns columns,
+            int[] labels,
+            List<String> labelNames,
+            float @Nullable [] weights,
+            List<String> notes) {
+        this.arrangements = arrangements;
+        this.columns = columns;
+        this.labels = labels;
+        this.labelNames = labelNames;
+        this.weights = weights;
+        this.notes = notes;
+    }
+
+    private static Dataset unlabelled(Rows rows, Columns columns) {
+        return new Dataset(new Arrangements(rows, false), columns, new int[0], List.of(), null, List.of());
+    }
+
+    /**
+     * Wraps a flat row-major array without a copy. The array is never modified, and must not change while in use.
+     *
+     * @throws IllegalArgumentException if the array does not hold whole rows, or a value is NaN or infinite
+     */
+    public static Dataset of(float[] values, int width) {
+        if (width < 1 || values.length % width != 0) {
+            throw new IllegalArgumentException(values.length + " values do not make whole rows of " + width);
+        }
+        FloatRows rows = new FloatRows(values, values.length / width, width);
+        int column = rows.firstColumnNotFinite();
+        for (int i = column; column >= 0; i += width) {
+            requireFinite(values[i], i / width, column);
+        }
+        return unlabelled(rows, new Columns.Dense(width, 0));
+    }
+
+    /**
+     * Copies rows of equal length.
+     *
+     * @throws IllegalArgumentException if there is no row, the lengths differ, or a value is NaN or infinite
+     */
+    public static Dataset of(float[][] rows) {
+        if (rows.length == 0) {
+            throw new IllegalArgumentException("there are no rows");
+        }
+        int width = rows[0].length;
+        float[] values = new float[Capacity.of((long) rows.length * width)];
+        for (int row = 0; row < rows.length; row++) {
+            if (rows[row].length != width) {
+                throw new IllegalArgumentException("row " + row + " has " + rows[row].length + " values, not " + width);
+            }
+            System.arraycopy(rows[row], 0, values, row * width, width);
+        }
+        return of(values, width);
+    }
+
+    /**
+     * Copies sparse rows: row {@code r} has {@code values[r][i]} in column {@code indices[r][i]}, in any order.
+     *
+     * @throws IllegalArgumentException if an index repeats or is not under {@code width}, or a value is not finite
+     */
+    public static Dataset sparse(int width, int[][] indices, float[][] values) {
+        Columns columns = new Columns.Indexed(width);
+        if (indices.length != values.length) {
+            throw new IllegalArgumentException(
+                    indices.length + " rows of indices, but " + values.length + " of values");
+        }
+        RowSource source = RowSource.of(indices.length, width, (row, into) -> {
+            into.setEntries(indices[row], values[row]);
+            if (into.size() > 0 && into.columns()[into.size() - 1] >= width) {
+                throw new IllegalArgumentException("row " + row + " has an index that is not under " + width);
+            }
+        });
+        return unlabelled(SparseRows.copyOf(source), columns);
+    }
+
+    /** Lays out the rows that a file reader has collected. Internal. */
+    public static Dataset of(Tape tape, Columns columns, List<String> labelNames, List<String> notes) {
+        int[] labels = new int[tape.count()];
+        Arrays.setAll(labels, tape::label);
+        Rows rows = Layout.AUTO.arrange(tape.rows(columns.width()));
+        return new Dataset(new Arrangements(rows, true), columns, labels, labelNames, null, List.copyOf(notes));
+    }
+
+    private static void requireFinite(float value, int row, int column) {
+        if (!Float.isFinite(value)) {
+            throw new IllegalArgumentException("row " + row + ", column " + column + " is " + value);
+        }
+    }
+
+    /** Returns these rows with one label each. */
+    public Dataset withLabels(String... labels) {
+        return withLabels(labels.length, row -> labels[row]);
+    }
+
+    /** Returns these rows with one label each. */
+    public Dataset withLabels(int... labels) {
+        return withLabels(labels.length, row -> Integer.toString(labels[row]));
+    }
+
+    private Dataset withLabels(int count, IntFunction<String> label) {
+        requireOnePerRow(count, "labels");
+        Labels classes = new Labels();
+        int[] codes = new int[count];
+        Arrays.setAll(codes, row -> classes.code(label.apply(row)));
+        return new Dataset(arrangements, columns, codes, classes.names(), weights, notes);
+    }
+
+    /**
+     * Returns these rows with one weight each, which multiplies the row's updates. A row of weight 0 is left out of
+     * training. Evaluation counts every row once.
+     */
+    public Dataset withWeights(float... weights) {
+        requireOnePerRow(weights.length, "weights");
+        float[] copy = weights.clone();
+        for (float weight : copy) {
+            if (!(weight >= 0 && Float.isFinite(weight))) {
+                throw new IllegalArgumentException("a row's weight must be finite and at least 0, not " + weight);
+            }
+        }
+        return new Dataset(arrangements, columns, labels, labelNames, copy, notes);
+    }
+
+    private void requireOnePerRow(int count, String things) {
+        if (count != size()) {
+            throw new IllegalArgumentException(count + " " + things + " for " + size() + " rows");
+        }
+    }
+
+    @Override
+    public int size() {
+        return arrangements.given.count();
+    }
+
+    @Override
+    public Columns columns() {
+        return columns;
+    }
+
+    @Override
+    public List<String> labelNames() {
+        return labelNames;
+    }
+
+    @Override
+    public List<String> notes() {
+        return notes;
+    }
+
+    /** Returns the position of a row's label in {@link #labelNames}, or -1 if it has none. */
+    public int labelCode(int row) {
+        return labelNames.isEmpty() ? Row.NO_LABEL : labels[row];
+    }
+
+    /** Returns whether the rows have weights. */
+    public boolean hasWeights() {
+        return weights != null;
+    }
+
+    /** Returns a row's weight, which is 1 unless set. */
+    public float weight(int row) {
+        return weights == null ? 1 : weights[row];
+    }
+
+    /** Returns a copy of a row's features; NaN marks a gap in a file. */
+    public float[] row(int row) {
+        Row buffer = new Row();
+        arrangements.given.read(Objects.checkIndex(row, size()), buffer);
+        return buffer.toFloats(columns.width());
+    }
+
+    /** Returns the rows in the best layout that exists already. Internal. */
+    public Rows rows() {
+        return arrangements.atHand();
+    }
+
+    /** Returns the rows in a layout, which is kept for the next call. Internal. */
+    public Rows rows(Layout layout) {
+        return arrangements.in(layout);
+    }
+
+    /** The rows as given, in their fastest layout, and in the layout last asked for by name. */
+    private static final class Arrangements {
+        final Rows given;
+        private @Nullable Rows fastest;
+        private @Nullable Rows named;
+
+        Arrangements(Rows given, boolean isFastest) {
+            this.given = given;
+            fastest = isFastest ? given : null;
+        }
+
+        synchronized Rows atHand() {
+            return fastest == null ? given : fastest;
+        }
+
+        synchronized Rows in(Layout layout) {
+            if (layout == Layout.AUTO) {
+                if (fastest == null) {
+                    fastest = layout.arrange(given);
+                }
+                return fastest;
+            }
+            if (named == null || named.layout() != layout) {
+                named = layout.arrange(atHand().layout() == layout ? atHand() : given);
+            }
+            return named;
+        }
+    }
+}

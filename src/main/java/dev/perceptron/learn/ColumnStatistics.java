@@ -1,0 +1,82 @@
+package dev.perceptron.learn;
+
+import dev.perceptron.rows.Row;
+
+/**
+ * Each column's mean and spread, in one pass over the non-zero values in row order, so that every layout gives the same
+ * bits. Sums are taken around a column's first non-zero value, which keeps a large mean from swamping the spread.
+ */
+final class ColumnStatistics {
+    // A column's figures lie together, to cost a sparse row one cache line.
+    private static final int ORIGIN = 0;
+    private static final int NON_ZERO = 1;
+    private static final int SUM = 2;
+    private static final int SQUARES = 3;
+    private static final int FIGURES = 4;
+
+    private final double[] figures;
+    private final int[] gaps;
+    private int rows;
+
+    ColumnStatistics(int width) {
+        figures = new double[FIGURES * width];
+        gaps = new int[width];
+    }
+
+    void add(Row row) {
+        int entries = row.toSparse();
+        int[] columns = row.columns();
+        float[] values = row.values();
+        for (int i = 0; i < entries; i++) {
+            int at = FIGURES * columns[i];
+            if (Float.isNaN(values[i])) {
+                gaps[columns[i]]++;
+                continue;
+            }
+            if (figures[at + NON_ZERO]++ == 0) {
+                figures[at + ORIGIN] = values[i];
+            }
+            double offset = values[i] - figures[at + ORIGIN];
+            figures[at + SUM] += offset;
+            figures[at + SQUARES] += offset * offset;
+        }
+        rows++;
+    }
+
+    int rows() {
+        return rows;
+    }
+
+    /** Returns the number of cells that are not gaps. */
+    int present(int column) {
+        return rows - gaps[column];
+    }
+
+    double nonZero(int column) {
+        return figures[FIGURES * column + NON_ZERO];
+    }
+
+    double mean(int column) {
+        return nonZero(column) == 0 ? 0 : meanOfNonZero(column) * (nonZero(column) / present(column));
+    }
+
+    private double meanOfNonZero(int column) {
+        return figures[FIGURES * column + ORIGIN] + figures[FIGURES * column + SUM] / nonZero(column);
+    }
+
+    /** Returns the sum of the squared distances of the column's values from {@code centre}. */
+    double squaresAround(int column, double centre) {
+        double zeros = (present(column) - nonZero(column)) * centre * centre;
+        if (nonZero(column) == 0) {
+            return zeros;
+        }
+        double sum = figures[FIGURES * column + SUM];
+        double spread = Math.max(0, figures[FIGURES * column + SQUARES] - sum * sum / nonZero(column));
+        double shift = meanOfNonZero(column) - centre;
+        return spread + nonZero(column) * shift * shift + zeros;
+    }
+
+    double variance(int column) {
+        return present(column) == 0 ? 0 : squaresAround(column, mean(column)) / present(column);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.perceptron.learn;
+
+import static dev.perceptron.simd.Routines.TILE;
+
+import dev.perceptron.rows.MovablePlanes;
+import dev.perceptron.rows.Row;
+import dev.perceptron.rows.SparseRows;
+import dev.perceptron.rows.Tile;
+import dev.perceptron.simd.Routines;
+
+/**
+ * The planes of the dual form, as the rows of one tile see them. A row here is a lane of the tile. Scores are not
+ * computed on a visit: each update is added to the running scores of all lanes at once.
+ */
+final class DualTile extends MovablePlanes {
+    /**
+     * What the tiles of a run share.
+     *
+     * @param running each row's score on each plane, without the bias
+     * @param runningLate the late sums of those; empty if no mean is kept
+     */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Run(
+            SparseRows rows, Kernel kernel, UpdateLog log, double[] running, double[] runningLate, Routines routines) {}
+
+    private final Run run;
+    private final Tile tile;
+    private final Row buffer = new Row();
+    private final int[] members = new int[TILE];
+    private final float[] kernelValues = new float[TILE];
+    private final double[] lanes;
+    private final double[] lateLanes;
+    private int kernelRow = -1;
+    private int seen;
+
+    DualTile(Run run, int planes) {
+        super(planes);
+        this.run = run;
+        tile = new Tile(run.rows().width());
+        lanes = new double[planes * TILE];
+        lateLanes = new double[run.runningLate().length == 0 ? 0 : lanes.length];
+    }
+
+    /** Takes the rows from {@code order[from]} on, whose running scores include the log's first {@code seen} updates. */
+    void load(int[] order, int from, int seen) {
+        this.seen = seen;
+        kernelRow = -1;
+        tile.clear();
+        for (int lane = 0; lane < Math.min(TILE, order.length - from); lane++) {
+            members[lane] = order[from + lane];
+            run.rows().read(members[lane], buffer);
+            tile.add(buffer);
+        }
+        exchange(run.running(), lanes, true);
+        exchange(run.runningLate(), lateLanes, true);
+    }
+
+    /** Writes the running scores back, and returns how many of the log's updates they include. */
+    int store() {
+        exchange(run.running(), lanes, false);
+        exchange(run.runningLate(), lateLanes, false);
+        return seen;
+    }
+
+    private void exchange(double[] byRow, double[] byLane, boolean loading) {
+        for (int lane = 0; lane < tile.count() && byRow.length > 0; lane++) {
+            for (int plane = 0; plane < count; plane++) {
+                if (loading) {
+                    byLane[plane * TILE + lane] = byRow[members[lane] * count + plane];
+                } else {
+                    byRow[members[lane] * count + plane] = byLane[plane * TILE + lane];
+                }
+            }
+        }
+    }
+
+    /** Adds the updates that the lanes have not seen. */
+    void catchUp() {
+        Routines routines = run.routines();
+        for (; seen < run.log().recent.size(); seen++) {
+            UpdateLog.Entry update = run.log().recent.get(seen);
+            if (update.row() != kernelRow) {
+                run.kernel().values(routines, update.row(), tile, kernelValues);
+                kernelRow = update.row();
+            }
+            routines.axpy(update.amount(), kernelValues, 0, lanes, update.plane() * TILE, tile.count());
+            if (lateLanes.length > 0) {
+                routines.axpy(update.late(), kernelValues, 0, lateLanes, update.plane() * TILE, tile.count());
+            }
+        }
+    }
+
+    int size() {
+        return tile.count();
+    }
+
+    int member(int lane) {
+        return members[lane];
+    }
+
+    @Override
+    public void look(int lane) {
+        for (int plane = 0; plane < count; plane++) {
+            scores[plane] = lanes[plane * TILE + lane] + run.log().bias[plane];
+        }
+    }
+
+    @Override
+    public void add(int lane, int plane, float amount, long visits) {
+        run.log().add(members[lane], plane, amount, visits);
+        catchUp();
+    }
+}

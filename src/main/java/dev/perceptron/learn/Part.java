@@ -1,0 +1,94 @@
+package dev.perceptron.learn;
+
+import dev.perceptron.rows.LinearPlanes;
+import dev.perceptron.rows.Rows;
+import dev.perceptron.rows.Step;
+import dev.perceptron.rows.Weights;
+import dev.perceptron.rows.Workers;
+import dev.perceptron.simd.Routines;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's share of an epoch: its own weights, and the stretch of the visits that it makes. */
+final class Part {
+    /** Rows are fetched, and then visited, this many at a time. */
+    private static final int GROUP = 32;
+
+    private final Weights weights;
+    private final RowRule<LinearPlanes> rule;
+    private final Step step;
+    private final Routines routines;
+    private final int from;
+    private final int to;
+    private @Nullable Rows rows;
+    private @Nullable LinearPlanes planes;
+
+    /** Keeps the compiler from dropping the loads that fetch rows. */
+    @SuppressWarnings("UnusedVariable")
+    private int fetched;
+
+    Part(Weights weights, RowRule<LinearPlanes> rule, Step step, Routines routines, int from, int to) {
+        this.weights = weights;
+        this.rule = rule;
+        this.step = step;
+        this.routines = routines;
+        this.from = from;
+        this.to = to;
+    }
+
+    int size() {
+        return to - from;
+    }
+
+    /** Returns the weights, up to date. */
+    Weights weights() {
+        if (planes != null) {
+            planes.flush();
+        }
+        return weights;
+    }
+
+    /** Visits this part's rows in a block, in an epoch that follows {@code visits} visits; returns the mistakes. */
+    @SuppressWarnings("ReferenceEquality")
+    long run(Block block, long visits) {
+        int start = Math.max(from - block.first(), 0);
+        int end = Math.min(to - block.first(), block.order().length);
+        if (start >= end) {
+            return 0;
+        }
+        if (planes == null || rows != block.rows()) {
+            planes = LinearPlanes.bind(block.rows(), weights(), step, routines);
+            rows = block.rows();
+        }
+        long mistakes = 0;
+        for (int group = start; group < end; group += GROUP) {
+            Workers.checkInterrupt();
+            int groupEnd = Math.min(group + GROUP, end);
+            if (block.jumps()) {
+                fetch(block, groupEnd, Math.min(groupEnd + GROUP, end));
+            }
+            mistakes += visit(planes, block, group, groupEnd, visits + block.first() - from);
+        }
+        return mistakes;
+    }
+
+    private int visit(LinearPlanes bound, Block block, int start, int end, long visits) {
+        int[] order = block.order();
+        Targets targets = block.targets();
+        int mistakes = 0;
+        for (int i = start; i < end; i++) {
+            int row = order[i];
+            mistakes += rule.visit(bound, row, targets.labels()[row], targets.weight(row), visits + i);
+        }
+        return mistakes;
+    }
+
+    /** The hardware cannot foresee a shuffled order. Loads that depend on nothing overlap their cache misses. */
+    private void fetch(Block block, int start, int end) {
+        int sum = 0;
+        for (int i = start; i < end; i++) {
+            int row = block.order()[i];
+            sum += block.rows().touch(row) + block.targets().labels()[row];
+        }
+        fetched += sum;
+    }
+}

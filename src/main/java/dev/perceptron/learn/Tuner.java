@@ -1,0 +1,155 @@
+package dev.perceptron.learn;
+
+import dev.perceptron.data.Dataset;
+import dev.perceptron.rows.Workers;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntConsumer;
+
+/**
+ * Stratified, seeded k-fold cross-validation over a grid of options. Immutable. Every trial meets the same folds, and
+ * scaling and fill values come from each fold's training part alone.
+ */
+public final class Tuner {
+    private static final int MOST_TRIALS = 10_000;
+
+    /**
+     * One point of the grid.
+     *
+     * @param varied the values of the grid's options, by key
+     * @param options the whole options
+     * @param folds the accuracy on each held-out fold
+     */
+    public record Trial(Map<String, String> varied, Options options, List<Double> folds) {
+        /** Returns the mean accuracy over the folds. */
+        public double accuracy() {
+            return folds.stream().mapToDouble(fold -> fold).average().orElseThrow();
+        }
+
+        /** Returns the sample standard deviation of the folds' accuracies. */
+        public double spread() {
+            double mean = accuracy();
+            return Math.sqrt(folds.stream()
+                            .mapToDouble(fold -> (fold - mean) * (fold - mean))
+                            .sum()
+                    / (folds.size() - 1));
+        }
+    }
+
+    /**
+     * The outcome.
+     *
+     * @param trials every point of the grid, the last option varying fastest
+     * @param best the first trial with the highest mean accuracy
+     */
+    public record Result(List<Trial> trials, Trial best) {}
+
+    private final Options base;
+    private final int folds;
+    private final Map<Option, List<String>> grid;
+
+    /** Cross-validates {@code base} in {@code folds} folds. */
+    public Tuner(Options base, int folds) {
+        this(base, folds, Map.of());
+        if (folds < 2) {
+            throw new OptionException("--folds must be at least 2, not " + folds);
+        }
+    }
+
+    private Tuner(Options base, int folds, Map<Option, List<String>> grid) {
+        this.base = base;
+        this.folds = folds;
+        this.grid = grid;
+    }
+
+    /** Returns a tuner that also tries each of these values of an option. */
+    public Tuner over(Option option, String... values) {
+        if (!option.changesResult() || grid.containsKey(option) || values.length == 0) {
+            throw new OptionException("--grid " + option.key()
+                    + (option.changesResult()
+                            ? " must be given once, with values"
+                            : " is pointless: it never changes a result"));
+        }
+        Map<Option, List<String>> larger = new LinkedHashMap<>(grid);
+        larger.put(
+                option, Arrays.stream(values).map(option::canonical).distinct().toList());
+        return new Tuner(base, folds, larger);
+    }
+
+    /**
+     * Returns the options of every trial.
+     *
+     * @throws OptionException if any do not go together
+     */
+    public List<Options> trials() {
+        List<Options> trials = List.of(base);
+        for (Map.Entry<Option, List<String>> axis : grid.entrySet()) {
+            if ((long) trials.size() * axis.getValue().size() > MOST_TRIALS) {
+                throw new OptionException("the grid has more than " + MOST_TRIALS + " trials, which is the limit");
+            }
+            trials = trials.stream()
+                    .flatMap(trial -> axis.getValue().stream().map(value -> trial.with(axis.getKey(), value)))
+                    .toList();
+        }
+        trials.forEach(Options::check);
+        return trials;
+    }
+
+    /** Runs every trial on every fold, side by side. */
+    public Result run(Dataset data) {
+        return run(data, done -> {});
+    }
+
+    /** Runs every trial on every fold, and tells {@code progress}, one call at a time, how many of those are done. */
+    public Result run(Dataset data, IntConsumer progress) {
+        List<Options> trials = trials();
+        int[] rows = Trainer.usable(data);
+        if (folds > rows.length) {
+            throw new IllegalArgumentException("--folds " + folds + " is more than the " + rows.length + " rows");
+        }
+        Splits.Split[] splits = Splits.folds(data, rows, Classes.forTraining(data, base), folds, base.seed());
+        Map<String, Scaling> scalings = new ConcurrentHashMap<>();
+        double[] accuracies = new double[Math.multiplyExact(trials.size(), folds)];
+        int[] done = {0};
+        try (Workers workers = new Workers(base.threads())) {
+            workers.run(accuracies.length, task -> {
+                Options options = trials.get(task / folds).withThreads(Math.max(1, base.threads() / accuracies.length));
+                Splits.Split split = splits[task % folds];
+                Scaling scaling = scalings.computeIfAbsent(
+                        task % folds + " " + options.isOn(Option.SCALE),
+                        key -> Scaling.learn(data.rows().select(split.training()), data.columns(), options));
+                Model model = new TrainingRun(new Trainer(options), data)
+                        .inMemory(data, split.training(), scaling)
+                        .model();
+                accuracies[task] =
+                        Evaluation.of(model, data, split.heldOut(), options).accuracy();
+                synchronized (done) {
+                    progress.accept(++done[0]);
+                }
+            });
+        }
+        return result(trials, accuracies);
+    }
+
+    private Result result(List<Options> options, double[] accuracies) {
+        List<Trial> trials = new ArrayList<>();
+        int best = 0;
+        for (int i = 0; i < options.size(); i++) {
+            Map<String, String> varied = new LinkedHashMap<>();
+            for (Option option : grid.keySet()) {
+                varied.put(option.key(), options.get(i).get(option));
+            }
+            List<Double> own = Arrays.stream(accuracies, i * folds, (i + 1) * folds)
+                    .boxed()
+                    .toList();
+            trials.add(new Trial(Collections.unmodifiableMap(varied), options.get(i), own));
+            best = trials.get(i).accuracy() > trials.get(best).accuracy() ? i : best;
+        }
+        return new Result(List.copyOf(trials), trials.get(best));
+    }
+}

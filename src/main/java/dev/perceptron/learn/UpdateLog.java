@@ -1,0 +1,89 @@
+package dev.perceptron.learn;
+
+import dev.perceptron.rows.Capacity;
+import dev.perceptron.rows.SparseRows;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The dual form's updates: this epoch's in their order, and the totals of all for each row and plane. */
+final class UpdateLog {
+    /** Plane {@code plane} moved by {@code amount} times row {@code row}; {@code late} is that times the visits before. */
+    record Entry(int row, int plane, double amount, double late) {}
+
+    final List<Entry> recent = new ArrayList<>();
+    final double[] bias;
+    private final double[] lateBias;
+    private final double biasStep;
+    private final int planes;
+
+    /** By {@code row * planes + plane}: the sum of the amounts, and of the late amounts. */
+    private final TreeMap<Long, double[]> totals = new TreeMap<>();
+
+    private double moved;
+    private long count;
+
+    UpdateLog(int planes, double biasStep) {
+        this.planes = planes;
+        this.biasStep = biasStep;
+        bias = new double[planes];
+        lateBias = new double[planes];
+    }
+
+    void add(int row, int plane, double amount, long visits) {
+        Entry entry = new Entry(row, plane, amount, amount * visits);
+        recent.add(entry);
+        double[] total = totals.computeIfAbsent((long) row * planes + plane, key -> new double[2]);
+        total[0] += amount;
+        total[1] += entry.late();
+        bias[plane] += amount * biasStep;
+        lateBias[plane] += entry.late() * biasStep;
+        moved += Math.abs(amount);
+        count++;
+    }
+
+    /** Returns each plane's bias. {@code perVisit} is 1 over the visits for the mean, and 0 for the last value. */
+    double[] bias(double perVisit) {
+        double[] result = new double[planes];
+        Arrays.setAll(result, plane -> bias[plane] - lateBias[plane] * perVisit);
+        return result;
+    }
+
+    /** Collects the support vectors among {@code rows} with their coefficients; {@code perVisit} as for the bias. */
+    ModelState.Dual support(SparseRows rows, double gamma, double perVisit) {
+        int[] members = new int[totals.size()];
+        int[] starts = new int[Capacity.of(totals.size() + 1L)];
+        int[] columns = new int[totals.size()];
+        float[] coefficients = new float[totals.size()];
+        int vectors = 0;
+        int entries = 0;
+        for (Map.Entry<Long, double[]> total : totals.entrySet()) {
+            float coefficient = (float) (total.getValue()[0] - total.getValue()[1] * perVisit);
+            if (coefficient == 0) {
+                continue;
+            }
+            int row = (int) (total.getKey() / planes);
+            if (vectors == 0 || members[vectors - 1] != row) {
+                members[vectors++] = row;
+            }
+            columns[entries] = (int) (total.getKey() % planes);
+            coefficients[entries] = coefficient;
+            starts[vectors] = ++entries;
+        }
+        return new ModelState.Dual(
+                gamma,
+                SparseRows.copyOf(rows.select(Arrays.copyOf(members, vectors))),
+                new SparseRows(planes, Arrays.copyOf(starts, vectors + 1), columns, coefficients),
+                bias(perVisit));
+    }
+
+    /**
+     * Bounds how far a score summed update by update is from the model's, if no kernel value exceeds {@code largest}:
+     * each coefficient is rounded to a float, and each sum has its own rounding.
+     */
+    double drift(double largest) {
+        return moved * (largest + biasStep) * (0x1p-24 + count * 0x1p-50);
+    }
+}
