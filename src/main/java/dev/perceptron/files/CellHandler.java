@@ -1,0 +1,78 @@
+package dev.perceptron.files;
+
+import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.RecordType;
+
+/** Takes FastCSV's fields in place, trims them, and passes over blank rows. Each other row yields one result. */
+abstract class CellHandler extends CsvCallbackHandler<Boolean> {
+    private final boolean runsOfSpaces;
+    private boolean blank;
+
+    /** The line on which the row starts. */
+    long line;
+
+    /** The row's cells so far. */
+    int cells;
+
+    CellHandler(Delimiter delimiter) {
+        runsOfSpaces = delimiter == Delimiter.SPACES;
+    }
+
+    /** Takes cell number {@link #cells}. */
+    abstract void cell(char[] text, int from, int to);
+
+    @Override
+    protected void beginRecord(long startingLine) {
+        line = startingLine;
+        cells = 0;
+        blank = true;
+    }
+
+    @Override
+    protected final void addField(char[] text, int offset, int length, boolean quoted) {
+        int from = offset;
+        int to = offset + length;
+        while (from < to && Cells.isSpace(text[from])) {
+            from++;
+        }
+        while (from < to && Cells.isSpace(text[to - 1])) {
+            to--;
+        }
+        if (from == to && runsOfSpaces && !quoted) {
+            return;
+        }
+        // After a space, as in `1, "a"`, the parser takes quotes for text.
+        if (!quoted && to - from >= 2 && text[from] == '"' && text[to - 1] == '"') {
+            from++;
+            to--;
+        }
+        blank &= from == to;
+        cell(text, from, to);
+        cells++;
+    }
+
+    @Override
+    protected final RecordType getRecordType() {
+        return blank ? RecordType.EMPTY : RecordType.DATA;
+    }
+
+    @Override
+    protected final int getFieldCount() {
+        return cells;
+    }
+
+    @Override
+    protected final void setComment(char[] text, int offset, int length) {
+        throw new IllegalStateException("comments are switched off");
+    }
+
+    @Override
+    protected final void setEmpty() {
+        blank = true;
+    }
+
+    @Override
+    protected final Boolean buildRecord() {
+        return true;
+    }
+}

@@ -1,0 +1,43 @@
+package dev.perceptron.files;
+
+import java.util.regex.Pattern;
+
+/** What a cell of a table holds. */
+final class Cells {
+    private Cells() {}
+
+    /** Compiled only when a word might be a dressed-up number. */
+    private static final class Dressed {
+        static final Pattern NUMBER = Pattern.compile(
+                "[-+\\u2212(]?\\p{Sc}?\\h?-?(\\d{1,3}([,.'\\u2019\\h]\\d{3})+|\\d+)([.,]\\d+)?([eE][-+]?\\d+)?\\h?[%)\\p{Sc}]?");
+    }
+
+    static boolean isSpace(char c) {
+        return c <= ' ' || c == '\u00A0' || c == '\u202F' || c == '\u200B' || c == '\uFEFF';
+    }
+
+    /** Returns whether a trimmed cell stands for a missing value. */
+    static boolean isGap(String cell) {
+        return switch (cell) {
+            case "", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "null", "Null", "NULL" -> true;
+            default -> false;
+        };
+    }
+
+    /**
+     * Returns whether a cell is meant as a number, even one that cannot be read, such as {@code $1,200} or {@code inf}.
+     * A column of those must be refused, and not pass for text.
+     */
+    static boolean isNumeric(String cell) {
+        if (cell.isEmpty() || Character.isLetter(cell.charAt(0))) {
+            return Numbers.isInfinity(cell);
+        }
+        return !Float.isNaN(Numbers.parse(cell.toCharArray(), 0, cell.length()))
+                || Numbers.isInfinity(cell)
+                || (cell.length() < 40 && Dressed.NUMBER.matcher(cell).matches());
+    }
+
+    static boolean isWord(String cell) {
+        return !isGap(cell) && !isNumeric(cell);
+    }
+}

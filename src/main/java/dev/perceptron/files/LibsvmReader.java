@@ -1,0 +1,188 @@
+package dev.perceptron.files;
+
+import dev.perceptron.data.Columns;
+import dev.perceptron.data.Labels;
+import dev.perceptron.data.Limits;
+import dev.perceptron.rows.Row;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.StringTokenizer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads lines of {@code label index:value ...}, with indices as written. */
+final class LibsvmReader {
+    private final Reader in;
+    private final Reading reading;
+    private final Row row = new Row();
+    private char[] text = new char[1 << 16];
+    private long line;
+    private int width = 1;
+    private long beyondModel;
+
+    LibsvmReader(Reader in, Reading reading) {
+        this.in = in;
+        this.reading = reading;
+    }
+
+    /** Judges by the first line that is more than a comment or a lone label. */
+    static boolean recognises(String head, @Nullable Columns expected) {
+        for (Iterator<String> lines = head.lines().iterator(); lines.hasNext(); ) {
+            String line = lines.next();
+            int comment = line.indexOf('#');
+            StringTokenizer words = new StringTokenizer(comment < 0 ? line : line.substring(0, comment));
+            if (!words.hasMoreTokens()) {
+                continue;
+            }
+            String first = words.nextToken();
+            boolean isCells = first.contains(";") || first.contains("|") || first.contains(",");
+            if (isEntry(first)) {
+                return true;
+            } else if (words.hasMoreTokens()) {
+                return isEntry(words.nextToken())
+                        && (!isCells || (words.hasMoreTokens() && isEntry(words.nextToken())));
+            } else if (isCells) {
+                return false;
+            }
+        }
+        return expected instanceof Columns.Indexed;
+    }
+
+    private static boolean isEntry(String word) {
+        int colon = word.indexOf(':');
+        return colon > 0
+                && colon == word.lastIndexOf(':')
+                && !word.contains(",")
+                && !word.contains(";")
+                && (word.startsWith("qid:") || Labels.isNumber(word.substring(0, colon)));
+    }
+
+    Columns read() throws IOException {
+        int start = 0;
+        int end = 0;
+        boolean afterReturn = false;
+        for (int count = fill(end); count >= 0; count = fill(end)) {
+            for (int i = end; i < end + count; i++) {
+                char c = text[i];
+                if (c == '\n' || c == '\r') {
+                    if (!(c == '\n' && afterReturn && i == start)) {
+                        parseLine(start, i);
+                    }
+                    afterReturn = c == '\r';
+                    start = i + 1;
+                }
+            }
+            end = keep(start, end + count);
+            start = 0;
+        }
+        parseLine(0, end);
+        Columns columns = reading.expected == null ? new Columns.Indexed(width) : reading.expected;
+        if (beyondModel > 0) {
+            reading.note(Reading.count(beyondModel, "value") + " past the model's last index, " + (columns.width() - 1)
+                    + ", weigh nothing");
+        }
+        reading.finish("LIBSVM, highest index " + (width - 1), columns);
+        return columns;
+    }
+
+    private int fill(int at) throws IOException {
+        try {
+            return in.read(text, at, text.length - at);
+        } catch (IOException e) {
+            throw BadFileException.of(reading.name, "after line " + line + ": ", e);
+        }
+    }
+
+    /** Moves an unfinished line to the front of the buffer, and returns its length. */
+    private int keep(int from, int to) throws BadFileException {
+        if (to - from > Limits.LINE_LENGTH) {
+            throw reading.bad(
+                    "line " + (line + 1) + " is longer than the limit of " + Limits.LINE_LENGTH + " characters");
+        }
+        if (from > 0) {
+            System.arraycopy(text, from, text, 0, to - from);
+        }
+        if (to - from > text.length / 2) {
+            text = Arrays.copyOf(text, Math.min(2 * text.length, Limits.LINE_LENGTH + 2));
+        }
+        return to - from;
+    }
+
+    private void parseLine(int from, int to) throws BadFileException {
+        line++;
+        row.startSparse(0);
+        row.label = Row.NO_LABEL;
+        boolean first = true;
+        for (int i = from; i < to && text[i] != '#'; ) {
+            if (text[i] <= ' ') {
+                i++;
+                continue;
+            }
+            int start = i;
+            int colon = -1;
+            for (; i < to && text[i] > ' ' && text[i] != '#'; i++) {
+                colon = text[i] == ':' ? i : colon;
+            }
+            if (colon >= 0) {
+                parseEntry(start, colon, i);
+            } else if (first) {
+                parseLabel(word(start, i));
+            } else {
+                throw bad(BadFileException.quote(word(start, i)) + " is not index:value");
+            }
+            first = false;
+        }
+        if (!first) {
+            finishRow();
+        }
+    }
+
+    private void parseLabel(String label) throws BadFileException {
+        if (label.contains(",")) {
+            throw bad(BadFileException.quote(label) + " is several labels, and a row has one class");
+        }
+        if (reading.hints.wantsLabels() && !Cells.isGap(label)) {
+            row.label = reading.label(label);
+        }
+    }
+
+    private void parseEntry(int from, int colon, int to) throws BadFileException {
+        int index = Numbers.whole(text, from, colon, 9);
+        if (index < 0 || index >= Limits.SPARSE_COLUMNS) {
+            if (word(from, colon).equals("qid")) {
+                return;
+            }
+            throw bad("the index " + BadFileException.quote(word(from, colon))
+                    + " is not a whole number under the limit of " + Limits.SPARSE_COLUMNS);
+        }
+        float value = Numbers.parse(text, colon + 1, to);
+        if (!Float.isFinite(value)) {
+            throw bad("index " + index + ": " + Numbers.complaint(word(colon + 1, to), value));
+        }
+        width = Math.max(width, index + 1);
+        row.add(index, value);
+    }
+
+    private void finishRow() throws BadFileException {
+        int repeated = row.tidy();
+        if (repeated >= 0) {
+            throw bad("index " + repeated + " occurs twice");
+        }
+        if (reading.expected != null) {
+            int entries = row.size();
+            row.cut(reading.expected.width());
+            beyondModel += entries - row.size();
+        }
+        reading.tick();
+        reading.emit(row);
+    }
+
+    private String word(int from, int to) {
+        return new String(text, from, to - from);
+    }
+
+    private BadFileException bad(String cause) {
+        return reading.bad("line " + line + ": " + cause);
+    }
+}

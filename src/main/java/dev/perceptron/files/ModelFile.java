@@ -1,0 +1,79 @@
+package dev.perceptron.files;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import dev.perceptron.learn.Model;
+import dev.perceptron.learn.ModelState;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPOutputStream;
+
+/** Saves and loads models as versioned JSON. A model gives the same bytes on every backend and JDK. */
+public final class ModelFile {
+    static final String FORMAT = "perceptron-model";
+    static final int VERSION = 1;
+
+    /** Jackson's own number printer gives the shortest digits on every JDK; {@code Float.toString} does not. */
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+            .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+            .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .build();
+
+    private ModelFile() {}
+
+    /** Writes a model atomically, gzipped if the name ends in {@code .gz}. */
+    public static void save(Model model, Path path) throws IOException {
+        AtomicFile.write(path, out -> {
+            if (path.toString().endsWith(".gz")) {
+                GZIPOutputStream zipped = new GZIPOutputStream(out, 1 << 16);
+                write(model, zipped);
+                zipped.finish();
+            } else {
+                write(model, out);
+            }
+        });
+    }
+
+    /** Writes a model to a stream, and leaves it open. */
+    public static void write(Model model, OutputStream out) throws IOException {
+        try (JsonGenerator json = JSON.createGenerator(out)) {
+            new ModelWriter(json).write(ModelState.of(model));
+        }
+    }
+
+    /**
+     * Reads a model, gzipped or not.
+     *
+     * @throws BadFileException if the file is missing, damaged, or from a later release
+     */
+    public static Model load(Path path) throws IOException {
+        return load(path.toString(), () -> Files.newInputStream(path));
+    }
+
+    /** Reads a model from a stream, called {@code name} in messages. */
+    public static Model load(String name, DataFile.Opener opener) throws IOException {
+        try (Input input = Input.open(name, opener);
+                JsonParser json = JSON.createParser(input.bytes())) {
+            return ModelReader.read(name, json).toModel();
+        } catch (JsonProcessingException e) {
+            JsonLocation at = e.getLocation();
+            throw new BadFileException(
+                    name,
+                    "not a model, or a damaged one: broken JSON"
+                            + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr()));
+        } catch (IllegalArgumentException e) {
+            throw new BadFileException(name, "the model is damaged: " + e.getMessage());
+        } catch (IOException e) {
+            throw BadFileException.of(name, "", e);
+        }
+    }
+}
