@@ -1,0 +1,47 @@
+package dev.perceptron.cli;
+
+import dev.perceptron.learn.OptionException;
+import java.util.Locale;
+
+/** The commands. Each is loaded only when it is called, so that none pays for another's libraries. */
+enum CommandName {
+    TRAIN("DATA", "train a model"),
+    EVALUATE("MODEL DATA", "compare a model's predictions with the labels"),
+    PREDICT("MODEL DATA", "write one line with the class for each row"),
+    INSPECT("MODEL", "show how a model was trained, and its strongest features"),
+    TUNE("DATA", "cross-validate, over a grid of options if one is given"),
+    PLOT("MODEL [DATA]", "draw a model");
+
+    final String operands;
+    final String summary;
+
+    CommandName(String operands, String summary) {
+        this.operands = operands;
+        this.summary = summary;
+    }
+
+    static CommandName of(String word) {
+        for (CommandName name : values()) {
+            if (name.word().equals(word)) {
+                return name;
+            }
+        }
+        throw new OptionException(
+                "there is no command '" + word + "'; use train, evaluate, predict, inspect, tune, plot or --help");
+    }
+
+    String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    Command create() {
+        return switch (this) {
+            case TRAIN -> new TrainCommand();
+            case EVALUATE -> new EvaluateCommand();
+            case PREDICT -> new PredictCommand();
+            case INSPECT -> new InspectCommand();
+            case TUNE -> new TuneCommand();
+            case PLOT -> new PlotCommand();
+        };
+    }
+}

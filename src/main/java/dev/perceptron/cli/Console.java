@@ -1,0 +1,118 @@
+package dev.perceptron.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The three streams: results on standard output; notes, errors and progress on standard error. Always UTF-8. */
+final class Console {
+    private static final long QUIET_NANOS = 500_000_000;
+    private static final long REFRESH_NANOS = 100_000_000;
+
+    final InputStream in;
+    private final Writer out;
+    private final PrintStream err;
+    private long nextProgress;
+    private boolean showsProgress;
+    private boolean pipeClosed;
+
+    Console(InputStream in, OutputStream out, OutputStream err, boolean mayBeTerminal) {
+        this.in = in;
+        this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8), 1 << 16);
+        this.err = new PrintStream(err, true, UTF_8);
+        nextProgress = mayBeTerminal ? System.nanoTime() + QUIET_NANOS : Long.MAX_VALUE;
+    }
+
+    void println(String line) {
+        print(line);
+        print("\n");
+    }
+
+    void print(String text) {
+        clearProgress();
+        try {
+            out.write(text);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Returns standard output, for a writer of its own. */
+    Writer out() {
+        clearProgress();
+        return out;
+    }
+
+    void flush() {
+        clearProgress();
+        try {
+            out.flush();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private UncheckedIOException failure(IOException cause) {
+        pipeClosed |= "Broken pipe".equals(cause.getMessage());
+        return new UncheckedIOException("cannot write to standard output: " + cause.getMessage(), cause);
+    }
+
+    boolean isPipeClosed() {
+        return pipeClosed;
+    }
+
+    void note(String line) {
+        clearProgress();
+        err.print(Text.printable(line) + "\n");
+    }
+
+    void notes(List<String> lines) {
+        for (String line : lines) {
+            note(line);
+        }
+    }
+
+    /** Returns whether it is time to show progress: the run is long, and standard error is a terminal. */
+    boolean wantsProgress() {
+        if (System.nanoTime() < nextProgress) {
+            return false;
+        }
+        boolean terminal = showsProgress || errorIsTerminal();
+        nextProgress = terminal ? System.nanoTime() + REFRESH_NANOS : Long.MAX_VALUE;
+        return terminal;
+    }
+
+    /** Shows a line that the next output replaces. */
+    void progress(String line) {
+        err.print("\r" + Text.printable(line) + "\u001b[K");
+        showsProgress = true;
+    }
+
+    private void clearProgress() {
+        if (showsProgress) {
+            err.print("\r\u001b[K");
+            showsProgress = false;
+        }
+    }
+
+    /** Java can only ask about standard input and output, so where Linux tells about standard error, that counts. */
+    @SuppressWarnings("SystemConsoleNull")
+    private static boolean errorIsTerminal() {
+        try {
+            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
+            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
+        } catch (IOException notLinux) {
+            return System.console() != null;
+        }
+    }
+}

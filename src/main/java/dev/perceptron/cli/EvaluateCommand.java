@@ -1,0 +1,104 @@
+package dev.perceptron.cli;
+
+import dev.perceptron.files.DataFile;
+import dev.perceptron.files.ModelFile;
+import dev.perceptron.learn.Evaluation;
+import dev.perceptron.learn.Model;
+import dev.perceptron.learn.Options;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** {@code evaluate}, in bounded memory. */
+final class EvaluateCommand implements Command {
+    /** A wider confusion matrix is of no use on a screen. */
+    private static final int CLASSES_IN_MATRIX = 30;
+
+    @Override
+    public List<Flag> flags() {
+        return Flag.withDataAndOptions(false, Flag.JSON);
+    }
+
+    @Override
+    public List<String> examples() {
+        return List.of("evaluate model.json test.csv", "evaluate digits.json mnist:test --json");
+    }
+
+    @Override
+    public void run(Arguments arguments, Console console) throws IOException {
+        Options how = arguments.how();
+        DataFile file = DataOperand.described(arguments.operands().get(1), arguments, console);
+        FastPath fastPath = new FastPath(how);
+        Model model = ModelFile.load(Path.of(arguments.operands().get(0)));
+        Evaluation evaluation = TestData.streamed(file, how, console).evaluateAndReport(model);
+        if (arguments.has(Flag.JSON.name())) {
+            json(evaluation).print(console);
+        } else {
+            print(evaluation, console);
+        }
+        fastPath.report(console);
+    }
+
+    private static void print(Evaluation evaluation, Console console) {
+        List<String> classes = evaluation.classes();
+        console.println("accuracy  " + Text.accuracy(evaluation.correct(), evaluation.rows()));
+        console.println("loss      " + Text.brief(evaluation.loss()) + "\n");
+        List<List<String>> scores = new ArrayList<>();
+        scores.add(List.of("class", "rows", "precision", "recall", "F1"));
+        for (int c = 0; c < classes.size(); c++) {
+            scores.add(List.of(
+                    classes.get(c),
+                    Long.toString(evaluation.support(c)),
+                    Text.fixed(evaluation.precision(c), 4),
+                    Text.fixed(evaluation.recall(c), 4),
+                    Text.fixed(evaluation.f1(c), 4)));
+        }
+        Text.table(scores, 1, console);
+        if (classes.size() > CLASSES_IN_MATRIX) {
+            console.println("\n--json gives the confusion matrix of these " + classes.size() + " classes.");
+            return;
+        }
+        List<List<String>> matrix = new ArrayList<>();
+        matrix.add(headed("true \\ predicted", classes));
+        for (int c = 0; c < classes.size(); c++) {
+            matrix.add(headed(
+                    classes.get(c),
+                    confusion(evaluation, c).stream().map(Object::toString).toList()));
+        }
+        console.println("");
+        Text.table(matrix, 1, console);
+    }
+
+    private static List<String> headed(String heading, List<String> cells) {
+        List<String> row = new ArrayList<>(List.of(heading));
+        row.addAll(cells);
+        return row;
+    }
+
+    private static List<Long> confusion(Evaluation evaluation, int actual) {
+        return IntStream.range(0, evaluation.classes().size())
+                .mapToObj(predicted -> evaluation.confusion(actual, predicted))
+                .toList();
+    }
+
+    private static Json json(Evaluation evaluation) {
+        int classes = evaluation.classes().size();
+        List<Json> perClass = new ArrayList<>();
+        for (int c = 0; c < classes; c++) {
+            perClass.add(new Json()
+                    .put("class", evaluation.classes().get(c))
+                    .put("rows", evaluation.support(c))
+                    .put("precision", evaluation.precision(c))
+                    .put("recall", evaluation.recall(c))
+                    .put("f1", evaluation.f1(c)));
+        }
+        return Json.accuracy(evaluation.correct(), evaluation.rows())
+                .put("loss", evaluation.loss())
+                .put("classes", evaluation.classes())
+                .put("confusion", Json.lazily(classes, c -> confusion(evaluation, c)))
+                .put("perClass", perClass)
+                .put("unseenLabels", evaluation.unseenLabels());
+    }
+}

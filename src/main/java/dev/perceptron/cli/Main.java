@@ -1,0 +1,83 @@
+package dev.perceptron.cli;
+
+import dev.perceptron.learn.OptionException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The entry point: picks the command, and turns every failure into one line and an exit code. */
+public final class Main {
+    private static final int FAILURE = 1;
+    private static final int WRONG_CALL = 2;
+
+    private Main() {}
+
+    /** Runs a command and exits. */
+    public static void main(String[] args) {
+        System.setProperty("java.awt.headless", "true");
+        System.exit(run(
+                args,
+                System.in,
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err),
+                true));
+    }
+
+    /** Runs a command on the given streams, and returns its exit code. */
+    static int run(String[] args, InputStream in, OutputStream out, OutputStream err, boolean mayBeTerminal) {
+        Console console = new Console(in, out, err, mayBeTerminal);
+        try {
+            try {
+                dispatch(List.of(args), console);
+            } finally {
+                console.flush();
+            }
+            return 0;
+        } catch (OptionException e) {
+            return fail(console, e.getMessage(), WRONG_CALL);
+        } catch (UncheckedIOException | IOException | IllegalArgumentException e) {
+            // A reader that has had enough, as `head` does, is no news to the user.
+            return console.isPipeClosed() ? FAILURE : fail(console, e.getMessage(), FAILURE);
+        } catch (OutOfMemoryError e) {
+            long heap = Runtime.getRuntime().maxMemory() >> 20;
+            return fail(
+                    console,
+                    "out of memory (" + e.getMessage() + "; the heap is " + heap + " MiB): give java a"
+                            + " larger heap with -Xmx, or train a linear model from disk with --stream",
+                    FAILURE);
+        }
+    }
+
+    private static int fail(Console console, @Nullable String message, int code) {
+        console.note("error: " + message);
+        return code;
+    }
+
+    private static void dispatch(List<String> args, Console console) throws IOException {
+        String first = args.isEmpty() ? "" : args.get(0);
+        if (first.equals("--version")) {
+            console.println("perceptron " + Main.class.getPackage().getImplementationVersion());
+        } else if (first.equals("help") && args.size() > 1) {
+            Help.print(CommandName.of(args.get(1)), console);
+        } else if (Arrays.asList("help", "--help", "-h").contains(first)) {
+            Help.printOverview(console);
+        } else if (args.isEmpty() || first.startsWith("-")) {
+            ClassicExperiment.run(args, console);
+        } else {
+            CommandName name = CommandName.of(first);
+            List<String> rest = args.subList(1, args.size());
+            if (rest.contains("--help") || rest.contains("-h")) {
+                Help.print(name, console);
+            } else {
+                Command command = name.create();
+                command.run(new Arguments(name, command.flags(), rest), console);
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.perceptron.cli;
+
+import dev.perceptron.data.Columns;
+import dev.perceptron.data.Dataset;
+import dev.perceptron.files.DataFile;
+import dev.perceptron.files.ModelFile;
+import dev.perceptron.learn.KernelModel;
+import dev.perceptron.learn.Model;
+import dev.perceptron.learn.OptionException;
+import dev.perceptron.plot.FeatureBars;
+import dev.perceptron.plot.Figure;
+import dev.perceptron.plot.Regions;
+import dev.perceptron.plot.WeightImages;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code plot}: picks the picture that suits the model. */
+final class PlotCommand implements Command {
+    @Override
+    public List<Flag> flags() {
+        List<Flag> flags = new ArrayList<>();
+        flags.add(new Flag(Flag.OUTPUT, "FILE", "the picture, .png or .svg (required)"));
+        flags.add(new Flag(
+                "image-width", "N", "draw the weights as images N pixels wide (default: as the IDX file said)"));
+        flags.addAll(DataOperand.flags(false));
+        return flags;
+    }
+
+    @Override
+    public List<String> examples() {
+        return List.of("plot model.json points.csv -o regions.svg", "plot digits.json -o weights.png");
+    }
+
+    @Override
+    public void run(Arguments arguments, Console console) throws IOException {
+        List<String> operands = arguments.operands();
+        Path modelPath = Path.of(operands.get(0));
+        DataFile file = operands.size() < 2 ? null : DataOperand.described(operands.get(1), arguments, console);
+        Path output = new Outputs()
+                .protectStandardInput(operands.get(operands.size() - 1))
+                .protect(List.of(modelPath))
+                .protect(file == null ? List.of() : file.paths())
+                .claimPicture(arguments.value(Flag.OUTPUT));
+        if (output == null) {
+            throw new OptionException("plot needs -o FILE.png or -o FILE.svg");
+        }
+        Model model = ModelFile.load(modelPath);
+        int imageWidth =
+                arguments.count("image-width", model.columns() instanceof Columns.Dense dense ? dense.imageWidth() : 0);
+        if (arguments.has("image-width")
+                && (model.linearForm().isEmpty() || model.columns().width() % imageWidth != 0)) {
+            throw new OptionException("--image-width needs a linear model, and must divide its "
+                    + model.columns().width() + " features");
+        }
+        figure(model, file, imageWidth, console).save(output);
+        console.note("saved " + output);
+    }
+
+    private static Figure figure(Model model, @Nullable DataFile file, int imageWidth, Console console)
+            throws IOException {
+        if (file != null && Regions.suits(model)) {
+            Dataset data = file.read(model.columns());
+            console.notes(data.notes());
+            if (Regions.suits(data)) {
+                return Regions.figure(model, data);
+            }
+        }
+        if (file != null) {
+            file.checkReadable();
+            console.note("points are drawn only for two features; this picture shows the model alone");
+        } else if (Regions.suits(model)) {
+            console.note("give DATA after the model to see the points and the decision regions");
+        }
+        return model.linearForm()
+                .map(linear -> imageWidth > 0 ? WeightImages.figure(linear, imageWidth) : FeatureBars.strongest(linear))
+                .orElseGet(() -> FeatureBars.supportVectors((KernelModel) model));
+    }
+}

@@ -1,0 +1,70 @@
+package dev.perceptron.cli;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.perceptron.data.Dataset;
+import dev.perceptron.data.Labels;
+import dev.perceptron.files.DataFile;
+import dev.perceptron.files.ModelFile;
+import dev.perceptron.learn.Model;
+import dev.perceptron.learn.Options;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** {@code predict}: a line of CSV for each row, written batch by batch. */
+final class PredictCommand implements Command {
+    @Override
+    public List<Flag> flags() {
+        return Flag.withDataAndOptions(
+                false,
+                new Flag("scores", "", "follow the class with its scores: one for two classes, else one per class"));
+    }
+
+    @Override
+    public List<String> examples() {
+        return List.of("predict model.json new.csv", "predict model.json - --scores < new.csv > answers.csv");
+    }
+
+    @Override
+    public void run(Arguments arguments, Console console) throws IOException {
+        Options how = arguments.how();
+        DataFile file = DataOperand.described(arguments.operands().get(1), arguments, console);
+        FastPath fastPath = new FastPath(how);
+        Model model = ModelFile.load(Path.of(arguments.operands().get(0)));
+        Map<String, String> cells = new HashMap<>();
+        for (String name : model.classes()) {
+            cells.put(name, cell(name));
+        }
+        boolean withScores = arguments.has("scores");
+        List<String> notes = file.withoutLabels()
+                .forEachBatch(model.columns(), batch -> write(model, batch, how, cells, withScores, console));
+        console.notes(notes);
+        fastPath.report(console);
+    }
+
+    private static void write(
+            Model model, Dataset batch, Options how, Map<String, String> cells, boolean withScores, Console console) {
+        String[] classes = model.predict(batch, how);
+        int planes = withScores ? model.planes() : 0;
+        double[] scores = withScores ? model.scores(batch, how) : new double[0];
+        for (int row = 0; row < classes.length; row++) {
+            console.print(cells.getOrDefault(classes[row], ""));
+            for (int plane = 0; plane < planes; plane++) {
+                console.print("," + NumberOutput.toString(scores[row * planes + plane], true));
+            }
+            console.print("\n");
+        }
+        console.flush();
+    }
+
+    /** Writes a label as a CSV cell that a spreadsheet will not take for a formula. */
+    private static String cell(String label) {
+        boolean looksLikeFormula =
+                label.length() > 1 && "=+-@".indexOf(label.charAt(0)) >= 0 && !Labels.isNumber(label);
+        String text = Text.printable(looksLikeFormula ? "'" + label : label);
+        boolean needsQuotes = text.isEmpty() || text.contains(",") || text.contains(";") || text.contains("\"");
+        return needsQuotes ? '"' + text.replace("\"", "\"\"") + '"' : text;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.perceptron.cli;
+
+import dev.perceptron.data.Columns;
+import dev.perceptron.data.Dataset;
+import dev.perceptron.files.DataFile;
+import dev.perceptron.learn.Evaluation;
+import dev.perceptron.learn.Model;
+import dev.perceptron.learn.Options;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Labelled data to evaluate models on, held in memory or read again in batches each time. */
+final class TestData {
+    private static final int UNSEEN_LABELS_SHOWN = 8;
+
+    private final DataFile file;
+    private final @Nullable Dataset loaded;
+    private final Options how;
+    private final Console console;
+    private List<String> notes = List.of();
+    private @Nullable Evaluation total;
+
+    private TestData(DataFile file, @Nullable Dataset loaded, Options how, Console console) {
+        this.file = file;
+        this.loaded = loaded;
+        this.how = how;
+        this.console = console;
+    }
+
+    static TestData inMemory(DataFile file, Columns columns, Options how, Console console) throws IOException {
+        Dataset data = file.read(columns);
+        if (data.labelNames().isEmpty()) {
+            throw withoutLabels(file);
+        }
+        console.notes(data.notes());
+        return new TestData(file, data, how, console);
+    }
+
+    static TestData streamed(DataFile file, Options how, Console console) throws IOException {
+        file.checkReadable();
+        return new TestData(file, null, how, console);
+    }
+
+    private static IllegalArgumentException withoutLabels(DataFile file) {
+        return new IllegalArgumentException(file + ": it has no labels to compare the predictions with; name them with"
+                + " --label (CSV) or --labels (IDX), or use predict");
+    }
+
+    Evaluation evaluate(Model model) {
+        if (loaded != null) {
+            return model.evaluate(loaded, how);
+        }
+        total = null;
+        try {
+            notes = file.forEachBatch(model.columns(), batch -> add(model, batch));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e.getMessage(), e);
+        }
+        Evaluation result = total;
+        if (result == null) {
+            throw withoutLabels(file);
+        }
+        return result;
+    }
+
+    private void add(Model model, Dataset batch) {
+        if (!batch.labelNames().isEmpty()) {
+            Evaluation part = model.evaluate(batch, how);
+            total = total == null ? part : total.plus(part);
+        }
+    }
+
+    /** Evaluates, and notes what reading decided and which labels the model does not know. */
+    Evaluation evaluateAndReport(Model model) {
+        Evaluation evaluation = evaluate(model);
+        console.notes(notes);
+        Map<String, Long> unseen = evaluation.unseenLabels();
+        if (!unseen.isEmpty()) {
+            long rows = unseen.values().stream().mapToLong(count -> count).sum();
+            List<String> shown =
+                    unseen.keySet().stream().limit(UNSEEN_LABELS_SHOWN).toList();
+            console.note(file + ": counted " + rows + " rows as wrong, whose label was not seen in training: "
+                    + String.join(", ", shown) + (unseen.size() > shown.size() ? ", ..." : ""));
+        }
+        return evaluation;
+    }
+}

@@ -1,0 +1,161 @@
+package dev.perceptron.cli;
+
+import dev.perceptron.data.Columns;
+import dev.perceptron.data.Data;
+import dev.perceptron.data.Dataset;
+import dev.perceptron.data.SpooledData;
+import dev.perceptron.files.DataFile;
+import dev.perceptron.files.ModelFile;
+import dev.perceptron.learn.Epoch;
+import dev.perceptron.learn.Evaluation;
+import dev.perceptron.learn.Model;
+import dev.perceptron.learn.OptionException;
+import dev.perceptron.learn.Options;
+import dev.perceptron.learn.Trainer;
+import dev.perceptron.learn.Training;
+import dev.perceptron.plot.LearningCurve;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code train}: everything that can be refused is refused before the first epoch. */
+final class TrainCommand implements Command {
+    @Override
+    public List<Flag> flags() {
+        return Flag.withDataAndOptions(
+                true,
+                new Flag(Flag.OUTPUT, "MODEL", "save the model, gzipped if the name ends in .gz"),
+                new Flag("test", "DATA", "evaluate the model on this data"),
+                new Flag("test-labels", "FILE", "the IDX label file of the test data"),
+                new Flag("from", "MODEL", "go on from a linear model, with its columns, scaling and options"),
+                new Flag("stream", "", "train from a temporary file, in bounded memory"),
+                new Flag("plot", "FILE", "draw the learning curve, to .png or .svg"),
+                new Flag("trace", "", "print every update"),
+                Flag.JSON);
+    }
+
+    @Override
+    public List<String> examples() {
+        return List.of(
+                "train flowers.csv --label species -o model.json",
+                "train mnist:train --test mnist:test --kernel rbf",
+                "train huge.csv.gz --stream -o model.json",
+                "train more.csv --from model.json -o model.json");
+    }
+
+    @Override
+    public void run(Arguments arguments, Console console) throws IOException {
+        new Run(arguments, console).run();
+    }
+
+    private static final class Run {
+        private final Arguments arguments;
+        private final Console console;
+        private final DataFile file;
+        private final @Nullable DataFile testFile;
+        private final @Nullable Model start;
+        private final Options options;
+        private final @Nullable Path output;
+        private final @Nullable Path picture;
+        private final LearningCurve curve = new LearningCurve();
+        private final Trace trace;
+        private @Nullable TestData test;
+
+        Run(Arguments arguments, Console console) throws IOException {
+            this.arguments = arguments;
+            this.console = console;
+            String operand = arguments.operands().get(0);
+            String testOperand = arguments.value("test");
+            refuseClashes(operand, testOperand);
+            file = DataOperand.described(operand, arguments, console);
+            testFile = testOperand == null
+                    ? null
+                    : DataOperand.plain(testOperand, arguments.value("test-labels"), arguments, console);
+            String from = arguments.value("from");
+            start = from == null ? null : ModelFile.load(Path.of(from));
+            options = arguments.options(start == null ? Options.defaults() : start.options());
+            trace = new Trace(options, console);
+
+            Outputs outputs = new Outputs().protectStandardInput(operand).protectStandardInput(testOperand);
+            if (arguments.has(Flag.OUTPUT) || arguments.has("plot")) {
+                outputs.protect(file.paths()).protect(testFile == null ? List.of() : testFile.paths());
+            }
+            output = outputs.claim(arguments.value(Flag.OUTPUT));
+            picture = outputs.protect(from == null ? List.of() : List.of(Path.of(from)))
+                    .claimPicture(arguments.value("plot"));
+        }
+
+        private void refuseClashes(String operand, @Nullable String testOperand) {
+            boolean testIsPiped = DataOperand.STANDARD_INPUT.equals(testOperand);
+            if (testIsPiped && (operand.equals(testOperand) || (arguments.has("stream") && arguments.has("plot")))) {
+                throw new OptionException("standard input can be read only once; give --test a file");
+            }
+            if (testOperand == null && arguments.has("test-labels")) {
+                throw new OptionException("--test-labels needs --test");
+            }
+            if (arguments.has("trace") && (arguments.has(Flag.JSON.name()) || arguments.has("stream"))) {
+                throw new OptionException("--trace does not go with --json or --stream");
+            }
+        }
+
+        void run() throws IOException {
+            Trainer trainer = new Trainer(options).onEpoch(this::afterEpoch);
+            trainer = start == null ? trainer : trainer.from(start);
+            trainer = arguments.has("trace") ? trace.attach(trainer) : trainer;
+            FastPath fastPath = new FastPath(options);
+            long began = System.nanoTime();
+            Columns columns = start == null ? null : start.columns();
+            if (arguments.has("stream")) {
+                trainer.checkStreaming();
+                try (SpooledData data = columns == null ? file.spool() : file.spool(columns)) {
+                    train(trainer, data, began);
+                }
+            } else {
+                train(trainer, columns == null ? file.read() : file.read(columns), began);
+            }
+            fastPath.report(console);
+        }
+
+        private void train(Trainer trainer, Data data, long began) throws IOException {
+            console.notes(data.notes());
+            if (testFile != null) {
+                test = data instanceof Dataset
+                        ? TestData.inMemory(testFile, data.columns(), options, console)
+                        : TestData.streamed(testFile, options, console);
+            }
+            long loaded = System.nanoTime();
+            Training training = trainer.run(data);
+            long trained = System.nanoTime();
+            if (output != null) {
+                ModelFile.save(training.model(), output);
+            }
+            Evaluation tested = test == null ? null : test.evaluateAndReport(training.model());
+            if (picture != null) {
+                curve.figure(test == null ? "validation" : "test").save(picture);
+            }
+            TrainReport report = new TrainReport(training, tested, (loaded - began) / 1e9, (trained - loaded) / 1e9);
+            report.print(arguments.has(Flag.JSON.name()), console);
+            if (output != null) {
+                console.flush();
+                console.note("saved " + output);
+            }
+        }
+
+        private void afterEpoch(Epoch epoch) {
+            if (console.wantsProgress()) {
+                console.progress(
+                        "epoch " + epoch.number() + " of " + epoch.limit() + ": " + epoch.mistakes() + " mistakes");
+            }
+            if (arguments.has("trace")) {
+                trace.afterEpoch(epoch);
+            }
+            if (picture != null) {
+                double heldOut = test == null
+                        ? epoch.validationAccuracy().orElse(Double.NaN)
+                        : test.evaluate(epoch.model().get()).accuracy();
+                curve.add(epoch.trainingAccuracy().getAsDouble(), heldOut);
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.perceptron.cli;
+
+import dev.perceptron.learn.Evaluation;
+import dev.perceptron.learn.KernelModel;
+import dev.perceptron.learn.LinearModel;
+import dev.perceptron.learn.Option;
+import dev.perceptron.learn.Training;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code train} prints. */
+record TrainReport(Training training, @Nullable Evaluation test, double loadSeconds, double trainSeconds) {
+    /** A longer run shows its first and last few epochs. */
+    private static final int EPOCHS_SHOWN = 40;
+
+    private static final int EPOCHS_AT_EACH_END = 5;
+
+    void print(boolean asJson, Console console) throws IOException {
+        if (training.model().options().isOn(Option.L1)
+                && training.model() instanceof LinearModel linear
+                && isBlank(linear)) {
+            console.note("--l1 has removed every weight; try a tenth of it");
+        }
+        if (asJson) {
+            json().print(console);
+            return;
+        }
+        Text.table(epochs(), 0, console);
+        console.println("");
+        Text.table(summary(), 2, console);
+    }
+
+    private static boolean isBlank(LinearModel model) {
+        for (int plane = 0; plane < model.planes(); plane++) {
+            if (!model.strongest(plane, 1).isEmpty()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private List<List<String>> epochs() {
+        List<Long> mistakes = training.mistakes();
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(List.of("epoch", "mistakes"));
+        for (int i = 0; i < mistakes.size(); i++) {
+            if (mistakes.size() <= EPOCHS_SHOWN
+                    || i < EPOCHS_AT_EACH_END
+                    || i >= mistakes.size() - EPOCHS_AT_EACH_END) {
+                rows.add(List.of(Integer.toString(i + 1), mistakes.get(i).toString()));
+            } else if (i == EPOCHS_AT_EACH_END) {
+                rows.add(List.of("...", "..."));
+            }
+        }
+        return rows;
+    }
+
+    private List<List<String>> summary() {
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(List.of(
+                "stopped",
+                training.stopReason() + ", after epoch " + training.mistakes().size()));
+        rows.add(List.of("path", training.path()));
+        if (training.model() instanceof KernelModel kernel) {
+            rows.add(List.of("support vectors", Integer.toString(kernel.supportVectors())));
+        }
+        rows.add(List.of(
+                "time", Text.fixed(loadSeconds, 3) + " s to load, " + Text.fixed(trainSeconds, 3) + " s to train"));
+        rows.add(List.of("train accuracy", Text.accuracy(training.correct(), training.rows())));
+        if (training.validation().isPresent()) {
+            Evaluation held = training.validation().orElseThrow();
+            String kept = ", at the model's epoch " + training.model().history().epochs();
+            rows.add(List.of("validation accuracy", Text.accuracy(held.correct(), held.rows()) + kept));
+        }
+        if (test != null) {
+            rows.add(List.of("test accuracy", Text.accuracy(test.correct(), test.rows())));
+        }
+        return rows;
+    }
+
+    private Json json() {
+        Json json = new Json()
+                .put("mistakes", training.mistakes())
+                .put("stopReason", training.stopReason().toString())
+                .put("epochs", training.model().history().epochs())
+                .put("classes", training.model().classes())
+                .put("features", training.model().columns().width())
+                .put("path", training.path())
+                .put("train", Json.accuracy(training.correct(), training.rows()));
+        if (training.model() instanceof KernelModel kernel) {
+            json.put("supportVectors", kernel.supportVectors());
+        }
+        training.validation().ifPresent(held -> json.put("validation", Json.accuracy(held.correct(), held.rows())));
+        if (test != null) {
+            json.put("test", Json.accuracy(test.correct(), test.rows()));
+        }
+        return json.put("seconds", new Json().put("load", loadSeconds).put("train", trainSeconds));
+    }
+}

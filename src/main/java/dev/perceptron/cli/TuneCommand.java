@@ -1,0 +1,107 @@
+package dev.perceptron.cli;
+
+import dev.perceptron.data.Dataset;
+import dev.perceptron.files.DataFile;
+import dev.perceptron.files.ModelFile;
+import dev.perceptron.learn.Option;
+import dev.perceptron.learn.OptionException;
+import dev.perceptron.learn.Options;
+import dev.perceptron.learn.Trainer;
+import dev.perceptron.learn.Tuner;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** {@code tune}. */
+final class TuneCommand implements Command {
+    private static final int DEFAULT_FOLDS = 5;
+
+    @Override
+    public List<Flag> flags() {
+        return Flag.withDataAndOptions(
+                true,
+                new Flag("folds", "N", "the number of folds (default: " + DEFAULT_FOLDS + ")"),
+                new Flag("grid", "OPTION=A,B,...", "values of a training option to try; repeat it for more options"),
+                new Flag(Flag.OUTPUT, "MODEL", "save the best, trained again on all rows"),
+                Flag.JSON);
+    }
+
+    @Override
+    public List<String> examples() {
+        return List.of("tune data.csv", "tune data.csv --grid margin=0,1,10 --grid kernel=none,rbf -o model.json");
+    }
+
+    @Override
+    public void run(Arguments arguments, Console console) throws IOException {
+        Options base = arguments.options(Options.defaults());
+        int folds = arguments.count("folds", DEFAULT_FOLDS);
+        Tuner tuner = new Tuner(base, folds);
+        for (String axis : arguments.all("grid")) {
+            String[] parts = axis.split("=", 2);
+            if (parts.length < 2 || arguments.has(parts[0])) {
+                throw new OptionException(
+                        "--grid takes OPTION=A,B,... for an option that is not given by itself, not '" + axis + "'");
+            }
+            tuner = tuner.over(Option.named(parts[0]), parts[1].split(",", -1));
+        }
+        long tasks = (long) tuner.trials().size() * folds;
+        String operand = arguments.operands().get(0);
+        DataFile file = DataOperand.described(operand, arguments, console);
+        Path output = new Outputs()
+                .protectStandardInput(operand)
+                .protect(file.paths())
+                .claim(arguments.value(Flag.OUTPUT));
+        FastPath fastPath = new FastPath(base);
+        Dataset data = file.read();
+        console.notes(data.notes());
+        Tuner.Result result = tuner.run(data, done -> {
+            if (console.wantsProgress()) {
+                console.progress(done + " of " + tasks + " folds trained");
+            }
+        });
+        if (arguments.has(Flag.JSON.name())) {
+            new Json()
+                    .put(
+                            "trials",
+                            result.trials().stream().map(TuneCommand::json).toList())
+                    .put("best", json(result.best()))
+                    .print(console);
+        } else {
+            print(result, console);
+        }
+        console.flush();
+        if (output != null) {
+            ModelFile.save(new Trainer(result.best().options()).train(data), output);
+            console.note("saved " + output + ", trained on all rows");
+        }
+        fastPath.report(console);
+    }
+
+    private static Json json(Tuner.Trial trial) {
+        return new Json()
+                .put("options", trial.varied())
+                .put("accuracy", trial.accuracy())
+                .put("spread", trial.spread())
+                .put("folds", trial.folds());
+    }
+
+    private static void print(Tuner.Result result, Console console) {
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(List.of("options", "accuracy", "spread"));
+        for (Tuner.Trial trial : result.trials()) {
+            rows.add(List.of(describe(trial), Text.percent(trial.accuracy()), Text.percent(trial.spread())));
+        }
+        Text.table(rows, 1, console);
+        if (result.trials().size() > 1) {
+            console.println("\nbest: " + describe(result.best()));
+        }
+    }
+
+    private static String describe(Tuner.Trial trial) {
+        StringJoiner words = new StringJoiner(" ").setEmptyValue("as given");
+        trial.varied().forEach((key, value) -> words.add(key + "=" + value));
+        return words.toString();
+    }
+}

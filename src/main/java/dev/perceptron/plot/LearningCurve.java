@@ -1,0 +1,56 @@
+package dev.perceptron.plot;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.knowm.xchart.XYChart;
+import org.knowm.xchart.style.markers.SeriesMarkers;
+
+/** The error after each epoch. Collecting the points loads no chart class. */
+public final class LearningCurve {
+    private final List<Double> training = new ArrayList<>();
+    private final List<Double> heldOut = new ArrayList<>();
+
+    /** Starts with no epoch. */
+    public LearningCurve() {}
+
+    /** Adds an epoch's accuracies; the second is NaN if nothing is held out. */
+    public void add(double trainingAccuracy, double heldOutAccuracy) {
+        training.add(100 * (1 - trainingAccuracy));
+        if (!Double.isNaN(heldOutAccuracy)) {
+            heldOut.add(100 * (1 - heldOutAccuracy));
+        }
+    }
+
+    /** Draws the curve, calling the held-out rows {@code heldOutName}. */
+    public Figure figure(String heldOutName) {
+        return Drawing.of(this, heldOutName);
+    }
+
+    private static final class Drawing {
+        private static final int MOST_MARKED_EPOCHS = 50;
+
+        static Figure of(LearningCurve curve, String heldOutName) {
+            XYChart chart = new XYChart(680, 400);
+            Look.apply(chart.getStyler());
+            chart.getStyler().setXAxisDecimalPattern("0.##").setMarkerSize(6);
+            chart.setXAxisTitle("epoch");
+            chart.setYAxisTitle("error, %");
+            add(chart, "training", curve.training, 0);
+            if (!curve.heldOut.isEmpty()) {
+                add(chart, heldOutName, curve.heldOut, 1);
+            }
+            return new Figure("Learning curve", List.of(chart), 1);
+        }
+
+        private static void add(XYChart chart, String name, List<Double> errors, int colour) {
+            chart.addSeries(
+                            name,
+                            IntStream.rangeClosed(1, errors.size()).boxed().toList(),
+                            errors)
+                    .setMarker(errors.size() > MOST_MARKED_EPOCHS ? SeriesMarkers.NONE : SeriesMarkers.CIRCLE)
+                    .setMarkerColor(Look.colour(colour))
+                    .setLineColor(Look.colour(colour));
+        }
+    }
+}

@@ -1,0 +1,204 @@
+package dev.perceptron.plot;
+
+import dev.perceptron.data.Columns;
+import dev.perceptron.data.Dataset;
+import dev.perceptron.learn.LinearModel;
+import dev.perceptron.learn.Model;
+import java.awt.Color;
+import java.awt.Graphics2D;
+import java.awt.RenderingHints;
+import java.awt.geom.Path2D;
+import java.awt.geom.Rectangle2D;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.knowm.xchart.XYChart;
+import org.knowm.xchart.XYSeries;
+import org.knowm.xchart.internal.chartpart.Annotation;
+import org.knowm.xchart.style.markers.Marker;
+import org.knowm.xchart.style.markers.SeriesMarkers;
+
+/** For two features: the points, the regions of each class, and the line between two classes if it is straight. */
+public final class Regions {
+    private static final int MOST_POINTS = 5000;
+    private static final int MOST_IN_LEGEND = 20;
+    private static final int GRID = 320;
+    private static final List<Marker> MARKERS =
+            List.of(SeriesMarkers.CIRCLE, SeriesMarkers.TRIANGLE_UP, SeriesMarkers.SQUARE, SeriesMarkers.DIAMOND);
+
+    private final Model model;
+
+    /** The feature on the horizontal axis: 1 for a LIBSVM file that counts from there. */
+    private final int first;
+
+    private final XYChart chart = new XYChart(720, 540);
+    private final Set<String> names = new HashSet<>();
+    private final Rectangle2D.Double area = new Rectangle2D.Double();
+
+    private Regions(Model model) {
+        this.model = model;
+        first = model.columns().width() - 2;
+    }
+
+    /** Returns whether a model may have just two features. */
+    public static boolean suits(Model model) {
+        return model.columns().width() == 2
+                || (model.columns().width() == 3 && model.columns() instanceof Columns.Indexed);
+    }
+
+    /** Returns whether data for such a model uses only two. */
+    public static boolean suits(Dataset data) {
+        for (int row = 0; row < data.size() && data.columns().width() == 3; row++) {
+            if (data.row(row)[0] != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Draws the data, or an even sample of it, over the model's regions. */
+    public static Figure figure(Model model, Dataset data) {
+        Regions regions = new Regions(model);
+        regions.addPoints(data);
+        regions.chart.addAnnotation(regions.new Tint());
+        model.linearForm().filter(linear -> linear.planes() == 1).ifPresent(regions::addLine);
+        String sampled = data.size() > MOST_POINTS ? ", with a sample of the " + data.size() + " rows" : "";
+        return new Figure("Decision regions" + sampled, List.of(regions.chart), 1);
+    }
+
+    private void addPoints(Dataset data) {
+        Map<String, List<float[]>> byLabel =
+                new TreeMap<>(Comparator.comparingInt(this::colourOf).thenComparing(Comparator.naturalOrder()));
+        DoubleSummaryStatistics xs = new DoubleSummaryStatistics();
+        DoubleSummaryStatistics ys = new DoubleSummaryStatistics();
+        int shown = Math.min(MOST_POINTS, data.size());
+        for (int i = 0; i < shown; i++) {
+            int row = (int) ((long) i * data.size() / shown);
+            float[] point = data.row(row);
+            if (!Float.isNaN(point[first]) && !Float.isNaN(point[first + 1])) {
+                String label = data.labelCode(row) < 0
+                        ? "no label"
+                        : model.classOf(data.labelNames().get(data.labelCode(row)));
+                byLabel.computeIfAbsent(label, key -> new ArrayList<>()).add(point);
+                xs.accept(point[first]);
+                ys.accept(point[first + 1]);
+            }
+        }
+        if (byLabel.isEmpty()) {
+            throw new IllegalArgumentException("no row has both features, so there is no point to draw");
+        }
+        area.setFrameFromDiagonal(
+                xs.getMin() - margin(xs), ys.getMin() - margin(ys), xs.getMax() + margin(xs), ys.getMax() + margin(ys));
+        Look.apply(chart.getStyler());
+        chart.getStyler()
+                .setXAxisMin(area.x)
+                .setXAxisMax(area.getMaxX())
+                .setYAxisMin(area.y)
+                .setYAxisMax(area.getMaxY());
+        chart.getStyler()
+                .setPlotGridLinesVisible(false)
+                .setPlotContentSize(1)
+                .setMarkerSize(shown < 50 ? 11 : shown < 1000 ? 7 : 4);
+        chart.setXAxisTitle(Look.name(model.columns().name(first)));
+        chart.setYAxisTitle(Look.name(model.columns().name(first + 1)));
+        byLabel.forEach(this::addSeries);
+    }
+
+    private static double margin(DoubleSummaryStatistics values) {
+        double range = values.getMax() - values.getMin();
+        return range == 0
+                ? Math.max(1, Math.abs(values.getMax()) / 10)
+                : range * (values.getCount() < 50 ? 0.25 : 0.06);
+    }
+
+    /** Labels that the model does not know share the colour after its classes'. */
+    private int colourOf(String label) {
+        int index = model.classes().indexOf(label);
+        return index < 0 ? model.classes().size() : index;
+    }
+
+    private void addSeries(String label, List<float[]> points) {
+        XYSeries series = chart.addSeries(
+                Look.distinctName(label, names),
+                points.stream().mapToDouble(point -> point[first]).toArray(),
+                points.stream().mapToDouble(point -> point[first + 1]).toArray());
+        series.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter);
+        series.setMarker(MARKERS.get(colourOf(label) % MARKERS.size())).setMarkerColor(Look.colour(colourOf(label)));
+        series.setShowInLegend(names.size() <= MOST_IN_LEGEND);
+    }
+
+    /** Draws {@code w·x + b = 0} from edge to edge; the chart clips it. */
+    private void addLine(LinearModel linear) {
+        double wx = linear.weights(0)[first];
+        double wy = linear.weights(0)[first + 1];
+        double b = linear.bias(0);
+        if (wx == 0 && wy == 0) {
+            return;
+        }
+        double[] xs = {area.x, area.getMaxX()};
+        double[] ys = {area.y, area.getMaxY()};
+        for (int end = 0; end < 2; end++) {
+            if (Math.abs(wy * area.height) >= Math.abs(wx * area.width)) {
+                ys[end] = -(b + wx * xs[end]) / wy;
+            } else {
+                xs[end] = -(b + wy * ys[end]) / wx;
+            }
+        }
+        chart.addSeries(Look.distinctName("w·x + b = 0", names), xs, ys)
+                .setMarker(SeriesMarkers.NONE)
+                .setLineColor(Look.INK);
+    }
+
+    /** Predicts a grid of points, and tints each run of equal classes. */
+    private final class Tint extends Annotation {
+        Tint() {
+            super(false);
+        }
+
+        @Override
+        public void paint(Graphics2D graphics) {
+            String[] classes = model.predict(grid());
+            double left = getXAxisScreenValue(area.x);
+            double bottom = getYAxisScreenValue(area.y);
+            double cellWidth = (getXAxisScreenValue(area.getMaxX()) - left) / GRID;
+            double cellHeight = (bottom - getYAxisScreenValue(area.getMaxY())) / GRID;
+            Map<String, Path2D> shapes = new HashMap<>();
+            for (int start = 0, i = 1; i <= classes.length; i++) {
+                if (i % GRID == 0 || !classes[i].equals(classes[start])) {
+                    int line = start / GRID;
+                    Rectangle2D run = new Rectangle2D.Double(
+                            left + start % GRID * cellWidth,
+                            bottom - (line + 1) * cellHeight,
+                            (i - start) * cellWidth,
+                            cellHeight);
+                    shapes.computeIfAbsent(classes[start], key -> new Path2D.Float())
+                            .append(run, false);
+                    start = i;
+                }
+            }
+            graphics.setRenderingHint(RenderingHints.KEY_STROKE_CONTROL, RenderingHints.VALUE_STROKE_PURE);
+            shapes.forEach((label, shape) -> {
+                Color colour = Look.colour(colourOf(label));
+                graphics.setColor(new Color(colour.getRed(), colour.getGreen(), colour.getBlue(), 44));
+                graphics.fill(shape);
+            });
+        }
+
+        private Dataset grid() {
+            int width = first + 2;
+            float[] points = new float[GRID * GRID * width];
+            for (int i = 0; i < GRID * GRID; i++) {
+                int line = i / GRID;
+                points[i * width + first] = (float) (area.x + area.width * (i % GRID + 0.5) / GRID);
+                points[i * width + first + 1] = (float) (area.y + area.height * (line + 0.5) / GRID);
+            }
+            return Dataset.of(points, width);
+        }
+    }
+}

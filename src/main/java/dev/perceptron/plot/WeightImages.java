@@ -1,0 +1,61 @@
+package dev.perceptron.plot;
+
+import dev.perceptron.learn.LinearModel;
+import java.awt.Color;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.knowm.xchart.HeatMapChart;
+
+/** Each plane's weights as an image. */
+public final class WeightImages {
+    private static final int MOST_PLANES = 40;
+
+    private WeightImages() {}
+
+    /** Draws a heat map per plane, {@code width} pixels wide. */
+    public static Figure figure(LinearModel model, int width) {
+        int planes = Math.min(MOST_PLANES, model.planes());
+        List<HeatMapChart> charts = new ArrayList<>();
+        for (int plane = 0; plane < planes; plane++) {
+            charts.add(chart(Look.name(model.planeName(plane)), model.weights(plane), width, planes == 1 ? 480 : 190));
+        }
+        String shown = planes < model.planes() ? " of the first " + planes + " classes" : "";
+        return new Figure("Weights" + shown + ": orange speaks for, blue against", charts, planes <= 10 ? 5 : 8);
+    }
+
+    private static HeatMapChart chart(String title, double[] weights, int width, int side) {
+        int height = weights.length / width;
+        // Rare pixels get large weights, which would leave all others pale.
+        double[] sizes = Arrays.stream(weights)
+                .map(Math::abs)
+                .filter(size -> size > 0)
+                .sorted()
+                .toArray();
+        double limit = sizes.length == 0 ? 1 : sizes[(int) (0.97 * sizes.length)];
+        List<Number[]> cells = new ArrayList<>();
+        for (int i = 0; i < weights.length; i++) {
+            cells.add(new Number[] {i % width, height - 1 - i / width, Math.max(-1, Math.min(1, weights[i] / limit))});
+        }
+        HeatMapChart chart = new HeatMapChart(side, side + 20);
+        chart.setTitle(title);
+        Look.apply(chart.getStyler());
+        chart.getStyler()
+                .setRangeColors(new Color[] {Look.colour(0), Color.WHITE, Look.colour(1)})
+                .setMin(-1)
+                .setMax(1);
+        chart.getStyler()
+                .setAxisTicksVisible(false)
+                .setPlotGridLinesVisible(false)
+                .setPlotContentSize(1)
+                .setLegendVisible(false);
+        chart.getStyler().setChartPadding(4).setAntiAlias(false);
+        chart.addSeries(
+                "weights",
+                IntStream.range(0, width).boxed().toList(),
+                IntStream.range(0, height).boxed().toList(),
+                cells);
+        return chart;
+    }
+}

@@ -1,0 +1,2 @@
+/** The command line's pictures, drawn with XChart. Not in the library jar. */
+package dev.perceptron.plot;
