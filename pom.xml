@@ -281,6 +281,25 @@
                   <compilerarg line="--add-modules=jdk.incubator.vector -XDstringConcat=inline -Xlint:none"/>
                   <compilerarg line="-processor org.openjdk.jmh.generators.BenchmarkProcessor"/>
                 </javac>
+                <jar destfile="${out}/perceptron.jar" compress="false" duplicate="preserve">
+                  <fileset dir="${out}/classes" excludes="dev/perceptron/bench/** dev/perceptron/gate/** META-INF/**"/>
+                  <restrict>
+                    <not>
+                      <name regex="^META-INF|module-info"/>
+                    </not>
+                    <archives>
+                      <zips>
+                        <restrict>
+                          <path refid="maven.runtime.classpath"/>
+                          <name name="*.jar"/>
+                        </restrict>
+                      </zips>
+                    </archives>
+                  </restrict>
+                  <manifest>
+                    <attribute name="Main-Class" value="dev.perceptron.cli.Main"/>
+                  </manifest>
+                </jar>
                 <echo file="${out}/classpath" message="${toString:bench.classpath}"/>
                 <!-- An empty task name keeps Ant's prefix off JMH's table. -->
                 <java taskname="" classname="dev.perceptron.bench.RunJmh" classpathref="bench.classpath" fork="true"

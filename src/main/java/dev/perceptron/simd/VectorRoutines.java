@@ -1,5 +1,6 @@
 package dev.perceptron.simd;
 
+import static jdk.incubator.vector.FloatVector.fromArray;
 import static jdk.incubator.vector.VectorOperators.ADD;
 import static jdk.incubator.vector.VectorOperators.F2D;
 import static jdk.incubator.vector.VectorOperators.I2F;
@@ -15,8 +16,8 @@ import jdk.incubator.vector.VectorSpecies;
 /**
  * The routines on the Vector API, at 128 to 512 bits.
  *
- * <p>A vector that crosses a call that is not inlined gets boxed, so signatures hold arrays and primitives, and the
- * few helpers that return vectors are tiny. Tails are scalar, because masked loads are slow on JDK 17.
+ * <p>A vector that crosses a call that is not inlined gets boxed, and in a large caller the compiler declines to
+ * inline even a one-line helper. So no method here takes or returns a vector. Tails are scalar, because masked loads are slow on JDK 17.
  */
 final class VectorRoutines implements Routines {
     private static final int BITS = Math.min(512, FloatVector.SPECIES_PREFERRED.vectorBitSize());
@@ -53,13 +54,13 @@ final class VectorRoutines implements Routines {
         FloatVector a = FloatVector.zero(FLOATS), b = a, c = a, d = a;
         int i = 0;
         for (; i <= length - 4 * LANES; i += 4 * LANES) {
-            a = load(x, xOffset + i).fma(load(y, yOffset + i), a);
-            b = load(x, xOffset + i + LANES).fma(load(y, yOffset + i + LANES), b);
-            c = load(x, xOffset + i + 2 * LANES).fma(load(y, yOffset + i + 2 * LANES), c);
-            d = load(x, xOffset + i + 3 * LANES).fma(load(y, yOffset + i + 3 * LANES), d);
+            a = fromArray(FLOATS, x, xOffset + i).fma(fromArray(FLOATS, y, yOffset + i), a);
+            b = fromArray(FLOATS, x, xOffset + i + LANES).fma(fromArray(FLOATS, y, yOffset + i + LANES), b);
+            c = fromArray(FLOATS, x, xOffset + i + 2 * LANES).fma(fromArray(FLOATS, y, yOffset + i + 2 * LANES), c);
+            d = fromArray(FLOATS, x, xOffset + i + 3 * LANES).fma(fromArray(FLOATS, y, yOffset + i + 3 * LANES), d);
         }
         for (; i <= length - LANES; i += LANES) {
-            a = load(x, xOffset + i).fma(load(y, yOffset + i), a);
+            a = fromArray(FLOATS, x, xOffset + i).fma(fromArray(FLOATS, y, yOffset + i), a);
         }
         float tail = 0;
         for (; i < length; i++) {
@@ -85,11 +86,11 @@ final class VectorRoutines implements Routines {
         FloatVector a = FloatVector.zero(FLOATS), b = a, c = a, d = a;
         int i = 0;
         for (; i <= length - LANES; i += LANES) {
-            FloatVector values = load(x, xOffset + i);
-            a = values.fma(load(w, w0 + i), a);
-            b = values.fma(load(w, w1 + i), b);
-            c = values.fma(load(w, w2 + i), c);
-            d = values.fma(load(w, w3 + i), d);
+            FloatVector values = fromArray(FLOATS, x, xOffset + i);
+            a = values.fma(fromArray(FLOATS, w, w0 + i), a);
+            b = values.fma(fromArray(FLOATS, w, w1 + i), b);
+            c = values.fma(fromArray(FLOATS, w, w2 + i), c);
+            d = values.fma(fromArray(FLOATS, w, w3 + i), d);
         }
         float s0 = a.reduceLanes(ADD), s1 = b.reduceLanes(ADD), s2 = c.reduceLanes(ADD), s3 = d.reduceLanes(ADD);
         for (; i < length; i++) {
@@ -112,10 +113,10 @@ final class VectorRoutines implements Routines {
             IntVector packed = IntVector.fromArray(INTS, words, offset + i);
             int at = firstValue(i);
             // The middle bytes are masked where they lie; their sums are scaled back once, after the loop.
-            a = toFloats(packed.and(0xFF)).fma(load(w, at), a);
-            b = toFloats(packed.and(0xFF00)).fma(load(w, at + BLOCK_WORDS), b);
-            c = toFloats(packed.and(0xFF0000)).fma(load(w, at + 2 * BLOCK_WORDS), c);
-            d = toFloats(packed.lanewise(LSHR, 24)).fma(load(w, at + 3 * BLOCK_WORDS), d);
+            a = ((FloatVector) packed.and(0xFF).convert(I2F, 0)).fma(fromArray(FLOATS, w, at), a);
+            b = ((FloatVector) packed.and(0xFF00).convert(I2F, 0)).fma(fromArray(FLOATS, w, at + BLOCK_WORDS), b);
+            c = ((FloatVector) packed.and(0xFF0000).convert(I2F, 0)).fma(fromArray(FLOATS, w, at + 2 * BLOCK_WORDS), c);
+            d = ((FloatVector) packed.lanewise(LSHR, 24).convert(I2F, 0)).fma(fromArray(FLOATS, w, at + 3 * BLOCK_WORDS), d);
         }
         return a.add(d).add(b.mul(0x1p-8f).add(c.mul(0x1p-16f))).reduceLanes(ADD);
     }
@@ -125,7 +126,7 @@ final class VectorRoutines implements Routines {
         FloatVector sum = FloatVector.zero(FLOATS);
         int i = 0;
         for (; i <= length - LANES; i += LANES) {
-            sum = load(w, wOffset + i).abs().fma(load(peaks, i), sum);
+            sum = fromArray(FLOATS, w, wOffset + i).abs().fma(fromArray(FLOATS, peaks, i), sum);
         }
         float tail = 0;
         for (; i < length; i++) {
@@ -138,7 +139,7 @@ final class VectorRoutines implements Routines {
     public void axpy(float a, float[] x, int xOffset, float[] y, int yOffset, int length) {
         int i = 0;
         for (; i <= length - LANES; i += LANES) {
-            load(x, xOffset + i).mul(a).add(load(y, yOffset + i)).intoArray(y, yOffset + i);
+            fromArray(FLOATS, x, xOffset + i).mul(a).add(fromArray(FLOATS, y, yOffset + i)).intoArray(y, yOffset + i);
         }
         for (; i < length; i++) {
             y[yOffset + i] += a * x[xOffset + i];
@@ -150,7 +151,7 @@ final class VectorRoutines implements Routines {
         int i = 0;
         for (; i <= length - WIDE_LANES; i += WIDE_LANES) {
             DoubleVector sum = DoubleVector.fromArray(DOUBLES, y, yOffset + i);
-            loadWide(x, xOffset + i).mul(a).add(sum).intoArray(y, yOffset + i);
+            ((DoubleVector) fromArray(HALF, x, xOffset + i).convertShape(F2D, DOUBLES, 0)).mul(a).add(sum).intoArray(y, yOffset + i);
         }
         for (; i < length; i++) {
             y[yOffset + i] += a * x[xOffset + i];
@@ -161,8 +162,8 @@ final class VectorRoutines implements Routines {
     public void scaleTwice(float[] x, int xOffset, float[] s, float[] out, int length) {
         int i = 0;
         for (; i <= length - LANES; i += LANES) {
-            FloatVector scale = load(s, i);
-            load(x, xOffset + i).mul(scale).mul(scale).intoArray(out, i);
+            FloatVector scale = fromArray(FLOATS, s, i);
+            fromArray(FLOATS, x, xOffset + i).mul(scale).mul(scale).intoArray(out, i);
         }
         for (; i < length; i++) {
             out[i] = x[xOffset + i] * s[i] * s[i];
@@ -173,7 +174,7 @@ final class VectorRoutines implements Routines {
     public void raisePeaks(float[] x, int xOffset, float[] peaks, int length) {
         int i = 0;
         for (; i <= length - LANES; i += LANES) {
-            load(x, xOffset + i).abs().max(load(peaks, i)).intoArray(peaks, i);
+            fromArray(FLOATS, x, xOffset + i).abs().max(fromArray(FLOATS, peaks, i)).intoArray(peaks, i);
         }
         for (; i < length; i++) {
             peaks[i] = Math.max(peaks[i], Math.abs(x[xOffset + i]));
@@ -185,10 +186,10 @@ final class VectorRoutines implements Routines {
         for (int i = 0; i < count; i += LANES) {
             IntVector packed = IntVector.fromArray(INTS, words, offset + i);
             int at = firstValue(i);
-            toFloats(packed.and(0xFF)).intoArray(out, at);
-            toFloats(packed.lanewise(LSHR, 8).and(0xFF)).intoArray(out, at + BLOCK_WORDS);
-            toFloats(packed.lanewise(LSHR, 16).and(0xFF)).intoArray(out, at + 2 * BLOCK_WORDS);
-            toFloats(packed.lanewise(LSHR, 24)).intoArray(out, at + 3 * BLOCK_WORDS);
+            ((FloatVector) packed.and(0xFF).convert(I2F, 0)).intoArray(out, at);
+            ((FloatVector) packed.lanewise(LSHR, 8).and(0xFF).convert(I2F, 0)).intoArray(out, at + BLOCK_WORDS);
+            ((FloatVector) packed.lanewise(LSHR, 16).and(0xFF).convert(I2F, 0)).intoArray(out, at + 2 * BLOCK_WORDS);
+            ((FloatVector) packed.lanewise(LSHR, 24).convert(I2F, 0)).intoArray(out, at + 3 * BLOCK_WORDS);
         }
     }
 
@@ -208,8 +209,8 @@ final class VectorRoutines implements Routines {
             for (int i = 0; i < count; i++) {
                 DoubleVector value = DoubleVector.broadcast(DOUBLES, (double) values[valueOffset + i]);
                 int at = columns[columnOffset + i] * planes + p;
-                a = loadWide(table, at).fma(value, a);
-                b = loadWide(table, at + WIDE_LANES).fma(value, b);
+                a = ((DoubleVector) fromArray(HALF, table, at).convertShape(F2D, DOUBLES, 0)).fma(value, a);
+                b = ((DoubleVector) fromArray(HALF, table, at + WIDE_LANES).convertShape(F2D, DOUBLES, 0)).fma(value, b);
             }
             a.intoArray(out, p);
             b.intoArray(out, p + WIDE_LANES);
@@ -225,10 +226,10 @@ final class VectorRoutines implements Routines {
             for (int i = from; i < to; i++) {
                 FloatVector value = FloatVector.broadcast(FLOATS, values[i]);
                 int at = places[columns[i]] + r;
-                a = load(tile, at).mul(value).add(a);
-                b = load(tile, at + LANES).mul(value).add(b);
-                c = load(tile, at + 2 * LANES).mul(value).add(c);
-                d = load(tile, at + 3 * LANES).mul(value).add(d);
+                a = fromArray(FLOATS, tile, at).mul(value).add(a);
+                b = fromArray(FLOATS, tile, at + LANES).mul(value).add(b);
+                c = fromArray(FLOATS, tile, at + 2 * LANES).mul(value).add(c);
+                d = fromArray(FLOATS, tile, at + 3 * LANES).mul(value).add(d);
             }
             a.intoArray(out, r);
             b.intoArray(out, r + LANES);
@@ -242,7 +243,7 @@ final class VectorRoutines implements Routines {
     public void gaussian(float gamma, float norm, float[] norms, float[] dots, int rows) {
         exponents(gamma, norm, norms, dots, rows);
         for (int i = 0; i < rows; i += LANES) {
-            FloatVector x = load(dots, i);
+            FloatVector x = fromArray(FLOATS, dots, i);
             FloatVector shifted = x.mul(Exp.LOG2_E).add(Exp.ROUNDER);
             FloatVector n = shifted.sub(Exp.ROUNDER);
             FloatVector r = x.sub(n.mul(Exp.LN2_HIGH)).sub(n.mul(Exp.LN2_LOW));
@@ -256,7 +257,7 @@ final class VectorRoutines implements Routines {
 
     private static void exponents(float gamma, float norm, float[] norms, float[] dots, int rows) {
         for (int i = 0; i < rows; i += LANES) {
-            FloatVector distance = load(norms, i).add(norm).sub(load(dots, i).mul(2f));
+            FloatVector distance = fromArray(FLOATS, norms, i).add(norm).sub(fromArray(FLOATS, dots, i).mul(2f));
             distance.mul(-gamma).min(0f).max(Exp.FLOOR).intoArray(dots, i);
         }
     }
@@ -264,17 +265,5 @@ final class VectorRoutines implements Routines {
     /** The position of the value in the low byte of word {@code i}. */
     private static int firstValue(int i) {
         return LANES == BLOCK_WORDS ? 4 * i : i + 3 * (i & -BLOCK_WORDS);
-    }
-
-    private static FloatVector load(float[] array, int offset) {
-        return FloatVector.fromArray(FLOATS, array, offset);
-    }
-
-    private static DoubleVector loadWide(float[] array, int offset) {
-        return (DoubleVector) FloatVector.fromArray(HALF, array, offset).convertShape(F2D, DOUBLES, 0);
-    }
-
-    private static FloatVector toFloats(IntVector wholeNumbers) {
-        return (FloatVector) wholeNumbers.convertShape(I2F, FLOATS, 0);
     }
 }

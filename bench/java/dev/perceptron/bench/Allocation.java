@@ -1,0 +1,27 @@
+package dev.perceptron.bench;
+
+import java.util.Collection;
+import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.infra.IterationParams;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.profile.ProfilerException;
+import org.openjdk.jmh.results.IterationResult;
+import org.openjdk.jmh.results.Result;
+
+/** JMH's {@code -prof gc}, cut down to the bytes per operation so that the table stays readable. */
+public final class Allocation extends GCProfiler {
+    /** The name of the secondary metric. */
+    public static final String METRIC = "gc.alloc.rate.norm";
+
+    public Allocation(String options) throws ProfilerException {
+        super(options);
+    }
+
+    @Override
+    @SuppressWarnings("rawtypes")
+    public Collection<? extends Result> afterIteration(BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
+        return super.afterIteration(benchmark, iteration, result).stream()
+                .filter(metric -> metric.getLabel().equals(METRIC))
+                .toList();
+    }
+}

@@ -1,0 +1,55 @@
+package dev.perceptron.bench;
+
+import dev.perceptron.learn.LinearModel;
+import dev.perceptron.learn.Model;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.IntSupplier;
+import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.infra.IterationParams;
+import org.openjdk.jmh.profile.InternalProfiler;
+import org.openjdk.jmh.results.AggregationPolicy;
+import org.openjdk.jmh.results.IterationResult;
+import org.openjdk.jmh.results.ScalarResult;
+
+/** A JMH profiler that puts a checksum of what a benchmark computed into its results, outside the timed code. */
+public final class Answer implements InternalProfiler {
+    /** The name of the secondary metric. */
+    public static final String METRIC = "answer";
+
+    private static volatile IntSupplier last;
+
+    /** Remembers how to work out the checksum of the latest result. */
+    static void is(IntSupplier checksum) {
+        last = checksum;
+    }
+
+    /** Remembers a model, whose weights and biases make the checksum. */
+    static void is(Model model) {
+        is(() -> {
+            LinearModel linear = model.linearForm().orElseThrow();
+            int checksum = 0;
+            for (int plane = 0; plane < linear.planes(); plane++) {
+                checksum = 31 * (31 * checksum + Arrays.hashCode(linear.weights(plane))) + Double.hashCode(linear.bias(plane));
+            }
+            return checksum;
+        });
+    }
+
+    @Override
+    public String getDescription() {
+        return "A checksum of the benchmark's result";
+    }
+
+    @Override
+    public void beforeIteration(BenchmarkParams benchmark, IterationParams iteration) {}
+
+    @Override
+    public Collection<ScalarResult> afterIteration(BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
+        IntSupplier checksum = last;
+        return checksum == null
+                ? List.of()
+                : List.of(new ScalarResult(METRIC, (double) Integer.toUnsignedLong(checksum.getAsInt()), "sum", AggregationPolicy.MAX));
+    }
+}

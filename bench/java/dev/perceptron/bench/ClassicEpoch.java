@@ -1,0 +1,59 @@
+package dev.perceptron.bench;
+
+import dev.perceptron.data.Dataset;
+import dev.perceptron.learn.Options;
+import dev.perceptron.learn.Trainer;
+import dev.perceptron.rows.Layout;
+import dev.perceptron.simd.Backend;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Setup;
+
+/**
+ * How long does an epoch of the classic experiment take, on all 60,000 rows: scalar, vector and on two threads, in each
+ * dense layout? A call trains from zero, so the figure includes its share of the set-up and the final count.
+ */
+@OperationsPerInvocation(Workloads.CLASSIC_EPOCHS)
+public class ClassicEpoch extends Timing {
+    private Dataset mnist;
+
+    @Setup
+    public void load() {
+        mnist = Workloads.mnist();
+    }
+
+    @Benchmark
+    public void scalarFloats() {
+        train(Backend.SCALAR, Layout.FLOATS, 1);
+    }
+
+    @Benchmark
+    public void vectorFloats() {
+        train(Backend.VECTOR, Layout.FLOATS, 1);
+    }
+
+    @Benchmark
+    public void twoShardsFloats() {
+        train(Backend.VECTOR, Layout.FLOATS, 2);
+    }
+
+    @Benchmark
+    public void scalarBytes() {
+        train(Backend.SCALAR, Layout.BYTES, 1);
+    }
+
+    @Benchmark
+    public void vectorBytes() {
+        train(Backend.VECTOR, Layout.BYTES, 1);
+    }
+
+    @Benchmark
+    public void twoShardsBytes() {
+        train(Backend.VECTOR, Layout.BYTES, 2);
+    }
+
+    private void train(Backend backend, Layout layout, int shards) {
+        Options options = Workloads.CLASSIC.withBackend(backend).withLayout(layout).withShards(shards).withThreads(shards);
+        Answer.is(new Trainer(options).train(mnist));
+    }
+}

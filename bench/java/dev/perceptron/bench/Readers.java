@@ -1,0 +1,67 @@
+package dev.perceptron.bench;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.perceptron.data.Dataset;
+import dev.perceptron.files.DataFile;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.Arrays;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+
+/** How long does it take to read MNIST: all of it from gzipped IDX, and 10,000 rows from text in memory? */
+public class Readers extends Timing {
+    private static final int TEXT_ROWS = 10_000;
+
+    @State(Scope.Benchmark)
+    public static class Texts {
+        byte[] csv;
+        byte[] libsvm;
+
+        @Setup
+        public void write() {
+            Dataset mnist = Workloads.mnist();
+            StringBuilder cells = new StringBuilder();
+            StringBuilder entries = new StringBuilder();
+            for (int row = 0; row < TEXT_ROWS; row++) {
+                String label = mnist.labelNames().get(mnist.labelCode(row));
+                cells.append(label);
+                entries.append(label);
+                float[] pixels = mnist.row(row);
+                for (int j = 0; j < pixels.length; j++) {
+                    cells.append(',').append((int) pixels[j]);
+                    if (pixels[j] != 0) {
+                        entries.append(' ').append(j + 1).append(':').append((int) pixels[j]);
+                    }
+                }
+                cells.append('\n');
+                entries.append('\n');
+            }
+            csv = cells.toString().getBytes(US_ASCII);
+            libsvm = entries.toString().getBytes(US_ASCII);
+        }
+    }
+
+    @Benchmark
+    public void idx() throws IOException {
+        read(Workloads.mnistFile());
+    }
+
+    @Benchmark
+    public void csv(Texts texts) throws IOException {
+        read(DataFile.of("csv", () -> new ByteArrayInputStream(texts.csv)));
+    }
+
+    @Benchmark
+    public void libsvm(Texts texts) throws IOException {
+        read(DataFile.of("libsvm", () -> new ByteArrayInputStream(texts.libsvm)));
+    }
+
+    private static void read(DataFile file) throws IOException {
+        Dataset data = file.read();
+        Answer.is(() -> data.size() + Arrays.hashCode(data.row(data.size() - 1)));
+    }
+}

@@ -1,0 +1,124 @@
+package dev.perceptron.bench;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.perceptron.data.Dataset;
+import dev.perceptron.learn.Model;
+import dev.perceptron.learn.Option;
+import dev.perceptron.learn.Options;
+import dev.perceptron.learn.Trainer;
+import dev.perceptron.learn.Training;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * Our side of the comparisons with peers: times the library, warm, on arrays that a script has written, and prints the
+ * best times as JSON. Arguments: {@code TRAIN_FOLDER TEST_FOLDER epoch|predict|read [OPTION=VALUE]...}.
+ */
+public final class Timed {
+    private static final long WARM_UP_NANOS = 1_500_000_000;
+    private static final long MEASURE_NANOS = 700_000_000;
+
+    private Timed() {}
+
+    public static void main(String[] args) throws IOException {
+        Options options = Options.defaults();
+        for (String setting : Arrays.copyOfRange(args, 3, args.length)) {
+            String[] parts = setting.split("=", 2);
+            options = options.with(Option.named(parts[0]), parts[1]);
+        }
+        Supplier<Dataset> arrays = load(Path.of(args[0]));
+        Dataset data = arrays.get();
+        Map<String, Object> result = new LinkedHashMap<>();
+        if (args[2].equals("read")) {
+            int[] words = MerelyReading.filled(data.size() * data.columns().width());
+            result.put("seconds", best(() -> result.put("sum", MerelyReading.sum(words, 0, words.length))));
+        } else {
+            Trainer trainer = new Trainer(options);
+            Training training = trainer.run(data);
+            Model model = training.model();
+            if (args[2].equals("predict")) {
+                result.put("seconds", best(() -> model.predict(data)));
+            } else {
+                result.put("seconds", epoch(trainer, data));
+                result.put("fit", best(0, () -> trainer.train(arrays.get())));
+            }
+            result.put("path", training.path());
+            result.put("accuracy", model.evaluate(args[1].equals(args[0]) ? data : load(Path.of(args[1])).get()).accuracy());
+        }
+        System.out.println(new ObjectMapper().writeValueAsString(result));
+    }
+
+    /** Returns the mean time of the epochs after the first, in the best run. Epochs that need no pass do not count. */
+    private static double epoch(Trainer trainer, Dataset data) {
+        List<Long> ends = new ArrayList<>();
+        Trainer timed = trainer.onEpoch(epoch -> {
+            if (epoch.mistakes() > 0) {
+                ends.add(System.nanoTime());
+            }
+        });
+        double[] best = {Double.POSITIVE_INFINITY};
+        best(() -> {
+            ends.clear();
+            timed.train(data);
+            best[0] = Math.min(best[0], (ends.get(ends.size() - 1) - ends.get(0)) / 1e9 / (ends.size() - 1));
+        });
+        return best[0];
+    }
+
+    private static double best(Runnable work) {
+        return best(WARM_UP_NANOS, work);
+    }
+
+    private static double best(long warmUpNanos, Runnable work) {
+        long end = System.nanoTime() + warmUpNanos + MEASURE_NANOS;
+        long best = Long.MAX_VALUE;
+        for (int run = 0; run < 2 || System.nanoTime() < end; run++) {
+            long start = System.nanoTime();
+            work.run();
+            best = Math.min(best, System.nanoTime() - start);
+        }
+        return best / 1e9;
+    }
+
+    /** Reads the arrays, and returns the call that a program would make to turn them into a data set. */
+    private static Supplier<Dataset> load(Path folder) throws IOException {
+        int width = Integer.parseInt(Files.readString(folder.resolve("width")).strip());
+        int[] labels = ints(folder.resolve("labels"));
+        ByteBuffer bytes = map(folder.resolve("values"));
+        float[] values = new float[bytes.remaining() / Float.BYTES];
+        bytes.asFloatBuffer().get(values);
+        if (!Files.exists(folder.resolve("starts"))) {
+            return () -> Dataset.of(values, width).withLabels(labels);
+        }
+        int[] starts = ints(folder.resolve("starts"));
+        int[] columns = ints(folder.resolve("columns"));
+        int[][] indices = new int[labels.length][];
+        float[][] entries = new float[labels.length][];
+        Arrays.setAll(indices, row -> Arrays.copyOfRange(columns, starts[row], starts[row + 1]));
+        Arrays.setAll(entries, row -> Arrays.copyOfRange(values, starts[row], starts[row + 1]));
+        return () -> Dataset.sparse(width, indices, entries).withLabels(labels);
+    }
+
+    private static int[] ints(Path file) throws IOException {
+        ByteBuffer bytes = map(file);
+        int[] ints = new int[bytes.remaining() / Integer.BYTES];
+        bytes.asIntBuffer().get(ints);
+        return ints;
+    }
+
+    private static ByteBuffer map(Path file) throws IOException {
+        try (FileChannel channel = FileChannel.open(file)) {
+            return channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size()).order(ByteOrder.nativeOrder());
+        }
+    }
+}

@@ -1,0 +1,53 @@
+"""The script that a user of scikit-learn would run, for timing as a whole process: KIND TRAIN TEST."""
+
+import sys
+from typing import Any
+
+import numpy as np
+
+
+def read(kind: str, path: str) -> tuple[Any, np.ndarray]:
+    """Each kind imports only what it needs, since imports are much of the time."""
+    if kind == "csv":
+        cells = np.loadtxt(path, delimiter=",", dtype=np.uint8)
+        return cells[:, 1:] / np.float32(255), cells[:, 0]
+    if kind == "libsvm":
+        from sklearn.datasets import load_svmlight_file
+
+        x, labels = load_svmlight_file(path, n_features=784, zero_based=False, dtype=np.float32)
+        x.indices, x.indptr = x.indices.astype(np.int32), x.indptr.astype(np.int32)
+        return x / np.float32(255), labels
+    import gzip
+
+    with gzip.open(path) as images, gzip.open(path.replace("images-idx3", "labels-idx1")) as digits:
+        pixels = np.frombuffer(images.read(), np.uint8, offset=16).reshape(-1, 784)
+        return pixels / np.float32(255), np.frombuffer(digits.read(), np.uint8, offset=8)
+
+
+def main(kind: str, train: str, test: str) -> None:
+    if kind == "svc":
+        import time
+
+        from sklearn.svm import SVC
+
+        x, labels = read("idx", train)
+        began = time.perf_counter()
+        model = SVC().fit(x, labels)
+        print(time.perf_counter() - began, model.score(*read("idx", test)))
+        return
+    from sklearn.linear_model import Perceptron
+
+    if kind == "small":
+        from sklearn.preprocessing import StandardScaler
+
+        cells = np.loadtxt(train, delimiter=",", dtype=str)
+        x = StandardScaler().fit_transform(cells[:, :-1].astype(float))
+        print(Perceptron().fit(x, cells[:, -1]).score(x, cells[:, -1]))
+        return
+    (x, labels), (test_x, test_labels) = read(kind, train), read(kind, test)
+    model = Perceptron(max_iter=30, tol=None, shuffle=False, eta0=0.0001).fit(x, labels >= 5)
+    print(model.score(test_x, test_labels >= 5))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
