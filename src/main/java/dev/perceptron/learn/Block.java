@@ -8,7 +8,7 @@ import dev.perceptron.rows.Rows;
  * @param targets what to learn from each row
  * @param order the rows, in the order of their visits
  * @param first the visits that the epoch makes before this block
- * @param jumps whether the order jumps about in memory
+ * @param runs the same rows as {@link Shuffle#runs} has them, if they are worth fetching ahead; else empty
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Block(Rows rows, Targets targets, int[] order, int first, boolean jumps) {}
+record Block(Rows rows, Targets targets, int[] order, int first, int[] runs) {}

@@ -77,7 +77,7 @@ final class DualEngine implements Engine {
     public long epoch(int number) {
         Options options = setup.options();
         int[] order = options.shuffles()
-                ? RowOrder.shuffle(all, RowOrder.random(options.seed(), number), new int[all.length])
+                ? new Shuffle(all).draw(RowOrder.random(options.seed(), number)).order
                 : all;
         int[] seen = new int[tileCount()];
         long mistakes = 0;

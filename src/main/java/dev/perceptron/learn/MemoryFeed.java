@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 /** Members of a data set, as one block. */
 final class MemoryFeed implements Feed {
     private final Block all;
-    private final int[] order;
+    private final Shuffle shuffle;
 
     MemoryFeed(Dataset data, int[] members, Setup setup) {
         Layout layout = setup.options().layout();
@@ -16,8 +16,8 @@ final class MemoryFeed implements Feed {
         Setup.Prepared prepared = setup.prepare(raw, members, layout);
         Rows rows = prepared.rows();
         all = new Block(
-                rows, Targets.of(data, members, prepared.places(), rows.count(), setup), prepared.places(), 0, false);
-        order = new int[setup.options().shuffles() ? members.length : 0];
+                rows, Targets.of(data, members, prepared.places(), rows.count(), setup), prepared.places(), 0, new int[0]);
+        shuffle = new Shuffle(setup.options().shuffles() ? prepared.places() : new int[0]);
     }
 
     @Override
@@ -42,6 +42,7 @@ final class MemoryFeed implements Feed {
 
     @Override
     public void shuffled(long key, Consumer<Block> action) {
-        action.accept(new Block(all.rows(), all.targets(), RowOrder.shuffle(all.order(), key, order), 0, true));
+        shuffle.draw(key);
+action.accept(new Block(all.rows(), all.targets(), shuffle.order, 0, shuffle.runs));
     }
 }

@@ -10,9 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's share of an epoch: its own weights, and the stretch of the visits that it makes. */
 final class Part {
-    /** Rows are fetched, and then visited, this many at a time. */
-    private static final int GROUP = 32;
-
     private final Weights weights;
     private final RowRule<LinearPlanes> rule;
     private final Step step;
@@ -60,13 +57,14 @@ final class Part {
             rows = block.rows();
         }
         long mistakes = 0;
-        for (int group = start; group < end; group += GROUP) {
+        for (int at = start; at < end; ) {
             Workers.checkInterrupt();
-            int groupEnd = Math.min(group + GROUP, end);
-            if (block.jumps()) {
-                fetch(block, groupEnd, Math.min(groupEnd + GROUP, end));
+            int windowEnd = (int) Math.min(end, (at / Shuffle.WINDOW + 1L) * Shuffle.WINDOW);
+            if (block.runs().length > 0 ) {
+                fetch(block, at, windowEnd);
             }
-            mistakes += visit(planes, block, group, groupEnd, visits + block.first() - from);
+            mistakes += visit(planes, block, at, windowEnd, visits + block.first() - from);
+            at = windowEnd;
         }
         return mistakes;
     }
@@ -85,9 +83,13 @@ final class Part {
     /** The hardware cannot foresee a shuffled order. Loads that depend on nothing overlap their cache misses. */
     private void fetch(Block block, int start, int end) {
         int sum = 0;
-        for (int i = start; i < end; i++) {
-            int row = block.order()[i];
-            sum += block.rows().touch(row) + block.targets().labels()[row];
+        for (int i = start - start % Shuffle.RUN; i <= end - Shuffle.RUN; i += Shuffle.RUN) {
+            int first = block.runs()[i];
+            int last = block.runs()[i + Shuffle.RUN - 1];
+            // In a subset, or round the end of the ring, a run's rows may lie far apart.
+            if (first <= last && last - first < 3 * Shuffle.RUN) {
+                sum += block.rows().touch(first, last + 1) + block.targets().labels()[first];
+            }
         }
         fetched += sum;
     }

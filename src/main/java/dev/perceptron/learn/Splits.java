@@ -57,7 +57,7 @@ final class Splits {
         }
         int[][] byClass = new int[counts.length][];
         Arrays.setAll(byClass, c -> new int[counts[c]]);
-        for (int row : RowOrder.shuffle(members, key, new int[members.length])) {
+        for (int row : RowOrder.shuffled(members, key)) {
             int c = classOf[data.labelCode(row)];
             byClass[c][--counts[c]] = row;
         }

@@ -70,7 +70,7 @@ final class SpoolFeed implements Feed {
         for (int first = 0; first < count(); first += tape.count()) {
             tape.clear();
             spool.load(first, spool.endOfRun(first, windowRows, 2L * WINDOW_BYTES), tape);
-            action.accept(block(RowOrder.identity(tape.count()), first, false));
+            action.accept(block(RowOrder.identity(tape.count()), first));
         }
     }
 
@@ -87,7 +87,7 @@ final class SpoolFeed implements Feed {
                 spool.load((int) (slice * count() / slices), (int) ((slice + 1) * count() / slices), tape);
             }
             int[] rows = RowOrder.identity(tape.count());
-            action.accept(block(RowOrder.shuffle(rows, key + window, new int[rows.length]), first, true));
+            action.accept(block(RowOrder.shuffled(rows, RowOrder.random(key, window)), first));
             first += rows.length;
         }
     }
@@ -96,7 +96,7 @@ final class SpoolFeed implements Feed {
         return tape.rows(scaling.width()).map(scaling.width(), scaling::apply);
     }
 
-    private Block block(int[] order, int first, boolean jumps) {
+    private Block block(int[] order, int first) {
         int[] labels = new int[order.length];
         float[] weights = new float[classWeights.length == 0 ? 0 : order.length];
         for (int row = 0; row < labels.length; row++) {
@@ -105,6 +105,6 @@ final class SpoolFeed implements Feed {
         for (int row = 0; row < weights.length; row++) {
             weights[row] = classWeights[labels[row]];
         }
-        return new Block(layout.arrange(window()), new Targets(labels, weights), order, first, jumps);
+        return new Block(layout.arrange(window()), new Targets(labels, weights), order, first, new int[0]);
     }
 }

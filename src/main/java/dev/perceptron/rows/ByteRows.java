@@ -16,7 +16,7 @@ final class ByteRows implements DenseRows {
     private final int[] starts;
     private final int[] words;
 
-    ByteRows(RowSource source) {
+ByteRows(RowSource source) {
         int width = source.width();
         int padded = Capacity.of((width + BLOCK_VALUES - 1L) / BLOCK_VALUES * BLOCK_VALUES);
         RowSource sample = Layout.sample(source);
@@ -43,7 +43,7 @@ final class ByteRows implements DenseRows {
             starts[row + 1] = starts[row] + length;
         }
         words = packed;
-    }
+}
 
     private static int[] slotsByFrequency(RowSource sample) {
         int width = sample.width();
@@ -140,8 +140,8 @@ final class ByteRows implements DenseRows {
     }
 
     @Override
-    public int touch(int row) {
-        return CacheLines.touch(words, starts[row], starts[row + 1]);
+    public int touch(int from, int to) {
+        return CacheLines.touch(words, starts[from], starts[to]);
     }
 
     @Override
@@ -160,7 +160,12 @@ final class ByteRows implements DenseRows {
     }
 
     @Override
-    public int expand(Routines routines, int row, float[] out) {
+public void addTo(Routines routines, int row, float amount, float[] weights, int offset) {
+routines.axpyPacked(amount, words, starts[row], starts[row + 1] - starts[row], weights, offset);
+}
+
+@Override
+public int expand(Routines routines, int row, float[] out) {
         int length = starts[row + 1] - starts[row];
         routines.unpack(words, starts[row], length, out);
         return 4 * length;

@@ -83,10 +83,14 @@ final class DensePlanes extends LinearPlanes {
     }
 
     @Override
-    public double exact(int row, int plane) {
+    protected void tighten() {
         if (reachIsLoose) {
             measureReach();
         }
+    }
+
+    @Override
+    public double exact(int row, int plane) {
         expand(row);
         Arrays.fill(expanded, length, stride, 0f);
         int offset = plane * stride;
@@ -99,8 +103,12 @@ final class DensePlanes extends LinearPlanes {
 
     @Override
     public void add(int row, int plane, float amount, long visits) {
-        prepareDelta(row);
-        routines.axpy(amount, delta, 0, values, plane * stride, length);
+        if (inverses.length == 0) {
+            rows.addTo(routines, row, amount, values, plane * stride);
+        } else {
+            prepareDelta(row);
+            routines.axpy(amount, delta, 0, values, plane * stride, length);
+        }
         bias[plane] += amount * step.bias();
         if (late.length > 0) {
             tally(row, plane, (double) amount * visits);

@@ -78,8 +78,8 @@ public final class FloatRows implements DenseRows, EntryRows {
     }
 
     @Override
-    public int touch(int row) {
-        return CacheLines.touch(values, row * width, (row + 1) * width);
+    public int touch(int from, int to) {
+        return CacheLines.touch(values, from * width, to * width);
     }
 
     @Override
@@ -98,7 +98,12 @@ public final class FloatRows implements DenseRows, EntryRows {
     }
 
     @Override
-    public int expand(Routines routines, int row, float[] out) {
+public void addTo(Routines routines, int row, float amount, float[] weights, int offset) {
+routines.axpy(amount, values, row * width, weights, offset, width);
+}
+
+@Override
+public int expand(Routines routines, int row, float[] out) {
         System.arraycopy(values, row * width, out, 0, width);
         return width;
     }

@@ -40,7 +40,19 @@ public abstract class Planes {
     /** Returns, for the row last looked at, a score on the same side of {@code threshold} as the defined one. */
     public final double score(int row, int plane, double threshold) {
         double estimate = scores[plane];
-        return Math.abs(estimate - threshold) > slack ? estimate : exact(row, plane);
+        return isClear(Math.abs(estimate - threshold)) ? estimate : exact(row, plane);
+    }
+
+    /** Lowers the slack, if that is cheaper than a defined score. */
+    protected void tighten() {}
+
+    /** Returns whether an estimate is further off a threshold than it can be wrong; a NaN is not. */
+    private boolean isClear(double distance) {
+        if (distance > slack) {
+            return true;
+        }
+        tighten();
+        return distance > slack;
     }
 
     /** Returns the class of a row: by the sign with one plane, else by the highest score. */
@@ -60,7 +72,7 @@ public abstract class Planes {
         }
         int rival = highest(row, own);
         double lead = scores[own] - scores[rival];
-        if (!(Math.abs(lead - margin) > 2 * slack)) {
+        if (!isClear(Math.abs(lead - margin) / 2)) {
             lead = exact(row, own) - exact(row, rival);
         }
         return lead <= margin ? rival : -1;
@@ -83,10 +95,10 @@ public abstract class Planes {
         if (slack == 0) {
             return best;
         }
-        double bar = scores[best] - 2 * slack;
+        double top = scores[best];
         boolean contested = false;
         for (int plane = 0; plane < count; plane++) {
-            if (!(scores[plane] < bar) && plane != best && plane != except) {
+            if (plane != best && plane != except && !isClear((top - scores[plane]) / 2)) {
                 scores[plane] = exact(row, plane);
                 contested = true;
             }

@@ -11,6 +11,6 @@ public sealed interface Rows extends RowSource permits DenseRows, SparseRows {
     /** Returns whether any value is NaN. */
     boolean hasGaps();
 
-    /** Reads a word from each cache line of a row, and returns their sum: Java's nearest thing to a prefetch. */
-    int touch(int row);
+    /** Reads a word from each cache line of some rows, and returns their sum: Java's nearest thing to a prefetch. */
+    int touch(int from, int to);
 }

@@ -77,9 +77,9 @@ public final class SparseRows implements Rows, EntryRows {
     }
 
     @Override
-    public int touch(int row) {
-        return CacheLines.touch(columns, starts[row], starts[row + 1])
-                + CacheLines.touch(values, starts[row], starts[row + 1]);
+    public int touch(int from, int to) {
+        return CacheLines.touch(columns, starts[from], starts[to])
+                + CacheLines.touch(values, starts[from], starts[to]);
     }
 
     @Override

@@ -43,6 +43,9 @@ public interface Routines {
     /** {@code y[i] += a x[i]}. */
     void axpy(float a, float[] x, int xOffset, float[] y, int yOffset, int length);
 
+    /** {@code y[i] += a x[i]}, for a packed row {@code x} of {@code count} words. */
+    void axpyPacked(float a, int[] words, int offset, int count, float[] y, int yOffset);
+
     /** {@code y[i] += a x[i]}, in double. */
     void axpy(double a, float[] x, int xOffset, double[] y, int yOffset, int length);
 

@@ -6,6 +6,15 @@ import java.util.Arrays;
 final class ScalarRoutines implements Routines {
     static final ScalarRoutines INSTANCE = new ScalarRoutines();
 
+    /** Each byte as a float: a load is cheaper than a scalar conversion. */
+    private static final float[] BYTES = new float[256];
+
+    static {
+        for (int value = 0; value < BYTES.length; value++) {
+            BYTES[value] = value;
+        }
+    }
+
     private ScalarRoutines() {}
 
     @Override
@@ -49,10 +58,10 @@ final class ScalarRoutines implements Routines {
             for (int i = 0; i < BLOCK_WORDS; i++) {
                 int word = words[offset + block + i];
                 int at = 4 * block + i;
-                a += (word & 0xFF) * w[at];
-                b += ((word >>> 8) & 0xFF) * w[at + BLOCK_WORDS];
-                c += ((word >>> 16) & 0xFF) * w[at + 2 * BLOCK_WORDS];
-                d += (word >>> 24) * w[at + 3 * BLOCK_WORDS];
+                a += BYTES[word & 0xFF] * w[at];
+                b += BYTES[(word >>> 8) & 0xFF] * w[at + BLOCK_WORDS];
+                c += BYTES[(word >>> 16) & 0xFF] * w[at + 2 * BLOCK_WORDS];
+                d += BYTES[word >>> 24] * w[at + 3 * BLOCK_WORDS];
             }
         }
         return (a + b) + (c + d);
@@ -71,6 +80,20 @@ final class ScalarRoutines implements Routines {
     public void axpy(float a, float[] x, int xOffset, float[] y, int yOffset, int length) {
         for (int i = 0; i < length; i++) {
             y[yOffset + i] += a * x[xOffset + i];
+        }
+    }
+
+    @Override
+    public void axpyPacked(float a, int[] words, int offset, int count, float[] y, int yOffset) {
+        for (int block = 0; block < count; block += BLOCK_WORDS) {
+            for (int i = 0; i < BLOCK_WORDS; i++) {
+                int word = words[offset + block + i];
+                int at = yOffset + 4 * block + i;
+                y[at] += a * BYTES[word & 0xFF];
+                y[at + BLOCK_WORDS] += a * BYTES[(word >>> 8) & 0xFF];
+                y[at + 2 * BLOCK_WORDS] += a * BYTES[(word >>> 16) & 0xFF];
+                y[at + 3 * BLOCK_WORDS] += a * BYTES[word >>> 24];
+            }
         }
     }
 
@@ -101,10 +124,10 @@ final class ScalarRoutines implements Routines {
             for (int i = 0; i < BLOCK_WORDS; i++) {
                 int word = words[offset + block + i];
                 int at = 4 * block + i;
-                out[at] = word & 0xFF;
-                out[at + BLOCK_WORDS] = (word >>> 8) & 0xFF;
-                out[at + 2 * BLOCK_WORDS] = (word >>> 16) & 0xFF;
-                out[at + 3 * BLOCK_WORDS] = word >>> 24;
+                out[at] = BYTES[word & 0xFF];
+                out[at + BLOCK_WORDS] = BYTES[(word >>> 8) & 0xFF];
+                out[at + 2 * BLOCK_WORDS] = BYTES[(word >>> 16) & 0xFF];
+                out[at + 3 * BLOCK_WORDS] = BYTES[word >>> 24];
             }
         }
     }

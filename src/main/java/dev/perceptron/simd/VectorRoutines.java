@@ -147,6 +147,22 @@ final class VectorRoutines implements Routines {
     }
 
     @Override
+    public void axpyPacked(float a, int[] words, int offset, int count, float[] y, int yOffset) {
+        for (int i = 0; i < count; i += LANES) {
+            IntVector packed = IntVector.fromArray(INTS, words, offset + i);
+            int at0 = yOffset + firstValue(i), at1 = at0 + BLOCK_WORDS, at2 = at1 + BLOCK_WORDS, at3 = at2 + BLOCK_WORDS;
+            FloatVector x0 = (FloatVector) packed.and(0xFF).convert(I2F, 0);
+            FloatVector x1 = (FloatVector) packed.lanewise(LSHR, 8).and(0xFF).convert(I2F, 0);
+            FloatVector x2 = (FloatVector) packed.lanewise(LSHR, 16).and(0xFF).convert(I2F, 0);
+            FloatVector x3 = (FloatVector) packed.lanewise(LSHR, 24).convert(I2F, 0);
+            x0.mul(a).add(fromArray(FLOATS, y, at0)).intoArray(y, at0);
+            x1.mul(a).add(fromArray(FLOATS, y, at1)).intoArray(y, at1);
+            x2.mul(a).add(fromArray(FLOATS, y, at2)).intoArray(y, at2);
+            x3.mul(a).add(fromArray(FLOATS, y, at3)).intoArray(y, at3);
+        }
+    }
+
+    @Override
     public void axpy(double a, float[] x, int xOffset, double[] y, int yOffset, int length) {
         int i = 0;
         for (; i <= length - WIDE_LANES; i += WIDE_LANES) {
