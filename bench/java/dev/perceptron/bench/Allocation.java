@@ -19,7 +19,8 @@ public final class Allocation extends GCProfiler {
 
     @Override
     @SuppressWarnings("rawtypes")
-    public Collection<? extends Result> afterIteration(BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
+    public Collection<? extends Result> afterIteration(
+            BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
         return super.afterIteration(benchmark, iteration, result).stream()
                 .filter(metric -> metric.getLabel().equals(METRIC))
                 .toList();

@@ -31,7 +31,8 @@ public final class Answer implements InternalProfiler {
             LinearModel linear = model.linearForm().orElseThrow();
             int checksum = 0;
             for (int plane = 0; plane < linear.planes(); plane++) {
-                checksum = 31 * (31 * checksum + Arrays.hashCode(linear.weights(plane))) + Double.hashCode(linear.bias(plane));
+                checksum = 31 * (31 * checksum + Arrays.hashCode(linear.weights(plane)))
+                        + Double.hashCode(linear.bias(plane));
             }
             return checksum;
         });
@@ -46,10 +47,12 @@ public final class Answer implements InternalProfiler {
     public void beforeIteration(BenchmarkParams benchmark, IterationParams iteration) {}
 
     @Override
-    public Collection<ScalarResult> afterIteration(BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
+    public Collection<ScalarResult> afterIteration(
+            BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
         IntSupplier checksum = last;
         return checksum == null
                 ? List.of()
-                : List.of(new ScalarResult(METRIC, (double) Integer.toUnsignedLong(checksum.getAsInt()), "sum", AggregationPolicy.MAX));
+                : List.of(new ScalarResult(
+                        METRIC, (double) Integer.toUnsignedLong(checksum.getAsInt()), "sum", AggregationPolicy.MAX));
     }
 }

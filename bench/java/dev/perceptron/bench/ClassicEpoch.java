@@ -53,7 +53,11 @@ public class ClassicEpoch extends Timing {
     }
 
     private void train(Backend backend, Layout layout, int shards) {
-        Options options = Workloads.CLASSIC.withBackend(backend).withLayout(layout).withShards(shards).withThreads(shards);
+        Options options = Workloads.CLASSIC
+                .withBackend(backend)
+                .withLayout(layout)
+                .withShards(shards)
+                .withThreads(shards);
         Answer.is(new Trainer(options).train(mnist));
     }
 }

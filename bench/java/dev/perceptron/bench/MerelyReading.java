@@ -36,8 +36,12 @@ public class MerelyReading extends Timing {
     @Benchmark
     public int read() {
         AtomicInteger sum = new AtomicInteger();
-        workers.run(threads, part -> sum.addAndGet(
-                sum(words, Workers.share(words.length, part, threads), Workers.share(words.length, part + 1, threads))));
+        workers.run(
+                threads,
+                part -> sum.addAndGet(sum(
+                        words,
+                        Workers.share(words.length, part, threads),
+                        Workers.share(words.length, part + 1, threads))));
         return sum.get();
     }
 

@@ -39,7 +39,8 @@ public class Prediction extends Timing {
         public void train(Prediction shared) {
             float[] weights = new float[shared.mnist.size()];
             Arrays.fill(weights, 0, 1000, 1);
-            model = new Trainer(Options.defaults().withKernel(KernelType.RBF).withEpochs(1)).train(shared.mnist.withWeights(weights));
+            model = new Trainer(Options.defaults().withKernel(KernelType.RBF).withEpochs(1))
+                    .train(shared.mnist.withWeights(weights));
         }
     }
 

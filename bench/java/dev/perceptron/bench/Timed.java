@@ -53,7 +53,13 @@ public final class Timed {
                 result.put("fit", best(0, () -> trainer.train(arrays.get())));
             }
             result.put("path", training.path());
-            result.put("accuracy", model.evaluate(args[1].equals(args[0]) ? data : load(Path.of(args[1])).get()).accuracy());
+            result.put(
+                    "accuracy",
+                    model.evaluate(
+                                    args[1].equals(args[0])
+                                            ? data
+                                            : load(Path.of(args[1])).get())
+                            .accuracy());
         }
         System.out.println(new ObjectMapper().writeValueAsString(result));
     }

@@ -57,7 +57,9 @@ final class Workloads {
                     .toArray();
             values[row] = new float[indices[row].length];
             Arrays.fill(values[row], 1);
-            int score = Arrays.stream(indices[row]).map(column -> (Integer.bitCount(column * 0x9E3779B9) & 1) * 2 - 1).sum();
+            int score = Arrays.stream(indices[row])
+                    .map(column -> (Integer.bitCount(column * 0x9E3779B9) & 1) * 2 - 1)
+                    .sum();
             labels[row] = score > 0 ^ random.nextInt(20) == 0 ? 1 : 0;
         }
         return Dataset.sparse(width, indices, values).withLabels(labels);

@@ -30,8 +30,9 @@ final class EvaluateCommand implements Command {
     public void run(Arguments arguments, Console console) throws IOException {
         Options how = arguments.how();
         DataFile file = DataOperand.described(arguments.operands().get(1), arguments, console);
-        FastPath fastPath = new FastPath(how);
         Model model = ModelFile.load(Path.of(arguments.operands().get(0)));
+        FastPath fastPath =
+                new FastPath(model.options(), how, arguments.operands().get(1));
         Evaluation evaluation = TestData.streamed(file, how, console).evaluateAndReport(model);
         if (arguments.has(Flag.JSON.name())) {
             json(evaluation).print(console);

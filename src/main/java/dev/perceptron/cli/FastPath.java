@@ -3,22 +3,41 @@ package dev.perceptron.cli;
 import dev.perceptron.learn.Option;
 import dev.perceptron.learn.Options;
 import dev.perceptron.simd.Backend;
+import dev.perceptron.simd.WarmUp;
+import java.io.File;
 
-/** Looks into the vector backend on a second thread while the data loads, and tells the user if it is missing. */
-final class FastPath {
-    private final boolean isWanted;
+/** Readies the vector backend on a second thread while the data loads, and tells the user if it is missing. */
+final class FastPath implements Runnable {
+    /** A smaller file is done with before the compiler would be. */
+    private static final long LARGE_FILE = 8 << 20;
 
-    FastPath(Options options) {
-        isWanted = !options.isOn(Option.BACKEND);
-        if (isWanted) {
-            Thread probe = new Thread(Backend::vectorObstacle, "perceptron-probe");
-            probe.setDaemon(true);
-            probe.start();
+    private final Options options;
+    private final boolean isAuto;
+    private final boolean isLarge;
+
+    /** {@code options} are those of the model to be trained or used, and {@code how} names the backend. */
+    FastPath(Options options, Options how, String data) {
+        this.options = options;
+        isAuto = !how.isOn(Option.BACKEND);
+        isLarge = data.equals("mnist:train") || new File(data).length() >= LARGE_FILE;
+        if (!how.get(Option.BACKEND).equals("scalar")) {
+            Thread thread = new Thread(this, "perceptron-warm-up");
+            thread.setDaemon(true);
+            thread.start();
         }
     }
 
+    @Override
+    public void run() {
+        if (Backend.vectorObstacle().isPresent() || !isLarge) {
+            return;
+        }
+        (options.isOn(Option.KERNEL) ? WarmUp.DUAL : options.isOn(Option.POSITIVE) ? WarmUp.PACKED : WarmUp.DENSE)
+                .run();
+    }
+
     void report(Console console) {
-        if (isWanted && Backend.vectorObstacle().isPresent()) {
+        if (isAuto && Backend.vectorObstacle().isPresent()) {
             console.note("ran on the scalar path, with the same result; for the fast one, "
                     + Backend.vectorObstacle().orElseThrow());
         }

@@ -31,8 +31,9 @@ final class PredictCommand implements Command {
     public void run(Arguments arguments, Console console) throws IOException {
         Options how = arguments.how();
         DataFile file = DataOperand.described(arguments.operands().get(1), arguments, console);
-        FastPath fastPath = new FastPath(how);
         Model model = ModelFile.load(Path.of(arguments.operands().get(0)));
+        FastPath fastPath =
+                new FastPath(model.options(), how, arguments.operands().get(1));
         Map<String, String> cells = new HashMap<>();
         for (String name : model.classes()) {
             cells.put(name, cell(name));

@@ -8,6 +8,8 @@ import java.math.MathContext;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -47,6 +49,7 @@ final class IdxReader {
         IdxFile labels = labelInput == null ? null : new IdxFile(labelInput);
         check(images, labels, reading);
         Row row = new Row();
+        Map<Double, Integer> codes = new HashMap<>();
         for (int item = 0; item < images.count(); item++) {
             if (images.holdsUnsignedBytes()) {
                 images.next(row.startBytes(images.width));
@@ -59,7 +62,13 @@ final class IdxReader {
             }
             if (labels != null) {
                 labels.next();
-                row.label = reading.label(spell(labels.element(0)));
+                double label = labels.element(0);
+                Integer code = codes.get(label);
+                if (code == null) {
+                    code = reading.label(spell(label));
+                    codes.put(label, code);
+                }
+                row.label = code;
             }
             reading.tick();
             reading.emit(row);

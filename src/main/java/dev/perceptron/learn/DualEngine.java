@@ -76,9 +76,7 @@ final class DualEngine implements Engine {
     @Override
     public long epoch(int number) {
         Options options = setup.options();
-        int[] order = options.shuffles()
-                ? new Shuffle(all).draw(RowOrder.random(options.seed(), number)).order
-                : all;
+        int[] order = options.shuffles() ? new Shuffle(all).draw(RowOrder.random(options.seed(), number)).order : all;
         int[] seen = new int[tileCount()];
         long mistakes = 0;
         for (int round = 0; round < seen.length; round += tiles.length) {

@@ -3,7 +3,6 @@ package dev.perceptron.learn;
 import static dev.perceptron.simd.Routines.TILE;
 
 import dev.perceptron.rows.MovablePlanes;
-import dev.perceptron.rows.Row;
 import dev.perceptron.rows.SparseRows;
 import dev.perceptron.rows.Tile;
 import dev.perceptron.simd.Routines;
@@ -25,13 +24,17 @@ final class DualTile extends MovablePlanes {
 
     private final Run run;
     private final Tile tile;
-    private final Row buffer = new Row();
+
     private final int[] members = new int[TILE];
     private final float[] kernelValues = new float[TILE];
     private final double[] lanes;
     private final double[] lateLanes;
     private int kernelRow = -1;
     private int seen;
+
+    /** Keeps the compiler from dropping the loads that fetch rows. */
+    @SuppressWarnings("UnusedVariable")
+    private int fetched;
 
     DualTile(Run run, int planes) {
         super(planes);
@@ -46,10 +49,13 @@ final class DualTile extends MovablePlanes {
         this.seen = seen;
         kernelRow = -1;
         tile.clear();
-        for (int lane = 0; lane < Math.min(TILE, order.length - from); lane++) {
+        int size = Math.min(TILE, order.length - from);
+        for (int lane = 0; lane < size; lane++) {
             members[lane] = order[from + lane];
-            run.rows().read(members[lane], buffer);
-            tile.add(buffer);
+            fetched += run.rows().touch(members[lane], members[lane] + 1);
+        }
+        for (int lane = 0; lane < size; lane++) {
+            tile.add(run.rows(), members[lane], run.kernel().norm(members[lane]));
         }
         exchange(run.running(), lanes, true);
         exchange(run.runningLate(), lateLanes, true);
@@ -79,9 +85,9 @@ final class DualTile extends MovablePlanes {
         Routines routines = run.routines();
         for (; seen < run.log().recent.size(); seen++) {
             UpdateLog.Entry update = run.log().recent.get(seen);
-            if (update.row() != kernelRow) {
+            if (update.row().row() != kernelRow) {
                 run.kernel().values(routines, update.row(), tile, kernelValues);
-                kernelRow = update.row();
+                kernelRow = update.row().row();
             }
             routines.axpy(update.amount(), kernelValues, 0, lanes, update.plane() * TILE, tile.count());
             if (lateLanes.length > 0) {
@@ -107,7 +113,7 @@ final class DualTile extends MovablePlanes {
 
     @Override
     public void add(int lane, int plane, float amount, long visits) {
-        run.log().add(members[lane], plane, amount, visits);
+        run.log().add(run.kernel(), members[lane], plane, amount, visits);
         catchUp();
     }
 }

@@ -3,6 +3,7 @@ package dev.perceptron.learn;
 import dev.perceptron.rows.SparseRows;
 import dev.perceptron.rows.Tile;
 import dev.perceptron.simd.Routines;
+import java.util.Arrays;
 
 /** A kernel between a set of rows and the rows of a tile, in float, with the same bits on every backend. */
 final class Kernel {
@@ -49,7 +50,32 @@ final class Kernel {
 
     /** Writes the kernel of one of the rows with each row of a tile. */
     void values(Routines routines, int row, Tile tile, float[] out) {
-        tile.dots(routines, rows, row, out);
+        int from = rows.firstValue(row);
+        tile.dots(routines, rows.columns(), rows.values(), from, from + rows.entries(row), out);
+        finish(routines, row, tile, out);
+    }
+
+    /** Does the same from a copy of the row. */
+    void values(Routines routines, Copy copy, Tile tile, float[] out) {
+        tile.dots(routines, copy.columns(), copy.values(), 0, copy.columns().length, out);
+        finish(routines, copy.row(), tile, out);
+    }
+
+    /** Copies made one after the other lie side by side in memory, where the rows themselves are scattered. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Copy(int row, int[] columns, float[] values) {}
+
+    Copy copy(int row) {
+        int from = rows.firstValue(row);
+        int to = from + rows.entries(row);
+        return new Copy(row, Arrays.copyOfRange(rows.columns(), from, to), Arrays.copyOfRange(rows.values(), from, to));
+    }
+
+    float norm(int row) {
+        return norms[row];
+    }
+
+    private void finish(Routines routines, int row, Tile tile, float[] out) {
         if (type == KernelType.RBF) {
             routines.gaussian(gamma, norms[row], tile.norms(), out, tile.count());
         } else if (type == KernelType.POLY) {

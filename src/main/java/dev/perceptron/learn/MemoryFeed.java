@@ -16,7 +16,11 @@ final class MemoryFeed implements Feed {
         Setup.Prepared prepared = setup.prepare(raw, members, layout);
         Rows rows = prepared.rows();
         all = new Block(
-                rows, Targets.of(data, members, prepared.places(), rows.count(), setup), prepared.places(), 0, new int[0]);
+                rows,
+                Targets.of(data, members, prepared.places(), rows.count(), setup),
+                prepared.places(),
+                0,
+                new int[0]);
         shuffle = new Shuffle(setup.options().shuffles() ? prepared.places() : new int[0]);
     }
 
@@ -43,6 +47,6 @@ final class MemoryFeed implements Feed {
     @Override
     public void shuffled(long key, Consumer<Block> action) {
         shuffle.draw(key);
-action.accept(new Block(all.rows(), all.targets(), shuffle.order, 0, shuffle.runs));
+        action.accept(new Block(all.rows(), all.targets(), shuffle.order, 0, shuffle.runs));
     }
 }

@@ -60,7 +60,7 @@ final class Part {
         for (int at = start; at < end; ) {
             Workers.checkInterrupt();
             int windowEnd = (int) Math.min(end, (at / Shuffle.WINDOW + 1L) * Shuffle.WINDOW);
-            if (block.runs().length > 0 ) {
+            if (block.runs().length > 0) {
                 fetch(block, at, windowEnd);
             }
             mistakes += visit(planes, block, at, windowEnd, visits + block.first() - from);

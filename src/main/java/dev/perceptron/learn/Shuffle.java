@@ -61,9 +61,11 @@ final class Shuffle {
                 int run = stratum * windows + picks[stratum][window];
                 if (run < runCount) {
                     copy(run * RUN, RUN, turn, end);
-end += RUN;
-}}}
-copy(end, rows.length - end, turn, end);
+                    end += RUN;
+                }
+            }
+        }
+        copy(end, rows.length - end, turn, end);
     }
 
     private void copy(int first, int length, int turn, int to) {
@@ -71,6 +73,5 @@ copy(end, rows.length - end, turn, end);
             int at = first + i - turn;
             runs[to + i] = rows[at < 0 ? at + rows.length : at];
         }
-        
     }
 }

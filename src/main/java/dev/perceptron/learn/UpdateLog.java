@@ -11,7 +11,7 @@ import java.util.TreeMap;
 /** The dual form's updates: this epoch's in their order, and the totals of all for each row and plane. */
 final class UpdateLog {
     /** Plane {@code plane} moved by {@code amount} times row {@code row}; {@code late} is that times the visits before. */
-    record Entry(int row, int plane, double amount, double late) {}
+    record Entry(Kernel.Copy row, int plane, double amount, double late) {}
 
     final List<Entry> recent = new ArrayList<>();
     final double[] bias;
@@ -32,8 +32,11 @@ final class UpdateLog {
         lateBias = new double[planes];
     }
 
-    void add(int row, int plane, double amount, long visits) {
-        Entry entry = new Entry(row, plane, amount, amount * visits);
+    void add(Kernel kernel, int row, int plane, double amount, long visits) {
+        Kernel.Copy last =
+                recent.isEmpty() ? null : recent.get(recent.size() - 1).row();
+        Entry entry =
+                new Entry(last != null && last.row() == row ? last : kernel.copy(row), plane, amount, amount * visits);
         recent.add(entry);
         double[] total = totals.computeIfAbsent((long) row * planes + plane, key -> new double[2]);
         total[0] += amount;

@@ -12,19 +12,24 @@ import java.util.Arrays;
  */
 final class ByteRows implements DenseRows {
     private final int[] slots;
+    private final int[] places;
     private final float[] peaks;
     private final int[] starts;
     private final int[] words;
 
-ByteRows(RowSource source) {
+    ByteRows(RowSource source) {
         int width = source.width();
         int padded = Capacity.of((width + BLOCK_VALUES - 1L) / BLOCK_VALUES * BLOCK_VALUES);
         RowSource sample = Layout.sample(source);
         slots = slotsByFrequency(sample);
+        places = new int[width];
+        for (int column = 0; column < width; column++) {
+            places[column] = place(slots[column]);
+        }
         peaks = new float[padded];
         Arrays.fill(peaks, 0, width, 255f);
 
-        Packer packer = new Packer(slots, padded);
+        Packer packer = new Packer(places, padded);
         long[] sampleWords = {0};
         sample.forEach(row -> sampleWords[0] += packer.pack(row));
         // The sample sizes the array, so that it is seldom copied to grow.
@@ -43,7 +48,7 @@ ByteRows(RowSource source) {
             starts[row + 1] = starts[row] + length;
         }
         words = packed;
-}
+    }
 
     private static int[] slotsByFrequency(RowSource sample) {
         int width = sample.width();
@@ -75,14 +80,14 @@ ByteRows(RowSource source) {
         private final int[] columnAt;
         final int[] words;
 
-        Packer(int[] slots, int padded) {
-            width = slots.length;
+        Packer(int[] places, int padded) {
+            width = places.length;
             bytes = new byte[width + 1];
             words = new int[padded / 4];
             columnAt = new int[padded];
             Arrays.fill(columnAt, width); // the padding reads the spare zero at the end of `bytes`
             for (int column = 0; column < width; column++) {
-                columnAt[place(slots[column])] = column;
+                columnAt[places[column]] = column;
             }
         }
 
@@ -130,12 +135,20 @@ ByteRows(RowSource source) {
 
     @Override
     public void read(int row, Row into) {
-        byte[] bytes = into.startBytes(slots.length);
-        int start = starts[row];
-        int length = starts[row + 1] - start;
-        for (int column = 0; column < slots.length; column++) {
-            int place = place(slots[column]);
-            bytes[column] = place >> 2 < length ? (byte) (words[start + (place >> 2)] >>> (8 * (place & 3))) : 0;
+        // Laid out flat and padded with zeros, the words give up their bytes without a test or a shift.
+        int length = starts[row + 1] - starts[row];
+        byte[] flat = into.spareBytes(peaks.length);
+        for (int i = 0; i < length; i++) {
+            int word = words[starts[row] + i];
+            flat[4 * i] = (byte) word;
+            flat[4 * i + 1] = (byte) (word >>> 8);
+            flat[4 * i + 2] = (byte) (word >>> 16);
+            flat[4 * i + 3] = (byte) (word >>> 24);
+        }
+        Arrays.fill(flat, 4 * length, peaks.length, (byte) 0);
+        byte[] bytes = into.startBytes(places.length);
+        for (int column = 0; column < places.length; column++) {
+            bytes[column] = flat[places[column]];
         }
     }
 
@@ -160,12 +173,12 @@ ByteRows(RowSource source) {
     }
 
     @Override
-public void addTo(Routines routines, int row, float amount, float[] weights, int offset) {
-routines.axpyPacked(amount, words, starts[row], starts[row + 1] - starts[row], weights, offset);
-}
+    public void addTo(Routines routines, int row, float amount, float[] weights, int offset) {
+        routines.axpyPacked(amount, words, starts[row], starts[row + 1] - starts[row], weights, offset);
+    }
 
-@Override
-public int expand(Routines routines, int row, float[] out) {
+    @Override
+    public int expand(Routines routines, int row, float[] out) {
         int length = starts[row + 1] - starts[row];
         routines.unpack(words, starts[row], length, out);
         return 4 * length;

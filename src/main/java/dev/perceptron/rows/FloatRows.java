@@ -98,12 +98,12 @@ public final class FloatRows implements DenseRows, EntryRows {
     }
 
     @Override
-public void addTo(Routines routines, int row, float amount, float[] weights, int offset) {
-routines.axpy(amount, values, row * width, weights, offset, width);
-}
+    public void addTo(Routines routines, int row, float amount, float[] weights, int offset) {
+        routines.axpy(amount, values, row * width, weights, offset, width);
+    }
 
-@Override
-public int expand(Routines routines, int row, float[] out) {
+    @Override
+    public int expand(Routines routines, int row, float[] out) {
         System.arraycopy(values, row * width, out, 0, width);
         return width;
     }

@@ -22,6 +22,7 @@ public final class Row {
     private Form form = Form.SPARSE;
     private int size;
     private byte[] bytes = {};
+    private byte[] spare = {};
     private float[] floats = {};
     private int[] columns = {};
     private float[] values = {};
@@ -35,6 +36,14 @@ public final class Row {
         form = Form.BYTES;
         size = width;
         return bytes;
+    }
+
+    /** Returns working space for whoever fills this buffer. */
+    byte[] spareBytes(int length) {
+        if (spare.length < length) {
+            spare = new byte[length];
+        }
+        return spare;
     }
 
     /** Makes this a dense row, and returns the array to fill. */
@@ -213,16 +222,32 @@ public final class Row {
             return size;
         }
         int width = size;
-        float[] dense = toFloats(width);
+        boolean fromBytes = form == Form.BYTES;
         startSparse(width);
+        size = fromBytes ? listBytes(width) : listFloats(width);
+        return size;
+    }
+
+    /** Writes every entry and keeps the non-zero ones: a branch here would be unpredictable. */
+    private int listFloats(int width) {
         int count = 0;
-        // Writes every entry and keeps the non-zero ones: a branch here would be unpredictable.
         for (int j = 0; j < width; j++) {
             columns[count] = j;
-            values[count] = dense[j];
-            count += nonZero(dense[j]);
+            values[count] = floats[j];
+            count += nonZero(floats[j]);
         }
-        size = count;
+        return count;
+    }
+
+    private int listBytes(int width) {
+        int count = 0;
+        for (int j = 0; j < width; j++) {
+            columns[count] = j;
+            count += -(bytes[j] & 0xFF) >>> 31;
+        }
+        for (int i = 0; i < count; i++) {
+            values[i] = bytes[columns[i]] & 0xFF;
+        }
         return count;
     }
 

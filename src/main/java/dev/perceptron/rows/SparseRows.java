@@ -78,8 +78,7 @@ public final class SparseRows implements Rows, EntryRows {
 
     @Override
     public int touch(int from, int to) {
-        return CacheLines.touch(columns, starts[from], starts[to])
-                + CacheLines.touch(values, starts[from], starts[to]);
+        return CacheLines.touch(columns, starts[from], starts[to]) + CacheLines.touch(values, starts[from], starts[to]);
     }
 
     @Override

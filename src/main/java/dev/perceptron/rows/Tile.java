@@ -10,13 +10,16 @@ import java.util.Arrays;
  * values gives its dot product with them all. Only columns in use take room. For one thread at a time.
  */
 public final class Tile {
+    /** An odd number of cache lines, so that one lane's values spread over all sets of the cache as they are written. */
+    private static final int STRIDE = TILE + 16;
+
     /** Where each column's values start; unused columns share the zeros at 0. */
     private final int[] places;
 
     private final float[] norms = new float[TILE];
     private int[] used = new int[16];
     private int usedCount;
-    private float[] values = new float[(used.length + 1) * TILE];
+    private float[] values = new float[(used.length + 1) * STRIDE];
     private int count;
 
     /** Starts empty. */
@@ -38,7 +41,7 @@ public final class Tile {
         for (int i = 0; i < usedCount; i++) {
             places[used[i]] = 0;
         }
-        Arrays.fill(values, TILE, (usedCount + 1) * TILE, 0f);
+        Arrays.fill(values, STRIDE, (usedCount + 1) * STRIDE, 0f);
         usedCount = 0;
         count = 0;
     }
@@ -46,25 +49,33 @@ public final class Tile {
     /** Puts a row in the next lane. */
     public void add(Row row) {
         int entries = row.toSparse();
-        int[] columns = row.columns();
-        float[] rowValues = row.values();
-        for (int i = 0; i < entries; i++) {
+        add(row.columns(), row.values(), 0, entries, norm(row.values(), 0, entries));
+    }
+
+    /** Puts one of {@code rows}, whose squared length is known, in the next lane. */
+    public void add(SparseRows rows, int row, float norm) {
+        add(rows.columns(), rows.values(), rows.firstValue(row), rows.firstValue(row) + rows.entries(row), norm);
+    }
+
+    private void add(int[] columns, float[] entries, int from, int to, float norm) {
+        int lane = count++;
+        for (int i = from; i < to; i++) {
             int place = places[columns[i]];
             if (place == 0) {
                 place = admit(columns[i]);
             }
-            values[place + count] = rowValues[i];
+            values[place + lane] = entries[i];
         }
-        norms[count++] = norm(rowValues, 0, entries);
+        norms[lane] = norm;
     }
 
     private int admit(int column) {
         if (usedCount == used.length) {
             used = Arrays.copyOf(used, Math.min(places.length, 2 * usedCount));
-            values = Arrays.copyOf(values, Capacity.of((used.length + 1L) * TILE));
+            values = Arrays.copyOf(values, Capacity.of((used.length + 1L) * STRIDE));
         }
         used[usedCount++] = column;
-        places[column] = usedCount * TILE;
+        places[column] = usedCount * STRIDE;
         return places[column];
     }
 
@@ -78,10 +89,8 @@ public final class Tile {
         return norms;
     }
 
-    /** Writes the dot product of one of {@code others} with each row here. */
-    public void dots(Routines routines, SparseRows others, int other, float[] out) {
-        int from = others.firstValue(other);
-        routines.tileDots(
-                others.columns(), others.values(), from, from + others.entries(other), places, values, count, out);
+    /** Writes the dot product of a sparse row, given as a stretch of entries, with each row here. */
+    public void dots(Routines routines, int[] columns, float[] entries, int from, int to, float[] out) {
+        routines.tileDots(columns, entries, from, to, places, values, count, out);
     }
 }

@@ -39,7 +39,7 @@ public enum Backend {
             case VECTOR -> VectorSupport.required();
             case AUTO ->
                 repaysWarmUp((double) WORK_SO_FAR.addAndGet((long) Math.min(work, WARM_UP_COST)))
-                        ? VectorSupport.FASTEST
+                        ? WarmUp.awaited()
                         : ScalarRoutines.INSTANCE;
         };
     }

@@ -1,6 +1,8 @@
 package dev.perceptron.simd;
 
+import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
+import static jdk.incubator.vector.FloatVector.zero;
 import static jdk.incubator.vector.VectorOperators.ADD;
 import static jdk.incubator.vector.VectorOperators.F2D;
 import static jdk.incubator.vector.VectorOperators.I2F;
@@ -18,6 +20,13 @@ import jdk.incubator.vector.VectorSpecies;
  *
  * <p>A vector that crosses a call that is not inlined gets boxed, and in a large caller the compiler declines to
  * inline even a one-line helper. So no method here takes or returns a vector. Tails are scalar, because masked loads are slow on JDK 17.
+ *
+ * <p>No call has a sum that a loop carries as its receiver; hence the {@code zero(FLOATS).add(sum)}. The compiler does
+ * not know such a vector's class, and its guess from the profile fails at random once two species are in use: the sum
+ * is then boxed on every pass, for good.
+ *
+ * <p>The two routines of the dual form are each longer than 325 bytes of bytecode, which keeps HotSpot from inlining
+ * them. Together in one caller they exhaust its inlining budget, with the same result. {@code AllocationIT} watches this.
  */
 final class VectorRoutines implements Routines {
     private static final int BITS = Math.min(512, FloatVector.SPECIES_PREFERRED.vectorBitSize());
@@ -51,7 +60,7 @@ final class VectorRoutines implements Routines {
     @Override
     public float dot(float[] x, int xOffset, float[] y, int yOffset, int length) {
         // Four sums hide the four-cycle latency of a fused multiply-add.
-        FloatVector a = FloatVector.zero(FLOATS), b = a, c = a, d = a;
+        FloatVector a = zero(FLOATS), b = a, c = a, d = a;
         int i = 0;
         for (; i <= length - 4 * LANES; i += 4 * LANES) {
             a = fromArray(FLOATS, x, xOffset + i).fma(fromArray(FLOATS, y, yOffset + i), a);
@@ -66,7 +75,7 @@ final class VectorRoutines implements Routines {
         for (; i < length; i++) {
             tail += x[xOffset + i] * y[yOffset + i];
         }
-        return a.add(b).add(c.add(d)).reduceLanes(ADD) + tail;
+        return zero(FLOATS).add(a).add(b).add(c).add(d).reduceLanes(ADD) + tail;
     }
 
     @Override
@@ -83,7 +92,7 @@ final class VectorRoutines implements Routines {
     /** Loads are the limit, and four planes share each load of {@code x}. */
     private static void fourDots(float[] x, int xOffset, int length, float[] w, int stride, int plane, double[] out) {
         int w0 = plane * stride, w1 = w0 + stride, w2 = w1 + stride, w3 = w2 + stride;
-        FloatVector a = FloatVector.zero(FLOATS), b = a, c = a, d = a;
+        FloatVector a = zero(FLOATS), b = a, c = a, d = a;
         int i = 0;
         for (; i <= length - LANES; i += LANES) {
             FloatVector values = fromArray(FLOATS, x, xOffset + i);
@@ -92,7 +101,10 @@ final class VectorRoutines implements Routines {
             c = values.fma(fromArray(FLOATS, w, w2 + i), c);
             d = values.fma(fromArray(FLOATS, w, w3 + i), d);
         }
-        float s0 = a.reduceLanes(ADD), s1 = b.reduceLanes(ADD), s2 = c.reduceLanes(ADD), s3 = d.reduceLanes(ADD);
+        float s0 = zero(FLOATS).add(a).reduceLanes(ADD),
+                s1 = zero(FLOATS).add(b).reduceLanes(ADD),
+                s2 = zero(FLOATS).add(c).reduceLanes(ADD),
+                s3 = zero(FLOATS).add(d).reduceLanes(ADD);
         for (; i < length; i++) {
             float value = x[xOffset + i];
             s0 += value * w[w0 + i];
@@ -108,7 +120,7 @@ final class VectorRoutines implements Routines {
 
     @Override
     public float dotPacked(int[] words, int offset, int count, float[] w) {
-        FloatVector a = FloatVector.zero(FLOATS), b = a, c = a, d = a;
+        FloatVector a = zero(FLOATS), b = a, c = a, d = a;
         for (int i = 0; i < count; i += LANES) {
             IntVector packed = IntVector.fromArray(INTS, words, offset + i);
             int at = firstValue(i);
@@ -116,14 +128,17 @@ final class VectorRoutines implements Routines {
             a = ((FloatVector) packed.and(0xFF).convert(I2F, 0)).fma(fromArray(FLOATS, w, at), a);
             b = ((FloatVector) packed.and(0xFF00).convert(I2F, 0)).fma(fromArray(FLOATS, w, at + BLOCK_WORDS), b);
             c = ((FloatVector) packed.and(0xFF0000).convert(I2F, 0)).fma(fromArray(FLOATS, w, at + 2 * BLOCK_WORDS), c);
-            d = ((FloatVector) packed.lanewise(LSHR, 24).convert(I2F, 0)).fma(fromArray(FLOATS, w, at + 3 * BLOCK_WORDS), d);
+            d = ((FloatVector) packed.lanewise(LSHR, 24).convert(I2F, 0))
+                    .fma(fromArray(FLOATS, w, at + 3 * BLOCK_WORDS), d);
         }
-        return a.add(d).add(b.mul(0x1p-8f).add(c.mul(0x1p-16f))).reduceLanes(ADD);
+        FloatVector low = broadcast(FLOATS, 0x1p-8f).fma(b, a);
+        FloatVector high = broadcast(FLOATS, 0x1p-16f).fma(c, d);
+        return low.add(high).reduceLanes(ADD);
     }
 
     @Override
     public float absDot(float[] w, int wOffset, float[] peaks, int length) {
-        FloatVector sum = FloatVector.zero(FLOATS);
+        FloatVector sum = zero(FLOATS);
         int i = 0;
         for (; i <= length - LANES; i += LANES) {
             sum = fromArray(FLOATS, w, wOffset + i).abs().fma(fromArray(FLOATS, peaks, i), sum);
@@ -132,14 +147,17 @@ final class VectorRoutines implements Routines {
         for (; i < length; i++) {
             tail += Math.abs(w[wOffset + i]) * peaks[i];
         }
-        return sum.reduceLanes(ADD) + tail;
+        return zero(FLOATS).add(sum).reduceLanes(ADD) + tail;
     }
 
     @Override
     public void axpy(float a, float[] x, int xOffset, float[] y, int yOffset, int length) {
         int i = 0;
         for (; i <= length - LANES; i += LANES) {
-            fromArray(FLOATS, x, xOffset + i).mul(a).add(fromArray(FLOATS, y, yOffset + i)).intoArray(y, yOffset + i);
+            fromArray(FLOATS, x, xOffset + i)
+                    .mul(a)
+                    .add(fromArray(FLOATS, y, yOffset + i))
+                    .intoArray(y, yOffset + i);
         }
         for (; i < length; i++) {
             y[yOffset + i] += a * x[xOffset + i];
@@ -150,7 +168,10 @@ final class VectorRoutines implements Routines {
     public void axpyPacked(float a, int[] words, int offset, int count, float[] y, int yOffset) {
         for (int i = 0; i < count; i += LANES) {
             IntVector packed = IntVector.fromArray(INTS, words, offset + i);
-            int at0 = yOffset + firstValue(i), at1 = at0 + BLOCK_WORDS, at2 = at1 + BLOCK_WORDS, at3 = at2 + BLOCK_WORDS;
+            int at0 = yOffset + firstValue(i),
+                    at1 = at0 + BLOCK_WORDS,
+                    at2 = at1 + BLOCK_WORDS,
+                    at3 = at2 + BLOCK_WORDS;
             FloatVector x0 = (FloatVector) packed.and(0xFF).convert(I2F, 0);
             FloatVector x1 = (FloatVector) packed.lanewise(LSHR, 8).and(0xFF).convert(I2F, 0);
             FloatVector x2 = (FloatVector) packed.lanewise(LSHR, 16).and(0xFF).convert(I2F, 0);
@@ -167,7 +188,10 @@ final class VectorRoutines implements Routines {
         int i = 0;
         for (; i <= length - WIDE_LANES; i += WIDE_LANES) {
             DoubleVector sum = DoubleVector.fromArray(DOUBLES, y, yOffset + i);
-            ((DoubleVector) fromArray(HALF, x, xOffset + i).convertShape(F2D, DOUBLES, 0)).mul(a).add(sum).intoArray(y, yOffset + i);
+            ((DoubleVector) fromArray(HALF, x, xOffset + i).convertShape(F2D, DOUBLES, 0))
+                    .mul(a)
+                    .add(sum)
+                    .intoArray(y, yOffset + i);
         }
         for (; i < length; i++) {
             y[yOffset + i] += a * x[xOffset + i];
@@ -190,7 +214,10 @@ final class VectorRoutines implements Routines {
     public void raisePeaks(float[] x, int xOffset, float[] peaks, int length) {
         int i = 0;
         for (; i <= length - LANES; i += LANES) {
-            fromArray(FLOATS, x, xOffset + i).abs().max(fromArray(FLOATS, peaks, i)).intoArray(peaks, i);
+            fromArray(FLOATS, x, xOffset + i)
+                    .abs()
+                    .max(fromArray(FLOATS, peaks, i))
+                    .intoArray(peaks, i);
         }
         for (; i < length; i++) {
             peaks[i] = Math.max(peaks[i], Math.abs(x[xOffset + i]));
@@ -226,10 +253,11 @@ final class VectorRoutines implements Routines {
                 DoubleVector value = DoubleVector.broadcast(DOUBLES, (double) values[valueOffset + i]);
                 int at = columns[columnOffset + i] * planes + p;
                 a = ((DoubleVector) fromArray(HALF, table, at).convertShape(F2D, DOUBLES, 0)).fma(value, a);
-                b = ((DoubleVector) fromArray(HALF, table, at + WIDE_LANES).convertShape(F2D, DOUBLES, 0)).fma(value, b);
+                b = ((DoubleVector) fromArray(HALF, table, at + WIDE_LANES).convertShape(F2D, DOUBLES, 0))
+                        .fma(value, b);
             }
-            a.intoArray(out, p);
-            b.intoArray(out, p + WIDE_LANES);
+            DoubleVector.zero(DOUBLES).add(a).intoArray(out, p);
+            DoubleVector.zero(DOUBLES).add(b).intoArray(out, p + WIDE_LANES);
         }
     }
 
@@ -237,44 +265,56 @@ final class VectorRoutines implements Routines {
     public void tileDots(
             int[] columns, float[] values, int from, int to, int[] places, float[] tile, int rows, float[] out) {
         // Each lane is one row and sums in column order, so the width cannot change a bit.
-        for (int r = 0; r < rows; r += 4 * LANES) {
-            FloatVector a = FloatVector.zero(FLOATS), b = a, c = a, d = a;
+        for (int r = 0; r < rows; r += 8 * LANES) {
+            FloatVector a = zero(FLOATS), b = a, c = a, d = a, e = a, f = a, g = a, h = a;
             for (int i = from; i < to; i++) {
-                FloatVector value = FloatVector.broadcast(FLOATS, values[i]);
+                FloatVector value = broadcast(FLOATS, values[i]);
                 int at = places[columns[i]] + r;
                 a = fromArray(FLOATS, tile, at).mul(value).add(a);
                 b = fromArray(FLOATS, tile, at + LANES).mul(value).add(b);
                 c = fromArray(FLOATS, tile, at + 2 * LANES).mul(value).add(c);
                 d = fromArray(FLOATS, tile, at + 3 * LANES).mul(value).add(d);
+                e = fromArray(FLOATS, tile, at + 4 * LANES).mul(value).add(e);
+                f = fromArray(FLOATS, tile, at + 5 * LANES).mul(value).add(f);
+                g = fromArray(FLOATS, tile, at + 6 * LANES).mul(value).add(g);
+                h = fromArray(FLOATS, tile, at + 7 * LANES).mul(value).add(h);
             }
-            a.intoArray(out, r);
-            b.intoArray(out, r + LANES);
-            c.intoArray(out, r + 2 * LANES);
-            d.intoArray(out, r + 3 * LANES);
+            zero(FLOATS).add(a).intoArray(out, r);
+            zero(FLOATS).add(b).intoArray(out, r + LANES);
+            zero(FLOATS).add(c).intoArray(out, r + 2 * LANES);
+            zero(FLOATS).add(d).intoArray(out, r + 3 * LANES);
+            zero(FLOATS).add(e).intoArray(out, r + 4 * LANES);
+            zero(FLOATS).add(f).intoArray(out, r + 5 * LANES);
+            zero(FLOATS).add(g).intoArray(out, r + 6 * LANES);
+            zero(FLOATS).add(h).intoArray(out, r + 7 * LANES);
         }
     }
 
-    /** {@link Exp#of}, operation for operation. Two loops, since one this long would outgrow the inliner's budget. */
+    /** {@link Exp#of}, operation for operation. */
     @Override
     public void gaussian(float gamma, float norm, float[] norms, float[] dots, int rows) {
-        exponents(gamma, norm, norms, dots, rows);
+        FloatVector one = broadcast(FLOATS, 1f);
+        FloatVector floor = broadcast(FLOATS, Exp.FLOOR);
+        FloatVector log2e = broadcast(FLOATS, Exp.LOG2_E);
+        FloatVector rounder = broadcast(FLOATS, Exp.ROUNDER);
+        FloatVector ln2High = broadcast(FLOATS, Exp.LN2_HIGH);
+        FloatVector ln2Low = broadcast(FLOATS, Exp.LN2_LOW);
+        FloatVector c2 = broadcast(FLOATS, Exp.C2);
+        FloatVector c3 = broadcast(FLOATS, Exp.C3);
+        FloatVector c4 = broadcast(FLOATS, Exp.C4);
+        FloatVector c5 = broadcast(FLOATS, Exp.C5);
+        FloatVector c6 = broadcast(FLOATS, Exp.C6);
         for (int i = 0; i < rows; i += LANES) {
-            FloatVector x = fromArray(FLOATS, dots, i);
-            FloatVector shifted = x.mul(Exp.LOG2_E).add(Exp.ROUNDER);
-            FloatVector n = shifted.sub(Exp.ROUNDER);
-            FloatVector r = x.sub(n.mul(Exp.LN2_HIGH)).sub(n.mul(Exp.LN2_LOW));
-            FloatVector series =
-                    r.mul(Exp.C6).add(Exp.C5).mul(r).add(Exp.C4).mul(r).add(Exp.C3);
-            series = series.mul(r).add(Exp.C2).mul(r).add(1f).mul(r).add(1f);
+            FloatVector dot = fromArray(FLOATS, dots, i);
+            FloatVector distance = fromArray(FLOATS, norms, i).add(norm).sub(dot.add(dot));
+            FloatVector x = distance.mul(-gamma).min(zero(FLOATS)).max(floor);
+            FloatVector shifted = x.mul(log2e).add(rounder);
+            FloatVector n = shifted.sub(rounder);
+            FloatVector r = x.sub(n.mul(ln2High)).sub(n.mul(ln2Low));
+            FloatVector series = r.mul(c6).add(c5).mul(r).add(c4).mul(r).add(c3);
+            series = series.mul(r).add(c2).mul(r).add(one).mul(r).add(one);
             IntVector power = shifted.reinterpretAsInts().add(127).lanewise(LSHL, 23);
             series.mul(power.reinterpretAsFloats()).intoArray(dots, i);
-        }
-    }
-
-    private static void exponents(float gamma, float norm, float[] norms, float[] dots, int rows) {
-        for (int i = 0; i < rows; i += LANES) {
-            FloatVector distance = fromArray(FLOATS, norms, i).add(norm).sub(fromArray(FLOATS, dots, i).mul(2f));
-            distance.mul(-gamma).min(0f).max(Exp.FLOOR).intoArray(dots, i);
         }
     }
 

@@ -15,7 +15,7 @@ final class VectorSupport {
         if (OBSTACLE != null) {
             throw new UnsupportedOperationException("the vector backend is unavailable: " + OBSTACLE);
         }
-        return FASTEST;
+        return WarmUp.awaited();
     }
 
     private static @Nullable String findObstacle() {

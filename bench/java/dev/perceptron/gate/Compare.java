@@ -1,0 +1,145 @@
+package dev.perceptron.gate;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.Options;
+import org.apache.commons.cli.ParseException;
+import org.apache.commons.io.file.PathUtils;
+
+/** The regression gate, {@code bench/compare}. Exits 1 on a regression, and 2 if it could not compare. */
+public final class Compare {
+    private static final String USAGE =
+            """
+            usage: bench/compare REV [REGEX] [-p NAME=VALUE]... [--rounds N] [--minutes M] [--slowdown PERCENT]
+                   bench/compare OLD.json NEW.json [--slowdown PERCENT]""";
+
+    private static final String DEFAULT_SET =
+            "ClassicEpoch.vector|tenClassesAveraged|OtherEpochs.sparse|Readers|Prediction.linear|ColdRun";
+
+    private Compare() {}
+
+    public static void main(String[] args) {
+        try {
+            Options options = new Options()
+                    .addOption("p", true, "a JMH parameter")
+                    .addOption(null, "rounds", true, "the most forks per side")
+                    .addOption(null, "minutes", true, "the time after which no further round starts")
+                    .addOption(null, "slowdown", true, "the smallest slowdown that counts");
+            CommandLine line = new DefaultParser().parse(options, args);
+            List<String> operands = line.getArgList();
+            double slowdown = Double.parseDouble(line.getOptionValue("slowdown", "10")) / 100;
+            if (operands.isEmpty() || operands.size() > 2 || !(slowdown >= 0)) {
+                throw new ParseException("wrong call");
+            }
+            boolean stored = operands.size() == 2 && operands.get(0).endsWith(".json");
+            Comparison comparison = stored
+                    ? stored(Path.of(operands.get(0)), Path.of(operands.get(1)), slowdown)
+                    : live(line, slowdown);
+            System.out.println(comparison.markdown());
+            System.exit(comparison.fails() ? 1 : comparison.verdicts.isEmpty() ? 2 : 0);
+        } catch (ParseException | NumberFormatException e) {
+            System.err.println(e.getMessage() + "\n" + USAGE);
+            System.exit(2);
+        } catch (IOException | RuntimeException e) {
+            System.err.println("cannot compare: " + e);
+            System.exit(2);
+        }
+    }
+
+    private static Comparison stored(Path oldFile, Path newFile, double slowdown) throws IOException {
+        JmhFile before = JmhFile.parse(Files.readString(oldFile));
+        JmhFile after = JmhFile.parse(Files.readString(newFile));
+        differences(before, Recording.beside(oldFile), after, Recording.beside(newFile))
+                .forEach(difference -> System.out.println(difference + "\n"));
+        return new Comparison(before.benchmarks(), after.benchmarks(), new Verdict.Rules(slowdown, false));
+    }
+
+    static List<String> differences(
+            JmhFile before, Optional<Recording> first, JmhFile after, Optional<Recording> second) {
+        List<String> differences = new ArrayList<>();
+        if (!before.jvm().equals(after.jvm())) {
+            differences.add("The JDKs differ: " + before.jvm() + ", then " + after.jvm() + ".");
+        }
+        if (first.isEmpty() || second.isEmpty()) {
+            differences.add("The machines may differ: there is no " + Recording.FILE + " beside each file.");
+        } else if (!first.orElseThrow()
+                .machine()
+                .hardware()
+                .equals(second.orElseThrow().machine().hardware())) {
+            differences.add(
+                    "The machines differ: " + first.orElseThrow().machine().hardware() + "; then "
+                            + second.orElseThrow().machine().hardware() + ".");
+        }
+        return differences;
+    }
+
+    private static Comparison live(CommandLine line, double slowdown) throws IOException {
+        List<String> operands = line.getArgList();
+        String regex = operands.size() > 1 ? operands.get(1) : DEFAULT_SET;
+        int rounds = Integer.parseInt(line.getOptionValue("rounds", "12"));
+        Instant deadline =
+                Instant.now().plusSeconds((long) (60 * Double.parseDouble(line.getOptionValue("minutes", "14"))));
+        List<String> settings = new ArrayList<>(List.of("-f", "1"));
+        for (String parameter : line.hasOption("p") ? line.getOptionValues("p") : new String[0]) {
+            settings.addAll(List.of("-p", parameter));
+        }
+        Path scratch = Files.createTempDirectory("perceptron-compare");
+        try {
+            List<Side> sides = List.of(
+                    new Side(Build.of(operands.get(0), scratch), regex), new Side(new Build(Shell.HERE), regex));
+            List<String> names = sides.stream()
+                    .flatMap(side -> side.names.stream())
+                    .distinct()
+                    .toList();
+            // The clock alone ends the rounds: stopping on the results so far would spoil the intervals.
+            Duration lastRound = Duration.ZERO;
+            for (int round = 0;
+                    round < rounds
+                            && (round == 0 || Instant.now().plus(lastRound).isBefore(deadline));
+                    round++) {
+                System.err.println("round " + (round + 1) + " of at most " + rounds);
+                Instant start = Instant.now();
+                for (String name : names) {
+                    sides.get(round % 2).fork(name, settings, scratch);
+                    sides.get(1 - round % 2).fork(name, settings, scratch);
+                }
+                lastRound = Duration.between(start, Instant.now());
+            }
+            return new Comparison(sides.get(0).samples, sides.get(1).samples, new Verdict.Rules(slowdown, true));
+        } finally {
+            PathUtils.deleteDirectory(scratch);
+        }
+    }
+
+    private static final class Side {
+        final List<String> names;
+        final Map<String, Samples> samples = new LinkedHashMap<>();
+        private final Build build;
+
+        Side(Build build, String regex) throws IOException {
+            this.build = build;
+            names = build.benchmarks(regex);
+        }
+
+        void fork(String name, List<String> settings, Path scratch) throws IOException {
+            if (names.contains(name)) {
+                List<String> arguments = new ArrayList<>(settings);
+                arguments.add(Pattern.quote(name) + "$");
+                build.measure(arguments, scratch.resolve("fork.json"))
+                        .benchmarks()
+                        .forEach((key, more) -> samples.merge(key, more, Samples::plus));
+            }
+        }
+    }
+}

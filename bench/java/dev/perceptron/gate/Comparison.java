@@ -1,0 +1,93 @@
+package dev.perceptron.gate;
+
+import dev.perceptron.gate.Verdict.Outcome;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The verdicts on all benchmarks of two sides, and their Markdown table. */
+final class Comparison {
+    final Map<String, Verdict> verdicts = new LinkedHashMap<>();
+    private final Map<String, Samples> before;
+    private final Map<String, Samples> after;
+    private final Verdict.Rules rules;
+
+    Comparison(Map<String, Samples> before, Map<String, Samples> after, Verdict.Rules rules) {
+        this.before = before;
+        this.after = after;
+        this.rules = rules;
+        List<String> common =
+                before.keySet().stream().filter(after::containsKey).toList();
+        for (String name : common) {
+            verdicts.put(name, Verdict.of(before.get(name), after.get(name), common.size(), rules));
+        }
+    }
+
+    boolean fails() {
+        return verdicts.values().stream().anyMatch(verdict -> verdict.outcome().fails);
+    }
+
+    String markdown() {
+        List<String> lines = new ArrayList<>();
+        lines.add("| benchmark | old | new | new ÷ old | interval | forks | sees | verdict |");
+        lines.add("| --- | --- | --- | --- | --- | --- | --- | --- |");
+        verdicts.forEach((name, verdict) -> lines.add(row(name, verdict)));
+        lines.add("");
+        before.keySet().stream()
+                .filter(name -> !after.containsKey(name))
+                .forEach(name -> lines.add("- Only in the old results: " + name));
+        after.keySet().stream()
+                .filter(name -> !before.containsKey(name))
+                .forEach(name -> lines.add("- Only in the new results: " + name));
+        lines.add(conclusion());
+        return String.join("\n", lines);
+    }
+
+    private String row(String name, Verdict verdict) {
+        boolean judged = !Double.isNaN(verdict.low());
+        return String.format(
+                Locale.ROOT,
+                "| %s | %s | %s | %.3f | %s | %d, %d | %s | %s |",
+                name,
+                duration(before.get(name).typical()),
+                duration(after.get(name).typical()),
+                verdict.ratio(),
+                judged ? String.format(Locale.ROOT, "%.3f to %.3f", verdict.low(), verdict.high()) : "too few forks",
+                before.get(name).seconds().size(),
+                after.get(name).seconds().size(),
+                judged
+                        ? String.format(
+                                Locale.ROOT, "%.0f%%", 100 * Math.max(rules.slowdown(), verdict.smallestVisible()))
+                        : "",
+                verdict.outcome().words);
+    }
+
+    private String conclusion() {
+        long open = verdicts.values().stream()
+                .filter(verdict -> verdict.outcome() == Outcome.INCONCLUSIVE)
+                .count();
+        if (fails()) {
+            return "**Regression.**";
+        } else if (verdicts.isEmpty()) {
+            return "**Inconclusive:** the two sides have no benchmark in common.";
+        } else if (open > 0) {
+            return "**Inconclusive** for " + open + " of " + verdicts.size()
+                    + " benchmarks, whose samples are too few or too noisy; no regression was found.";
+        }
+        return String.format(Locale.ROOT, "**No regression** of %.0f%% or more.", 100 * rules.slowdown());
+    }
+
+    static String duration(double seconds) {
+        String[] units = {"s", "ms", "µs", "ns"};
+        int unit = 0;
+        double scaled = seconds;
+        for (; scaled < 1 && unit < units.length - 1; unit++) {
+            scaled *= 1000;
+        }
+        return new BigDecimal(scaled, new MathContext(3)).toPlainString() + " " + units[unit];
+    }
+}
