@@ -301,8 +301,7 @@
                   </manifest>
                 </jar>
                 <echo file="${out}/classpath" message="${toString:bench.classpath}"/>
-                <!-- An empty task name keeps Ant's prefix off JMH's table. -->
-                <java taskname="" classname="dev.perceptron.bench.RunJmh" classpathref="bench.classpath" fork="true"
+                <java classname="dev.perceptron.bench.RunJmh" classpathref="bench.classpath" fork="true"
                       failonerror="true" dir="${project.basedir}">
                   <jvmarg value="--add-modules=jdk.incubator.vector"/>
                   <arg line="${jmh.args}"/>

@@ -78,9 +78,10 @@ def measure(case: Case, folder: Path) -> list[str]:
     layouts = ["sparse", *(["floats"] if fits_dense else [])]
     layouts += ["bytes"] if np.array_equal(values, np.clip(np.rint(values), 0, 255)) else []
 
-    h.save(folder, x, y)
+    # A program would hand over mostly full rows as a dense array.
+    h.save(folder, forms[-1] if len(values) > x.shape[0] * x.shape[1] / 4 else x, y)
     run = partial(h.ours, folder, folder, "epoch", *OPTIONS, flags=case.flags)
-    auto = run()
+    auto = h.ours(folder, folder, "fit", *OPTIONS, flags=case.flags)
     # What auto chose has been timed; the question is whether anything else is faster.
     others = [f"layout={layout}" for layout in layouts if f"{layout} layout" not in auto["path"]]
     rivals = {other: run(other, "backend=vector")["seconds"] for other in others} | {

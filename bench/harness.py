@@ -147,7 +147,7 @@ def ours(train: Path, test: Path, task: str, *options: str, flags: Sequence[str]
     return result
 
 
-def best(work: Callable[[], object], budget: float = 1.0) -> float:
+def best(work: Callable[[], object], budget: float = 0.6) -> float:
     times: list[float] = []
     while len(times) < 2 or (sum(times) < budget and len(times) < 200):
         began = time.perf_counter()
@@ -159,7 +159,7 @@ def best(work: Callable[[], object], budget: float = 1.0) -> float:
 def per_epoch(fit: Callable[[int], object], epochs: int) -> tuple[float, float]:
     """Returns the cost of one more epoch, which leaves out the peer's set-up, and the time of the whole fit."""
     whole = best(lambda: fit(epochs))
-    return (whole - best(lambda: fit(1), 0.5)) / (epochs - 1), whole
+    return (whole - best(lambda: fit(1), 0.3)) / (epochs - 1), whole
 
 
 def perceptron(epochs: int, shuffle: bool, classes: int = 2, rate: float = 1.0) -> Any:

@@ -95,8 +95,9 @@ class Comparison:
         row = Row(Side("perceptron", result["seconds"], result["accuracy"]), peers)
         if not sparse.issparse(x):
             row.peers.append(mlpack_epochs(x, y, (x, y), 10))
-            limit = h.ours(folder, folder, "read")["seconds"]
-            row.notes.append(f"merely reading it takes {h.duration(limit)}; we take {row.ours.seconds / limit:.2f}× that")
+            limits = h.ours(folder, folder, "read")
+            words, lines = h.duration(limits["seconds"]), h.duration(limits["lines"])
+            row.notes.append(f"merely reading every word takes {words}, and one word of each cache line {lines}")
         return row
 
     def predict(self) -> Row:

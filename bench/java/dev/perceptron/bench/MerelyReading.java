@@ -5,6 +5,9 @@ import dev.perceptron.rows.Layout;
 import dev.perceptron.rows.Workers;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorSpecies;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
@@ -12,6 +15,8 @@ import org.openjdk.jmh.annotations.TearDown;
 
 /** What is the machine's limit for an epoch: how long does it take merely to read as many bytes as the rows hold? */
 public class MerelyReading extends Timing {
+    private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED;
+
     @Param({"FLOATS", "BYTES"})
     Layout layout;
 
@@ -33,15 +38,24 @@ public class MerelyReading extends Timing {
         workers.close();
     }
 
+    /** Sums every word. */
     @Benchmark
-    public int read() {
+    public int everyWord() {
+        return read(false);
+    }
+
+    /** Reads one word of each cache line: a bound that no loop which uses the values can reach. */
+    @Benchmark
+    public int everyLine() {
+        return read(true);
+    }
+
+    private int read(boolean linesOnly) {
         AtomicInteger sum = new AtomicInteger();
-        workers.run(
-                threads,
-                part -> sum.addAndGet(sum(
-                        words,
-                        Workers.share(words.length, part, threads),
-                        Workers.share(words.length, part + 1, threads))));
+        workers.run(threads, part -> {
+            int from = Workers.share(words.length, part, threads);
+            sum.addAndGet(sum(words, from, Workers.share(words.length, part + 1, threads), linesOnly));
+        });
         return sum.get();
     }
 
@@ -52,12 +66,18 @@ public class MerelyReading extends Timing {
         return words;
     }
 
-    /** One word of each 64-byte line brings in every byte, with the least arithmetic. */
-    static int sum(int[] words, int from, int to) {
+    static int sum(int[] words, int from, int to, boolean linesOnly) {
         int sum = 0;
-        for (int i = from; i < to; i += 16) {
-            sum += words[i];
+        if (linesOnly) {
+            for (int i = from; i < to; i += 16) {
+                sum += words[i];
+            }
+            return sum;
         }
-        return sum;
+        IntVector sums = IntVector.zero(INTS);
+        for (int i = from; i <= to - INTS.length(); i += INTS.length()) {
+            sums = IntVector.fromArray(INTS, words, i).add(sums);
+        }
+        return IntVector.zero(INTS).add(sums).reduceLanes(VectorOperators.ADD);
     }
 }

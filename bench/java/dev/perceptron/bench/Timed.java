@@ -22,11 +22,11 @@ import java.util.function.Supplier;
 
 /**
  * Our side of the comparisons with peers: times the library, warm, on arrays that a script has written, and prints the
- * best times as JSON. Arguments: {@code TRAIN_FOLDER TEST_FOLDER epoch|predict|read [OPTION=VALUE]...}.
+ * best times as JSON. Arguments: {@code TRAIN_FOLDER TEST_FOLDER epoch|fit|predict|read [OPTION=VALUE]...}.
  */
 public final class Timed {
-    private static final long WARM_UP_NANOS = 1_500_000_000;
-    private static final long MEASURE_NANOS = 700_000_000;
+    /** Each timing is the best run in this long, of which the first half or so warms the JVM up. */
+    private static final long NANOS = 1_500_000_000;
 
     private Timed() {}
 
@@ -41,7 +41,8 @@ public final class Timed {
         Map<String, Object> result = new LinkedHashMap<>();
         if (args[2].equals("read")) {
             int[] words = MerelyReading.filled(data.size() * data.columns().width());
-            result.put("seconds", best(() -> result.put("sum", MerelyReading.sum(words, 0, words.length))));
+            result.put("seconds", best(() -> result.put("sum", MerelyReading.sum(words, 0, words.length, false))));
+            result.put("lines", best(() -> result.put("sum", MerelyReading.sum(words, 0, words.length, true))));
         } else {
             Trainer trainer = new Trainer(options);
             Training training = trainer.run(data);
@@ -50,7 +51,9 @@ public final class Timed {
                 result.put("seconds", best(() -> model.predict(data)));
             } else {
                 result.put("seconds", epoch(trainer, data));
-                result.put("fit", best(0, () -> trainer.train(arrays.get())));
+            }
+            if (args[2].equals("fit")) {
+                result.put("fit", best(() -> trainer.train(arrays.get())));
             }
             result.put("path", training.path());
             result.put(
@@ -82,11 +85,7 @@ public final class Timed {
     }
 
     private static double best(Runnable work) {
-        return best(WARM_UP_NANOS, work);
-    }
-
-    private static double best(long warmUpNanos, Runnable work) {
-        long end = System.nanoTime() + warmUpNanos + MEASURE_NANOS;
+        long end = System.nanoTime() + NANOS;
         long best = Long.MAX_VALUE;
         for (int run = 0; run < 2 || System.nanoTime() < end; run++) {
             long start = System.nanoTime();

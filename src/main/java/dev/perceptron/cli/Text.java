@@ -24,7 +24,8 @@ final class Text {
     }
 
     static String percent(double share) {
-        return fixed(100 * share, 2) + "%";
+        // One wrong row in a great many must not round to perfect.
+        return fixed(share < 1 ? Math.min(99.99, 100 * share) : 100, 2) + "%";
     }
 
     static String accuracy(long correct, long rows) {

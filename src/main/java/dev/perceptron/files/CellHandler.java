@@ -14,6 +14,9 @@ abstract class CellHandler extends CsvCallbackHandler<Boolean> {
     /** The row's cells so far. */
     int cells;
 
+    /** Whether the latest cell was in quotes. */
+    boolean quoted;
+
     CellHandler(Delimiter delimiter) {
         runsOfSpaces = delimiter == Delimiter.SPACES;
     }
@@ -46,6 +49,7 @@ abstract class CellHandler extends CsvCallbackHandler<Boolean> {
             from++;
             to--;
         }
+        this.quoted = quoted;
         blank &= from == to;
         cell(text, from, to);
         cells++;

@@ -45,6 +45,9 @@ final class CsvScanner extends CellHandler {
     private boolean inData;
     private int surplus;
 
+/** A bad cell waits for the end of its row, since a cell too few or too many is the likelier cause. */
+private @Nullable BadFileException fault;
+
     CsvScanner(CsvHead head, Kind[] kinds, Reading reading) {
         super(head.delimiter);
         this.head = head;
@@ -70,7 +73,10 @@ final class CsvScanner extends CellHandler {
                     throw reading.bad("line " + line + " has " + Reading.count(cells, "cell") + ", and the table "
                             + kinds.length);
                 }
-                reading.tick();
+                if (fault != null) {
+throw fault;
+}
+reading.tick();
                 action.accept(row);
             }
         }
@@ -120,6 +126,11 @@ final class CsvScanner extends CellHandler {
     /** Every cell but a plain number, kept out of the hot path. */
     private float other(char[] text, int from, int to, float number) {
         try {
+            // The parser ends a quoted cell at the end of the file without a word, and with it all the rows in between.
+            if (quoted && kinds[cells] != Kind.NUMBER && swallowsRows(text, from, to)) {
+                throw reading.bad(place(line, cells)
+                        + "a quoted cell holds whole rows, so its closing quote seems to be missing");
+            }
             return switch (kinds[cells]) {
                 case NUMBER -> gap(from == to ? "" : new String(text, from, to - from), number);
                 case TEXT -> text(text, from, to);
@@ -128,8 +139,18 @@ final class CsvScanner extends CellHandler {
                 case UNDECIDED -> decide(text, from, to);
             };
         } catch (BadFileException e) {
-            throw new UncheckedIOException(e);
+            fault = fault == null ? e : fault;
+return 0;
         }
+    }
+
+    private boolean swallowsRows(char[] text, int from, int to) {
+        int delimiters = Integer.MIN_VALUE;
+        for (int i = from; i < to; i++) {
+            delimiters =
+                    text[i] == '\n' || text[i] == '\r' ? 0 : delimiters + (text[i] == head.delimiter.character ? 1 : 0);
+        }
+        return kinds[cells] == Kind.LABEL ? delimiters >= 0 : delimiters == kinds.length - 1 && cells == delimiters;
     }
 
     private float gap(String cell, float number) throws BadFileException {
@@ -187,9 +208,7 @@ final class CsvScanner extends CellHandler {
         int code = labelVocabulary.code(text, from, to);
         if (code >= 0) {
             String label = labelVocabulary.values.get(code);
-            if (label.length() > 1000) {
-                throw reading.bad(place(line, cells) + "a label this long suggests a quote that never closes");
-            }
+
             row.label = reading.label(label);
         }
         return 0;

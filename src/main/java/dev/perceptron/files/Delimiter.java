@@ -34,7 +34,7 @@ enum Delimiter {
 
     private static final int LINES_TO_JUDGE = 40;
 
-    private final char character;
+    final char character;
     final String plural;
 
     Delimiter(char character, String plural) {

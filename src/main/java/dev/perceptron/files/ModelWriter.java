@@ -95,6 +95,7 @@ final class ModelWriter {
     private void linear(ModelState.Linear linear) throws IOException {
         json.writeObjectFieldStart("linear");
         json.writeNumberField("visits", linear.visits());
+json.writeNumberField("factor", linear.factor());
         weights(linear.weights());
         if (linear.last() != null) {
             json.writeObjectFieldStart("last");
@@ -124,7 +125,8 @@ final class ModelWriter {
     private void dual(ModelState.Dual dual) throws IOException {
         json.writeObjectFieldStart("dual");
         json.writeNumberField("gamma", dual.gamma());
-        doubles("bias", dual.bias());
+        json.writeNumberField("factor", dual.factor());
+doubles("bias", dual.bias());
         sparse("vectors", dual.vectors());
         sparse("coefficients", dual.coefficients());
         json.writeEndObject();

@@ -122,14 +122,14 @@ final class DualEngine implements Engine {
         visits += rows();
     }
 
-    private double perVisit() {
-        return run.runningLate().length == 0 ? 0 : 1.0 / (double) visits;
+    private Mean mean() {
+return run.runningLate().length == 0 ? Mean.NONE : new Mean(visits);
     }
 
     /** Judges by the running scores, and asks the model only about the rows too close to call. */
     @Override
     public int wrong(int enough) {
-        double[] bias = run.log().bias(perVisit());
+        double[] bias = run.log().bias(mean());
         double drift = run.log().drift(largest);
         int[] close = new int[rows()];
         int closeCount = 0;
@@ -143,7 +143,7 @@ final class DualEngine implements Engine {
             }
         }
         if (closeCount > 0 && wrong < enough) {
-            Support support = new Support(setup.options(), run.log().support(run.rows(), gamma, perVisit()));
+            Support support = new Support(setup.options(), run.log().support(run.rows(), gamma, mean()));
             Planes exact = support.bind(run.rows().select(Arrays.copyOf(close, closeCount)), run.routines());
             for (int i = 0; i < closeCount; i++) {
                 wrong += exact.predict(i) == targets.labels()[close[i]] ? 0 : 1;
@@ -167,14 +167,12 @@ final class DualEngine implements Engine {
 
     private double score(int row, int plane, double[] bias) {
         int at = row * planes + plane;
-        return run.running()[at]
-                - (run.runningLate().length == 0 ? 0 : run.runningLate()[at] * perVisit())
-                + bias[plane];
+        return mean().of(run.running()[at], run.runningLate().length == 0 ? 0 : run.runningLate()[at]) + bias[plane];
     }
 
     @Override
     public Function<History, Model> snapshot(boolean last) {
-        ModelState.Dual learned = run.log().support(run.rows(), gamma, last ? 0 : perVisit());
+        ModelState.Dual learned = run.log().support(run.rows(), gamma, last ? Mean.NONE : mean());
         return history -> new KernelModel(setup, history, learned);
     }
 

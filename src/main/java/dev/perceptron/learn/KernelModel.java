@@ -18,7 +18,7 @@ public final class KernelModel extends Model {
     private final Support support;
 
     KernelModel(Setup setup, History history, ModelState.Dual learned) {
-        super(setup, history);
+        super(setup, history, learned.factor());
         support = new Support(setup.options(), learned);
     }
 
@@ -38,7 +38,7 @@ public final class KernelModel extends Model {
         support.learned.coefficients().read(vector, row);
         float[] dense = row.toFloats(planes());
         double[] coefficients = new double[planes()];
-        Arrays.setAll(coefficients, plane -> dense[plane] * options().number(Option.RATE));
+        Arrays.setAll(coefficients, plane -> dense[plane] * support.learned.factor() * options().number(Option.RATE));
         return coefficients;
     }
 
@@ -66,7 +66,7 @@ public final class KernelModel extends Model {
         // With no mean to carry on, these weights are a classic model's.
         Options primal = options().withKernel(KernelType.NONE).withRule(Rule.CLASSIC);
         Setup linear = new Setup(columns(), setup.classes(), setup.scaling(), primal);
-        return Optional.of(new LinearModel(linear, history(), new ModelState.Linear(weights, null, 0)));
+        return Optional.of(new LinearModel(linear, history(), new ModelState.Linear(weights, dual.factor(), null, 0)));
     }
 
     @Override
@@ -76,7 +76,7 @@ public final class KernelModel extends Model {
                 dual.gamma(),
                 SparseRows.copyOf(dual.vectors()),
                 SparseRows.copyOf(dual.coefficients()),
-                dual.bias().clone());
+                dual.bias().clone(), dual.factor());
     }
 
     @Override

@@ -172,7 +172,7 @@ final class LinearEngine implements Engine {
         gather();
         ModelState.Linear learned = state.snapshot(penalties);
         ModelState.Linear shown = last && learned.last() != null
-                ? new ModelState.Linear(learned.last(), learned.last(), learned.visits())
+                ? new ModelState.Linear(learned.last(), 1, learned.last(), learned.visits())
                 : learned;
         return history -> new LinearModel(setup, history, shown);
     }

@@ -31,7 +31,7 @@ public final class LinearModel extends Model {
     private final ModelState.Linear learned;
 
     LinearModel(Setup setup, History history, ModelState.Linear learned) {
-        super(setup, history);
+        super(setup, history, learned.factor());
         this.learned = learned;
     }
 
@@ -89,7 +89,7 @@ public final class LinearModel extends Model {
     @Override
     ModelState.Linear learned() {
         Weights last = learned.last();
-        return new ModelState.Linear(learned.weights().copy(), last == null ? null : last.copy(), learned.visits());
+        return new ModelState.Linear(learned.weights().copy(), learned.factor(), last == null ? null : last.copy(), learned.visits());
     }
 
     @Override

@@ -66,16 +66,16 @@ final class LinearState {
             return weights;
         }
         Weights mean = new Weights(weights.planes, weights.width, false);
-        double count = (double) Math.max(1, visits);
+        Mean over = new Mean(visits);
         for (int column = 0, i = 0; column < weights.width; column++) {
-            double threshold = penalties.threshold(column);
+            double threshold = penalties.threshold(column) / over.factor();
             for (int plane = 0; plane < weights.planes; plane++, i++) {
-                double value = weights.values[i] - weights.late[i] / count;
+                double value = over.of(weights.values[i], weights.late[i]);
                 mean.values[i] = Math.abs(value) <= threshold ? 0 : (float) value + 0f;
             }
         }
         for (int plane = 0; plane < weights.planes; plane++) {
-            mean.bias[plane] = weights.bias[plane] - weights.lateBias[plane] / count;
+            mean.bias[plane] = over.of(weights.bias[plane], weights.lateBias[plane]);
         }
         return mean;
     }
@@ -87,6 +87,6 @@ final class LinearState {
         if (!last.areFinite() || !predicting.areFinite()) {
             throw new IllegalArgumentException("the weights overflowed; use --scale auto, or smaller values");
         }
-        return new ModelState.Linear(predicting, weights.keepsLate() ? last : null, visits);
+        return weights.keepsLate() ? new ModelState.Linear(predicting, new Mean(visits).factor(), last, visits) : new ModelState.Linear(last, 1, null, visits);
     }
 }

@@ -41,10 +41,10 @@ public abstract sealed class Model permits LinearModel, KernelModel {
         void accept(Planes planes, int row, int i);
     }
 
-    Model(Setup setup, History history) {
+    Model(Setup setup, History history, double factor) {
         this.setup = setup;
         this.history = history;
-        unit = setup.options().unit();
+        unit = setup.options().unit() * factor;
     }
 
     /** Returns the classes, in their order. */

@@ -32,16 +32,20 @@ public record ModelState(
     public record Inputs(int[] kept, float[] fills, float[] centres, float[] inverses) {}
 
     /** What training found. */
-    public sealed interface Learned {}
+    public sealed interface Learned {
+/** Returns what the sums are multiplied by, besides the rate and the divisor: the rest of a mean's division. */
+double factor();
+}
 
     /**
      * What the primal form found.
      *
      * @param weights the weights that predict
+     * @param factor see {@link Learned#factor}
      * @param last the last weights and their late sums, if the weights that predict are their mean
      * @param visits the rows visited so far
      */
-    public record Linear(Weights weights, @Nullable Weights last, long visits) implements Learned {}
+    public record Linear(Weights weights, double factor, @Nullable Weights last, long visits) implements Learned {}
 
     /**
      * What the dual form found.
@@ -50,8 +54,9 @@ public record ModelState(
      * @param vectors the support vectors
      * @param coefficients for each support vector, its coefficient in each plane
      * @param bias each plane's bias
+     * @param factor see {@link Learned#factor}
      */
-    public record Dual(double gamma, SparseRows vectors, SparseRows coefficients, double[] bias) implements Learned {}
+    public record Dual(double gamma, SparseRows vectors, SparseRows coefficients, double[] bias, double factor) implements Learned {}
 
     /** Copies a model's state. */
     public static ModelState of(Model model) {
@@ -75,7 +80,8 @@ public record ModelState(
         Classes known = new Classes(classes.stream().map(Labels::canonical).toList(), options);
         require(!classes.isEmpty() && known.names.equals(classes), "the classes are not distinct and in order");
         Setup setup = new Setup(columns, known, Scaling.restore(columns.width(), inputs), options);
-        int width = setup.scaling().width();
+        require(learned.factor() > 0, "the factor is not positive");
+int width = setup.scaling().width();
         if (learned instanceof Linear linear) {
             Weights weights = linear.weights();
             require(options.kernel() == KernelType.NONE, "a kernel model has no support vectors");

@@ -47,15 +47,15 @@ final class UpdateLog {
         count++;
     }
 
-    /** Returns each plane's bias. {@code perVisit} is 1 over the visits for the mean, and 0 for the last value. */
-    double[] bias(double perVisit) {
+    /** Returns each plane's bias.  */
+    double[] bias(Mean mean) {
         double[] result = new double[planes];
-        Arrays.setAll(result, plane -> bias[plane] - lateBias[plane] * perVisit);
+        Arrays.setAll(result, plane -> mean.of(bias[plane], lateBias[plane]));
         return result;
     }
 
-    /** Collects the support vectors among {@code rows} with their coefficients; {@code perVisit} as for the bias. */
-    ModelState.Dual support(SparseRows rows, double gamma, double perVisit) {
+    /** Collects the support vectors among {@code rows} with their coefficients. */
+    ModelState.Dual support(SparseRows rows, double gamma, Mean mean) {
         int[] members = new int[totals.size()];
         int[] starts = new int[Capacity.of(totals.size() + 1L)];
         int[] columns = new int[totals.size()];
@@ -63,7 +63,7 @@ final class UpdateLog {
         int vectors = 0;
         int entries = 0;
         for (Map.Entry<Long, double[]> total : totals.entrySet()) {
-            float coefficient = (float) (total.getValue()[0] - total.getValue()[1] * perVisit);
+            float coefficient = (float) mean.of(total.getValue()[0], total.getValue()[1]);
             if (coefficient == 0) {
                 continue;
             }
@@ -79,7 +79,7 @@ final class UpdateLog {
                 gamma,
                 SparseRows.copyOf(rows.select(Arrays.copyOf(members, vectors))),
                 new SparseRows(planes, Arrays.copyOf(starts, vectors + 1), columns, coefficients),
-                bias(perVisit));
+                bias(mean), mean.factor());
     }
 
     /**

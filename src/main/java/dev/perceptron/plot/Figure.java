@@ -1,5 +1,9 @@
 package dev.perceptron.plot;
 
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.w3c.dom.Element;
+
 import dev.perceptron.files.AtomicFile;
 import java.awt.Color;
 import java.awt.Dimension;
@@ -69,8 +73,21 @@ public final class Figure {
         graphics.setSVGCanvasSize(size);
         paint(graphics);
         Writer writer = new OutputStreamWriter(out, StandardCharsets.UTF_8);
-        graphics.stream(writer, false);
+        Element root = graphics.getRoot();
+        // The charts draw words as outlines; this keeps them where a search or a screen reader finds them.
+        root.insertBefore(graphics.getDOMFactory().createElement("desc"), root.getFirstChild()).setTextContent(words());
+        graphics.stream(root, writer, false, false);
         writer.flush();
+    }
+
+    private String words() {
+        StringJoiner words = new StringJoiner("; ").add(title);
+        for (Chart<?, ?> chart : charts) {
+            Stream.concat(Stream.of(chart.getTitle(), chart.getXAxisTitle(), chart.getYAxisTitle()), chart.getSeriesMap().keySet().stream())
+                    .filter(word -> !word.isEmpty())
+                    .forEach(words::add);
+        }
+        return words.toString();
     }
 
     private void paint(Graphics2D graphics) {

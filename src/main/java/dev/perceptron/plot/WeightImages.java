@@ -53,8 +53,8 @@ public final class WeightImages {
         chart.getStyler().setChartPadding(4).setAntiAlias(false);
         chart.addSeries(
                 "weights",
-                IntStream.range(0, width).boxed().toList(),
-                IntStream.range(0, height).boxed().toList(),
+                IntStream.range(0, width).mapToObj(Integer::toString).toList(),
+                IntStream.range(0, height).mapToObj(Integer::toString).toList(),
                 cells);
         return chart;
     }

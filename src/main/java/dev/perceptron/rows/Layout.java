@@ -13,11 +13,11 @@ public enum Layout {
     /** The non-zero values alone. */
     SPARSE;
 
-    private static final int SAMPLE_ROWS = 1024;
+    private static final int SAMPLE_ROWS = 512;
 
-    // Where the layouts' epoch times cross; `bench/cliffs` measures them side by side.
+    // Where the layouts' epoch times cross; bench/cliffs.py measures them side by side.
     private static final double SPARSE_BEATS_FLOATS = 0.15;
-    private static final double SPARSE_BEATS_BYTES = 0.04;
+    private static final double SPARSE_BEATS_BYTES = 0.06;
     private static final int BYTES_BEAT_FLOATS = 16;
 
     /**

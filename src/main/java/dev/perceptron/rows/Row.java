@@ -271,7 +271,14 @@ public final class Row {
 
     /** Turns a row that {@link #fitsBytes} into {@code width} bytes. */
     byte[] toBytes(int width) {
-        if (form != Form.BYTES) {
+        if (form == Form.SPARSE) {
+            int count = size;
+            byte[] narrow = startBytes(width);
+            Arrays.fill(narrow, 0, width, (byte) 0);
+            for (int i = 0; i < count; i++) {
+                narrow[columns[i]] = (byte) lowByte(values[i]);
+            }
+        } else if (form == Form.FLOATS) {
             float[] dense = toFloats(width);
             byte[] narrow = startBytes(width);
             for (int j = 0; j < width; j++) {

@@ -25,10 +25,12 @@ import jdk.incubator.vector.VectorSpecies;
  * not know such a vector's class, and its guess from the profile fails at random once two species are in use: the sum
  * is then boxed on every pass, for good.
  *
- * <p>The two routines of the dual form are each longer than 325 bytes of bytecode, which keeps HotSpot from inlining
- * them. Together in one caller they exhaust its inlining budget, with the same result. {@code AllocationIT} watches this.
+ * <p>The class extends {@code Throwable} for one reason: HotSpot does not inline an exception's methods into a chain of
+ * other callers. Several routines inlined into one caller exhaust its budget, in some runs and not in others, and again
+ * leave vectors boxed. {@code AllocationIT} watches all this.
  */
-final class VectorRoutines implements Routines {
+@SuppressWarnings("serial")
+final class VectorRoutines extends Throwable implements Routines {
     private static final int BITS = Math.min(512, FloatVector.SPECIES_PREFERRED.vectorBitSize());
     private static final VectorSpecies<Float> FLOATS = VectorSpecies.of(float.class, VectorShape.forBitSize(BITS));
     private static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
@@ -40,7 +42,9 @@ final class VectorRoutines implements Routines {
     private static final int LANES = FLOATS.length();
     private static final int WIDE_LANES = DOUBLES.length();
 
-    private VectorRoutines() {}
+    private VectorRoutines() {
+super(null, null, false, false);
+}
 
     /** Returns the interface type, so that verifying a caller does not load this class. */
     static Routines create() {
@@ -123,7 +127,7 @@ final class VectorRoutines implements Routines {
         FloatVector a = zero(FLOATS), b = a, c = a, d = a;
         for (int i = 0; i < count; i += LANES) {
             IntVector packed = IntVector.fromArray(INTS, words, offset + i);
-            int at = firstValue(i);
+            int at = Words.firstValue(i);
             // The middle bytes are masked where they lie; their sums are scaled back once, after the loop.
             a = ((FloatVector) packed.and(0xFF).convert(I2F, 0)).fma(fromArray(FLOATS, w, at), a);
             b = ((FloatVector) packed.and(0xFF00).convert(I2F, 0)).fma(fromArray(FLOATS, w, at + BLOCK_WORDS), b);
@@ -168,7 +172,7 @@ final class VectorRoutines implements Routines {
     public void axpyPacked(float a, int[] words, int offset, int count, float[] y, int yOffset) {
         for (int i = 0; i < count; i += LANES) {
             IntVector packed = IntVector.fromArray(INTS, words, offset + i);
-            int at0 = yOffset + firstValue(i),
+            int at0 = yOffset + Words.firstValue(i),
                     at1 = at0 + BLOCK_WORDS,
                     at2 = at1 + BLOCK_WORDS,
                     at3 = at2 + BLOCK_WORDS;
@@ -228,7 +232,7 @@ final class VectorRoutines implements Routines {
     public void unpack(int[] words, int offset, int count, float[] out) {
         for (int i = 0; i < count; i += LANES) {
             IntVector packed = IntVector.fromArray(INTS, words, offset + i);
-            int at = firstValue(i);
+            int at = Words.firstValue(i);
             ((FloatVector) packed.and(0xFF).convert(I2F, 0)).intoArray(out, at);
             ((FloatVector) packed.lanewise(LSHR, 8).and(0xFF).convert(I2F, 0)).intoArray(out, at + BLOCK_WORDS);
             ((FloatVector) packed.lanewise(LSHR, 16).and(0xFF).convert(I2F, 0)).intoArray(out, at + 2 * BLOCK_WORDS);
@@ -318,8 +322,11 @@ final class VectorRoutines implements Routines {
         }
     }
 
-    /** The position of the value in the low byte of word {@code i}. */
-    private static int firstValue(int i) {
-        return LANES == BLOCK_WORDS ? 4 * i : i + 3 * (i & -BLOCK_WORDS);
+    /** Apart from the exception class, so that this does get inlined. */
+    private static final class Words {
+        /** The position of the value in the low byte of word {@code i}. */
+        static int firstValue(int i) {
+            return LANES == BLOCK_WORDS ? 4 * i : i + 3 * (i & -BLOCK_WORDS);
+        }
     }
 }

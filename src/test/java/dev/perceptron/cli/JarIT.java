@@ -1,0 +1,171 @@
+package dev.perceptron.cli;
+
+import static dev.perceptron.Jvm.JAR;
+import static dev.perceptron.Jvm.VECTORS;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.perceptron.Fixtures;
+import dev.perceptron.Jvm;
+import dev.perceptron.Jvm.Result;
+import dev.perceptron.files.ModelFile;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The packaged jars, run as users run them. */
+class JarIT {
+    @TempDir
+    Path folder;
+
+    @Test
+    void aCopyOfTheJarRunsTheClassicExperimentInAnyLocale() throws Exception {
+        Files.copy(Path.of(JAR), folder.resolve("p.jar"));
+        List<String> flags =
+                List.of(VECTORS, "-Duser.language=tr", "-Duser.country=TR", "-Xlog:class+load:file=classes.txt");
+        Result result = Jvm.run(Jvm.builder(flags, "-jar", "p.jar").directory(folder.toFile()));
+        assertTrue(
+                result.out()
+                        .matches(
+                                "(?s).* 30 +11016\n.*vector \\d+-bit, bytes layout.*81\\.72% .*p\\.jar train mnist:train.*"),
+                result.out());
+        assertFalse(result.err().contains("\r") || result.err().contains("scalar"), result.err());
+        assertFalse(Files.readString(folder.resolve("classes.txt")).contains("xchart"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-Dno.module", VECTORS + " -XX:TieredStopAtLevel=1"})
+    void withoutFastVectorsTheScalarPathSaysSo(String flags) throws Exception {
+        Result result = Jvm.run(List.of(flags.split(" ", -1)), "-jar", JAR);
+        assertTrue(result.out().contains("scalar, bytes layout") && result.out().contains("81.72%"), result.out());
+        assertEquals(
+                1,
+                result.err()
+                        .lines()
+                        .filter(line -> line.contains("for the fast one"))
+                        .count());
+        assertEquals(
+                2,
+                Jvm.run(List.of(flags.split(" ", -1)), "-jar", JAR, "--backend", "vector")
+                        .code());
+    }
+
+    @Test
+    void theKernelBeatsADefaultSupportVectorMachineInOneGibibyte() throws Exception {
+        Result result = Jvm.run(
+                List.of(VECTORS, "-Xmx1g"),
+                "-jar",
+                JAR,
+                "train",
+                "mnist:train",
+                "--test",
+                "mnist:test",
+                "--kernel",
+                "rbf",
+                "--json");
+        assertTrue(
+                new ObjectMapper().readTree(result.out()).at("/test/correct").asInt() >= 9820,
+                result.out() + result.err());
+    }
+
+    private Path largeFile() throws IOException {
+        String piece = Fixtures.gaussian(1, 2000, 100, 3, 0.1).csv();
+        Path data = folder.resolve("large.csv");
+        try (Writer out = Files.newBufferedWriter(data)) {
+            for (int i = 0; i < 60; i++) {
+                out.write(i == 0 ? piece : piece.substring(piece.indexOf('\n') + 1));
+            }
+        }
+        return data;
+    }
+
+    @Test
+    void dataLargerThanTheHeapStreamsOrNamesTheRemedy() throws Exception {
+        Path data = largeFile();
+        Path scratch = Files.createDirectory(folder.resolve("scratch"));
+        Path model = folder.resolve("model.json");
+        List<String> flags = List.of(VECTORS, "-Xmx48m", "-Djava.io.tmpdir=" + scratch);
+        Result refused = Jvm.run(flags, "-jar", JAR, "train", data);
+        assertEquals(1, refused.code());
+        assertTrue(refused.err().matches("error: out of memory.*-Xmx.*--stream\n"), refused.err());
+        Result streamed = Jvm.run(Jvm.builder(flags, "-jar", JAR, "train", "-", "--stream", "--epochs=2", "-o", model)
+                .redirectInput(data.toFile()));
+        assertEquals(0, streamed.code(), streamed.err());
+        assertTrue(Jvm.run(flags, "-jar", JAR, "evaluate", model, data).out().contains("of 120000"));
+        assertEquals(List.of(), names(scratch));
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aFileThatCannotGrowGivesAClearError() throws Exception {
+        Path data = Files.writeString(
+                folder.resolve("data.csv"),
+                Fixtures.gaussian(1, 5000, 100, 3, 0.1).csv());
+        ProcessBuilder builder = Jvm.builder(List.of(VECTORS), "-jar", JAR, "train", data, "--stream");
+        builder.command().addAll(0, List.of("sh", "-c", "ulimit -f 500; exec \"$@\"", "sh"));
+        Result result = Jvm.run(builder);
+        assertEquals(1, result.code());
+        assertTrue(result.err().matches("error: cannot use a temporary file.*java.io.tmpdir.*\n"), result.err());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    @DisabledOnOs(OS.WINDOWS)
+    void stoppedWhileSavingItLeavesAWholeModel(boolean killed) throws Exception {
+        Path data = Files.writeString(
+                folder.resolve("wide.svm"),
+                Fixtures.gaussian(1, 40, 30_000, 12, 1).libsvm());
+        Path model = folder.resolve("model.json");
+        Cli.succeeds("train", data, "--epochs=1", "-o", model);
+        Process process = Jvm.builder(List.of(VECTORS), "-jar", JAR, "train", data, "--from", model, "-o", model)
+                .start();
+        while (!isSaving()) {
+            assertTrue(process.isAlive(), "the save was never seen");
+            Thread.sleep(1);
+        }
+        if (killed) {
+            process.destroyForcibly();
+        } else {
+            process.destroy();
+        }
+        process.waitFor();
+        assertTrue(List.of(1, 2).contains(ModelFile.load(model).history().epochs()));
+        assertTrue(
+                killed || names(folder).equals(List.of("model.json", "wide.svm")),
+                names(folder).toString());
+    }
+
+    private boolean isSaving() throws IOException {
+        return names(folder).stream()
+                .anyMatch(name ->
+                        name.endsWith(".tmp") && folder.resolve(name).toFile().length() > 0);
+    }
+
+    private static List<String> names(Path folder) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.map(file -> file.getFileName().toString()).sorted().toList();
+        }
+    }
+
+    @Test
+    void theLibraryJarHasAModuleNameAndNeitherMnistNorTheCommandLine() throws IOException {
+        try (DirectoryStream<Path> jars = Files.newDirectoryStream(Path.of("target"), "perceptron-*[0-9].jar");
+                JarFile jar = new JarFile(jars.iterator().next().toFile())) {
+            assertEquals("dev.perceptron", jar.getManifest().getMainAttributes().getValue("Automatic-Module-Name"));
+            assertTrue(jar.stream().noneMatch(entry -> entry.getName().matches(".*(mnist|/cli/|/plot/).*")));
+        }
+    }
+}

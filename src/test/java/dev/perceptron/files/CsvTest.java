@@ -1,0 +1,202 @@
+package dev.perceptron.files;
+
+import static dev.perceptron.Fixtures.file;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.perceptron.data.Columns;
+import dev.perceptron.data.Dataset;
+import dev.perceptron.learn.Trainer;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class CsvTest {
+    private static final String CLEAN =
+            "size,ripe,mass,label\n1.5,true,20,pear\n2.25,false,-3,café\n0.5,true,7,pear\n4.75,false,1,café\n";
+
+    static String describe(Dataset data) {
+        return IntStream.range(0, data.size())
+                .mapToObj(row -> Arrays.toString(data.row(row))
+                        + (data.labelCode(row) < 0 ? "" : data.labelNames().get(data.labelCode(row))))
+                .collect(Collectors.joining(" "));
+    }
+
+    static void assertRefused(Executable reading, String... parts) {
+        String message = assertThrows(BadFileException.class, reading).getMessage();
+        for (String part : parts) {
+            assertTrue(message.contains(part), message);
+        }
+    }
+
+    static Stream<String> twins() {
+        return Stream.of(
+                CLEAN.replace(',', ';').replace('.', ','),
+                CLEAN.replace(',', ';'),
+                CLEAN.replace(',', '\t'),
+                CLEAN.replace(',', '\t').replace('.', ','),
+                CLEAN.replace(",", "   ").replace("\n", " \n  "),
+                CLEAN.replace(",", " , "),
+                CLEAN.replace("\n", "\r\n"),
+                CLEAN.replace("\n", "\r"),
+                CLEAN.replace("\n", ",\n"),
+                CLEAN.replace("\n", "\n\n,,,\n"),
+                CLEAN.replaceAll("([^,\n]+)", "\"$1\""),
+                CLEAN.replaceAll("([^,\n]+)", " \"$1\""),
+                CLEAN.replaceAll("(\\d+)\\.(\\d+)", "\"$1,$2\""),
+                CLEAN.strip(),
+                "\uFEFF" + CLEAN,
+                "Harvest of 2026\n\n" + CLEAN,
+                "Harvest,,,\nExported:,2026,,\n" + CLEAN,
+                "sep=;\n" + CLEAN.replace(',', ';'),
+                "# " + CLEAN,
+                CLEAN.replaceFirst("true", "TRUE")
+                        .replaceFirst("false", "False")
+                        .replace("20", "2e1"),
+                CLEAN + "9.5,true,1,\n");
+    }
+
+    @ParameterizedTest
+    @MethodSource("twins")
+    void anOrdinaryFileEqualsItsCleanTwin(String twin) throws IOException {
+        Dataset clean = file(CLEAN).read();
+        assertEquals("[1.5, 0.0, 1.0, 20.0]pear", describe(clean).substring(0, 25));
+        assertEquals(describe(clean), describe(file(twin).read()));
+        assertEquals(clean.columns(), file(twin).read().columns());
+        assertTrue(describe(file(twin).read(clean.columns())).startsWith(describe(clean)));
+    }
+
+    @Test
+    void encodingsAreDetected() throws IOException {
+        for (Charset charset : List.of(UTF_16, Charset.forName("x-UTF-16LE-BOM"), Charset.forName("windows-1252"))) {
+            assertEquals(
+                    describe(file(CLEAN).read()),
+                    describe(file(CLEAN.getBytes(charset)).read()),
+                    charset.name());
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+            a,Class,b;1,x,1;2,y,1;3,x,2;4,y,2       | Class
+            a,y,b;1,0,1;2,1,1;3,0,2;4,1,2           | y
+            a,y,b;1.5,0.1,u;2.5,1.2,u;3.5,0.3,v;4,1,v | b
+            0.5,1,a;1.5,2,a;2.5,1,b;3.5,2,b         | column 3
+            7,0.5,0;8,1.5,0;7,2.5,0;8,3.5,0         | column 1
+            0,1,2;0.5,1.5,a;2.5,3.5,b;4.5,5.5,a;6.5,7.5,b | 2
+            """)
+    void theLabelIsFoundWhereThereIsNoDoubt(String text, String label) throws IOException {
+        Dataset data = file(text.replace(';', '\n')).read();
+        assertEquals(4, data.size());
+        assertTrue(
+                data.notes().get(0).contains("label '" + label + "'"),
+                data.notes().get(0));
+    }
+
+    @Test
+    void theWholeFileDecidesTheLabel() throws IOException {
+        String sorted = IntStream.range(0, 5000)
+                .mapToObj(i -> i / 4000 + "," + i + ".5\n")
+                .collect(Collectors.joining());
+        assertEquals(List.of("0", "1"), file(sorted).read().labelNames());
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            textBlock =
+                    """
+            a,b,c;x,1.5,u;y,2.5,u;x,3.5,v;y,4.5,v   | any of 'a', 'c' could be the label; choose with --label
+            1.5,2.5;3.5,4.5                         | no column looks like the label
+            a,label;1,x;2,y;oops,x;4,y              | line 4, column 1 (a): 'oops' is not a number
+            a,label;1,x;inf,y                       | line 3, column 1 (a): 'inf' is infinite
+            a,label;1,x;1e39,y                      | line 3, column 1 (a): '1e39' is infinite, or too large
+            a,label;1,x;2f,y;3,x                    | '2f' is not a number
+            a,label;$1,x;$2,y                       | '$1' is not a number
+            a,label;"1,200",x;"3,400",y             | '1,200' is not a number
+            a,b,label;1,2,x;3,y;4,5,x               | line 3 has 2 cells
+            a,b,label;1,2,x;3,4,y,9;4,5,x           | line 3 has 4 cells
+            1,oops,3,x;1,2,3,y;4,5,6,x              | stray word in column 2
+            a,b,label                               | no rows
+            a,label;1,;2,                           | no row has a label
+            <!DOCTYPE html><html>                   | web page
+            ;;                                      | empty
+            """)
+    void badOrAmbiguousInputNamesItsCause(String text, String cause) {
+        assertRefused(() -> file(text.replace(';', '\n')).read(), "data: ", cause);
+    }
+
+    @Test
+    void aQuoteThatNeverClosesIsRefused() {
+        assertRefused(() -> file("a,label\n1,x\n2,\"y\n3,x\n4,y\n").read(), "line 3");
+    }
+
+    @Test
+    void aStrayWordAfterManyGapsIsStillAnError() {
+        String text = "a,b,label\n" + "1,,x\n".repeat(1500) + "1,oops,y\n" + "2,3,y\n".repeat(5);
+        assertRefused(() -> file(text).read(), "line 1502, column 2", "oops");
+    }
+
+    @Test
+    void identifiersAreDroppedAndFeaturesAreNot() throws IOException {
+        String text = "PassengerId,name,paid,index,label\n"
+                + IntStream.range(0, 30)
+                        .mapToObj(i -> (i * 7 % 30) + ",n" + i + "," + i + "," + i % 3 + "," + i % 2 + "\n")
+                        .collect(Collectors.joining());
+        Columns columns = file(text).read().columns();
+        assertEquals(
+                List.of("paid", "index"),
+                IntStream.range(0, columns.width()).mapToObj(columns::name).toList());
+        assertEquals(4, file(text).text("index").read().columns().width());
+        assertEquals(1, file(text).ignore("paid").read().columns().width());
+    }
+
+    @Test
+    void filesForAModelAreMatchedByNameOrPosition() throws IOException {
+        Columns columns = file(CLEAN).read().columns();
+        String row = "[1.5, 0.0, 1.0, 20.0]";
+        assertEquals(
+                row + "pear",
+                describe(
+                        file("label,extra,MASS,size,ripe\npear,?,20,1.5,True\n").read(columns)));
+        assertEquals(row, describe(file("size,ripe,mass\n1.5,true,20\n").read(columns)));
+        assertEquals(row, describe(file("1.5,true,20\n").read(columns)));
+        assertEquals(row + "pear", describe(file("1.5,true,20,pear\n").read(columns)));
+        assertEquals(
+                row + "pear", describe(file("pear,1.5,true,20\n").label("first").read(columns)));
+        assertEquals("[1.5, 0.0, 0.0, NaN]", describe(file("1.5,maybe,\n").read(columns)));
+        assertRefused(() -> file("size,ripe\n1.5,true\n").read(columns), "no column 'mass'");
+        assertRefused(() -> file("1.5,2\n").read(columns), "2 columns");
+        assertThrows(IllegalArgumentException.class, () -> new Trainer()
+                .train(file(CLEAN).read())
+                .predict(file(CLEAN.replace("false", "no")).read()));
+    }
+
+    @Test
+    void manyTextValuesMakeSparseIndicators() throws IOException {
+        String text = "word,n,label\n"
+                + IntStream.range(0, 400)
+                        .mapToObj(i -> "w" + (100 + i % 200) + "," + i + "," + i % 2 + "\n")
+                        .collect(Collectors.joining());
+        float[] expected = new float[201];
+        expected[5] = 1;
+        expected[200] = 205;
+        assertArrayEquals(expected, file(text).read().row(205));
+    }
+}

@@ -1,0 +1,94 @@
+package dev.perceptron.files;
+
+import static dev.perceptron.files.CsvTest.assertRefused;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.perceptron.Fixtures;
+import dev.perceptron.learn.Model;
+import dev.perceptron.learn.Trainer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ModelFileTest {
+    private static final Path MODELS = Path.of("src/test/resources/models");
+
+    @TempDir
+    Path folder;
+
+    /** The files of released versions never change; beside each are some rows and the scores that it gave them. */
+    @ParameterizedTest
+    @CsvSource({
+        "averaged-table, table.csv",
+        "classic-wide, wide.svm",
+        "batch-image, images-idx3-ubyte",
+        "rbf-table, table.csv",
+        "poly-wide, wide.svm",
+        "linear-kernel-table, table.csv"
+    })
+    void versionOneKeepsOpeningWhole(String name, String data) throws IOException {
+        Path file = MODELS.resolve("v1-" + name + ".json");
+        Model model = ModelFile.load(file);
+        double[] expected = Files.readAllLines(MODELS.resolve("v1-" + name + ".scores")).stream()
+                .flatMap(line -> Arrays.stream(line.split(",", -1)).skip(1))
+                .mapToDouble(Double::parseDouble)
+                .toArray();
+        assertArrayEquals(
+                expected, model.scores(DataFile.of(MODELS.resolve(data)).read(model.columns())));
+        assertEquals(Files.readString(file), Fixtures.json(model));
+    }
+
+    @Test
+    void aNameInGzIsGzipped() throws IOException {
+        Model model = new Trainer().train(Fixtures.gaussian(1, 50, 3, 2, 0.1).dataset());
+        Path path = folder.resolve("model.json.gz");
+        ModelFile.save(model, path);
+        assertEquals(0x1f, Files.readAllBytes(path)[0]);
+        assertEquals(Fixtures.json(model), Fixtures.json(ModelFile.load(path)));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            textBlock =
+                    """
+            "version":1         | "version":2            | newer release
+            "weights":[[        | "weights":[[1,         | 'weights' has
+            "bias"              | "bais"                 | has no 'bias'
+            "rule":"averaged"   | "rule":"classic"       | does not match the rule
+            "classes":[         | "classes":["zzz",      | classes
+            "history"           | history                | broken JSON at line
+            perceptron-model    | other                  | not a model
+            """)
+    void damageIsNamed(String old, String replacement, String cause) throws IOException {
+        Path path = folder.resolve("model.json");
+        Files.writeString(
+                path, Files.readString(MODELS.resolve("v1-averaged-table.json")).replace(old, replacement));
+        assertRefused(() -> ModelFile.load(path), "model.json: ", cause);
+    }
+
+    @Test
+    void aFailedWriteLeavesTheOldFileAndNothingElse() throws IOException {
+        Path path = Files.writeString(folder.resolve("model.json"), "old");
+        assertThrows(
+                BadFileException.class,
+                () -> AtomicFile.write(path, out -> {
+                    out.write(new byte[200_000]);
+                    throw new IOException("No space left on device");
+                }));
+        assertEquals("old", Files.readString(path));
+        try (Stream<Path> files = Files.list(folder)) {
+            assertEquals(List.of(path), files.toList());
+        }
+    }
+}

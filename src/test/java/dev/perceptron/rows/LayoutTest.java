@@ -1,0 +1,64 @@
+package dev.perceptron.rows;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.perceptron.Fixtures;
+import dev.perceptron.data.Dataset;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LayoutTest {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 15, 63, 64, 65, 200})
+    void everyLayoutGivesBackItsRows(int width) {
+        float[][] x = Fixtures.whole(width, 1500, width, 2, 256).x();
+        x[7] = new float[width];
+        for (Layout layout : Layout.values()) {
+            Rows rows = Dataset.of(x).rows(layout);
+            Row buffer = new Row();
+            for (int row = 0; row < x.length; row++) {
+                rows.read(row, buffer);
+                assertArrayEquals(x[row], buffer.toFloats(width), layout + " row " + row);
+            }
+        }
+    }
+
+    @Test
+    void autoPacksWholeNumbersAndThinsOutZeros() {
+        float[][] x = Fixtures.whole(1, 3000, 100, 2, 256).x();
+        assertEquals(Layout.BYTES, Dataset.of(x).rows(Layout.AUTO).layout());
+        for (float spoiler : new float[] {256, -1, 0.5f, 254.99998f, 1e-30f, 0x1p23f}) {
+            x[2999][99] = spoiler;
+            assertEquals(Layout.FLOATS, Dataset.of(x).rows(Layout.AUTO).layout());
+            assertThrows(IllegalArgumentException.class, () -> Dataset.of(x).rows(Layout.BYTES));
+        }
+        Dataset thin = Fixtures.points(1, 200, 500, 2, 0, random -> random.nextInt(200) == 0 ? 1 : 0)
+                .dataset();
+        assertEquals(Layout.SPARSE, thin.rows(Layout.AUTO).layout());
+    }
+
+    @Test
+    void aFlatArrayIsUsedWithoutACopy() {
+        float[] values = {0.5f, 1, 2, 3};
+        assertSame(values, ((FloatRows) Dataset.of(values, 2).rows(Layout.AUTO)).values());
+    }
+
+    @Test
+    void arraysThatMakeNoSenseAreRefused() {
+        assertThrows(IllegalArgumentException.class, () -> Dataset.of(new float[5], 2));
+        assertThrows(IllegalArgumentException.class, () -> Dataset.of(new float[][] {{1}, {1, 2}}));
+        assertEquals(
+                "row 1, column 0 is NaN",
+                assertThrows(IllegalArgumentException.class, () -> Dataset.of(new float[] {1, Float.NaN}, 1))
+                        .getMessage());
+        assertThrows(
+                IllegalArgumentException.class, () -> Dataset.sparse(3, new int[][] {{1, 1}}, new float[][] {{1, 2}}));
+        assertThrows(IllegalArgumentException.class, () -> Dataset.sparse(3, new int[][] {{3}}, new float[][] {{1}}));
+        assertThrows(IllegalArgumentException.class, () -> Dataset.of(new float[4], 2)
+                .withLabels(1));
+    }
+}

@@ -1,0 +1,100 @@
+package dev.perceptron.simd;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class SimdTest {
+    private final Random random = new Random(1);
+
+    private float[] floats(int length) {
+        float[] values = new float[length];
+        for (int i = 0; i < length; i++) {
+            values[i] = (float) (random.nextGaussian() * Math.exp(random.nextGaussian()));
+        }
+        return values;
+    }
+
+    @Test
+    void theVectorPathLoaded() {
+        assertTrue(Simd.of(Backend.AUTO).toString().startsWith("vector"), () -> Backend.vectorObstacle()
+                .orElse(""));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SCALAR", "VECTOR"})
+    void dotIsWithinItsStatedBoundAtEveryLengthAndOffset(Backend backend) {
+        Simd simd = Simd.of(backend);
+        int lanes = backend.routines(0).lanes();
+        for (int length = 0; length <= 200; length++) {
+            for (int offset = 0; offset < 18; offset += 1 + offset) {
+                float[] x = floats(offset + length);
+                float[] y = floats(3 + length);
+                double sum = 0;
+                double size = 0;
+                for (int i = 0; i < length; i++) {
+                    sum += (double) x[offset + i] * y[3 + i];
+                    size += Math.abs((double) x[offset + i] * y[3 + i]);
+                }
+                assertEquals(
+                        sum,
+                        simd.dot(x, offset, y, 3, length),
+                        size * 0x1p-24 * (length / (double) lanes + 2 * lanes + 8));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SCALAR", "VECTOR"})
+    void axpyHasTheBitsOfThePlainLoopAndStaysInItsRange(Backend backend) {
+        for (int length = 0; length <= 100; length++) {
+            for (int offset = 0; offset < 18; offset += 1 + offset) {
+                float[] x = floats(length + 1);
+                float[] y = floats(offset + length + 20);
+                float[] expected = y.clone();
+                for (int i = 0; i < length; i++) {
+                    expected[offset + i] += -0.37f * x[1 + i];
+                }
+                Simd.of(backend).axpy(-0.37f, x, 1, y, offset, length);
+                assertArrayEquals(expected, y);
+            }
+        }
+    }
+
+    @Test
+    void badRangesAreRefusedBeforeAnythingIsWritten() {
+        Simd simd = Simd.of(Backend.AUTO);
+        float[] x = floats(40);
+        float[] y = new float[39];
+        assertThrows(IndexOutOfBoundsException.class, () -> simd.axpy(1, x, 0, y, 0, 40));
+        assertArrayEquals(new float[39], y);
+        assertThrows(IndexOutOfBoundsException.class, () -> simd.dot(x, -1, y, 0, 5));
+        assertThrows(IndexOutOfBoundsException.class, () -> simd.dot(x, 0, y, 0, -1));
+        assertThrows(IllegalArgumentException.class, () -> simd.axpy(1, x, 0, x, 3, 20));
+    }
+
+    @Test
+    void expIsAccurateAndTheSameOnBothBackends() {
+        for (int round = 0; round < 50; round++) {
+            float[] norms = new float[Routines.TILE];
+            for (int i = 0; i < norms.length; i++) {
+                norms[i] = random.nextFloat() * 79;
+            }
+            float[] scalar = new float[Routines.TILE];
+            float[] vector = new float[Routines.TILE];
+            Backend.SCALAR.routines(0).gaussian(1, 0, norms, scalar, Routines.TILE);
+            Backend.VECTOR.routines(0).gaussian(1, 0, norms, vector, Routines.TILE);
+            assertArrayEquals(scalar, vector);
+            for (int i = 0; i < norms.length; i++) {
+                assertEquals(1, scalar[i] / Math.exp(-norms[i]), 5e-7);
+            }
+        }
+        assertEquals(1f, Exp.of(0));
+    }
+}
