@@ -362,9 +362,12 @@
                   <version>0.12.10</version>
                 </path>
               </annotationProcessorPaths>
-              <compilerArgs combine.children="append">
+              <!-- -Werror would trip on the incubator notice, and -Xlint:none hides Error Prone's warnings with it.
+                   So .ci/run fails on any warning about a source file. -->
+              <compilerArgs combine.self="override">
+                <arg>--add-modules=jdk.incubator.vector</arg>
+                <arg>-XDstringConcat=inline</arg>
                 <arg>-Xlint:cast,deprecation,fallthrough,finally,rawtypes,static,unchecked</arg>
-                <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>

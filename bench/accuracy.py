@@ -12,7 +12,6 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import harness as h
 import numpy as np
 import pandas as pd
 from sklearn import datasets
@@ -21,6 +20,8 @@ from sklearn.linear_model import Perceptron
 from sklearn.model_selection import StratifiedShuffleSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+
+import harness as h
 
 
 def frame(x: np.ndarray, labels: np.ndarray) -> pd.DataFrame:
@@ -43,7 +44,10 @@ def tables() -> Iterator[tuple[str, pd.DataFrame]]:
     x, labels = datasets.make_classification(2000, 20, n_informative=10, n_classes=3, class_sep=1.5, random_state=5)
     yield "generated, sorted by class", frame(x, labels).sort_values("label")
     yield "generated, log-normal columns", frame(np.exp(x), labels)
-    yield "generated, near 1,000 with 0.5% zeros", frame(np.where(rng.random(x.shape) < 0.005, 0, 1000 + 20 * x), labels)
+    yield (
+        "generated, near 1,000 with 0.5% zeros",
+        frame(np.where(rng.random(x.shape) < 0.005, 0, 1000 + 20 * x), labels),
+    )
 
 
 def one_split(table: pd.DataFrame, train: np.ndarray, test: np.ndarray) -> tuple[float, float]:
@@ -70,7 +74,9 @@ def main() -> None:
     arguments = h.start(__doc__)
     results = {name: means(table) for name, table in tables() if h.picks(arguments, name)}
     results["**mean**"] = np.mean(list(results.values()), axis=0)
-    rows = [[name, f"{ours:.2%}", f"{peer:.2%}", f"{100 * (ours - peer):+.2f}"] for name, (ours, peer) in results.items()]
+    rows = [
+        [name, f"{ours:.2%}", f"{peer:.2%}", f"{100 * (ours - peer):+.2f}"] for name, (ours, peer) in results.items()
+    ]
     intro = "Mean held-out accuracy over 20 stratified 75:25 splits, with default options, by `bench/accuracy.py`."
     headings = ["data", "perceptron", "StandardScaler + Perceptron", "points"]
     h.report(arguments, "accuracy.md", [intro, "", *h.table(headings, rows)])

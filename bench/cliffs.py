@@ -8,9 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import harness as h
 import numpy as np
 from scipy import sparse
+
+import harness as h
 
 EPOCHS = 10
 OPTIONS = ["scale=none", "rule=classic", f"epochs={EPOCHS}"]
@@ -64,7 +65,9 @@ def cases() -> dict[str, Case]:
     found["50,000 × 30 of -1, 0 and 1: many ties"] = Case(tied)
     for flag in ("-XX:UseAVX=2", "-XX:MaxVectorSize=16"):
         found[f"20,000 × 785, `{flag}`"] = Case(partial(normal, 20_000, 785), 2, (flag,))
-        found[f"20,000 × 1,000 bytes, 10 classes, `{flag}`"] = Case(partial(thinned, 20_000, 1000, 0.3, True), 10, (flag,))
+        found[f"20,000 × 1,000 bytes, 10 classes, `{flag}`"] = Case(
+            partial(thinned, 20_000, 1000, 0.3, True), 10, (flag,)
+        )
     return found
 
 

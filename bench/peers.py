@@ -10,12 +10,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import harness as h
 import mlpack
 import numpy as np
 import sklearn
 from scipy import sparse
 from sklearn.datasets import dump_svmlight_file, make_blobs
+
+import harness as h
 
 CLASSIC = ["scale=255", "rule=classic", "rate=0.0001", "epochs=30"]
 CLASSIC_FLAGS = ["--positive=5,6,7,8,9", "--no-shuffle", *("--" + option for option in CLASSIC)]
@@ -130,7 +131,9 @@ class Comparison:
         lines = (",".join(f"{value:.1f}" for value in p) + f",kind{c}\n" for p, c in zip(points, classes, strict=True))
         path.write_text("".join(lines))
         peer = h.process([*SCRIPT, "small", str(path), str(path)], 5)
-        return Row(cold_jar("train", path), [Side("scikit-learn script", peer.seconds, float(peer.output), peer.mebibytes)])
+        return Row(
+            cold_jar("train", path), [Side("scikit-learn script", peer.seconds, float(peer.output), peer.mebibytes)]
+        )
 
     def kernel(self) -> Row:
         peer = h.process([*SCRIPT, "svc", *self.files("idx")])

@@ -6,8 +6,9 @@ import json
 import tempfile
 from pathlib import Path
 
-import harness as h
 import numpy as np
+
+import harness as h
 
 SMALL_HEAP = "-Xmx128m"
 

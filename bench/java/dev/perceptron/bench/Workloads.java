@@ -52,7 +52,7 @@ final class Workloads {
         int[] labels = new int[rows];
         for (int row = 0; row < rows; row++) {
             indices[row] = random.doubles(66)
-                    .mapToInt(u -> (int) ((long) Math.pow(width, u) * 7919 % width))
+                    .mapToInt(u -> (int) (((long) Math.pow(width, u)) * 7919 % width))
                     .distinct()
                     .toArray();
             values[row] = new float[indices[row].length];

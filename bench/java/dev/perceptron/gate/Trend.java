@@ -47,7 +47,7 @@ public final class Trend {
         System.out.println(picture);
     }
 
-    private static XYChart chart(String name, TreeMap<Integer, Double> times, int recordings) {
+    private static XYChart chart(String name, Map<Integer, Double> times, int recordings) {
         XYChart chart = new XYChart(380, 220);
         Look.apply(chart.getStyler());
         chart.setTitle(name);

@@ -53,8 +53,8 @@ public final class Dataset implements Data {
         }
         FloatRows rows = new FloatRows(values, values.length / width, width);
         int column = rows.firstColumnNotFinite();
-        for (int i = column; column >= 0; i += width) {
-            requireFinite(values[i], i / width, column);
+        for (int row = 0; column >= 0 && row < rows.count(); row++) {
+            requireFinite(values[row * width + column], row, column);
         }
         return unlabelled(rows, new Columns.Dense(width, 0));
     }

@@ -108,8 +108,10 @@ final class CsvRoles {
         }
         String lower = heading.toLowerCase(Locale.ROOT);
         StringBuilder letters = new StringBuilder();
-        for (char c : lower.toCharArray()) {
-            letters.append(Character.isLetterOrDigit(c) ? String.valueOf(c) : "");
+        for (int i = 0; i < lower.length(); i++) {
+            if (Character.isLetterOrDigit(lower.charAt(i))) {
+                letters.append(lower.charAt(i));
+            }
         }
         int before = heading.length() - 3;
         boolean endsInId = before >= 0

@@ -45,8 +45,8 @@ final class CsvScanner extends CellHandler {
     private boolean inData;
     private int surplus;
 
-/** A bad cell waits for the end of its row, since a cell too few or too many is the likelier cause. */
-private @Nullable BadFileException fault;
+    /** A bad cell waits for the end of its row, since a cell too few or too many is the likelier cause. */
+    private @Nullable BadFileException fault;
 
     CsvScanner(CsvHead head, Kind[] kinds, Reading reading) {
         super(head.delimiter);
@@ -74,9 +74,9 @@ private @Nullable BadFileException fault;
                             + kinds.length);
                 }
                 if (fault != null) {
-throw fault;
-}
-reading.tick();
+                    throw fault;
+                }
+                reading.tick();
                 action.accept(row);
             }
         }
@@ -140,7 +140,7 @@ reading.tick();
             };
         } catch (BadFileException e) {
             fault = fault == null ? e : fault;
-return 0;
+            return 0;
         }
     }
 

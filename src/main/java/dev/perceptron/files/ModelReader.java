@@ -116,7 +116,8 @@ final class ModelReader {
         if (last != null && last.planes != weights.planes) {
             throw node.get("last").wrong("has another number of planes");
         }
-        return new ModelState.Linear(weights, node.get("factor").number(), last, node.get("visits").count(1L << 53));
+        return new ModelState.Linear(
+                weights, node.get("factor").number(), last, node.get("visits").count(1L << 53));
     }
 
     private static Weights weights(JsonNode node, int width, boolean withLate) {
@@ -149,7 +150,9 @@ final class ModelReader {
         return new ModelState.Dual(
                 node.get("gamma").number(),
                 sparse(node.get("vectors"), width),
-                sparse(node.get("coefficients"), bias.length), bias, node.get("factor").number());
+                sparse(node.get("coefficients"), bias.length),
+                bias,
+                node.get("factor").number());
     }
 
     private static SparseRows sparse(JsonNode node, int width) {

@@ -95,7 +95,7 @@ final class ModelWriter {
     private void linear(ModelState.Linear linear) throws IOException {
         json.writeObjectFieldStart("linear");
         json.writeNumberField("visits", linear.visits());
-json.writeNumberField("factor", linear.factor());
+        json.writeNumberField("factor", linear.factor());
         weights(linear.weights());
         if (linear.last() != null) {
             json.writeObjectFieldStart("last");
@@ -126,7 +126,7 @@ json.writeNumberField("factor", linear.factor());
         json.writeObjectFieldStart("dual");
         json.writeNumberField("gamma", dual.gamma());
         json.writeNumberField("factor", dual.factor());
-doubles("bias", dual.bias());
+        doubles("bias", dual.bias());
         sparse("vectors", dual.vectors());
         sparse("coefficients", dual.coefficients());
         json.writeEndObject();

@@ -123,7 +123,7 @@ final class DualEngine implements Engine {
     }
 
     private Mean mean() {
-return run.runningLate().length == 0 ? Mean.NONE : new Mean(visits);
+        return run.runningLate().length == 0 ? Mean.NONE : new Mean(visits);
     }
 
     /** Judges by the running scores, and asks the model only about the rows too close to call. */

@@ -38,7 +38,9 @@ public final class KernelModel extends Model {
         support.learned.coefficients().read(vector, row);
         float[] dense = row.toFloats(planes());
         double[] coefficients = new double[planes()];
-        Arrays.setAll(coefficients, plane -> dense[plane] * support.learned.factor() * options().number(Option.RATE));
+        Arrays.setAll(
+                coefficients,
+                plane -> dense[plane] * support.learned.factor() * options().number(Option.RATE));
         return coefficients;
     }
 
@@ -76,7 +78,8 @@ public final class KernelModel extends Model {
                 dual.gamma(),
                 SparseRows.copyOf(dual.vectors()),
                 SparseRows.copyOf(dual.coefficients()),
-                dual.bias().clone(), dual.factor());
+                dual.bias().clone(),
+                dual.factor());
     }
 
     @Override

@@ -89,7 +89,8 @@ public final class LinearModel extends Model {
     @Override
     ModelState.Linear learned() {
         Weights last = learned.last();
-        return new ModelState.Linear(learned.weights().copy(), learned.factor(), last == null ? null : last.copy(), learned.visits());
+        return new ModelState.Linear(
+                learned.weights().copy(), learned.factor(), last == null ? null : last.copy(), learned.visits());
     }
 
     @Override

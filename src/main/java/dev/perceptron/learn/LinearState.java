@@ -87,6 +87,8 @@ final class LinearState {
         if (!last.areFinite() || !predicting.areFinite()) {
             throw new IllegalArgumentException("the weights overflowed; use --scale auto, or smaller values");
         }
-        return weights.keepsLate() ? new ModelState.Linear(predicting, new Mean(visits).factor(), last, visits) : new ModelState.Linear(last, 1, null, visits);
+        return weights.keepsLate()
+                ? new ModelState.Linear(predicting, new Mean(visits).factor(), last, visits)
+                : new ModelState.Linear(last, 1, null, visits);
     }
 }

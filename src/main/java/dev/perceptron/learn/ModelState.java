@@ -33,9 +33,9 @@ public record ModelState(
 
     /** What training found. */
     public sealed interface Learned {
-/** Returns what the sums are multiplied by, besides the rate and the divisor: the rest of a mean's division. */
-double factor();
-}
+        /** Returns what the sums are multiplied by, besides the rate and the divisor: the rest of a mean's division. */
+        double factor();
+    }
 
     /**
      * What the primal form found.
@@ -56,7 +56,8 @@ double factor();
      * @param bias each plane's bias
      * @param factor see {@link Learned#factor}
      */
-    public record Dual(double gamma, SparseRows vectors, SparseRows coefficients, double[] bias, double factor) implements Learned {}
+    public record Dual(double gamma, SparseRows vectors, SparseRows coefficients, double[] bias, double factor)
+            implements Learned {}
 
     /** Copies a model's state. */
     public static ModelState of(Model model) {
@@ -81,7 +82,7 @@ double factor();
         require(!classes.isEmpty() && known.names.equals(classes), "the classes are not distinct and in order");
         Setup setup = new Setup(columns, known, Scaling.restore(columns.width(), inputs), options);
         require(learned.factor() > 0, "the factor is not positive");
-int width = setup.scaling().width();
+        int width = setup.scaling().width();
         if (learned instanceof Linear linear) {
             Weights weights = linear.weights();
             require(options.kernel() == KernelType.NONE, "a kernel model has no support vectors");

@@ -79,7 +79,8 @@ final class UpdateLog {
                 gamma,
                 SparseRows.copyOf(rows.select(Arrays.copyOf(members, vectors))),
                 new SparseRows(planes, Arrays.copyOf(starts, vectors + 1), columns, coefficients),
-                bias(mean), mean.factor());
+                bias(mean),
+                mean.factor());
     }
 
     /**

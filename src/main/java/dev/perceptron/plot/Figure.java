@@ -1,9 +1,5 @@
 package dev.perceptron.plot;
 
-import java.util.StringJoiner;
-import java.util.stream.Stream;
-import org.w3c.dom.Element;
-
 import dev.perceptron.files.AtomicFile;
 import java.awt.Color;
 import java.awt.Dimension;
@@ -19,11 +15,14 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
 import org.apache.batik.svggen.SVGGraphics2D;
 import org.knowm.xchart.internal.chartpart.Chart;
+import org.w3c.dom.Element;
 
 /** Charts of one size in a grid under a title, to be saved as PNG or SVG. */
 public final class Figure {
@@ -75,7 +74,8 @@ public final class Figure {
         Writer writer = new OutputStreamWriter(out, StandardCharsets.UTF_8);
         Element root = graphics.getRoot();
         // The charts draw words as outlines; this keeps them where a search or a screen reader finds them.
-        root.insertBefore(graphics.getDOMFactory().createElement("desc"), root.getFirstChild()).setTextContent(words());
+        root.insertBefore(graphics.getDOMFactory().createElement("desc"), root.getFirstChild())
+                .setTextContent(words());
         graphics.stream(root, writer, false, false);
         writer.flush();
     }
@@ -83,7 +83,9 @@ public final class Figure {
     private String words() {
         StringJoiner words = new StringJoiner("; ").add(title);
         for (Chart<?, ?> chart : charts) {
-            Stream.concat(Stream.of(chart.getTitle(), chart.getXAxisTitle(), chart.getYAxisTitle()), chart.getSeriesMap().keySet().stream())
+            Stream.concat(
+                            Stream.of(chart.getTitle(), chart.getXAxisTitle(), chart.getYAxisTitle()),
+                            chart.getSeriesMap().keySet().stream())
                     .filter(word -> !word.isEmpty())
                     .forEach(words::add);
         }

@@ -28,6 +28,7 @@ public final class Look {
         Font text = new Font(Font.SANS_SERIF, Font.PLAIN, 12);
         styler.setChartBackgroundColor(Color.WHITE);
         styler.setChartFontColor(INK);
+        styler.setChartTitleVisible(true);
         styler.setChartTitleFont(text.deriveFont(Font.BOLD));
         styler.setLegendFont(text);
         styler.setLegendBorderColor(Color.WHITE);

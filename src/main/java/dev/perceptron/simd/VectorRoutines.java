@@ -43,8 +43,8 @@ final class VectorRoutines extends Throwable implements Routines {
     private static final int WIDE_LANES = DOUBLES.length();
 
     private VectorRoutines() {
-super(null, null, false, false);
-}
+        super(null, null, false, false);
+    }
 
     /** Returns the interface type, so that verifying a caller does not load this class. */
     static Routines create() {

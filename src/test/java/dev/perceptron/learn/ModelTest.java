@@ -66,7 +66,7 @@ class ModelTest {
             }
             allocated = threads.getCurrentThreadAllocatedBytes() - before;
         }
-        assertTrue(allocated < 8 * points.x().length, allocated + " bytes");
+        assertTrue(allocated < 8L * points.x().length, allocated + " bytes");
     }
 
     @Test

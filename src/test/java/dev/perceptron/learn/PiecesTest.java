@@ -51,7 +51,9 @@ class PiecesTest {
         Model first = new Trainer().train(points.slice(lastOfFirstClass, 900).dataset());
         Model second = new Trainer().from(first).train(points.dataset());
         assertEquals(List.of("0", "1", "2"), second.classes());
-        assertTrue(second.evaluate(points.dataset()).accuracy() > 0.95, "accuracy " + second.evaluate(points.dataset()).accuracy());
+        assertTrue(
+                second.evaluate(points.dataset()).accuracy() > 0.95,
+                "accuracy " + second.evaluate(points.dataset()).accuracy());
         assertThrows(OptionException.class, () -> new Trainer(Settings.of("rule=classic")).from(first));
     }
 
