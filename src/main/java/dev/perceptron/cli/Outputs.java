@@ -45,6 +45,10 @@ final class Outputs {
                         "will not write over " + name + ", which this command also uses; choose another name");
             }
         }
+        if (path.toFile().length() > 0
+                && name.toLowerCase(Locale.ROOT).matches(".*(\\.(csv|tsv|svm|libsvm)|-ubyte)(\\.gz|\\.bz2)?")) {
+            throw new OptionException("will not write over " + name + ", which looks like data; choose another name");
+        }
         AtomicFile.checkWritable(path);
         taken.add(path);
         return path;

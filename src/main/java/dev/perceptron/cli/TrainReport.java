@@ -16,6 +16,7 @@ record TrainReport(Training training, @Nullable Evaluation test, double loadSeco
     private static final int EPOCHS_SHOWN = 40;
 
     private static final int EPOCHS_AT_EACH_END = 5;
+    private static final int CLASSES_SHOWN = 12;
 
     void print(boolean asJson, Console console) throws IOException {
         if (training.model().options().isOn(Option.L1)
@@ -59,6 +60,11 @@ record TrainReport(Training training, @Nullable Evaluation test, double loadSeco
 
     private List<List<String>> summary() {
         List<List<String>> rows = new ArrayList<>();
+        List<String> classes = training.model().classes();
+        rows.add(List.of(
+                "classes",
+                String.join(", ", classes.subList(0, Math.min(CLASSES_SHOWN, classes.size())))
+                        + (classes.size() > CLASSES_SHOWN ? ", ... (" + classes.size() + " in all)" : "")));
         rows.add(List.of(
                 "stopped",
                 training.stopReason() + ", after epoch " + training.mistakes().size()));

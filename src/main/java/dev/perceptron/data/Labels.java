@@ -1,6 +1,7 @@
 package dev.perceptron.data;
 
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -56,7 +57,17 @@ public final class Labels {
             return text.toLowerCase(Locale.ROOT);
         }
         BigDecimal number = number(text);
-        return number == null ? text : number.toPlainString();
+        return number == null ? composed(text) : number.toPlainString();
+    }
+
+    /** An accent may be part of its letter or follow it; ASCII spares a short run the loading of Unicode's tables. */
+    private static String composed(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) > 127) {
+                return Normalizer.normalize(text, Normalizer.Form.NFC);
+            }
+        }
+        return text;
     }
 
     /** Returns whether a label is a decimal number. */

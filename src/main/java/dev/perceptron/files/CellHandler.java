@@ -14,6 +14,11 @@ abstract class CellHandler extends CsvCallbackHandler<Boolean> {
     /** The row's cells so far. */
     int cells;
 
+    /** The rows that had cells, all of them empty. */
+    long emptyRows;
+
+    long firstEmptyLine;
+
     /** Whether the latest cell was in quotes. */
     boolean quoted;
 
@@ -77,6 +82,9 @@ abstract class CellHandler extends CsvCallbackHandler<Boolean> {
 
     @Override
     protected final Boolean buildRecord() {
+        if (blank && (cells > 1 || (cells == 1 && quoted)) && emptyRows++ == 0) {
+            firstEmptyLine = line;
+        }
         return true;
     }
 }

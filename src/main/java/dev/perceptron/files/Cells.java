@@ -37,6 +37,11 @@ final class Cells {
                 || (cell.length() < 40 && Dressed.NUMBER.matcher(cell).matches());
     }
 
+    /** Returns a sampled cell's number under either decimal mark, or NaN. */
+    static float value(String cell) {
+        return Numbers.parse(cell.replace(',', '.').toCharArray(), 0, cell.length());
+    }
+
     static boolean isWord(String cell) {
         return !isGap(cell) && !isNumeric(cell);
     }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /**
  * Reads a table to train on. Its cells are scanned into a store first, because the label column, the identifiers and
@@ -24,6 +25,8 @@ import java.util.function.Supplier;
 final class CsvFile {
     /** With fewer rows than this, text that never repeats proves nothing. */
     private static final int SIZEABLE = 20;
+
+    private static final int MANY_VALUES = 10;
 
     private final CsvHead head;
     private final Reading reading;
@@ -128,14 +131,9 @@ final class CsvFile {
                 roles.dropped[c] = true;
             } else if (text != null && !scanner.settled[c]) {
                 if (2 * text.numericCells >= text.cells) {
-                    String word = text.values.stream()
-                            .filter(Cells::isWord)
-                            .findFirst()
-                            .orElse("");
-                    throw reading.bad(
-                            scanner.place(scanner.firstWordLines[c], c) + BadFileException.quote(word)
-                                    + " is not a number, as most of the column is; correct it, or name the column in --text or --ignore");
+                    throw strayWord(c, text.values);
                 }
+                refuseMeasurements(c, text.values);
                 if (text.cells >= SIZEABLE && text.cells == text.values.size()) {
                     roles.identifiers.add(c);
                     roles.dropped[c] = true;
@@ -148,6 +146,24 @@ final class CsvFile {
         if (!empty.isEmpty()) {
             reading.note("dropped as empty: " + head.list(empty));
         }
+    }
+
+    /** Many different numbers are no categories, whether they carry a unit or are outnumbered by a word for "none". */
+    private void refuseMeasurements(int column, List<String> values) throws BadFileException {
+        if (values.size() < MANY_VALUES) {
+            return;
+        }
+        Pattern withUnit = Pattern.compile("[-+]?\\d+([.,]\\d+)?\\h?[\\p{L}°]{0,4}");
+        if (2 * values.stream().filter(withUnit.asMatchPredicate()).count() > values.size()) {
+            throw strayWord(column, values);
+        }
+    }
+
+    private BadFileException strayWord(int column, List<String> values) {
+        String word = values.stream().filter(Cells::isWord).findFirst().orElse("");
+        return reading.bad(
+                scanner.place(scanner.firstWordLines[column], column) + BadFileException.quote(word)
+                        + " is not a number, in a column that seems to hold numbers; correct it, or name the column in --text or --ignore");
     }
 
     private void reportText(List<Column> columns) {

@@ -16,6 +16,9 @@ final class CsvHead {
     private static final int SAMPLE_CELLS = 20_000;
     private static final int MOST_TITLES = 20;
 
+    /** In fewer lines, a word that does not recur may be a class all the same. */
+    private static final int FEW_LINES = 8;
+
     final Delimiter delimiter;
     final boolean hasHeader;
 
@@ -128,7 +131,8 @@ final class CsvHead {
         if (namesLabel
                 || wordsOverNumbers > numbers
                 || (wordsOverNumbers > 0 && numbers == 0)
-                || countsFromZero(line, below)) {
+                || countsFromZero(line, below)
+                || (recurring == 0 && wordsOverText > 0 && below.size() >= FEW_LINES && countsUp(line))) {
             return true;
         }
         if (wordsOverNumbers > 0) {
@@ -165,6 +169,19 @@ final class CsvHead {
             }
         }
         return 2 * foundWords > features || (found == features && features > 3);
+    }
+
+    /** Numbers such as 2019, 2020, 2021 beside words that never recur are headings too. */
+    private static boolean countsUp(Line line) {
+        int[] numbers = line.cells().stream()
+                .filter(Cells::isNumeric)
+                .mapToInt(cell -> Numbers.small(cell.toCharArray(), 0, cell.length()))
+                .toArray();
+        boolean rises = numbers.length >= 2 && numbers[0] >= 0;
+        for (int i = 1; i < numbers.length; i++) {
+            rises &= numbers[i] == numbers[0] + i;
+        }
+        return rises;
     }
 
     /** pandas heads unnamed columns 0, 1, 2 and so on, after an empty cell if it writes its index. */

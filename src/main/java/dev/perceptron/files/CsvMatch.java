@@ -161,9 +161,7 @@ final class CsvMatch {
                 float[] cells = into.startFloats(width);
                 for (int column = 0; column < width; column++) {
                     String cell = line.cell(column);
-                    cells[column] = Cells.isWord(cell)
-                            ? cell.hashCode() & 0xFFFF
-                            : Numbers.parse(cell.toCharArray(), 0, cell.length());
+                    cells[column] = Cells.isWord(cell) ? cell.hashCode() & 0xFFFF : Cells.value(cell);
                 }
             });
             label = LabelSearch.find(head, offered(width), sample, reading);

@@ -104,7 +104,7 @@ final class CsvRoles {
             return false;
         }
         if (heading.isEmpty() || heading.startsWith("Unnamed: 0")) {
-            return true;
+            return isWholeOrText(column);
         }
         String lower = heading.toLowerCase(Locale.ROOT);
         StringBuilder letters = new StringBuilder();
@@ -121,11 +121,15 @@ final class CsvRoles {
         if (!(COUNTER_NAMES.contains(letters.toString()) || endsInId)) {
             return false;
         }
-        return head.isDistinct(column) && head.sample.stream().allMatch(line -> isWholeOrText(line.cell(column)));
+        return head.isDistinct(column) && isWholeOrText(column);
+    }
+
+    private boolean isWholeOrText(int column) {
+        return head.sample.stream().allMatch(line -> isWholeOrText(line.cell(column)));
     }
 
     private static boolean isWholeOrText(String cell) {
-        float value = Numbers.parse(cell.replace(',', '.').toCharArray(), 0, cell.length());
+        float value = Cells.value(cell);
         return Float.isNaN(value) || value == Math.rint(value);
     }
 }

@@ -48,7 +48,7 @@ final class CsvScanner extends CellHandler {
     /** A bad cell waits for the end of its row, since a cell too few or too many is the likelier cause. */
     private @Nullable BadFileException fault;
 
-    CsvScanner(CsvHead head, Kind[] kinds, Reading reading) {
+    CsvScanner(CsvHead head, Kind[] kinds, Reading reading) throws BadFileException {
         super(head.delimiter);
         this.head = head;
         this.kinds = kinds;
@@ -59,6 +59,14 @@ final class CsvScanner extends CellHandler {
         boolean[] isNumber = new boolean[kinds.length];
         for (int column = 0; column < kinds.length; column++) {
             isNumber[column] = kinds[column] == Kind.NUMBER;
+            String doubtful = isNumber[column] && head.delimiter == Delimiter.SEMICOLON
+                    ? DecimalMark.doubtfulPoint(head, column)
+                    : "";
+            if (!doubtful.isEmpty()) {
+                throw reading.bad(
+                        "in column " + BadFileException.quote(head.names.get(column)) + ", the point in " + doubtful
+                                + " could mark thousands or decimals; save the file without thousands separators, or with commas between its cells");
+            }
         }
         decimals = new DecimalMark(head, isNumber);
     }
@@ -79,6 +87,10 @@ final class CsvScanner extends CellHandler {
                 reading.tick();
                 action.accept(row);
             }
+        }
+        if (emptyRows > 0) {
+            reading.note("skipped " + Reading.count(emptyRows, "row") + " of empty cells, from line " + firstEmptyLine
+                    + "; NA in a cell makes a row count");
         }
         if (decimals.isComma()) {
             reading.note("read commas in numbers as decimal marks");
@@ -156,6 +168,9 @@ final class CsvScanner extends CellHandler {
     private float gap(String cell, float number) throws BadFileException {
         if (Cells.isGap(cell)) {
             return Float.NaN;
+        }
+        if (cell.equals(head.headings.get(cells))) {
+            throw reading.bad("line " + line + " repeats the header; remove it");
         }
         String remedy = reading.expected == null ? ", or name the column in --text or --ignore" : "";
         throw reading.bad(place(line, cells)

@@ -10,6 +10,7 @@ import dev.perceptron.rows.Tape;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -65,42 +66,32 @@ public final class DataFile {
 
     /** Names the label column of a CSV file: a heading, {@code first}, {@code last} or a number from 1. */
     public DataFile label(String column) {
-        return with(new Hints(
-                column, hints.ignored(), hints.text(), hints.header(), hints.encoding(), hints.wantsLabels()));
+        return with(hints.withColumns(column, hints.ignored(), hints.text()));
     }
 
     /** Names columns of a CSV file to leave out. */
     public DataFile ignore(String... columns) {
-        return with(new Hints(
-                hints.label(), List.of(columns), hints.text(), hints.header(), hints.encoding(), hints.wantsLabels()));
+        return with(hints.withColumns(hints.label(), List.of(columns), hints.text()));
     }
 
     /** Names columns of a CSV file to read as text, even where they hold numbers. */
     public DataFile text(String... columns) {
-        return with(new Hints(
-                hints.label(),
-                hints.ignored(),
-                List.of(columns),
-                hints.header(),
-                hints.encoding(),
-                hints.wantsLabels()));
+        return with(hints.withColumns(hints.label(), hints.ignored(), List.of(columns)));
     }
 
     /** Says whether a CSV file has a header. */
     public DataFile header(boolean present) {
-        return with(new Hints(
-                hints.label(), hints.ignored(), hints.text(), present, hints.encoding(), hints.wantsLabels()));
+        return with(hints.withForm(present, hints.encoding(), hints.wantsLabels()));
     }
 
     /** Names the encoding of a text file, which is otherwise detected from its first mebibyte. */
     public DataFile encoding(Charset charset) {
-        return with(
-                new Hints(hints.label(), hints.ignored(), hints.text(), hints.header(), charset, hints.wantsLabels()));
+        return with(hints.withForm(hints.header(), charset, hints.wantsLabels()));
     }
 
     /** Skips any labels, when reading for a model's predictions. */
     public DataFile withoutLabels() {
-        return with(new Hints(hints.label(), hints.ignored(), hints.text(), hints.header(), hints.encoding(), false));
+        return with(hints.withForm(hints.header(), hints.encoding(), false));
     }
 
     private DataFile with(Hints changed) {
@@ -226,6 +217,9 @@ public final class DataFile {
                 }
             }
             Input.Text text = input.text(hints.encoding());
+            if (hints.encoding() == null && !text.charset().equals(StandardCharsets.UTF_8)) {
+                reading.note("read as " + text.charset() + "; --encoding names another");
+            }
             if (labelSource != null) {
                 throw reading.bad("--labels is for IDX images, and this is text; a column is named with --label");
             }

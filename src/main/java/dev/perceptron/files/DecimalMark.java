@@ -32,6 +32,21 @@ final class DecimalMark {
         }
     }
 
+    /** Returns a cell of a column with both 950 and 1.200 in it, and no point but before three digits; else "". */
+    static String doubtfulPoint(CsvHead head, int column) {
+        String dotted = "";
+        boolean plain = false;
+        for (Line line : head.sample) {
+            String cell = line.cell(column);
+            if (cell.indexOf('.') >= 0 && !cell.matches("[-+]?[1-9]\\d{0,2}(\\.\\d{3})+")) {
+                return "";
+            }
+            dotted = cell.indexOf('.') >= 0 ? cell : dotted;
+            plain |= Numbers.whole(cell.toCharArray(), 0, cell.length(), 3) > 9;
+        }
+        return plain ? dotted : "";
+    }
+
     boolean isComma() {
         return mark == ',';
     }

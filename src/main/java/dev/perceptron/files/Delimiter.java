@@ -55,13 +55,24 @@ enum Delimiter {
                     agreement += width > 1 && line.cells().size() == width ? 1 : 0;
                 }
                 // Spaces and commas occur within cells too, so a later delimiter has to be clearly better.
-                if (agreement > 1.5 * bestAgreement) {
+                if (agreement > 1.5 * bestAgreement
+                        || (delimiter == SPACES
+                                && best == COMMA
+                                && agreement > 0
+                                && agreement >= bestAgreement
+                                && commasAreDecimal(lines))) {
                     best = delimiter;
                     bestAgreement = agreement;
                 }
             }
         }
         return best;
+    }
+
+    private static boolean commasAreDecimal(List<Line> lines) {
+        return lines.stream()
+                .flatMap(line -> line.cells().stream())
+                .allMatch(cell -> !cell.contains(",") || Cells.isNumeric(cell));
     }
 
     /** Returns the commonest number of cells, the larger on a tie. */

@@ -14,6 +14,14 @@ record Hints(
         boolean wantsLabels) {
     static final Hints NONE = new Hints(null, List.of(), List.of(), null, null, true);
 
+    Hints withColumns(@Nullable String newLabel, List<String> newIgnored, List<String> newText) {
+        return new Hints(newLabel, newIgnored, newText, header, encoding, wantsLabels);
+    }
+
+    Hints withForm(@Nullable Boolean newHeader, @Nullable Charset newEncoding, boolean withLabels) {
+        return new Hints(label, ignored, text, newHeader, newEncoding, withLabels);
+    }
+
     boolean concernColumns() {
         return label != null || !ignored.isEmpty() || !text.isEmpty() || header != null;
     }

@@ -93,8 +93,9 @@ final class Input implements Closeable {
      *
      * @param head its first whole lines
      * @param all all of it
+     * @param charset its encoding
      */
-    record Text(String head, Reader all) {}
+    record Text(String head, Reader all, Charset charset) {}
 
     /** Decodes the file, in {@code encoding} or the one that its start suggests. */
     Text text(@Nullable Charset encoding) throws IOException {
@@ -108,7 +109,7 @@ final class Input implements Closeable {
         }
         refuseForeign(start);
         int end = headIsAll ? start.length() : Math.max(start.lastIndexOf('\n'), start.lastIndexOf('\r')) + 1;
-        return new Text(start.substring(0, end), all);
+        return new Text(start.substring(0, end), all, charset);
     }
 
     /** Lengthens the head of a file with very long lines until it holds a few, or reaches the limit of a line. */
@@ -130,11 +131,10 @@ final class Input implements Closeable {
         return count;
     }
 
+    /** A table has too few words to tell code pages apart, and two files must not get two guesses; so there is one. */
     private Charset detect() throws IOException {
-        String found = UniversalDetector.detectCharset(new ByteArrayInputStream(head));
-        return found == null || found.equals("US-ASCII") || !Charset.isSupported(found)
-                ? StandardCharsets.UTF_8
-                : Charset.forName(found);
+        String found = String.valueOf(UniversalDetector.detectCharset(new ByteArrayInputStream(head)));
+        return Charset.forName(found.startsWith("UTF-") ? found : found.equals("US-ASCII") ? "UTF-8" : "windows-1252");
     }
 
     private void refuseForeign(String start) throws BadFileException {
@@ -147,6 +147,8 @@ final class Input implements Closeable {
                 || opening.startsWith("<head")
                 || opening.startsWith("<?xml")) {
             throw new BadFileException(name, "this is a web page, not data; download the file itself");
+        } else if (opening.startsWith("{\"") || opening.startsWith("{\n")) {
+            throw new BadFileException(name, "this is JSON, perhaps a model, and not data");
         } else if (opening.startsWith("pk\u0003\u0004")) {
             throw new BadFileException(name, "this is a zip archive or a spreadsheet; unpack it, or save it as CSV");
         } else if (start.indexOf('\0') >= 0) {

@@ -20,7 +20,7 @@ final class LabelSearch {
         List<Integer> considered = head.hasHeader || columns.size() < 2
                 ? columns
                 : List.of(columns.get(0), columns.get(columns.size() - 1));
-        List<Integer> candidates = likeClasses(considered, rows);
+        List<Integer> candidates = likeClasses(head, considered, rows);
         if (head.hasHeader && candidates.contains(head.find("y"))) {
             return head.find("y");
         }
@@ -36,7 +36,7 @@ final class LabelSearch {
     }
 
     /** Returns the columns with at least two and few distinct values, all of them text or whole numbers. */
-    private static List<Integer> likeClasses(List<Integer> columns, RowScan rows) {
+    private static List<Integer> likeClasses(CsvHead head, List<Integer> columns, RowScan rows) {
         List<Distinct> open = new ArrayList<>();
         for (int column : columns) {
             open.add(new Distinct(column));
@@ -49,7 +49,9 @@ final class LabelSearch {
         double few = Math.max(2, Math.min(count[0] / 2.0, Math.max(30, Math.sqrt((double) count[0]))));
         List<Integer> found = new ArrayList<>();
         for (Distinct distinct : open) {
-            if (distinct.size >= 2 && distinct.size <= few) {
+            // Text that keeps recurring is a candidate even with many values; whole numbers are more often counts.
+            boolean recurs = distinct.size <= count[0] / 5 && CsvHead.balance(head.sample, distinct.column) < 0;
+            if (distinct.size >= 2 && (distinct.size <= few || recurs)) {
                 found.add(distinct.column);
             }
         }

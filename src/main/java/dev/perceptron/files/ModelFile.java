@@ -68,7 +68,7 @@ public final class ModelFile {
             JsonLocation at = e.getLocation();
             throw new BadFileException(
                     name,
-                    "not a model, or a damaged one: broken JSON"
+                    "not a model (which comes before the data), or a damaged one: broken JSON"
                             + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr()));
         } catch (IllegalArgumentException e) {
             throw new BadFileException(name, "the model is damaged: " + e.getMessage());

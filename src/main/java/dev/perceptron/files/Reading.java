@@ -5,7 +5,10 @@ import dev.perceptron.data.Labels;
 import dev.perceptron.rows.Row;
 import dev.perceptron.rows.Workers;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -83,8 +86,17 @@ final class Reading {
             throw bad(unlabelled > 0 ? "no row has a label" : "the file has no rows of data");
         }
         notes.add(0, name + ": " + format + "; " + count(rows, "row") + ", " + count(columns.width(), "feature"));
+        Map<String, String> byLowerCase = new HashMap<>();
+        for (String label : labels.names()) {
+            String twin = byLowerCase.put(label.toLowerCase(Locale.ROOT), label);
+            if (twin != null && label.length() > 1) {
+                note("kept the labels " + BadFileException.quote(twin) + " and " + BadFileException.quote(label)
+                        + " apart, though they differ only in case");
+                break;
+            }
+        }
         if (unlabelled > 0 && !labels.names().isEmpty()) {
-            note("skipped " + count(unlabelled, "row") + " without a label");
+            note("skipped " + count(unlabelled, "row") + " without a label (empty, ?, NA, NaN or null)");
         }
     }
 

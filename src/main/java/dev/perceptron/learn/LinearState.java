@@ -60,6 +60,25 @@ final class LinearState {
         return new LinearState(grown, visits);
     }
 
+    /** Returns this state for a scaling that keeps more columns; their weights start at zero. */
+    LinearState forColumns(Scaling old, Scaling scaling) {
+        if (scaling.width() == old.width()) {
+            return this;
+        }
+        int planes = weights.planes;
+        Weights grown = new Weights(planes, scaling.width(), weights.keepsLate());
+        System.arraycopy(weights.bias, 0, grown.bias, 0, planes);
+        System.arraycopy(weights.lateBias, 0, grown.lateBias, 0, planes);
+        for (int column = 0; column < old.width(); column++) {
+            int to = scaling.column(old.rawColumn(column)) * planes;
+            System.arraycopy(weights.values, column * planes, grown.values, to, planes);
+            if (weights.keepsLate()) {
+                System.arraycopy(weights.late, column * planes, grown.late, to, planes);
+            }
+        }
+        return new LinearState(grown, visits);
+    }
+
     /** Returns the weights that predict: these very ones, or their mean less what the L1 penalty removes. */
     Weights predicting(Penalties penalties) {
         if (!weights.keepsLate()) {

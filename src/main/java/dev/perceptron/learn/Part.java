@@ -50,6 +50,10 @@ final class Part {
         int start = Math.max(from - block.first(), 0);
         int end = Math.min(to - block.first(), block.order().length);
         if (start >= end) {
+            // Many shards must not each hold on to a window of a stream.
+            weights();
+            planes = null;
+            rows = null;
             return 0;
         }
         if (planes == null || rows != block.rows()) {

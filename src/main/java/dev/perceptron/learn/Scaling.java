@@ -64,11 +64,7 @@ final class Scaling {
             return plain;
         }
         int width = plain.width();
-        ColumnStatistics raw = new ColumnStatistics(width);
-        rows.forEach(row -> {
-            plain.select(row);
-            raw.add(row);
-        });
+        ColumnStatistics raw = plain.statistics(rows);
         float[] fills = new float[isTable ? width : 0];
         float[] centres = new float[auto ? width : 0];
         for (int column = 0; column < width; column++) {
@@ -115,6 +111,55 @@ final class Scaling {
     /** Returns 1 over a divisor, small enough that a weight has room to grow. */
     static float reciprocal(double divisor) {
         return (float) Math.min(1e30, 1 / divisor);
+    }
+
+    /**
+     * Returns this scaling for training on further rows. A column that has had no spread, and so has no weight, gets a
+     * place and a divisor from them; every other column stays as it is.
+     */
+    Scaling extendedBy(RowScan rows) {
+        RowScan cut = action -> rows.forEach(row -> {
+            cut(row);
+            action.accept(row);
+        });
+        Scaling wider = kept == null ? this : over(kept.plus(ColumnSet.usedBy(cut, rawWidth)));
+        if (IntStream.range(0, wider.inverses.length).noneMatch(column -> wider.inverses[column] == 0)) {
+            return wider;
+        }
+        ColumnStatistics fresh = wider.statistics(rows);
+        float[] completed = wider.inverses.clone();
+        for (int column = 0; column < completed.length; column++) {
+            if (completed[column] == 0 && fresh.variance(column) > 0) {
+                completed[column] = reciprocal(Math.sqrt(fresh.squaresAround(column, 0) / fresh.nonZero(column)));
+            }
+        }
+        return wider.withInverses(completed);
+    }
+
+    private Scaling over(ColumnSet more) {
+        float[][] arrays = {fills, centres, inverses};
+        for (int a = 0; a < arrays.length; a++) {
+            float[] old = arrays[a];
+            arrays[a] = new float[old.length == 0 ? 0 : more.size()];
+            for (int column = 0; column < old.length; column++) {
+                arrays[a][more.number(rawColumn(column))] = old[column];
+            }
+        }
+        return new Scaling(rawWidth, more, arrays[0], arrays[1], arrays[2]);
+    }
+
+    private ColumnStatistics statistics(RowScan rows) {
+        ColumnStatistics statistics = new ColumnStatistics(width());
+        rows.forEach(row -> {
+            select(row);
+            statistics.add(row);
+        });
+        return statistics;
+    }
+
+    /** Returns the place of a raw column that has one. */
+    int column(int rawColumn) {
+        return kept == null ? rawColumn : kept.number(rawColumn);
     }
 
     Scaling withInverses(float[] replacement) {
@@ -201,11 +246,15 @@ final class Scaling {
         row.tidy();
     }
 
-    private void select(Row row) {
+    private void cut(Row row) {
         if (row.isSparse() || row.size() != rawWidth) {
             row.toSparse();
             row.cut(rawWidth);
         }
+    }
+
+    private void select(Row row) {
+        cut(row);
         if (kept != null) {
             kept.renumber(row);
         }

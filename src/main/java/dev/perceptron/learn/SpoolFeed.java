@@ -44,9 +44,11 @@ final class SpoolFeed implements Feed {
         Layout asked = setup.options().layout();
         spool.load(0, spool.endOfRun(0, 1024, WINDOW_BYTES / 8), tape);
         // Packing pays over many epochs, and a window is used once.
-        layout = asked == Layout.AUTO ? Layout.floatsOrSparse(window()) : asked;
+        Layout fastest = Layout.floatsOrSparse(window());
+        layout = asked == Layout.AUTO ? fastest : asked;
+        // The shuffled order follows from the size of a window, so the layout that was asked for must not change that.
         double rowBytes = (double) spool.bytes() / spool.count();
-        double laidOut = layout == Layout.SPARSE ? 8 * Layout.nonZerosPerRow(window()) : 4.0 * scaling.width();
+        double laidOut = fastest == Layout.SPARSE ? 8 * Layout.nonZerosPerRow(window()) : 4.0 * scaling.width();
         windowRows = (int) Math.max(1, WINDOW_BYTES / (Math.max(rowBytes, laidOut) + BOOKKEEPING_BYTES));
     }
 

@@ -65,27 +65,29 @@ final class TrainingRun {
             if (split.heldOut().length > 0) {
                 return validated(engine, data, split);
             }
-            return plain(engine, setup);
+            return plain(engine);
         }
     }
 
     Training streamed(SpooledData data) {
         Setup setup = setup(data, data.spool());
         try (Workers workers = new Workers(options.threads())) {
-            return plain(new LinearEngine(setup, new SpoolFeed(data, setup), state(setup), workers, null), setup);
+            return plain(new LinearEngine(setup, new SpoolFeed(data, setup), state(setup), workers, null));
         }
     }
 
     private Setup setup(Data data, RowScan rows) {
         return start == null
                 ? new Setup(data.columns(), classes, Scaling.learn(rows, data.columns(), options), options)
-                : new Setup(start.columns(), classes, start.setup.scaling(), options);
+                : new Setup(start.columns(), classes, start.setup.scaling().extendedBy(rows), options);
     }
 
     private LinearState state(Setup setup) {
         return start == null
                 ? LinearState.start(setup)
-                : LinearState.of(start).forClasses(start.setup.classes(), classes);
+                : LinearState.of(start)
+                        .forClasses(start.setup.classes(), classes)
+                        .forColumns(start.setup.scaling(), setup.scaling());
     }
 
     /** Reports updates; {@code members} are the data's rows if the engine works on a copy of them. */
@@ -101,7 +103,7 @@ final class TrainingRun {
         };
     }
 
-    private Training plain(Engine engine, Setup setup) {
+    private Training plain(Engine engine) {
         // A model that converged on these rows must not drift: more epochs at once would not have been run either.
         boolean fitsAlready = start != null
                 && start.history().stopReason() == StopReason.CONVERGED
@@ -112,7 +114,10 @@ final class TrainingRun {
             boolean clean = runEpoch(engine);
             announce(engine, OptionalDouble.empty());
             if (clean && fitsAlready && mistakes.size() == 1 && start != null) {
-                Model same = new LinearModel(setup, start.history(), start.learned());
+                Model same = new LinearModel(
+                        new Setup(start.columns(), classes, start.setup.scaling(), options),
+                        start.history(),
+                        start.learned());
                 return report(engine, same, 0, null);
             }
             reason = clean && engine.wrong(1) == 0 ? StopReason.CONVERGED : reason;

@@ -1,5 +1,7 @@
 package dev.perceptron.rows;
 
+import java.util.Arrays;
+
 /** Numbers the columns in use from 0, in order, at a bit and a half for each column that there might be. */
 public final class ColumnSet {
     private final long[] bits;
@@ -53,6 +55,18 @@ public final class ColumnSet {
         return members[number];
     }
 
+    /** Returns the number of a column in the set. */
+    public int number(int column) {
+        return ranks[column >>> 6] + Long.bitCount(bits[column >>> 6] & ((1L << column) - 1));
+    }
+
+    /** Returns the union with another set of the same width. */
+    public ColumnSet plus(ColumnSet other) {
+        long[] union = new long[bits.length];
+        Arrays.setAll(union, word -> bits[word] | other.bits[word]);
+        return new ColumnSet(union);
+    }
+
     /** Drops a row's other columns, and renumbers the rest. */
     public void renumber(Row row) {
         int entries = row.toSparse();
@@ -61,10 +75,9 @@ public final class ColumnSet {
         int kept = 0;
         for (int i = 0; i < entries; i++) {
             int column = columns[i];
-            long word = bits[column >>> 6];
-            columns[kept] = ranks[column >>> 6] + Long.bitCount(word & ((1L << column) - 1));
+            columns[kept] = number(column);
             values[kept] = values[i];
-            kept += (int) ((word >>> column) & 1);
+            kept += (int) ((bits[column >>> 6] >>> column) & 1);
         }
         row.startSparse(kept);
     }

@@ -64,6 +64,8 @@ class CommandsTest {
             tune DATA --folds 1                     | 2 | at least 2
             evaluate DATA MODEL                     | 1 | not a model
             plot MODEL                              | 2 | needs -o
+            train MODEL                             | 1 | this is JSON
+            train missing.csv -o DATA               | 2 | looks like data
             """)
     void aRefusalIsOneLineAndTouchesNothing(String call, int code, String cause) throws IOException {
         String before = Files.readString(data) + Files.readString(model);

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -140,6 +141,34 @@ class CsvTest {
             """)
     void badOrAmbiguousInputNamesItsCause(String text, String cause) {
         assertRefused(() -> file(text.replace(';', '\n')).read(), "data: ", cause);
+    }
+
+    private static String rows(IntFunction<String> row) {
+        return IntStream.range(0, 60).mapToObj(i -> row.apply(i) + "\n").collect(Collectors.joining());
+    }
+
+    @Test
+    void formsThatCouldPassForOthersAreReadRightOrRefused() throws IOException {
+        String data = rows(i -> i + ".5," + (i * 7) + ".5,3.5," + (i % 2 == 0 ? "Größe" : "Fuß"));
+        String clean = describe(file(data).read());
+        assertEquals(clean, describe(file("2019,2020,2021,outcome\n" + data).read()));
+        assertEquals(
+                clean, describe(file(data.replace(',', ' ').replace('.', ',')).read()));
+        assertEquals(
+                clean,
+                describe(file(data.getBytes(Charset.forName("windows-1252"))).read()));
+        assertEquals(clean, describe(file(data.replaceFirst("ö", "o\u0308")).read()));
+        assertRefused(() -> file("a;label\n950;x\n1.200;y\n").read(), "1.200 could mark thousands");
+        assertRefused(
+                () -> file("a,label\n" + rows(i -> (i % 3 == 0 ? i : "-") + "," + i % 2))
+                        .read(),
+                "line 3",
+                "'-'");
+        assertRefused(
+                () -> file("a,label\n" + rows(i -> i / 2 + " cm," + i % 2)).read(), "line 2", "'0 cm'");
+        assertRefused(() -> file(CLEAN + CLEAN).read(), "line 6 repeats the header");
+        assertTrue(
+                file(CLEAN + ",,,\n").read().notes().toString().contains("skipped 1 row of empty cells, from line 6"));
     }
 
     @Test
