@@ -1,11 +1,27 @@
 package dev.perceptron.rows;
 
-/** Pulls a range of an array into the cache by reading one word of each 64-byte line. */
+/** What little Java lets a program do about 64-byte cache lines. */
 final class CacheLines {
     private static final int WORDS = 16;
 
+    /** The first element of an {@link #aligned} array that starts a line: the array's header takes 16 bytes. */
+    static final int FIRST = 12;
+
+    /** Over half a G1 region, for heaps of up to 8 GiB. */
+    private static final int HUGE = (1 << 19) + 1024;
+
     private CacheLines() {}
 
+    /**
+     * Returns room for {@code length} floats from {@link #FIRST} on. A vector load that straddles two lines costs double,
+     * and only a huge array has a known place: G1 puts it at the start of a region, and leaves it there. If the array is
+     * {@code hot} enough to be worth 2 MiB it is made so; with another collector nothing is gained, and nothing else lost.
+     */
+    static float[] aligned(long length, boolean hot) {
+        return new float[Capacity.of(Math.max(FIRST + length, hot ? HUGE : 0))];
+    }
+
+    /** Pulls a range into the cache by reading one word of each line. */
     static int touch(int[] array, int from, int to) {
         int sum = 0;
         for (int i = from; i < to; i += WORDS) {

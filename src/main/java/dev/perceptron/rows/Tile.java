@@ -13,13 +13,16 @@ public final class Tile {
     /** An odd number of cache lines, so that one lane's values spread over all sets of the cache as they are written. */
     private static final int STRIDE = TILE + 16;
 
+    /** From here on a tile outgrows the first-level cache, and alignment pays. */
+    private static final int MANY_COLUMNS = 128;
+
     /** Where each column's values start; unused columns share the zeros at 0. */
     private final int[] places;
 
     private final float[] norms = new float[TILE];
     private int[] used = new int[16];
     private int usedCount;
-    private float[] values = new float[(used.length + 1) * STRIDE];
+    private float[] values = CacheLines.aligned((used.length + 1L) * STRIDE, false);
     private int count;
 
     /** Starts empty. */
@@ -41,7 +44,7 @@ public final class Tile {
         for (int i = 0; i < usedCount; i++) {
             places[used[i]] = 0;
         }
-        Arrays.fill(values, STRIDE, (usedCount + 1) * STRIDE, 0f);
+        Arrays.fill(values, place(1), place(usedCount + 1), 0f);
         usedCount = 0;
         count = 0;
     }
@@ -72,11 +75,20 @@ public final class Tile {
     private int admit(int column) {
         if (usedCount == used.length) {
             used = Arrays.copyOf(used, Math.min(places.length, 2 * usedCount));
-            values = Arrays.copyOf(values, Capacity.of((used.length + 1L) * STRIDE));
+            if (values.length < CacheLines.FIRST + (used.length + 1L) * STRIDE) {
+                float[] larger =
+                        CacheLines.aligned((used.length + 1L) * STRIDE, used.length >= MANY_COLUMNS && count > 1);
+                System.arraycopy(values, 0, larger, 0, values.length);
+                values = larger;
+            }
         }
         used[usedCount++] = column;
-        places[column] = usedCount * STRIDE;
+        places[column] = place(usedCount);
         return places[column];
+    }
+
+    private static int place(int number) {
+        return CacheLines.FIRST + number * STRIDE;
     }
 
     /** Returns the number of rows. */
