@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 from scipy import sparse
 
 import harness as h
@@ -16,33 +17,32 @@ import harness as h
 EPOCHS = 10
 OPTIONS = ["scale=none", "rule=classic", f"epochs={EPOCHS}"]
 MOST_DENSE_CELLS = 200_000_000
-Rng = np.random.Generator
 
 
 @dataclass
 class Case:
-    make: Callable[[Rng], Any]
+    make: Callable[[Generator], Any]
     classes: int = 2
     flags: tuple[str, ...] = ()
 
 
-def normal(rows: int, columns: int, rng: Rng) -> np.ndarray:
+def normal(rows: int, columns: int, rng: Generator) -> np.ndarray:
     return rng.standard_normal((rows, columns), np.float32)
 
 
-def thinned(rows: int, columns: int, density: float, whole: bool, rng: Rng) -> Any:
+def thinned(rows: int, columns: int, density: float, whole: bool, rng: Generator) -> Any:
     x = sparse.random_array((rows, columns), density=density, format="csr", dtype=np.float32, rng=rng)
     x.data = np.ceil(x.data * 255) if whole else x.data - np.float32(0.5)
     return sparse.csr_matrix(x)
 
 
-def wild(rng: Rng) -> np.ndarray:
+def wild(rng: Generator) -> np.ndarray:
     sizes = (10 ** rng.uniform(-6, 6, 100)).astype(np.float32)
     skewed: np.ndarray = np.exp(2 * normal(50_000, 100, rng)) * sizes
     return skewed
 
 
-def tied(rng: Rng) -> np.ndarray:
+def tied(rng: Generator) -> np.ndarray:
     return rng.integers(-1, 2, (50_000, 30)).astype(np.float32)
 
 

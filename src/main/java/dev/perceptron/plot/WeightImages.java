@@ -50,7 +50,7 @@ public final class WeightImages {
                 .setPlotGridLinesVisible(false)
                 .setPlotContentSize(1)
                 .setLegendVisible(false);
-        chart.getStyler().setChartPadding(4).setAntiAlias(false);
+        chart.getStyler().setPlotBorderVisible(false).setChartPadding(6).setAntiAlias(false);
         chart.addSeries(
                 "weights",
                 IntStream.range(0, width).mapToObj(Integer::toString).toList(),
