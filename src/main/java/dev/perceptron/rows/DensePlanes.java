@@ -14,6 +14,13 @@ final class DensePlanes extends LinearPlanes {
     /** With a smaller reach no float estimate overflows, even on bytes that are left unshifted. */
     private static final double SAFE_REACH = 1e30;
 
+    // Fetching ahead pays where about one row fits among the instructions in flight: the CPU runs ahead into shorter
+    // rows by itself, and longer ones stream well.
+    private static final int PAST_THE_CACHE = 8 << 20;
+
+    private static final int SHORTEST_FETCHED = 256;
+    private static final int LONGEST_FETCHED = 1024;
+
     private final DenseRows rows;
     private final int[] slots;
     private final int stride;
@@ -25,6 +32,13 @@ final class DensePlanes extends LinearPlanes {
     private final double reachPerUpdate;
     private final double slackPerReach;
     private boolean reachIsLoose;
+
+    private final int fetchesBefore;
+    private int previousRow;
+
+    /** Keeps the compiler from dropping the loads that fetch rows. */
+    @SuppressWarnings("UnusedVariable")
+    private int fetched;
 
     // A row by slot, and that row as an update; each is kept for the next plane that needs it.
     private final float[] expanded;
@@ -38,6 +52,11 @@ final class DensePlanes extends LinearPlanes {
         this.rows = rows;
         slots = rows.slots();
         stride = rows.peaks().length;
+        boolean fetches = rows instanceof FloatRows
+                && rows.stored() > PAST_THE_CACHE
+                && stride >= SHORTEST_FETCHED
+                && stride <= LONGEST_FETCHED;
+        fetchesBefore = fetches ? rows.count() - 1 : 0;
         values = new float[Capacity.of((long) count * stride)];
         late = new double[weights.keepsLate() ? values.length : 0];
         bias = weights.bias.clone();
@@ -73,6 +92,7 @@ final class DensePlanes extends LinearPlanes {
     public void look(int row) {
         if (count == 1) {
             scores[0] = rows.dot(routines, row, values) + bias[0];
+            fetchNext(row);
             return;
         }
         expand(row);
@@ -80,6 +100,17 @@ final class DensePlanes extends LinearPlanes {
         for (int plane = 0; plane < count; plane++) {
             scores[plane] += bias[plane];
         }
+    }
+
+    /**
+     * In file order, asks for the next row before this one is judged. A mistake is a mispredicted branch, which cancels
+     * every load after it and would leave the memory idle during the update; loads before it go on.
+     */
+    private void fetchNext(int row) {
+        if (row < fetchesBefore && row == previousRow + 1) {
+            fetched += rows.touch(row + 1, row + 2);
+        }
+        previousRow = row;
     }
 
     @Override
