@@ -84,7 +84,7 @@ final class Summary {
         chart.getStyler()
                 .setOverlapped(true)
                 .setLabelsVisible(true)
-                .setLabelsPosition(1.02)
+                .setLabelsPosition(0.5)
                 .setLabelsFontColorAutomaticEnabled(false);
         chart.getStyler().setPlotGridVerticalLinesVisible(false).setDecimalPattern("0.#");
         chart.setYAxisTitle("milliseconds");
