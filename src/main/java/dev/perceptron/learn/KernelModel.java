@@ -52,7 +52,8 @@ public final class KernelModel extends Model {
         }
         ModelState.Dual dual = support.learned;
         Weights sums = new Weights(planes(), setup.scaling().width(), true);
-        LinearPlanes adder = LinearPlanes.bind(dual.vectors(), sums, Step.UNIT, Backend.SCALAR.routines(0));
+        LinearPlanes adder =
+                LinearPlanes.bind(dual.vectors(), sums, Step.UNIT, Backend.SCALAR.routines(0), supportVectors());
         Row row = new Row();
         for (int vector = 0; vector < supportVectors(); vector++) {
             dual.coefficients().read(vector, row);

@@ -155,8 +155,8 @@ final class LinearEngine implements Engine {
         Weights weights = state.predicting(penalties);
         AtomicInteger wrong = new AtomicInteger();
         feed.inOrder(block -> run(threads, thread -> {
-            Planes planes = LinearPlanes.bind(block.rows(), weights, Step.UNIT, routines);
             int[] order = block.order();
+            Planes planes = LinearPlanes.bind(block.rows(), weights, Step.UNIT, routines, order.length / threads);
             int end = Workers.share(order.length, thread + 1, threads);
             int own = wrong.get() >= enough ? enough : 0;
             for (int i = Workers.share(order.length, thread, threads); i < end && own < enough; i++) {

@@ -103,7 +103,9 @@ public final class LinearModel extends Model {
         double work = (double) rows.stored() * planes() * members.length / Math.max(1, rows.count());
         Routines routines = how.backend().routines(work);
         return new Binding(
-                () -> LinearPlanes.bind(rows, learned.weights(), Step.UNIT, routines), prepared.places(), work);
+                () -> LinearPlanes.bind(rows, learned.weights(), Step.UNIT, routines, members.length),
+                prepared.places(),
+                work);
     }
 
     @Override

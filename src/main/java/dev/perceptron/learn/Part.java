@@ -57,7 +57,7 @@ final class Part {
             return 0;
         }
         if (planes == null || rows != block.rows()) {
-            planes = LinearPlanes.bind(block.rows(), weights(), step, routines);
+            planes = LinearPlanes.bind(block.rows(), weights(), step, routines, end - start);
             rows = block.rows();
         }
         long mistakes = 0;

@@ -34,8 +34,9 @@ final class ByteRows implements DenseRows {
         sample.forEach(row -> sampleWords[0] += packer.pack(row));
         // The sample sizes the array, so that it is seldom copied to grow.
         double expected = 1.05 * (double) sampleWords[0] / Math.max(1, sample.count()) * source.count();
-        int[] packed = new int[Capacity.of((long) expected)];
+        int[] packed = new int[Capacity.of(CacheLines.FIRST + (long) expected)];
         starts = new int[source.count() + 1];
+        starts[0] = CacheLines.FIRST;
         Row buffer = new Row();
         for (int row = 0; row < source.count(); row++) {
             Workers.checkInterrupt();
@@ -125,7 +126,7 @@ final class ByteRows implements DenseRows {
 
     @Override
     public long stored() {
-        return 4L * starts[count()];
+        return 4L * (starts[count()] - starts[0]);
     }
 
     @Override
@@ -168,8 +169,8 @@ final class ByteRows implements DenseRows {
     }
 
     @Override
-    public float dot(Routines routines, int row, float[] weights) {
-        return routines.dotPacked(words, starts[row], starts[row + 1] - starts[row], weights);
+    public float dot(Routines routines, int row, float[] weights, int offset) {
+        return routines.dotPacked(words, starts[row], starts[row + 1] - starts[row], weights, offset);
     }
 
     @Override
@@ -178,9 +179,9 @@ final class ByteRows implements DenseRows {
     }
 
     @Override
-    public int expand(Routines routines, int row, float[] out) {
+    public int expand(Routines routines, int row, float[] out, int offset) {
         int length = starts[row + 1] - starts[row];
-        routines.unpack(words, starts[row], length, out);
+        routines.unpack(words, starts[row], length, out, offset);
         return 4 * length;
     }
 }

@@ -1,8 +1,9 @@
 package dev.perceptron.rows;
 
+import static dev.perceptron.simd.Routines.LINE;
+
 /** What little Java lets a program do about 64-byte cache lines. */
 final class CacheLines {
-    private static final int WORDS = 16;
 
     /** The first element of an {@link #aligned} array that starts a line: the array's header takes 16 bytes. */
     static final int FIRST = 12;
@@ -21,10 +22,15 @@ final class CacheLines {
         return new float[Capacity.of(Math.max(FIRST + length, hot ? HUGE : 0))];
     }
 
+    /** Rounds a length up to whole lines. */
+    static int whole(int length) {
+        return (length + LINE - 1) & -LINE;
+    }
+
     /** Pulls a range into the cache by reading one word of each line. */
     static int touch(int[] array, int from, int to) {
         int sum = 0;
-        for (int i = from; i < to; i += WORDS) {
+        for (int i = from; i < to; i += LINE) {
             sum += array[i];
         }
         return from < to ? sum + array[to - 1] : 0;
@@ -32,7 +38,7 @@ final class CacheLines {
 
     static int touch(float[] array, int from, int to) {
         int sum = 0;
-        for (int i = from; i < to; i += WORDS) {
+        for (int i = from; i < to; i += LINE) {
             sum += Float.floatToRawIntBits(array[i]);
         }
         return from < to ? sum + Float.floatToRawIntBits(array[to - 1]) : 0;

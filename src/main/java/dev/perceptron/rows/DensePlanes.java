@@ -21,10 +21,15 @@ final class DensePlanes extends LinearPlanes {
     private static final int SHORTEST_FETCHED = 256;
     private static final int LONGEST_FETCHED = 1024;
 
+    /** From this many multiply-adds on, aligning the weights repays its cost. */
+    private static final double WORTH_ALIGNING = 1e7;
+
     private final DenseRows rows;
     private final int[] slots;
     private final int stride;
+    /** The planes, then a row by slot, then that row as an update; each starts a cache line. */
     private final float[] values;
+
     private final double[] late;
     private final double[] bias;
     private final float[] inverses;
@@ -40,30 +45,30 @@ final class DensePlanes extends LinearPlanes {
     @SuppressWarnings("UnusedVariable")
     private int fetched;
 
-    // A row by slot, and that row as an update; each is kept for the next plane that needs it.
-    private final float[] expanded;
-    private final float[] delta;
+    // Where the row and the update are; each is kept for the next plane that needs it.
+    private final int expanded;
+    private final int delta;
     private int expandedRow = -1;
     private int deltaRow = -1;
     private int length;
 
-    DensePlanes(DenseRows rows, Weights weights, Step step, Routines routines) {
+    DensePlanes(DenseRows rows, Weights weights, Step step, Routines routines, int visits) {
         super(weights, step, routines);
         this.rows = rows;
         slots = rows.slots();
-        stride = rows.peaks().length;
+        stride = CacheLines.whole(rows.peaks().length);
         boolean fetches = rows instanceof FloatRows
                 && rows.stored() > PAST_THE_CACHE
                 && stride >= SHORTEST_FETCHED
                 && stride <= LONGEST_FETCHED;
         fetchesBefore = fetches ? rows.count() - 1 : 0;
-        values = new float[Capacity.of((long) count * stride)];
-        late = new double[weights.keepsLate() ? values.length : 0];
+        values = CacheLines.aligned((count + 2L) * stride, (double) visits * count * stride >= WORTH_ALIGNING);
+        late = new double[weights.keepsLate() ? count * stride : 0];
         bias = weights.bias.clone();
         float[] byColumn = step.inverses();
         inverses = new float[byColumn == null ? 0 : stride];
-        expanded = new float[stride];
-        delta = byColumn == null ? expanded : new float[stride];
+        expanded = start(count);
+        delta = byColumn == null ? expanded : start(count + 1);
         double growth = step.bias();
         for (int column = 0; column < slots.length; column++) {
             double peak = rows.peaks()[slots[column]];
@@ -73,7 +78,7 @@ final class DensePlanes extends LinearPlanes {
             }
             growth += peak * peak;
             for (int plane = 0; plane < count; plane++) {
-                values[plane * stride + slots[column]] = weights.values[column * count + plane];
+                values[start(plane) + slots[column]] = weights.values[column * count + plane];
                 if (late.length > 0) {
                     late[plane * stride + slots[column]] = weights.late[column * count + plane];
                 }
@@ -88,15 +93,19 @@ final class DensePlanes extends LinearPlanes {
         measureReach();
     }
 
+    private int start(int plane) {
+        return CacheLines.FIRST + plane * stride;
+    }
+
     @Override
     public void look(int row) {
         if (count == 1) {
-            scores[0] = rows.dot(routines, row, values) + bias[0];
+            scores[0] = rows.dot(routines, row, values, start(0)) + bias[0];
             fetchNext(row);
             return;
         }
         expand(row);
-        routines.dots(expanded, 0, length, values, stride, count, scores);
+        routines.dots(values, expanded, length, values, start(0), stride, count, scores);
         for (int plane = 0; plane < count; plane++) {
             scores[plane] += bias[plane];
         }
@@ -123,11 +132,11 @@ final class DensePlanes extends LinearPlanes {
     @Override
     public double exact(int row, int plane) {
         expand(row);
-        Arrays.fill(expanded, length, stride, 0f);
-        int offset = plane * stride;
+        Arrays.fill(values, expanded + length, expanded + stride, 0f);
+        int offset = start(plane);
         double sum = 0;
         for (int slot : slots) {
-            sum += (double) expanded[slot] * values[offset + slot];
+            sum += (double) values[expanded + slot] * values[offset + slot];
         }
         return sum + bias[plane];
     }
@@ -135,10 +144,10 @@ final class DensePlanes extends LinearPlanes {
     @Override
     public void add(int row, int plane, float amount, long visits) {
         if (inverses.length == 0) {
-            rows.addTo(routines, row, amount, values, plane * stride);
+            rows.addTo(routines, row, amount, values, start(plane));
         } else {
             prepareDelta(row);
-            routines.axpy(amount, delta, 0, values, plane * stride, length);
+            routines.axpy(amount, values, delta, values, start(plane), length);
         }
         bias[plane] += amount * step.bias();
         if (late.length > 0) {
@@ -152,13 +161,13 @@ final class DensePlanes extends LinearPlanes {
     @Override
     public void tally(int row, int plane, double amount) {
         prepareDelta(row);
-        routines.axpy(amount, delta, 0, late, plane * stride, length);
+        routines.axpy(amount, values, delta, late, plane * stride, length);
         weights.lateBias[plane] += amount * step.bias();
     }
 
     private void expand(int row) {
         if (row != expandedRow) {
-            length = rows.expand(routines, row, expanded);
+            length = CacheLines.whole(rows.expand(routines, row, values, expanded));
             expandedRow = row;
         }
     }
@@ -166,7 +175,7 @@ final class DensePlanes extends LinearPlanes {
     private void prepareDelta(int row) {
         expand(row);
         if (inverses.length > 0 && row != deltaRow) {
-            routines.scaleTwice(expanded, 0, inverses, delta, length);
+            routines.scaleTwice(values, expanded, inverses, values, delta, length);
             deltaRow = row;
         }
     }
@@ -174,7 +183,8 @@ final class DensePlanes extends LinearPlanes {
     private void measureReach() {
         slack = Float.MIN_NORMAL * (double) (stride + 1); // for products that underflow
         for (int plane = 0; plane < count; plane++) {
-            reach[plane] = routines.absDot(values, plane * stride, rows.peaks(), stride) + Math.abs(bias[plane]);
+            reach[plane] =
+                    routines.absDot(values, start(plane), rows.peaks(), rows.peaks().length) + Math.abs(bias[plane]);
             widenSlack(plane);
         }
         reachIsLoose = false;
@@ -192,7 +202,7 @@ final class DensePlanes extends LinearPlanes {
         System.arraycopy(bias, 0, weights.bias, 0, count);
         for (int column = 0; column < slots.length; column++) {
             for (int plane = 0; plane < count; plane++) {
-                weights.values[column * count + plane] = values[plane * stride + slots[column]];
+                weights.values[column * count + plane] = values[start(plane) + slots[column]];
                 if (late.length > 0) {
                     weights.late[column * count + plane] = late[plane * stride + slots[column]];
                 }

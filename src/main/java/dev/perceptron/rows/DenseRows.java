@@ -10,12 +10,12 @@ sealed interface DenseRows extends Rows permits FloatRows, ByteRows {
     /** Returns, for each slot, a bound on the size of its values. */
     float[] peaks();
 
-    /** Estimates the dot product of a row and the start of {@code weights}. */
-    float dot(Routines routines, int row, float[] weights);
+    /** Estimates the dot product of a row and the weights from {@code offset} on. */
+    float dot(Routines routines, int row, float[] weights, int offset);
 
     /** Adds {@code amount} times a row to the weights from {@code offset} on. */
     void addTo(Routines routines, int row, float amount, float[] weights, int offset);
 
     /** Writes a row by slot, and returns the number of slots written; the rest of the row is zero. */
-    int expand(Routines routines, int row, float[] out);
+    int expand(Routines routines, int row, float[] out, int offset);
 }

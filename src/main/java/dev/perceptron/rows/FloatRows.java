@@ -93,8 +93,8 @@ public final class FloatRows implements DenseRows, EntryRows {
     }
 
     @Override
-    public float dot(Routines routines, int row, float[] weights) {
-        return routines.dot(values, row * width, weights, 0, width);
+    public float dot(Routines routines, int row, float[] weights, int offset) {
+        return routines.dot(values, row * width, weights, offset, width);
     }
 
     @Override
@@ -103,8 +103,8 @@ public final class FloatRows implements DenseRows, EntryRows {
     }
 
     @Override
-    public int expand(Routines routines, int row, float[] out) {
-        System.arraycopy(values, row * width, out, 0, width);
+    public int expand(Routines routines, int row, float[] out, int offset) {
+        System.arraycopy(values, row * width, out, offset, width);
         return width;
     }
 

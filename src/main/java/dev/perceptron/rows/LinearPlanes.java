@@ -21,11 +21,14 @@ public abstract sealed class LinearPlanes extends MovablePlanes permits DensePla
         this.routines = routines;
     }
 
-    /** Binds weights to rows of the same width. Changes reach {@code weights} by {@link #flush} at the latest. */
-    public static LinearPlanes bind(Rows rows, Weights weights, Step step, Routines routines) {
+    /**
+     * Binds weights to rows of the same width, of which about {@code visits} will be looked at. Changes reach {@code
+     * weights} by {@link #flush} at the latest.
+     */
+    public static LinearPlanes bind(Rows rows, Weights weights, Step step, Routines routines, int visits) {
         int narrow = weights.planes < 4 ? NARROW : NARROW_FOR_MANY;
         if (rows instanceof DenseRows dense && !(rows instanceof FloatRows && rows.width() < narrow)) {
-            return new DensePlanes(dense, weights, step, routines);
+            return new DensePlanes(dense, weights, step, routines, visits);
         }
         return new EntryPlanes((EntryRows) rows, weights, step, routines);
     }

@@ -10,8 +10,11 @@ package dev.perceptron.simd;
  * i} of its block, so a shift and a mask turn a vector of words into values that meet contiguous weights.
  */
 public interface Routines {
+    /** The floats in a cache line, and in the widest vector. */
+    int LINE = 16;
+
     /** The words in a block of a packed row. */
-    int BLOCK_WORDS = 16;
+    int BLOCK_WORDS = LINE;
 
     /** The values in a block of a packed row. */
     int BLOCK_VALUES = 4 * BLOCK_WORDS;
@@ -31,11 +34,11 @@ public interface Routines {
     /** Estimates {@code Σ x[i] y[i]}. */
     float dot(float[] x, int xOffset, float[] y, int yOffset, int length);
 
-    /** Estimates the dot products of {@code x} with the first {@code planes} rows of {@code w}. */
-    void dots(float[] x, int xOffset, int length, float[] w, int stride, int planes, double[] out);
+    /** Estimates the dot products of {@code x} with {@code planes} rows of {@code w}; the length is whole lines. */
+    void dots(float[] x, int xOffset, int length, float[] w, int wOffset, int stride, int planes, double[] out);
 
-    /** Estimates the dot product of a packed row of {@code count} words with the start of {@code w}. */
-    float dotPacked(int[] words, int offset, int count, float[] w);
+    /** Estimates the dot product of a packed row of {@code count} words with {@code w}. */
+    float dotPacked(int[] words, int offset, int count, float[] w, int wOffset);
 
     /** Estimates {@code Σ |w[i]| peaks[i]}. */
     float absDot(float[] w, int wOffset, float[] peaks, int length);
@@ -50,13 +53,13 @@ public interface Routines {
     void axpy(double a, float[] x, int xOffset, double[] y, int yOffset, int length);
 
     /** {@code out[i] = x[i] s[i] s[i]}; two products, since the square alone may not fit a float. */
-    void scaleTwice(float[] x, int xOffset, float[] s, float[] out, int length);
+    void scaleTwice(float[] x, int xOffset, float[] s, float[] out, int outOffset, int length);
 
     /** {@code peaks[i] = max(peaks[i], |x[i]|)}; a NaN sticks. */
     void raisePeaks(float[] x, int xOffset, float[] peaks, int length);
 
     /** Writes the {@code 4 count} values of a packed row to {@code out}. */
-    void unpack(int[] words, int offset, int count, float[] out);
+    void unpack(int[] words, int offset, int count, float[] out, int outOffset);
 
     /**
      * {@code out[p] = Σ values[i] table[columns[i] planes + p]}, in double and in the order of {@code i}. What lands in

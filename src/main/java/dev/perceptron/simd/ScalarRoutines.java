@@ -45,19 +45,19 @@ final class ScalarRoutines implements Routines {
     }
 
     @Override
-    public void dots(float[] x, int xOffset, int length, float[] w, int stride, int planes, double[] out) {
+    public void dots(float[] x, int xOffset, int length, float[] w, int wOffset, int stride, int planes, double[] out) {
         for (int p = 0; p < planes; p++) {
-            out[p] = dot(x, xOffset, w, p * stride, length);
+            out[p] = dot(x, xOffset, w, wOffset + p * stride, length);
         }
     }
 
     @Override
-    public float dotPacked(int[] words, int offset, int count, float[] w) {
+    public float dotPacked(int[] words, int offset, int count, float[] w, int wOffset) {
         float a = 0, b = 0, c = 0, d = 0;
         for (int block = 0; block < count; block += BLOCK_WORDS) {
             for (int i = 0; i < BLOCK_WORDS; i++) {
                 int word = words[offset + block + i];
-                int at = 4 * block + i;
+                int at = wOffset + 4 * block + i;
                 a += BYTES[word & 0xFF] * w[at];
                 b += BYTES[(word >>> 8) & 0xFF] * w[at + BLOCK_WORDS];
                 c += BYTES[(word >>> 16) & 0xFF] * w[at + 2 * BLOCK_WORDS];
@@ -105,9 +105,9 @@ final class ScalarRoutines implements Routines {
     }
 
     @Override
-    public void scaleTwice(float[] x, int xOffset, float[] s, float[] out, int length) {
+    public void scaleTwice(float[] x, int xOffset, float[] s, float[] out, int outOffset, int length) {
         for (int i = 0; i < length; i++) {
-            out[i] = x[xOffset + i] * s[i] * s[i];
+            out[outOffset + i] = x[xOffset + i] * s[i] * s[i];
         }
     }
 
@@ -119,11 +119,11 @@ final class ScalarRoutines implements Routines {
     }
 
     @Override
-    public void unpack(int[] words, int offset, int count, float[] out) {
+    public void unpack(int[] words, int offset, int count, float[] out, int outOffset) {
         for (int block = 0; block < count; block += BLOCK_WORDS) {
             for (int i = 0; i < BLOCK_WORDS; i++) {
                 int word = words[offset + block + i];
-                int at = 4 * block + i;
+                int at = outOffset + 4 * block + i;
                 out[at] = BYTES[word & 0xFF];
                 out[at + BLOCK_WORDS] = BYTES[(word >>> 8) & 0xFF];
                 out[at + 2 * BLOCK_WORDS] = BYTES[(word >>> 16) & 0xFF];

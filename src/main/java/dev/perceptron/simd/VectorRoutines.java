@@ -83,51 +83,37 @@ final class VectorRoutines extends Throwable implements Routines {
     }
 
     @Override
-    public void dots(float[] x, int xOffset, int length, float[] w, int stride, int planes, double[] out) {
-        int p = 0;
-        for (; p <= planes - 4; p += 4) {
-            fourDots(x, xOffset, length, w, stride, p, out);
+    public void dots(float[] x, int xOffset, int length, float[] w, int wOffset, int stride, int planes, double[] out) {
+        // Loads are the limit, so five planes share each load of x; more would spill the registers that hold their
+        // addresses. A last group that is not full repeats its last plane, and writes into the padding.
+        int last = wOffset + (planes - 1) * stride;
+        for (int p = 0; p < planes; p += 5) {
+            int w0 = wOffset + p * stride;
+            int w1 = w0 + Math.min(stride, last - w0), w2 = w1 + Math.min(stride, last - w1);
+            int w3 = w2 + Math.min(stride, last - w2), w4 = w3 + Math.min(stride, last - w3);
+            FloatVector a = zero(FLOATS), b = a, c = a, d = a, e = a;
+            for (int i = 0; i < length; i += LANES) {
+                FloatVector values = fromArray(FLOATS, x, xOffset + i);
+                a = values.fma(fromArray(FLOATS, w, w0 + i), a);
+                b = values.fma(fromArray(FLOATS, w, w1 + i), b);
+                c = values.fma(fromArray(FLOATS, w, w2 + i), c);
+                d = values.fma(fromArray(FLOATS, w, w3 + i), d);
+                e = values.fma(fromArray(FLOATS, w, w4 + i), e);
+            }
+            out[p] = zero(FLOATS).add(a).reduceLanes(ADD);
+            out[p + 1] = zero(FLOATS).add(b).reduceLanes(ADD);
+            out[p + 2] = zero(FLOATS).add(c).reduceLanes(ADD);
+            out[p + 3] = zero(FLOATS).add(d).reduceLanes(ADD);
+            out[p + 4] = zero(FLOATS).add(e).reduceLanes(ADD);
         }
-        for (; p < planes; p++) {
-            out[p] = dot(x, xOffset, w, p * stride, length);
-        }
-    }
-
-    /** Loads are the limit, and four planes share each load of {@code x}. */
-    private static void fourDots(float[] x, int xOffset, int length, float[] w, int stride, int plane, double[] out) {
-        int w0 = plane * stride, w1 = w0 + stride, w2 = w1 + stride, w3 = w2 + stride;
-        FloatVector a = zero(FLOATS), b = a, c = a, d = a;
-        int i = 0;
-        for (; i <= length - LANES; i += LANES) {
-            FloatVector values = fromArray(FLOATS, x, xOffset + i);
-            a = values.fma(fromArray(FLOATS, w, w0 + i), a);
-            b = values.fma(fromArray(FLOATS, w, w1 + i), b);
-            c = values.fma(fromArray(FLOATS, w, w2 + i), c);
-            d = values.fma(fromArray(FLOATS, w, w3 + i), d);
-        }
-        float s0 = zero(FLOATS).add(a).reduceLanes(ADD),
-                s1 = zero(FLOATS).add(b).reduceLanes(ADD),
-                s2 = zero(FLOATS).add(c).reduceLanes(ADD),
-                s3 = zero(FLOATS).add(d).reduceLanes(ADD);
-        for (; i < length; i++) {
-            float value = x[xOffset + i];
-            s0 += value * w[w0 + i];
-            s1 += value * w[w1 + i];
-            s2 += value * w[w2 + i];
-            s3 += value * w[w3 + i];
-        }
-        out[plane] = s0;
-        out[plane + 1] = s1;
-        out[plane + 2] = s2;
-        out[plane + 3] = s3;
     }
 
     @Override
-    public float dotPacked(int[] words, int offset, int count, float[] w) {
+    public float dotPacked(int[] words, int offset, int count, float[] w, int wOffset) {
         FloatVector a = zero(FLOATS), b = a, c = a, d = a;
         for (int i = 0; i < count; i += LANES) {
             IntVector packed = IntVector.fromArray(INTS, words, offset + i);
-            int at = Words.firstValue(i);
+            int at = wOffset + Words.firstValue(i);
             // The middle bytes are masked where they lie; their sums are scaled back once, after the loop.
             a = ((FloatVector) packed.and(0xFF).convert(I2F, 0)).fma(fromArray(FLOATS, w, at), a);
             b = ((FloatVector) packed.and(0xFF00).convert(I2F, 0)).fma(fromArray(FLOATS, w, at + BLOCK_WORDS), b);
@@ -203,14 +189,14 @@ final class VectorRoutines extends Throwable implements Routines {
     }
 
     @Override
-    public void scaleTwice(float[] x, int xOffset, float[] s, float[] out, int length) {
+    public void scaleTwice(float[] x, int xOffset, float[] s, float[] out, int outOffset, int length) {
         int i = 0;
         for (; i <= length - LANES; i += LANES) {
             FloatVector scale = fromArray(FLOATS, s, i);
-            fromArray(FLOATS, x, xOffset + i).mul(scale).mul(scale).intoArray(out, i);
+            fromArray(FLOATS, x, xOffset + i).mul(scale).mul(scale).intoArray(out, outOffset + i);
         }
         for (; i < length; i++) {
-            out[i] = x[xOffset + i] * s[i] * s[i];
+            out[outOffset + i] = x[xOffset + i] * s[i] * s[i];
         }
     }
 
@@ -229,10 +215,10 @@ final class VectorRoutines extends Throwable implements Routines {
     }
 
     @Override
-    public void unpack(int[] words, int offset, int count, float[] out) {
+    public void unpack(int[] words, int offset, int count, float[] out, int outOffset) {
         for (int i = 0; i < count; i += LANES) {
             IntVector packed = IntVector.fromArray(INTS, words, offset + i);
-            int at = Words.firstValue(i);
+            int at = outOffset + Words.firstValue(i);
             ((FloatVector) packed.and(0xFF).convert(I2F, 0)).intoArray(out, at);
             ((FloatVector) packed.lanewise(LSHR, 8).and(0xFF).convert(I2F, 0)).intoArray(out, at + BLOCK_WORDS);
             ((FloatVector) packed.lanewise(LSHR, 16).and(0xFF).convert(I2F, 0)).intoArray(out, at + 2 * BLOCK_WORDS);

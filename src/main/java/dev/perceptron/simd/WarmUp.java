@@ -74,18 +74,18 @@ public enum WarmUp {
             int length = full * (routines.lanes() + 1);
             switch (kind) {
                 case PACKED -> {
-                    routines.dotPacked(zeros, 0, full * BLOCK_WORDS, x);
+                    routines.dotPacked(zeros, 0, full * BLOCK_WORDS, x, 0);
                     routines.axpyPacked(1f, zeros, 0, full * BLOCK_WORDS, y, 0);
                     routines.absDot(x, 0, x, length);
-                    routines.unpack(zeros, 0, full * BLOCK_WORDS, y);
+                    routines.unpack(zeros, 0, full * BLOCK_WORDS, y, 0);
                 }
                 case DENSE -> {
-                    routines.dots(x, 0, length, y, 0, 4, sums);
+                    routines.dots(x, 0, 2 * BLOCK_WORDS, y, 0, 0, full, sums);
                     routines.dot(x, 0, y, 0, 5 * length);
-                    routines.unpack(zeros, 0, full * BLOCK_WORDS, y);
+                    routines.unpack(zeros, 0, full * BLOCK_WORDS, y, 0);
                     routines.axpy(1f, x, 0, y, 0, length);
                     routines.axpy(1.0, x, 0, sums, 0, length);
-                    routines.scaleTwice(x, 0, x, y, length);
+                    routines.scaleTwice(x, 0, x, y, 0, length);
                     routines.absDot(x, 0, x, length);
                 }
                 case DUAL -> {
