@@ -19,7 +19,8 @@ import jdk.incubator.vector.VectorSpecies;
  * The routines on the Vector API, at 128 to 512 bits.
  *
  * <p>A vector that crosses a call that is not inlined gets boxed, and in a large caller the compiler declines to
- * inline even a one-line helper. So no method here takes or returns a vector. Tails are scalar, because masked loads are slow on JDK 17.
+ * inline even a one-line helper. So no method here takes or returns a vector. Tails are scalar, because masked
+ * loads are slow on JDK 17. A call with nothing to do touches no vector, which keeps the {@link WarmUp} cheap.
  *
  * <p>No call has a sum that a loop carries as its receiver; hence the {@code zero(FLOATS).add(sum)}. The compiler does
  * not know such a vector's class, and its guess from the profile fails at random once two species are in use: the sum
@@ -63,6 +64,9 @@ final class VectorRoutines extends Throwable implements Routines {
 
     @Override
     public float dot(float[] x, int xOffset, float[] y, int yOffset, int length) {
+        if (length == 0) {
+            return 0;
+        }
         // Four sums hide the four-cycle latency of a fused multiply-add.
         FloatVector a = zero(FLOATS), b = a, c = a, d = a;
         int i = 0;
@@ -110,6 +114,9 @@ final class VectorRoutines extends Throwable implements Routines {
 
     @Override
     public float dotPacked(int[] words, int offset, int count, float[] w, int wOffset) {
+        if (count == 0) {
+            return 0;
+        }
         FloatVector a = zero(FLOATS), b = a, c = a, d = a;
         for (int i = 0; i < count; i += LANES) {
             IntVector packed = IntVector.fromArray(INTS, words, offset + i);
@@ -128,6 +135,9 @@ final class VectorRoutines extends Throwable implements Routines {
 
     @Override
     public float absDot(float[] w, int wOffset, float[] peaks, int length) {
+        if (length == 0) {
+            return 0;
+        }
         FloatVector sum = zero(FLOATS);
         int i = 0;
         for (; i <= length - LANES; i += LANES) {
@@ -283,6 +293,9 @@ final class VectorRoutines extends Throwable implements Routines {
     /** {@link Exp#of}, operation for operation. */
     @Override
     public void gaussian(float gamma, float norm, float[] norms, float[] dots, int rows) {
+        if (rows == 0) {
+            return;
+        }
         FloatVector one = broadcast(FLOATS, 1f);
         FloatVector floor = broadcast(FLOATS, Exp.FLOOR);
         FloatVector log2e = broadcast(FLOATS, Exp.LOG2_E);

@@ -1,0 +1,27 @@
+package dev.perceptron.simd;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.perceptron.Jvm;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A warm-up with too few full calls would leave the loops boxed, and a whole run many times slower. */
+class WarmUpIT {
+    @ParameterizedTest
+    @EnumSource
+    void leavesTheLoopsUnboxedInAFreshJvm(WarmUp kind) throws Exception {
+        for (int bytes : new int[] {16, 32, 64}) {
+            List<String> flags = List.of(Jvm.VECTORS, "-XX:MaxVectorSize=" + bytes, "-Dkind=" + kind);
+            assertEquals(0, Jvm.runClass(flags, WarmUpIT.class).code(), flags.toString());
+        }
+    }
+
+    public static void main(String[] args) {
+        WarmUp kind = WarmUp.valueOf(System.getProperty("kind"));
+        // A busy machine may need several goes; boxed code is never compiled again.
+        System.exit(IntStream.range(0, 20).anyMatch(attempt -> kind.run()) ? 0 : 1);
+    }
+}
