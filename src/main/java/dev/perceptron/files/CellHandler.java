@@ -29,6 +29,11 @@ abstract class CellHandler extends CsvCallbackHandler<Boolean> {
     /** Takes cell number {@link #cells}. */
     abstract void cell(char[] text, int from, int to);
 
+    /** Takes cell number {@link #cells} untrimmed if it can, which must mean that it is not blank. */
+    boolean shortcut(char[] text, int offset, int length) {
+        return false;
+    }
+
     @Override
     protected void beginRecord(long startingLine) {
         line = startingLine;
@@ -38,6 +43,15 @@ abstract class CellHandler extends CsvCallbackHandler<Boolean> {
 
     @Override
     protected final void addField(char[] text, int offset, int length, boolean quoted) {
+        if (shortcut(text, offset, length)) {
+            blank = false;
+            cells++;
+        } else {
+            trim(text, offset, length, quoted);
+        }
+    }
+
+    private void trim(char[] text, int offset, int length, boolean quoted) {
         int from = offset;
         int to = offset + length;
         while (from < to && Cells.isSpace(text[from])) {

@@ -42,6 +42,10 @@ final class CsvScanner extends CellHandler {
     private final Vocabulary labelVocabulary = new Vocabulary();
     private final Row row = new Row();
     private float[] values = {};
+
+    /** The row as bytes, for as long as every cell of the file has fitted one; after that, empty. */
+    private byte[] bytes;
+
     private boolean inData;
     private int surplus;
 
@@ -69,6 +73,7 @@ final class CsvScanner extends CellHandler {
             }
         }
         decimals = new DecimalMark(head, isNumber);
+        bytes = row.startBytes(kinds.length);
     }
 
     /** Hands each row of data to {@code action}. */
@@ -117,9 +122,23 @@ final class CsvScanner extends CellHandler {
     protected void beginRecord(long startingLine) {
         super.beginRecord(startingLine);
         inData = startingLine >= head.sample.get(0).number();
-        values = row.startFloats(kinds.length);
+        if (bytes.length > 0) {
+            bytes = row.startBytes(kinds.length);
+        } else {
+            values = row.startFloats(kinds.length);
+        }
         row.label = Row.NO_LABEL;
         surplus = 0;
+    }
+
+    @Override
+    boolean shortcut(char[] text, int offset, int length) {
+        if (cells >= bytes.length || kinds[cells] != Kind.NUMBER) {
+            return false;
+        }
+        int value = Numbers.small(text, offset, offset + length);
+        bytes[cells] = (byte) value;
+        return value >>> 8 == 0;
     }
 
     @Override
@@ -131,8 +150,21 @@ final class CsvScanner extends CellHandler {
             surplus += from < to ? 1 : 0;
             return;
         }
+        float value = value(text, from, to);
+        if (bytes.length > 0) {
+            bytes[cells] = (byte) value;
+            if ((bytes[cells] & 0xFF) == value) {
+                return;
+            }
+            values = row.toFloats(kinds.length);
+            bytes = new byte[0];
+        }
+        values[cells] = value;
+    }
+
+    private float value(char[] text, int from, int to) {
         float number = kinds[cells] == Kind.NUMBER ? decimals.parse(text, from, to) : Float.NaN;
-        values[cells] = Math.abs(number) <= Float.MAX_VALUE ? number : other(text, from, to, number);
+        return Math.abs(number) <= Float.MAX_VALUE ? number : other(text, from, to, number);
     }
 
     /** Every cell but a plain number, kept out of the hot path. */
@@ -192,8 +224,7 @@ final class CsvScanner extends CellHandler {
             return Float.NaN;
         }
         kinds[cells] = Cells.isNumeric(cell) ? Kind.NUMBER : Kind.TEXT;
-        cell(text, from, to);
-        return values[cells];
+        return value(text, from, to);
     }
 
     private float text(char[] text, int from, int to) throws BadFileException {

@@ -18,6 +18,7 @@ final class LibsvmReader {
     private final Row row = new Row();
     private char[] text = new char[1 << 16];
     private long line;
+    private boolean afterReturn;
     private int width = 1;
     private long beyondModel;
 
@@ -59,24 +60,16 @@ final class LibsvmReader {
     }
 
     Columns read() throws IOException {
-        int start = 0;
         int end = 0;
-        boolean afterReturn = false;
         for (int count = fill(end); count >= 0; count = fill(end)) {
-            for (int i = end; i < end + count; i++) {
-                char c = text[i];
-                if (c == '\n' || c == '\r') {
-                    if (!(c == '\n' && afterReturn && i == start)) {
-                        parseLine(start, i);
-                    }
-                    afterReturn = c == '\r';
-                    start = i + 1;
-                }
+            int whole = end + count;
+            while (whole > end && !isLineEnd(text[whole - 1])) {
+                whole--;
             }
-            end = keep(start, end + count);
-            start = 0;
+            end = keep(whole > end ? parseLines(whole) : 0, end + count);
         }
-        parseLine(0, end);
+        text[end] = '\n';
+        parseLines(end + 1);
         Columns columns = reading.expected == null ? new Columns.Indexed(width) : reading.expected;
         if (beyondModel > 0) {
             reading.note(Reading.count(beyondModel, "value") + " past the model's last index, " + (columns.width() - 1)
@@ -109,33 +102,90 @@ final class LibsvmReader {
         return to - from;
     }
 
-    private void parseLine(int from, int to) throws BadFileException {
+    private static boolean isLineEnd(char c) {
+        return c == '\n' || c == '\r';
+    }
+
+    private static boolean endsWord(char c) {
+        return c <= ' ' || c == '#';
+    }
+
+    /** Parses the buffer up to {@code to}, which follows a line's end; so no scan within a line needs another bound. */
+    private int parseLines(int to) throws BadFileException {
+        for (int i = 0; i < to; i++) {
+            if (text[i] != '\n' || !afterReturn) {
+                i = parseLine(i);
+            }
+            afterReturn = text[i] == '\r';
+        }
+        return to;
+    }
+
+    /** Returns where the line ends. */
+    private int parseLine(int from) throws BadFileException {
         line++;
         row.startSparse(0);
         row.label = Row.NO_LABEL;
-        boolean first = true;
-        for (int i = from; i < to && text[i] != '#'; ) {
-            if (text[i] <= ' ') {
-                i++;
-                continue;
+        int i = nextWord(from);
+        if (!endsWord(text[i])) {
+            i = nextWord(parseWord(i, true));
+            while (!endsWord(text[i])) {
+                i = nextWord(parsePlainEntries(i));
             }
-            int start = i;
-            int colon = -1;
-            for (; i < to && text[i] > ' ' && text[i] != '#'; i++) {
-                colon = text[i] == ':' ? i : colon;
-            }
-            if (colon >= 0) {
-                parseEntry(start, colon, i);
-            } else if (first) {
-                parseLabel(word(start, i));
-            } else {
-                throw bad(BadFileException.quote(word(start, i)) + " is not index:value");
-            }
-            first = false;
-        }
-        if (!first) {
             finishRow();
         }
+        while (!isLineEnd(text[i])) {
+            i++;
+        }
+        return i;
+    }
+
+    private int nextWord(int from) {
+        int i = from;
+        while (text[i] <= ' ' && !isLineEnd(text[i])) {
+            i++;
+        }
+        return i;
+    }
+
+    /** The usual word, digits and a colon and a number, read in one pass; returns its end. */
+    private int parsePlainEntries(int from) throws BadFileException {
+        char[] text = this.text;
+        int i = from;
+        int index = 0;
+        for (char c = text[i]; Numbers.isDigit(c); c = text[++i]) {
+            index = 10 * index + c - '0';
+        }
+        if (text[i] != ':' || i == from || i - from > 8 || index >= Limits.SPARSE_COLUMNS) {
+            return parseWord(from, false);
+        }
+        int start = ++i;
+        while (!endsWord(text[i])) {
+            i++;
+        }
+        float value = Numbers.parse(text, start, i);
+        if (!Float.isFinite(value)) {
+            return parseWord(from, false);
+        }
+        width = Math.max(width, index + 1);
+        row.add(index, value);
+        return i;
+    }
+
+    private int parseWord(int from, boolean first) throws BadFileException {
+        int colon = -1;
+        int i = from;
+        for (; !endsWord(text[i]); i++) {
+            colon = text[i] == ':' ? i : colon;
+        }
+        if (colon >= 0) {
+            parseEntry(from, colon, i);
+        } else if (first) {
+            parseLabel(word(from, i));
+        } else {
+            throw bad(BadFileException.quote(word(from, i)) + " is not index:value");
+        }
+        return i;
     }
 
     private void parseLabel(String label) throws BadFileException {

@@ -11,18 +11,25 @@ final class Numbers {
 
     /** Returns the value of a run of up to {@code most} digits, or -1 if it is anything else. */
     static int whole(char[] text, int from, int to, int most) {
+        // Setting up the loop costs several times as much as one digit.
+        if (to - from == 1) {
+            return isDigit(text[from]) ? text[from] - '0' : -1;
+        }
         if (from >= to || to - from > most) {
             return -1;
         }
         int value = 0;
         for (int i = from; i < to; i++) {
-            int digit = text[i] - '0';
-            if (digit < 0 || digit > 9) {
+            if (!isDigit(text[i])) {
                 return -1;
             }
-            value = 10 * value + digit;
+            value = 10 * value + text[i] - '0';
         }
         return value;
+    }
+
+    static boolean isDigit(char c) {
+        return c >= '0' && c <= '9';
     }
 
     /** Returns the value if it is a short run of digits, or -1. */
@@ -37,7 +44,7 @@ final class Numbers {
             return small;
         }
         // The parser takes Java's literals, of which 1f, 2d, NaN and Infinity end in a letter.
-        if (from >= to || !(text[to - 1] == '.' || (text[to - 1] >= '0' && text[to - 1] <= '9'))) {
+        if (from >= to || !(text[to - 1] == '.' || isDigit(text[to - 1]))) {
             return Float.NaN;
         }
         try {

@@ -4,7 +4,11 @@ import static dev.perceptron.simd.Routines.BLOCK_VALUES;
 import static dev.perceptron.simd.Routines.BLOCK_WORDS;
 
 import dev.perceptron.simd.Routines;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whole numbers from 0 to 255, four to a word in the blocks that {@link Routines} describes. The columns that are most
@@ -17,48 +21,62 @@ final class ByteRows implements DenseRows {
     private final int[] starts;
     private final int[] words;
 
-    ByteRows(RowSource source) {
+    private ByteRows(int[] slots, int[] places, int padded, int[] starts, int[] words) {
+        this.slots = slots;
+        this.places = places;
+        this.starts = starts;
+        this.words = words;
+        peaks = new float[padded];
+        Arrays.fill(peaks, 0, slots.length, 255f);
+    }
+
+    /** Packs {@code source}, or returns null at the first value that does not fit. */
+    static @Nullable ByteRows copyOf(RowSource source) {
         int width = source.width();
         int padded = Capacity.of((width + BLOCK_VALUES - 1L) / BLOCK_VALUES * BLOCK_VALUES);
         RowSource sample = Layout.sample(source);
-        slots = slotsByFrequency(sample);
-        places = new int[width];
+        int[] slots = slotsByFrequency(sample);
+        int[] places = new int[width];
         for (int column = 0; column < width; column++) {
             places[column] = place(slots[column]);
         }
-        peaks = new float[padded];
-        Arrays.fill(peaks, 0, width, 255f);
-
         Packer packer = new Packer(places, padded);
-        long[] sampleWords = {0};
-        sample.forEach(row -> sampleWords[0] += packer.pack(row));
-        // The sample sizes the array, so that it is seldom copied to grow.
-        double expected = 1.05 * (double) sampleWords[0] / Math.max(1, sample.count()) * source.count();
-        int[] packed = new int[Capacity.of(CacheLines.FIRST + (long) expected)];
-        starts = new int[source.count() + 1];
-        starts[0] = CacheLines.FIRST;
-        Row buffer = new Row();
-        for (int row = 0; row < source.count(); row++) {
-            Workers.checkInterrupt();
-            source.read(row, buffer);
-            int length = packer.pack(buffer);
-            if (length > packed.length - starts[row]) {
-                packed = Arrays.copyOf(packed, Capacity.grown((long) starts[row] + length));
+        long sampleWords = 0;
+        for (int row = 0; row < sample.count(); row++) {
+            int length = packer.pack(sample, row);
+            if (length < 0) {
+                return null;
             }
-            System.arraycopy(packer.words, 0, packed, starts[row], length);
+            sampleWords += length;
+        }
+        // The sample sizes the array, so that it is seldom copied to grow.
+        double expected = 1.05 * (double) sampleWords / Math.max(1, sample.count()) * source.count();
+        int[] words = new int[Capacity.of(CacheLines.FIRST + (long) expected)];
+        int[] starts = new int[source.count() + 1];
+        starts[0] = CacheLines.FIRST;
+        for (int row = 0; row < source.count(); row++) {
+            int length = packer.pack(source, row);
+            if (length < 0) {
+                return null;
+            }
+            if (length > words.length - starts[row]) {
+                words = Arrays.copyOf(words, Capacity.grown((long) starts[row] + length));
+            }
+            packer.words.get(0, words, starts[row], length);
             starts[row + 1] = starts[row] + length;
         }
-        words = packed;
+        return new ByteRows(slots, places, padded, starts, words);
     }
 
     private static int[] slotsByFrequency(RowSource sample) {
         int width = sample.width();
         long[] keys = new long[width];
-        Arrays.setAll(keys, column -> column);
+        for (int column = 0; column < width; column++) {
+            keys[column] = column;
+        }
         sample.forEach(row -> {
-            byte[] bytes = row.toBytes(width);
-            for (int column = 0; column < width; column++) {
-                keys[column] += bytes[column] == 0 ? 1L << 32 : 0;
+            for (int i = row.toSparse() - 1; i >= 0; i--) {
+                keys[row.columns()[i]] -= 1L << 32;
             }
         });
         Arrays.sort(keys);
@@ -76,36 +94,32 @@ final class ByteRows implements DenseRows {
 
     /** Packs one row at a time. */
     private static final class Packer {
-        private final int width;
+        private final int[] places;
         private final byte[] bytes;
-        private final int[] columnAt;
-        final int[] words;
+        private final byte[] zeros;
+        private final Row buffer = new Row();
+        final IntBuffer words;
 
         Packer(int[] places, int padded) {
-            width = places.length;
-            bytes = new byte[width + 1];
-            words = new int[padded / 4];
-            columnAt = new int[padded];
-            Arrays.fill(columnAt, width); // the padding reads the spare zero at the end of `bytes`
-            for (int column = 0; column < width; column++) {
-                columnAt[places[column]] = column;
-            }
+            this.places = places;
+            bytes = new byte[padded];
+            zeros = new byte[padded];
+            words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
         }
 
-        /** Fills {@link #words}, and returns how many of them the row needs. */
-        int pack(Row row) {
-            System.arraycopy(row.toBytes(width), 0, bytes, 0, width);
-            for (int i = 0; i < words.length; i++) {
-                words[i] = (bytes[columnAt[4 * i]] & 0xFF)
-                        | (bytes[columnAt[4 * i + 1]] & 0xFF) << 8
-                        | (bytes[columnAt[4 * i + 2]] & 0xFF) << 16
-                        | bytes[columnAt[4 * i + 3]] << 24;
+        /** Fills {@link #words}, and returns how many of them the row needs, or -1 if it does not fit. */
+        int pack(RowSource source, int row) {
+            Workers.checkInterrupt();
+            source.read(row, buffer);
+            System.arraycopy(zeros, 0, bytes, 0, bytes.length);
+            if (!buffer.scatter(places, bytes)) {
+                return -1;
             }
-            int end = words.length;
-            while (end > 0 && words[end - 1] == 0) {
-                end--;
+            int end = bytes.length;
+            while (end > 0 && Arrays.equals(bytes, end - BLOCK_VALUES, end, zeros, 0, BLOCK_VALUES)) {
+                end -= BLOCK_VALUES;
             }
-            return (end + BLOCK_WORDS - 1) & -BLOCK_WORDS;
+            return end / 4;
         }
     }
 
@@ -137,16 +151,7 @@ final class ByteRows implements DenseRows {
     @Override
     public void read(int row, Row into) {
         // Laid out flat and padded with zeros, the words give up their bytes without a test or a shift.
-        int length = starts[row + 1] - starts[row];
-        byte[] flat = into.spareBytes(peaks.length);
-        for (int i = 0; i < length; i++) {
-            int word = words[starts[row] + i];
-            flat[4 * i] = (byte) word;
-            flat[4 * i + 1] = (byte) (word >>> 8);
-            flat[4 * i + 2] = (byte) (word >>> 16);
-            flat[4 * i + 3] = (byte) (word >>> 24);
-        }
-        Arrays.fill(flat, 4 * length, peaks.length, (byte) 0);
+        byte[] flat = into.flatten(words, starts[row], starts[row + 1], peaks.length);
         byte[] bytes = into.startBytes(places.length);
         for (int column = 0; column < places.length; column++) {
             bytes[column] = flat[places[column]];

@@ -1,6 +1,7 @@
 package dev.perceptron.rows;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** How rows lie in memory. The choice changes time and memory, never a model or a prediction. */
 public enum Layout {
@@ -26,27 +27,29 @@ public enum Layout {
      * @throws IllegalArgumentException for {@link #BYTES}, if a value does not fit
      */
     public Rows arrange(RowSource source) {
-        Layout layout = this == AUTO ? fastest(source) : this;
-        if (source instanceof Rows rows && rows.layout() == layout) {
+        if (this != AUTO) {
+            Rows rows = holding(source);
+            if (rows == null) {
+                throw new IllegalArgumentException(
+                        "the bytes layout holds only whole numbers from 0 to 255, in columns that need no centring");
+            }
             return rows;
         }
-        if (this == BYTES && !fitsBytes(source)) {
-            throw new IllegalArgumentException(
-                    "the bytes layout holds only whole numbers from 0 to 255, in columns that need no centring");
+        double density = nonZerosPerRow(source) / Math.max(1, source.width());
+        Rows packed =
+                density >= SPARSE_BEATS_BYTES && source.width() >= BYTES_BEAT_FLOATS ? BYTES.holding(source) : null;
+        return packed != null ? packed : floatsOrSparse(density).arrange(source);
+    }
+
+    private @Nullable Rows holding(RowSource source) {
+        if (source instanceof Rows rows && rows.layout() == this) {
+            return rows;
         }
-        return switch (layout) {
-            case BYTES -> new ByteRows(source);
+        return switch (this) {
+            case BYTES -> ByteRows.copyOf(source);
             case SPARSE -> SparseRows.copyOf(source);
             default -> FloatRows.copyOf(source);
         };
-    }
-
-    private static Layout fastest(RowSource source) {
-        double density = nonZerosPerRow(source) / Math.max(1, source.width());
-        if (density >= SPARSE_BEATS_BYTES && source.width() >= BYTES_BEAT_FLOATS && fitsBytes(source)) {
-            return BYTES;
-        }
-        return floatsOrSparse(density);
     }
 
     /** Returns the faster of the two layouts that hold any values. Internal. */
@@ -56,20 +59,6 @@ public enum Layout {
 
     private static Layout floatsOrSparse(double density) {
         return density < SPARSE_BEATS_FLOATS ? SPARSE : FLOATS;
-    }
-
-    private static boolean fitsBytes(RowSource source) {
-        if (source instanceof ByteRows) {
-            return true;
-        }
-        Row buffer = new Row();
-        for (int row = 0; row < source.count(); row++) {
-            source.read(row, buffer);
-            if (!buffer.fitsBytes()) {
-                return false;
-            }
-        }
-        return true;
     }
 
     /** Estimates the non-zero values in a row from a sample. Internal. */

@@ -16,9 +16,7 @@ final class Records {
 
     /** Turns a dense row into bytes if that loses nothing, and returns the length of its record. */
     static int compact(Row row) {
-        if (row.form() == Row.Form.FLOATS && row.fitsBytes()) {
-            row.toBytes(row.size());
-        }
+        row.narrow();
         return length(row.form(), row.size());
     }
 
@@ -43,7 +41,7 @@ final class Records {
         int end = buffer.position() + length(row.form(), size);
         buffer.putInt(row.label).putInt((size << 2) | row.form().ordinal());
         switch (row.form()) {
-            case BYTES -> buffer.put(row.toBytes(size), 0, size);
+            case BYTES -> buffer.put(row.bytes(), 0, size);
             case FLOATS -> buffer.asFloatBuffer().put(row.toFloats(size), 0, size);
             case SPARSE -> {
                 buffer.asIntBuffer().put(row.columns(), 0, size);

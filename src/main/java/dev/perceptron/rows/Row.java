@@ -1,5 +1,8 @@
 package dev.perceptron.rows;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 
 /**
@@ -22,6 +25,7 @@ public final class Row {
     private Form form = Form.SPARSE;
     private int size;
     private byte[] bytes = {};
+    private IntBuffer spareWords = IntBuffer.allocate(0);
     private byte[] spare = {};
     private float[] floats = {};
     private int[] columns = {};
@@ -38,11 +42,14 @@ public final class Row {
         return bytes;
     }
 
-    /** Returns working space for whoever fills this buffer. */
-    byte[] spareBytes(int length) {
+    /** Returns {@code length} bytes of working space: those of some words, the lowest first, and then zeros. */
+    byte[] flatten(int[] words, int from, int to, int length) {
         if (spare.length < length) {
             spare = new byte[length];
+            spareWords = ByteBuffer.wrap(spare).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
         }
+        spareWords.put(0, words, from, to - from);
+        Arrays.fill(spare, 4 * (to - from), length, (byte) 0);
         return spare;
     }
 
@@ -269,37 +276,42 @@ public final class Row {
         return dense;
     }
 
-    /** Turns a row that {@link #fitsBytes} into {@code width} bytes. */
-    byte[] toBytes(int width) {
-        if (form == Form.SPARSE) {
-            int count = size;
-            byte[] narrow = startBytes(width);
-            Arrays.fill(narrow, 0, width, (byte) 0);
-            for (int i = 0; i < count; i++) {
-                narrow[columns[i]] = (byte) lowByte(values[i]);
-            }
-        } else if (form == Form.FLOATS) {
-            float[] dense = toFloats(width);
-            byte[] narrow = startBytes(width);
-            for (int j = 0; j < width; j++) {
-                narrow[j] = (byte) lowByte(dense[j]);
+    /** Turns a dense row into bytes if every value is a whole number from 0 to 255. */
+    void narrow() {
+        if (form == Form.FLOATS) {
+            byte[] narrow = startBytes(size);
+            for (int j = 0; j < size; j++) {
+                narrow[j] = (byte) lowByte(floats[j]);
+                if ((narrow[j] & 0xFF) != floats[j]) {
+                    form = Form.FLOATS;
+                    return;
+                }
             }
         }
+    }
+
+    /** Returns the values of a row that {@link #isBytes}. */
+    byte[] bytes() {
         return bytes;
     }
 
-    /** Returns whether every value is a whole number from 0 to 255. */
-    boolean fitsBytes() {
+    /** Writes each column's value to its place among zeros; returns false if a value does not fit a byte. */
+    boolean scatter(int[] places, byte[] into) {
+        narrow();
         if (form == Form.BYTES) {
-            return true;
-        }
-        float[] held = form == Form.FLOATS ? floats : values;
-        for (int i = 0; i < size; i++) {
-            if (lowByte(held[i]) != held[i]) {
-                return false;
+            for (int j = 0; j < size; j++) {
+                into[places[j]] = bytes[j];
+            }
+        } else if (form == Form.SPARSE) {
+            for (int i = 0; i < size; i++) {
+                int value = lowByte(values[i]);
+                if (value != values[i]) {
+                    return false;
+                }
+                into[places[columns[i]]] = (byte) value;
             }
         }
-        return true;
+        return form != Form.FLOATS;
     }
 
     /** This buffer, in sparse form, as a set of one row. */
