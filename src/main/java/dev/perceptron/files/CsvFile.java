@@ -97,7 +97,7 @@ final class CsvFile {
         int[] sources = new int[head.width];
         Arrays.setAll(sources, c -> c);
         TableEncoder encoder = new TableEncoder(table, sources, indicators);
-        cells.forEach(row -> {
+        cells.drain(row -> {
             if (roles.label < 0) {
                 row.label = labelOf(row.get(label), label);
             }

@@ -190,7 +190,7 @@ public final class DataFile {
     private Dataset inMemory(@Nullable Columns expected) throws IOException {
         try (Tape tape = new Tape()) {
             Reading reading = new Reading(source.name(), hints, expected, expected == null, tape::add, progress);
-            Columns columns = parse(reading, Tape::new);
+            Columns columns = parse(reading, tape::draft);
             return Dataset.of(tape, columns, reading.labels.names(), reading.notes);
         }
     }

@@ -1,8 +1,10 @@
 package dev.perceptron.rows;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -17,6 +19,23 @@ public final class Tape implements RowStore {
     private long bytes;
     private int end;
 
+    /** Chunks whose rows have been drained. */
+    private final Deque<ByteBuffer> spare;
+
+    /** Starts empty. */
+    public Tape() {
+        this(new ArrayDeque<>());
+    }
+
+    private Tape(Deque<ByteBuffer> spare) {
+        this.spare = spare;
+    }
+
+    /** Returns an empty tape that leaves its memory to this one as it is drained. */
+    public Tape draft() {
+        return new Tape(spare);
+    }
+
     @Override
     public void add(Row row) {
         int length = Records.compact(row);
@@ -28,7 +47,11 @@ public final class Tape implements RowStore {
     /** Returns the last chunk, positioned at room for {@code length} bytes of records, each to be registered. */
     ByteBuffer reserve(int length) {
         if (chunks.isEmpty() || chunks.get(chunks.size() - 1).capacity() - end < length) {
-            chunks.add(Records.allocate(Math.max(length, (int) Math.min(LARGEST_CHUNK, 4096 + 3 * bytes))));
+            ByteBuffer used = spare.poll();
+            chunks.add(
+                    used != null && used.capacity() >= length
+                            ? used
+                            : Records.allocate(Math.max(length, (int) Math.min(LARGEST_CHUNK, 4096 + 3 * bytes))));
             end = 0;
         }
         return chunks.get(chunks.size() - 1).position(end);
@@ -64,7 +87,7 @@ public final class Tape implements RowStore {
 
     /** Returns the label of a row. */
     public int label(int row) {
-        return chunks.get((int) (places[row] >>> 32)).getInt((int) places[row]);
+        return chunks.get(chunkOf(row)).getInt((int) places[row]);
     }
 
     @Override
@@ -73,16 +96,34 @@ public final class Tape implements RowStore {
     }
 
     @Override
+    public void drain(Consumer<Row> action) {
+        RowSource rows = rows(0);
+        Row buffer = new Row();
+        for (int row = 0; row < count; row++) {
+            Workers.checkInterrupt();
+            rows.read(row, buffer);
+            if (row + 1 < count && chunkOf(row + 1) != chunkOf(row)) {
+                spare.add(chunks.get(chunkOf(row)));
+            }
+            action.accept(buffer);
+        }
+        close();
+    }
+
+    private int chunkOf(int row) {
+        return (int) (places[row] >>> 32);
+    }
+
+    @Override
     public void close() {
         clear();
+        spare.clear();
         chunks.clear();
     }
 
     /** Returns a view of the rows so far. */
     public RowSource rows(int width) {
         return RowSource.of(
-                count,
-                width,
-                (row, into) -> Records.read(chunks.get((int) (places[row] >>> 32)), (int) places[row], into));
+                count, width, (row, into) -> Records.read(chunks.get(chunkOf(row)), (int) places[row], into));
     }
 }
