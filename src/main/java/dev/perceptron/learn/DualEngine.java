@@ -102,7 +102,7 @@ final class DualEngine implements Engine {
                 }
             }
         });
-        run.log().recent.clear();
+        run.log().forgetRecent();
         return mistakes;
     }
 

@@ -26,11 +26,14 @@ final class DualTile extends MovablePlanes {
     private final Tile tile;
 
     private final int[] members = new int[TILE];
-    private final float[] kernelValues = new float[TILE];
+
     private final double[] lanes;
     private final double[] lateLanes;
-    private int kernelRow = -1;
     private int seen;
+
+    // The log's vectors whose kernel values the tile holds.
+    private int firstHeld;
+    private int endHeld;
 
     /** Keeps the compiler from dropping the loads that fetch rows. */
     @SuppressWarnings("UnusedVariable")
@@ -47,7 +50,7 @@ final class DualTile extends MovablePlanes {
     /** Takes the rows from {@code order[from]} on, whose running scores include the log's first {@code seen} updates. */
     void load(int[] order, int from, int seen) {
         this.seen = seen;
-        kernelRow = -1;
+        endHeld = 0;
         tile.clear();
         int size = Math.min(TILE, order.length - from);
         for (int lane = 0; lane < size; lane++) {
@@ -85,13 +88,15 @@ final class DualTile extends MovablePlanes {
         Routines routines = run.routines();
         for (; seen < run.log().recent.size(); seen++) {
             UpdateLog.Entry update = run.log().recent.get(seen);
-            if (update.row().row() != kernelRow) {
-                run.kernel().values(routines, update.row(), tile, kernelValues);
-                kernelRow = update.row().row();
+            if (update.vector() >= endHeld) {
+                firstHeld = update.vector();
+                endHeld = Math.min(firstHeld + Tile.BATCH, run.log().vectors.size());
+                run.kernel().values(routines, run.log().vectors, firstHeld, endHeld - firstHeld, tile);
             }
-            routines.axpy(update.amount(), kernelValues, 0, lanes, update.plane() * TILE, tile.count());
+            int at = Tile.result(update.vector() - firstHeld);
+            routines.axpy(update.amount(), tile.results(), at, lanes, update.plane() * TILE, tile.count());
             if (lateLanes.length > 0) {
-                routines.axpy(update.late(), kernelValues, 0, lateLanes, update.plane() * TILE, tile.count());
+                routines.axpy(update.late(), tile.results(), at, lateLanes, update.plane() * TILE, tile.count());
             }
         }
     }
@@ -113,7 +118,7 @@ final class DualTile extends MovablePlanes {
 
     @Override
     public void add(int lane, int plane, float amount, long visits) {
-        run.log().add(run.kernel(), members[lane], plane, amount, visits);
+        run.log().add(run.rows(), members[lane], plane, amount, visits);
         catchUp();
     }
 }

@@ -1,9 +1,10 @@
 package dev.perceptron.learn;
 
 import dev.perceptron.rows.SparseRows;
+import dev.perceptron.rows.SparseVector;
 import dev.perceptron.rows.Tile;
 import dev.perceptron.simd.Routines;
-import java.util.Arrays;
+import java.util.List;
 
 /** A kernel between a set of rows and the rows of a tile, in float, with the same bits on every backend. */
 final class Kernel {
@@ -11,7 +12,7 @@ final class Kernel {
     private final float gamma;
     private final int degree;
     private final float coef0;
-    private final SparseRows rows;
+
     private final float[] norms;
 
     /** One divisor for all columns goes into gamma, and so leaves whole numbers whole. */
@@ -20,10 +21,10 @@ final class Kernel {
         this.gamma = (float) (gamma / options.biasStep());
         degree = (int) options.number(Option.DEGREE);
         coef0 = (float) options.number(Option.COEF0);
-        this.rows = rows;
+
         norms = new float[rows.count()];
         for (int row = 0; row < norms.length; row++) {
-            norms[row] = Tile.norm(rows.values(), rows.firstValue(row), rows.firstValue(row) + rows.entries(row));
+            norms[row] = SparseVector.of(rows, row).norm();
         }
     }
 
@@ -48,41 +49,24 @@ final class Kernel {
         return total == 0 ? 1 : (rbf ? 1.5 : 1) * options.biasStep() / total;
     }
 
-    /** Writes the kernel of one of the rows with each row of a tile. */
-    void values(Routines routines, int row, Tile tile, float[] out) {
-        int from = rows.firstValue(row);
-        tile.dots(routines, rows.columns(), rows.values(), from, from + rows.entries(row), out);
-        finish(routines, row, tile, out);
-    }
-
-    /** Does the same from a copy of the row. */
-    void values(Routines routines, Copy copy, Tile tile, float[] out) {
-        tile.dots(routines, copy.columns(), copy.values(), 0, copy.columns().length, out);
-        finish(routines, copy.row(), tile, out);
-    }
-
-    /** Copies made one after the other lie side by side in memory, where the rows themselves are scattered. */
-    @SuppressWarnings("ArrayRecordComponent")
-    record Copy(int row, int[] columns, float[] values) {}
-
-    Copy copy(int row) {
-        int from = rows.firstValue(row);
-        int to = from + rows.entries(row);
-        return new Copy(row, Arrays.copyOfRange(rows.columns(), from, to), Arrays.copyOfRange(rows.values(), from, to));
+    /** Leaves in a tile's results the kernel of each of its rows with {@code size} others, from {@code first} on. */
+    void values(Routines routines, List<SparseVector> others, int first, int size, Tile tile) {
+        tile.dots(routines, others, first, size);
+        float[] dots = tile.results();
+        for (int i = 0; i < size; i++) {
+            int at = Tile.result(i);
+            if (type == KernelType.RBF) {
+                routines.gaussian(gamma, others.get(first + i).norm(), tile.norms(), dots, at, tile.count());
+            } else if (type == KernelType.POLY) {
+                for (int r = at; r < at + tile.count(); r++) {
+                    dots[r] = polynomial(dots[r]);
+                }
+            }
+        }
     }
 
     float norm(int row) {
         return norms[row];
-    }
-
-    private void finish(Routines routines, int row, Tile tile, float[] out) {
-        if (type == KernelType.RBF) {
-            routines.gaussian(gamma, norms[row], tile.norms(), out, tile.count());
-        } else if (type == KernelType.POLY) {
-            for (int r = 0; r < tile.count(); r++) {
-                out[r] = polynomial(out[r]);
-            }
-        }
     }
 
     private float polynomial(float dot) {

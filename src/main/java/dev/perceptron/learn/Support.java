@@ -6,18 +6,25 @@ import dev.perceptron.rows.Planes;
 import dev.perceptron.rows.Row;
 import dev.perceptron.rows.RowSource;
 import dev.perceptron.rows.SparseRows;
+import dev.perceptron.rows.SparseVector;
 import dev.perceptron.rows.Tile;
 import dev.perceptron.simd.Routines;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** Scores rows against support vectors: the sum in double, in their order, of coefficient times kernel value. */
 final class Support {
     final ModelState.Dual learned;
     private final Kernel kernel;
+    private final List<SparseVector> vectors = new ArrayList<>();
 
     Support(Options options, ModelState.Dual learned) {
         this.learned = learned;
         kernel = new Kernel(options, learned.gamma(), learned.vectors());
+        for (int row = 0; row < learned.vectors().count(); row++) {
+            vectors.add(SparseVector.of(learned.vectors(), row));
+        }
     }
 
     /** Returns planes for scaled rows, to be looked at in order. */
@@ -31,7 +38,7 @@ final class Support {
         private final Routines routines;
         private final Tile tile;
         private final Row buffer = new Row();
-        private final float[] kernelValues = new float[TILE];
+
         private final double[] lanes = new double[count * TILE];
         private int first = -1;
 
@@ -62,12 +69,15 @@ final class Support {
             Arrays.fill(lanes, 0);
             SparseRows coefficients = learned.coefficients();
             for (int vector = 0; vector < coefficients.count(); vector++) {
-                kernel.values(routines, vector, tile, kernelValues);
+                if (vector % Tile.BATCH == 0) {
+                    kernel.values(routines, vectors, vector, Math.min(Tile.BATCH, vectors.size() - vector), tile);
+                }
+                int at = Tile.result(vector % Tile.BATCH);
                 int start = coefficients.firstValue(vector);
                 for (int i = start; i < start + coefficients.entries(vector); i++) {
                     double coefficient = coefficients.values()[i];
                     routines.axpy(
-                            coefficient, kernelValues, 0, lanes, coefficients.columns()[i] * TILE, tile.count());
+                            coefficient, tile.results(), at, lanes, coefficients.columns()[i] * TILE, tile.count());
                 }
             }
         }

@@ -2,6 +2,7 @@ package dev.perceptron.learn;
 
 import dev.perceptron.rows.Capacity;
 import dev.perceptron.rows.SparseRows;
+import dev.perceptron.rows.SparseVector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -10,10 +11,13 @@ import java.util.TreeMap;
 
 /** The dual form's updates: this epoch's in their order, and the totals of all for each row and plane. */
 final class UpdateLog {
-    /** Plane {@code plane} moved by {@code amount} times row {@code row}; {@code late} is that times the visits before. */
-    record Entry(Kernel.Copy row, int plane, double amount, double late) {}
+    /** Plane {@code plane} moved by {@code amount} times one of the {@link #vectors}; {@code late} is that times the visits before. */
+    record Entry(int vector, int plane, double amount, double late) {}
 
     final List<Entry> recent = new ArrayList<>();
+    /** The rows of the recent updates. */
+    final List<SparseVector> vectors = new ArrayList<>();
+
     final double[] bias;
     private final double[] lateBias;
     private final double biasStep;
@@ -22,6 +26,7 @@ final class UpdateLog {
     /** By {@code row * planes + plane}: the sum of the amounts, and of the late amounts. */
     private final TreeMap<Long, double[]> totals = new TreeMap<>();
 
+    private int lastRow;
     private double moved;
     private long count;
 
@@ -32,11 +37,12 @@ final class UpdateLog {
         lateBias = new double[planes];
     }
 
-    void add(Kernel kernel, int row, int plane, double amount, long visits) {
-        Kernel.Copy last =
-                recent.isEmpty() ? null : recent.get(recent.size() - 1).row();
-        Entry entry =
-                new Entry(last != null && last.row() == row ? last : kernel.copy(row), plane, amount, amount * visits);
+    void add(SparseRows rows, int row, int plane, double amount, long visits) {
+        if (vectors.isEmpty() || row != lastRow) {
+            vectors.add(SparseVector.of(rows, row).copy());
+            lastRow = row;
+        }
+        Entry entry = new Entry(vectors.size() - 1, plane, amount, amount * visits);
         recent.add(entry);
         double[] total = totals.computeIfAbsent((long) row * planes + plane, key -> new double[2]);
         total[0] += amount;
@@ -47,7 +53,12 @@ final class UpdateLog {
         count++;
     }
 
-    /** Returns each plane's bias.  */
+    void forgetRecent() {
+        recent.clear();
+        vectors.clear();
+    }
+
+    /** Returns each plane's bias. */
     double[] bias(Mean mean) {
         double[] result = new double[planes];
         Arrays.setAll(result, plane -> mean.of(bias[plane], lateBias[plane]));

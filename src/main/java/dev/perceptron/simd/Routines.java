@@ -76,11 +76,12 @@ public interface Routines {
             double[] out);
 
     /**
-     * {@code out[r] = Σ values[i] tile[places[columns[i]] + r]} for at least {@code rows} rows of a tile, in float and
-     * in the order of {@code i}.
+     * {@code tile[sums + r] += Σ values[i] tile[places[columns[i]] + r]} for at least {@code rows} rows of a tile, in
+     * float and in the order of {@code i}. Stops before the first column from {@code limit} on, and returns that entry.
      */
-    void tileDots(int[] columns, float[] values, int from, int to, int[] places, float[] tile, int rows, float[] out);
+    int tileDots(
+            int[] columns, float[] values, int from, int to, int limit, int[] places, float[] tile, int rows, int sums);
 
     /** Turns at least {@code rows} of a tile's dot products into {@code exp(-gamma (norm + norms[r] - 2 dots[r]))}. */
-    void gaussian(float gamma, float norm, float[] norms, float[] dots, int rows);
+    void gaussian(float gamma, float norm, float[] norms, float[] dots, int offset, int rows);
 }

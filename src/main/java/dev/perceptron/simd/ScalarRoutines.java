@@ -1,7 +1,5 @@
 package dev.perceptron.simd;
 
-import java.util.Arrays;
-
 /** The routines as plain loops. They run on any JVM, and start fast. */
 final class ScalarRoutines implements Routines {
     static final ScalarRoutines INSTANCE = new ScalarRoutines();
@@ -156,26 +154,34 @@ final class ScalarRoutines implements Routines {
     }
 
     @Override
-    public void tileDots(
-            int[] columns, float[] values, int from, int to, int[] places, float[] tile, int rows, float[] out) {
+    public int tileDots(
+            int[] columns,
+            float[] values,
+            int from,
+            int to,
+            int limit,
+            int[] places,
+            float[] tile,
+            int rows,
+            int sums) {
+        int i = from;
         if (rows == 1) {
-            float sum = 0;
-            for (int i = from; i < to; i++) {
+            float sum = tile[sums];
+            for (; i < to && columns[i] < limit; i++) {
                 sum += values[i] * tile[places[columns[i]]];
             }
-            out[0] = sum;
-            return;
+            tile[sums] = sum;
         }
-        Arrays.fill(out, 0, rows, 0f);
-        for (int i = from; i < to; i++) {
-            axpy(values[i], tile, places[columns[i]], out, 0, rows);
+        for (; i < to && columns[i] < limit; i++) {
+            axpy(values[i], tile, places[columns[i]], tile, sums, rows);
         }
+        return i;
     }
 
     @Override
-    public void gaussian(float gamma, float norm, float[] norms, float[] dots, int rows) {
+    public void gaussian(float gamma, float norm, float[] norms, float[] dots, int offset, int rows) {
         for (int r = 0; r < rows; r++) {
-            dots[r] = Exp.of((norms[r] + norm - dots[r] * 2f) * -gamma);
+            dots[offset + r] = Exp.of((norms[r] + norm - dots[offset + r] * 2f) * -gamma);
         }
     }
 }

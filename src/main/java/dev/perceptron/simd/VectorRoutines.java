@@ -262,12 +262,29 @@ final class VectorRoutines extends Throwable implements Routines {
     }
 
     @Override
-    public void tileDots(
-            int[] columns, float[] values, int from, int to, int[] places, float[] tile, int rows, float[] out) {
+    public int tileDots(
+            int[] columns,
+            float[] values,
+            int from,
+            int to,
+            int limit,
+            int[] places,
+            float[] tile,
+            int rows,
+            int sums) {
+        int i = from;
         // Each lane is one row and sums in column order, so the width cannot change a bit.
         for (int r = 0; r < rows; r += 8 * LANES) {
-            FloatVector a = zero(FLOATS), b = a, c = a, d = a, e = a, f = a, g = a, h = a;
-            for (int i = from; i < to; i++) {
+            int out = sums + r;
+            FloatVector a = fromArray(FLOATS, tile, out);
+            FloatVector b = fromArray(FLOATS, tile, out + LANES);
+            FloatVector c = fromArray(FLOATS, tile, out + 2 * LANES);
+            FloatVector d = fromArray(FLOATS, tile, out + 3 * LANES);
+            FloatVector e = fromArray(FLOATS, tile, out + 4 * LANES);
+            FloatVector f = fromArray(FLOATS, tile, out + 5 * LANES);
+            FloatVector g = fromArray(FLOATS, tile, out + 6 * LANES);
+            FloatVector h = fromArray(FLOATS, tile, out + 7 * LANES);
+            for (i = from; i < to && columns[i] < limit; i++) {
                 FloatVector value = broadcast(FLOATS, values[i]);
                 int at = places[columns[i]] + r;
                 a = fromArray(FLOATS, tile, at).mul(value).add(a);
@@ -279,20 +296,22 @@ final class VectorRoutines extends Throwable implements Routines {
                 g = fromArray(FLOATS, tile, at + 6 * LANES).mul(value).add(g);
                 h = fromArray(FLOATS, tile, at + 7 * LANES).mul(value).add(h);
             }
-            zero(FLOATS).add(a).intoArray(out, r);
-            zero(FLOATS).add(b).intoArray(out, r + LANES);
-            zero(FLOATS).add(c).intoArray(out, r + 2 * LANES);
-            zero(FLOATS).add(d).intoArray(out, r + 3 * LANES);
-            zero(FLOATS).add(e).intoArray(out, r + 4 * LANES);
-            zero(FLOATS).add(f).intoArray(out, r + 5 * LANES);
-            zero(FLOATS).add(g).intoArray(out, r + 6 * LANES);
-            zero(FLOATS).add(h).intoArray(out, r + 7 * LANES);
+            FloatVector zero = zero(FLOATS);
+            zero.add(a).intoArray(tile, out);
+            zero.add(b).intoArray(tile, out + LANES);
+            zero.add(c).intoArray(tile, out + 2 * LANES);
+            zero.add(d).intoArray(tile, out + 3 * LANES);
+            zero.add(e).intoArray(tile, out + 4 * LANES);
+            zero.add(f).intoArray(tile, out + 5 * LANES);
+            zero.add(g).intoArray(tile, out + 6 * LANES);
+            zero.add(h).intoArray(tile, out + 7 * LANES);
         }
+        return i;
     }
 
     /** {@link Exp#of}, operation for operation. */
     @Override
-    public void gaussian(float gamma, float norm, float[] norms, float[] dots, int rows) {
+    public void gaussian(float gamma, float norm, float[] norms, float[] dots, int offset, int rows) {
         if (rows == 0) {
             return;
         }
@@ -308,7 +327,7 @@ final class VectorRoutines extends Throwable implements Routines {
         FloatVector c5 = broadcast(FLOATS, Exp.C5);
         FloatVector c6 = broadcast(FLOATS, Exp.C6);
         for (int i = 0; i < rows; i += LANES) {
-            FloatVector dot = fromArray(FLOATS, dots, i);
+            FloatVector dot = fromArray(FLOATS, dots, offset + i);
             FloatVector distance = fromArray(FLOATS, norms, i).add(norm).sub(dot.add(dot));
             FloatVector x = distance.mul(-gamma).min(zero(FLOATS)).max(floor);
             FloatVector shifted = x.mul(log2e).add(rounder);
@@ -317,7 +336,7 @@ final class VectorRoutines extends Throwable implements Routines {
             FloatVector series = r.mul(c6).add(c5).mul(r).add(c4).mul(r).add(c3);
             series = series.mul(r).add(c2).mul(r).add(one).mul(r).add(one);
             IntVector power = shifted.reinterpretAsInts().add(127).lanewise(LSHL, 23);
-            series.mul(power.reinterpretAsFloats()).intoArray(dots, i);
+            series.mul(power.reinterpretAsFloats()).intoArray(dots, offset + i);
         }
     }
 

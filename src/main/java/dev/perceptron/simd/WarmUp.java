@@ -67,6 +67,7 @@ public enum WarmUp {
         float[] y = new float[2 * TILE];
         double[] sums = new double[2 * TILE];
         int[] zeros = new int[LINE];
+        int[] columns = {0, 1};
         int lanes = routines.lanes();
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long before = threads.getCurrentThreadAllocatedBytes();
@@ -86,8 +87,8 @@ public enum WarmUp {
                 routines.scaleTwice(x, 0, x, y, 0, length);
             }
             if (this == DUAL) {
-                routines.tileDots(zeros, x, 0, 1, zeros, x, full, y);
-                routines.gaussian(1f, 1f, x, y, full);
+                routines.tileDots(columns, x, 0, 1 + call % 2, 1, zeros, y, full, 0);
+                routines.gaussian(1f, 1f, x, y, 0, full);
             } else {
                 routines.absDot(x, 0, x, length);
                 routines.unpack(zeros, 0, full * LINE, y, 0);

@@ -88,8 +88,8 @@ class SimdTest {
             }
             float[] scalar = new float[Routines.TILE];
             float[] vector = new float[Routines.TILE];
-            Backend.SCALAR.routines(0).gaussian(1, 0, norms, scalar, Routines.TILE);
-            Backend.VECTOR.routines(0).gaussian(1, 0, norms, vector, Routines.TILE);
+            Backend.SCALAR.routines(0).gaussian(1, 0, norms, scalar, 0, Routines.TILE);
+            Backend.VECTOR.routines(0).gaussian(1, 0, norms, vector, 0, Routines.TILE);
             assertArrayEquals(scalar, vector);
             for (int i = 0; i < norms.length; i++) {
                 assertEquals(1, scalar[i] / Math.exp(-norms[i]), 5e-7);
