@@ -10,6 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's share of an epoch: its own weights, and the stretch of the visits that it makes. */
 final class Part {
+    /** A larger window would push itself out of the second-level cache as it is fetched. */
+    private static final int LARGEST_WINDOW_BYTES = 3 << 19;
+
+    /** Rows too long for that are fetched in the order of their visits, about this much at a time. */
+    private static final int STEP_BYTES = 1 << 16;
+
     private final Weights weights;
     private final RowRule<LinearPlanes> rule;
     private final Step step;
@@ -60,15 +66,18 @@ final class Part {
             planes = LinearPlanes.bind(block.rows(), weights(), step, routines, end - start);
             rows = block.rows();
         }
+        long rowBytes = 1 + block.rows().bytes() / block.rows().count();
+        boolean windowFits = rowBytes * Shuffle.WINDOW <= LARGEST_WINDOW_BYTES;
+        int stride = windowFits ? Shuffle.WINDOW : (int) (1 + STEP_BYTES / rowBytes);
         long mistakes = 0;
         for (int at = start; at < end; ) {
             Workers.checkInterrupt();
-            int windowEnd = (int) Math.min(end, (at / Shuffle.WINDOW + 1L) * Shuffle.WINDOW);
-            if (block.runs().length > 0) {
-                fetch(block, at, windowEnd);
+            int next = (int) Math.min(end, (at / stride + 1L) * stride);
+            if (block.runs().length > 0 && stride > 1) {
+                fetch(block, windowFits ? block.runs() : block.order(), windowFits ? Shuffle.RUN : 1, at, next);
             }
-            mistakes += visit(planes, block, at, windowEnd, visits + block.first() - from);
-            at = windowEnd;
+            mistakes += visit(planes, block, at, next, visits + block.first() - from);
+            at = next;
         }
         return mistakes;
     }
@@ -85,13 +94,13 @@ final class Part {
     }
 
     /** The hardware cannot foresee a shuffled order. Loads that depend on nothing overlap their cache misses. */
-    private void fetch(Block block, int start, int end) {
+    private void fetch(Block block, int[] runs, int run, int start, int end) {
         int sum = 0;
-        for (int i = start - start % Shuffle.RUN; i <= end - Shuffle.RUN; i += Shuffle.RUN) {
-            int first = block.runs()[i];
-            int last = block.runs()[i + Shuffle.RUN - 1];
+        for (int i = start - start % run; i <= end - run; i += run) {
+            int first = runs[i];
+            int last = runs[i + run - 1];
             // In a subset, or round the end of the ring, a run's rows may lie far apart.
-            if (first <= last && last - first < 3 * Shuffle.RUN) {
+            if (first <= last && last - first < 3 * run) {
                 sum += block.rows().touch(first, last + 1) + block.targets().labels()[first];
             }
         }

@@ -113,9 +113,9 @@ public final class Row {
             if (indices[i] < 0 || !Float.isFinite(given[i])) {
                 throw new IllegalArgumentException("index " + indices[i] + " with value " + given[i] + " is not valid");
             }
-            columns[i] = indices[i];
-            values[i] = given[i];
         }
+        System.arraycopy(indices, 0, columns, 0, size);
+        System.arraycopy(given, 0, values, 0, size);
         int repeated = tidy();
         if (repeated >= 0) {
             throw new IllegalArgumentException("index " + repeated + " occurs twice in a row");
@@ -131,11 +131,17 @@ public final class Row {
 
     /** Sorts a sparse row by column and drops its zeros. Returns a column that occurs twice, or -1. */
     public int tidy() {
+        // Most rows are tidy already, which is far cheaper to see than to bring about.
+        int steps = 0;
+        int nonZeros = size == 0 ? 0 : nonZero(values[0]);
         for (int i = 1; i < size; i++) {
-            if (columns[i - 1] > columns[i]) {
-                sort();
-                break;
-            }
+            steps |= columns[i] - columns[i - 1] - 1;
+            nonZeros += nonZero(values[i]);
+        }
+        if (steps < 0) {
+            sort();
+        } else if (nonZeros == size) {
+            return -1;
         }
         int kept = 0;
         int previous = -1;

@@ -8,6 +8,16 @@ public sealed interface Rows extends RowSource permits DenseRows, SparseRows {
     /** Returns how many values a pass over all rows reads. */
     long stored();
 
+    /** Returns the bytes that those values take. */
+    default long bytes() {
+        return stored()
+                * switch (layout()) {
+                    case BYTES -> 1;
+                    case SPARSE -> 8;
+                    default -> 4;
+                };
+    }
+
     /** Returns whether any value is NaN. */
     boolean hasGaps();
 

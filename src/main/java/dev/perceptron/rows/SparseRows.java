@@ -8,6 +8,7 @@ public final class SparseRows implements Rows, EntryRows {
     private final int[] starts;
     private final int[] columns;
     private final float[] values;
+    private final boolean hasGaps;
 
     /** Wraps the three arrays without a copy or a check. */
     public SparseRows(int width, int[] starts, int[] columns, float[] values) {
@@ -15,6 +16,12 @@ public final class SparseRows implements Rows, EntryRows {
         this.starts = starts;
         this.columns = columns;
         this.values = values;
+        int end = starts[starts.length - 1];
+        int i = 0;
+        while (i < end && !Float.isNaN(values[i])) {
+            i++;
+        }
+        hasGaps = i < end;
     }
 
     /** Copies the non-zero values of {@code source}. */
@@ -61,12 +68,7 @@ public final class SparseRows implements Rows, EntryRows {
 
     @Override
     public boolean hasGaps() {
-        for (int i = starts[count()] - 1; i >= 0; i--) {
-            if (Float.isNaN(values[i])) {
-                return true;
-            }
-        }
-        return false;
+        return hasGaps;
     }
 
     @Override
