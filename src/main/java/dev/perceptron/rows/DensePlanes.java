@@ -64,7 +64,7 @@ final class DensePlanes extends LinearPlanes {
         fetchesBefore = fetches ? rows.count() - 1 : 0;
         values = CacheLines.aligned((count + 2L) * stride, (double) visits * count * stride >= WORTH_ALIGNING);
         late = new double[weights.keepsLate() ? count * stride : 0];
-        bias = weights.bias.clone();
+        bias = Arrays.copyOf(weights.bias, count + Routines.PADDING);
         float[] byColumn = step.inverses();
         inverses = new float[byColumn == null ? 0 : stride];
         expanded = start(count);
@@ -105,10 +105,7 @@ final class DensePlanes extends LinearPlanes {
             return;
         }
         expand(row);
-        routines.dots(values, expanded, length, values, start(0), stride, count, scores);
-        for (int plane = 0; plane < count; plane++) {
-            scores[plane] += bias[plane];
-        }
+        routines.dots(values, expanded, length, values, start(0), stride, count, bias, scores);
     }
 
     /**

@@ -19,7 +19,7 @@ public interface Routines {
     /** The values in a block of a packed row. */
     int BLOCK_VALUES = 4 * BLOCK_WORDS;
 
-    /** The spare elements that the table and the output of {@link #combine} need at their ends. */
+    /** The spare elements that arrays by plane need at their ends, for {@link #dots} and {@link #combine}. */
     int PADDING = 64;
 
     /** The rows that lie side by side in a tile. */
@@ -34,8 +34,17 @@ public interface Routines {
     /** Estimates {@code Σ x[i] y[i]}. */
     float dot(float[] x, int xOffset, float[] y, int yOffset, int length);
 
-    /** Estimates the dot products of {@code x} with {@code planes} rows of {@code w}; the length is whole lines. */
-    void dots(float[] x, int xOffset, int length, float[] w, int wOffset, int stride, int planes, double[] out);
+    /** Estimates {@code out[p] = x · w[p] + bias[p]} for {@code planes} rows of {@code w}; the length is whole lines. */
+    void dots(
+            float[] x,
+            int xOffset,
+            int length,
+            float[] w,
+            int wOffset,
+            int stride,
+            int planes,
+            double[] bias,
+            double[] out);
 
     /** Estimates the dot product of a packed row of {@code count} words with {@code w}. */
     float dotPacked(int[] words, int offset, int count, float[] w, int wOffset);

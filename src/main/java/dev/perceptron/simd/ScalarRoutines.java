@@ -43,9 +43,18 @@ final class ScalarRoutines implements Routines {
     }
 
     @Override
-    public void dots(float[] x, int xOffset, int length, float[] w, int wOffset, int stride, int planes, double[] out) {
+    public void dots(
+            float[] x,
+            int xOffset,
+            int length,
+            float[] w,
+            int wOffset,
+            int stride,
+            int planes,
+            double[] bias,
+            double[] out) {
         for (int p = 0; p < planes; p++) {
-            out[p] = dot(x, xOffset, w, wOffset + p * stride, length);
+            out[p] = dot(x, xOffset, w, wOffset + p * stride, length) + bias[p];
         }
     }
 

@@ -87,7 +87,16 @@ final class VectorRoutines extends Throwable implements Routines {
     }
 
     @Override
-    public void dots(float[] x, int xOffset, int length, float[] w, int wOffset, int stride, int planes, double[] out) {
+    public void dots(
+            float[] x,
+            int xOffset,
+            int length,
+            float[] w,
+            int wOffset,
+            int stride,
+            int planes,
+            double[] bias,
+            double[] out) {
         // Loads are the limit, so five planes share each load of x; more would spill the registers that hold their
         // addresses. A last group that is not full repeats its last plane, and writes into the padding.
         int last = wOffset + (planes - 1) * stride;
@@ -104,11 +113,11 @@ final class VectorRoutines extends Throwable implements Routines {
                 d = values.fma(fromArray(FLOATS, w, w3 + i), d);
                 e = values.fma(fromArray(FLOATS, w, w4 + i), e);
             }
-            out[p] = zero(FLOATS).add(a).reduceLanes(ADD);
-            out[p + 1] = zero(FLOATS).add(b).reduceLanes(ADD);
-            out[p + 2] = zero(FLOATS).add(c).reduceLanes(ADD);
-            out[p + 3] = zero(FLOATS).add(d).reduceLanes(ADD);
-            out[p + 4] = zero(FLOATS).add(e).reduceLanes(ADD);
+            out[p] = zero(FLOATS).add(a).reduceLanes(ADD) + bias[p];
+            out[p + 1] = zero(FLOATS).add(b).reduceLanes(ADD) + bias[p + 1];
+            out[p + 2] = zero(FLOATS).add(c).reduceLanes(ADD) + bias[p + 2];
+            out[p + 3] = zero(FLOATS).add(d).reduceLanes(ADD) + bias[p + 3];
+            out[p + 4] = zero(FLOATS).add(e).reduceLanes(ADD) + bias[p + 4];
         }
     }
 

@@ -81,7 +81,7 @@ public enum WarmUp {
                 routines.axpy(1.0, x, 0, sums, 0, length);
             }
             if (this == DENSE) {
-                routines.dots(x, 0, LINE, y, 0, 0, full, sums);
+                routines.dots(x, 0, LINE, y, 0, 0, full, sums, sums);
                 routines.dot(x, 0, y, 0, 5 * length);
                 routines.axpy(1f, x, 0, y, 0, length);
                 routines.scaleTwice(x, 0, x, y, 0, length);
