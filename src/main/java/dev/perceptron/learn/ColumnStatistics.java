@@ -1,6 +1,9 @@
 package dev.perceptron.learn;
 
 import dev.perceptron.rows.Row;
+import dev.perceptron.rows.RowScan;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Each column's mean and spread, in one pass over the non-zero values in row order, so that every layout gives the same
@@ -18,12 +21,76 @@ final class ColumnStatistics {
     private final int[] gaps;
     private int rows;
 
-    ColumnStatistics(int width) {
+    /** Rows of bytes that are not in the figures yet; null unless all rows so far were bytes. */
+    private @Nullable ByteTotals waiting;
+
+    /** While there are such rows: the columns without an origin. */
+    private int[] unseen = {};
+
+    ColumnStatistics(RowScan scan, int width) {
         figures = new double[FIGURES * width];
         gaps = new int[width];
+        scan.forEach(this::add);
+        settle();
     }
 
-    void add(Row row) {
+    /** Sums of bytes are exact in any order, so they can take a shorter way, unless they set a column's origin. */
+    private void add(Row row) {
+        if (!row.isBytes()) {
+            settle();
+            waiting = null;
+        } else if (rows == 0) {
+            waiting = new ByteTotals(gaps.length);
+            unseen = RowOrder.identity(gaps.length);
+        }
+        rows++;
+        if (waiting == null) {
+            addEntries(row);
+        } else if (hasUnseenColumn(row.bytes())) {
+            addEntries(row);
+            dropSeenColumns();
+        } else {
+            waiting.add(row.bytes());
+            if (waiting.rows() == ByteTotals.MOST_ROWS) {
+                settle();
+            }
+        }
+    }
+
+    private boolean hasUnseenColumn(byte[] row) {
+        int any = 0;
+        for (int column : unseen) {
+            any |= row[column];
+        }
+        return any != 0;
+    }
+
+    private void dropSeenColumns() {
+        int kept = 0;
+        for (int column : unseen) {
+            if (nonZero(column) == 0) {
+                unseen[kept++] = column;
+            }
+        }
+        unseen = Arrays.copyOf(unseen, kept);
+    }
+
+    private void settle() {
+        if (waiting == null) {
+            return;
+        }
+        for (int column = 0; column < gaps.length; column++) {
+            int at = FIGURES * column;
+            long origin = (long) figures[at + ORIGIN];
+            long offsets = waiting.sum(column) - origin * waiting.count(column);
+            figures[at + NON_ZERO] += (double) waiting.count(column);
+            figures[at + SUM] += (double) offsets;
+            figures[at + SQUARES] += (double) (waiting.squares(column) - origin * (waiting.sum(column) + offsets));
+        }
+        waiting.clear();
+    }
+
+    private void addEntries(Row row) {
         int entries = row.toSparse();
         int[] columns = row.columns();
         float[] values = row.values();
@@ -40,7 +107,6 @@ final class ColumnStatistics {
             figures[at + SUM] += offset;
             figures[at + SQUARES] += offset * offset;
         }
-        rows++;
     }
 
     int rows() {

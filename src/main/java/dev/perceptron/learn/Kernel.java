@@ -39,8 +39,7 @@ final class Kernel {
         if (options.isOn(Option.GAMMA)) {
             return options.number(Option.GAMMA);
         }
-        ColumnStatistics statistics = new ColumnStatistics(rows.width());
-        rows.forEach(statistics::add);
+        ColumnStatistics statistics = new ColumnStatistics(rows, rows.width());
         boolean rbf = options.kernel() == KernelType.RBF;
         double total = 0;
         for (int column = 0; column < rows.width(); column++) {

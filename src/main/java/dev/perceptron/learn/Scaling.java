@@ -149,12 +149,11 @@ final class Scaling {
     }
 
     private ColumnStatistics statistics(RowScan rows) {
-        ColumnStatistics statistics = new ColumnStatistics(width());
-        rows.forEach(row -> {
+        RowScan selected = action -> rows.forEach(row -> {
             select(row);
-            statistics.add(row);
+            action.accept(row);
         });
-        return statistics;
+        return new ColumnStatistics(selected, width());
     }
 
     /** Returns the place of a raw column that has one. */

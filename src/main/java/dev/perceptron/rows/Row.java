@@ -297,7 +297,7 @@ public final class Row {
     }
 
     /** Returns the values of a row that {@link #isBytes}. */
-    byte[] bytes() {
+    public byte[] bytes() {
         return bytes;
     }
 
