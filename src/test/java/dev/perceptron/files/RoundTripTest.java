@@ -90,6 +90,28 @@ public class RoundTripTest {
     }
 
     @ParameterizedTest
+    @ValueSource(floats = {255, 256, -1, 0.5f})
+    void aTableOfSmallWholeNumbersMayTurnOutToHoldOthers(float late) throws IOException {
+        Points points = Fixtures.whole(1, 3000, 40, 3, 256);
+        points.x()[2500][17] = late;
+        assertEquals(
+                describe(points.dataset()),
+                describe(file(points.csv().replace(".0,", ",")).read()));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\n", "\r\n", "\r"})
+    void libsvmLinesMayEndAnywhereInABuffer(String end) throws IOException {
+        Points points = Fixtures.whole(1, 9000, 3, 2, 256);
+        String expected = describe(points.dataset());
+        for (int shift = 0; shift < 30; shift++) {
+            String text = ("#" + " ".repeat(shift) + "\n" + points.libsvm()).replace("\n", end);
+            assertEquals(expected, describe(file(text.strip()).read()));
+            assertRefused(() -> file(text + "1 x").read(), "line 9002");
+        }
+    }
+
+    @ParameterizedTest
     @ValueSource(ints = {0x08, 0x09, 0x0B, 0x0C, 0x0D, 0x0E})
     void idxOfEveryType(int type) throws IOException {
         Points points = Fixtures.points(
