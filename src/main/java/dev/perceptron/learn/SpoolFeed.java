@@ -1,5 +1,7 @@
 package dev.perceptron.learn;
 
+import dev.perceptron.rows.Rows;
+
 import dev.perceptron.data.SpooledData;
 import dev.perceptron.rows.Layout;
 import dev.perceptron.rows.RowSource;
@@ -27,6 +29,9 @@ final class SpoolFeed implements Feed {
     private final int[] classOf;
     private final float[] classWeights;
     private final Layout layout;
+
+/** Whether the first rows fit bytes; {@link #layout} is then for the windows that do not. */
+private final boolean packs;
     private final int windowRows;
     private final Tape tape = new Tape();
 
@@ -43,9 +48,9 @@ final class SpoolFeed implements Feed {
 
         Layout asked = setup.options().layout();
         spool.load(0, spool.endOfRun(0, 1024, WINDOW_BYTES / 8), tape);
-        // Packing pays over many epochs, and a window is used once.
+        
         Layout fastest = Layout.floatsOrSparse(window());
-        layout = asked == Layout.AUTO ? fastest : asked;
+        layout = asked == Layout.AUTO ? fastest : asked; packs = asked == Layout.AUTO && asked.arrange(window()).layout() == Layout.BYTES;
         // The shuffled order follows from the size of a window, so the layout that was asked for must not change that.
         double rowBytes = (double) spool.bytes() / spool.count();
         double laidOut = fastest == Layout.SPARSE ? 8 * Layout.nonZerosPerRow(window()) : 4.0 * scaling.width();
@@ -59,8 +64,7 @@ final class SpoolFeed implements Feed {
 
     @Override
     public Layout layout() {
-        return layout;
-    }
+        return packs ? Layout.BYTES : layout; }
 
     @Override
     public double stored() {
@@ -107,6 +111,6 @@ final class SpoolFeed implements Feed {
         for (int row = 0; row < weights.length; row++) {
             weights[row] = classWeights[labels[row]];
         }
-        return new Block(layout.arrange(window()), new Targets(labels, weights), order, first, new int[0]);
+        Rows rows = packs ? layout.unlessBytes(window()) : layout.arrange(window()); return new Block(rows, new Targets(labels, weights), order, first, new int[0]);
     }
 }

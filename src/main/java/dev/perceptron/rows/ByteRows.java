@@ -34,7 +34,7 @@ final class ByteRows implements DenseRows {
     static @Nullable ByteRows copyOf(RowSource source) {
         int width = source.width();
         int padded = Capacity.of((width + BLOCK_VALUES - 1L) / BLOCK_VALUES * BLOCK_VALUES);
-        RowSource sample = Layout.sample(source);
+        RowSource sample = Layout.sample(source, Math.min(Layout.SAMPLE_ROWS, 32 + source.count() / 32));
         int[] slots = slotsByFrequency(sample);
         int[] places = new int[width];
         for (int column = 0; column < width; column++) {

@@ -14,7 +14,7 @@ public enum Layout {
     /** The non-zero values alone. */
     SPARSE;
 
-    private static final int SAMPLE_ROWS = 512;
+    static final int SAMPLE_ROWS = 512;
 
     // Where the layouts' epoch times cross; bench/cliffs.py measures them side by side.
     private static final double SPARSE_BEATS_FLOATS = 0.15;
@@ -36,9 +36,14 @@ public enum Layout {
             return rows;
         }
         double density = nonZerosPerRow(source) / Math.max(1, source.width());
-        Rows packed =
-                density >= SPARSE_BEATS_BYTES && source.width() >= BYTES_BEAT_FLOATS ? BYTES.holding(source) : null;
-        return packed != null ? packed : floatsOrSparse(density).arrange(source);
+        Layout other = floatsOrSparse(density);
+        return density >= SPARSE_BEATS_BYTES && source.width() >= BYTES_BEAT_FLOATS ? other.unlessBytes(source) : other.arrange(source);
+    }
+
+    /** Returns {@code source} as bytes if it fits them, else in this layout. Internal. */
+    public Rows unlessBytes(RowSource source) {
+        Rows packed = BYTES.holding(source);
+        return packed != null ? packed : arrange(source);
     }
 
     private @Nullable Rows holding(RowSource source) {
@@ -63,18 +68,18 @@ public enum Layout {
 
     /** Estimates the non-zero values in a row from a sample. Internal. */
     public static double nonZerosPerRow(RowSource source) {
-        RowSource sample = sample(source);
+        RowSource sample = sample(source, SAMPLE_ROWS);
         long[] total = {0};
         sample.forEach(row -> total[0] += row.toSparse());
         return (double) total[0] / Math.max(1, sample.count());
     }
 
     /** Returns rows from all over {@code source}; steps of the golden ratio cannot fall in with a period in the data. */
-    static RowSource sample(RowSource source) {
-        if (source.count() <= SAMPLE_ROWS) {
+    static RowSource sample(RowSource source, int size) {
+        if (source.count() <= size) {
             return source;
         }
-        int[] rows = new int[SAMPLE_ROWS];
+        int[] rows = new int[size];
         Arrays.setAll(rows, i -> (int) ((Integer.toUnsignedLong(i * 0x9E3779B9) * source.count()) >>> 32));
         return source.select(rows);
     }

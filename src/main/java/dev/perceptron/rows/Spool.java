@@ -27,6 +27,9 @@ public final class Spool implements RowStore {
     private long bytes;
     private int count;
 
+    /** Whether all records are equally long, which spares reading their offsets. */
+    private boolean isUniform = true;
+
     /** Opens an empty spool under {@code java.io.tmpdir}. */
     public Spool() {
         try {
@@ -53,7 +56,7 @@ public final class Spool implements RowStore {
         if (count == Integer.MAX_VALUE) {
             throw new IllegalArgumentException("the limit is " + Integer.MAX_VALUE + " rows");
         }
-        pendingOffsets.putLong(bytes);
+        isUniform &= bytes == (long) count * length; pendingOffsets.putLong(bytes);
         Records.write(row, pendingRecords);
         bytes += length;
         count++;
@@ -112,9 +115,7 @@ public final class Spool implements RowStore {
 
     private long offsetOf(int row) {
         if (row == count) {
-            return bytes;
-        }
-        fill(offset.clear(), offsets, (long) row * Long.BYTES);
+            return bytes; } else if (isUniform) { return bytes / count * row; } fill(offset.clear(), offsets, (long) row * Long.BYTES);
         return offset.getLong(0);
     }
 
