@@ -14,6 +14,7 @@ from scipy import sparse
 
 import harness as h
 
+ROUNDS = 2
 EPOCHS = 10
 OPTIONS = ["scale=none", "rule=classic", f"epochs={EPOCHS}"]
 MOST_DENSE_CELLS = 200_000_000
@@ -84,24 +85,26 @@ def measure(case: Case, folder: Path) -> list[str]:
     # A program would hand over mostly full rows as a dense array.
     h.save(folder, forms[-1] if len(values) > x.shape[0] * x.shape[1] / 4 else x, y)
     run = partial(h.ours, folder, folder, "epoch", *OPTIONS, flags=case.flags)
-    auto = h.ours(folder, folder, "fit", *OPTIONS, flags=case.flags)
-    # What auto chose has been timed; the question is whether anything else is faster.
-    others = [f"layout={layout}" for layout in layouts if f"{layout} layout" not in auto["path"]]
-    rivals = {other: run(other, "backend=vector")["seconds"] for other in others} | {
-        "backend=scalar": run("backend=scalar")["seconds"]
-    }
-    rival = min(rivals, key=lambda name: rivals[name])
 
     def fit(form: Any, epochs: int) -> None:
         h.perceptron(epochs, True, case.classes).fit(form, y)
 
-    peers = [h.per_epoch(partial(fit, form), EPOCHS) for form in forms]
+    # The sides take turns, so that a slow spell of the machine does not fall on one alone.
+    autos, rivals, peers = [], [], []
+    for _ in range(ROUNDS):
+        autos.append(h.ours(folder, folder, "fit", *OPTIONS, flags=case.flags))
+        chosen = autos[0]["path"].split(", ")[1].removesuffix(" layout")
+        # What auto chose has been timed; the question is whether anything else is faster.
+        rivals += [(run(f"layout={name}", "backend=vector")["seconds"], name) for name in layouts if name != chosen]
+        rivals.append((run("backend=scalar")["seconds"], "scalar"))
+        peers += [h.per_epoch(partial(fit, form), EPOCHS) for form in forms]
+    seconds, (rival_seconds, rival) = min(auto["seconds"] for auto in autos), min(rivals)
     return [
-        auto["path"].split(", ")[1].removesuffix(" layout"),
-        h.duration(auto["seconds"]),
-        f"{auto['seconds'] / rivals[rival]:.2f} ({rival})",
-        f"{min(epoch for epoch, _ in peers) / auto['seconds']:.1f}×",
-        f"{min(whole for _, whole in peers) / auto['fit']:.1f}×",
+        chosen,
+        h.duration(seconds),
+        f"{seconds / rival_seconds:.2f} ({rival})",
+        f"{min(epoch for epoch, _ in peers) / seconds:.1f}×",
+        f"{min(whole for _, whole in peers) / min(auto['fit'] for auto in autos):.1f}×",
     ]
 
 

@@ -1,14 +1,19 @@
 #!/usr/bin/env python3
-"""Runs scikit-learn, mlpack and this library on the same work, and prints the ratios and each side's accuracy."""
+"""Runs scikit-learn, mlpack and this library on the same work, and prints the ratios and each side's accuracy.
+
+If OTHER_JAVA_HOME names a second JDK, our side runs on that too.
+"""
 
 import json
+import os
 import sys
 import tempfile
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
-from functools import partial
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import mlpack
 import numpy as np
@@ -18,6 +23,8 @@ from sklearn.datasets import dump_svmlight_file, make_blobs
 
 import harness as h
 
+ROUNDS = 3
+OTHER_JDK = os.environ.get("OTHER_JAVA_HOME")
 CLASSIC = ["scale=255", "rule=classic", "rate=0.0001", "epochs=30"]
 CLASSIC_FLAGS = ["--positive=5,6,7,8,9", "--no-shuffle", *("--" + option for option in CLASSIC)]
 UNSCALED = ["scale=none", "rule=classic", "epochs=10", "shuffle=false"]
@@ -28,15 +35,25 @@ SCRIPT = [sys.executable, str(Path(__file__).with_name("sklearn_process.py"))]
 class Side:
     name: str
     seconds: float
-    accuracy: float
+    accuracy: float | None = None
     mebibytes: float | None = None
+
+
+@dataclass
+class Work:
+    """How to time each side once; a limit is no peer, but what the machine allows."""
+
+    ours: Callable[[], Side]
+    peers: Callable[[], list[Side]]
+    limits: Callable[[], list[Side]] = list
 
 
 @dataclass
 class Row:
     ours: Side
     peers: list[Side]
-    notes: list[str] = field(default_factory=list)
+    limits: list[Side]
+    other_jdk: Side | None
 
 
 def sklearn_epochs(x: Any, y: np.ndarray, test: tuple[Any, np.ndarray], shuffle: bool, epochs: int) -> list[Side]:
@@ -71,42 +88,50 @@ class Comparison:
         self.test_pixels, self.test_digits = h.mnist("t10k")
         self.x, self.test_x = self.pixels / np.float32(255), self.test_pixels / np.float32(255)
 
-    def timed(self, task: str, y: np.ndarray, test_y: np.ndarray, *options: str) -> Side:
+    def timed(self, task: str, y: np.ndarray, test_y: np.ndarray, *options: str) -> Callable[[], Side]:
         train = h.save(self.scratch / "train", self.pixels, y)
-        result = h.ours(train, h.save(self.scratch / "test", self.test_pixels, test_y), task, *options)
-        return Side("perceptron", result["seconds"], result["accuracy"])
+        return partial(warm, train, h.save(self.scratch / "test", self.test_pixels, test_y), task, *options)
 
-    def classic(self, shuffle: bool) -> Row:
+    def classic(self, shuffle: bool) -> Work:
         y, test_y = (self.digits >= 5).astype(int), (self.test_digits >= 5).astype(int)
-        peers = sklearn_epochs(self.x, y, (self.test_x, test_y), shuffle, 30)
-        if not shuffle:
-            peers.append(mlpack_epochs(self.x, y, (self.test_x, test_y), 30))
-        return Row(self.timed("epoch", y, test_y, *CLASSIC, f"shuffle={shuffle}", "threads=1"), peers)
 
-    def ten_classes(self) -> Row:
-        test = (self.test_x, self.test_digits)
-        peers = [*sklearn_epochs(self.x, self.digits, test, True, 10), mlpack_epochs(self.x, self.digits, test, 10)]
-        return Row(self.timed("epoch", self.digits, self.test_digits), peers)
+        def peers() -> list[Side]:
+            sides = sklearn_epochs(self.x, y, (self.test_x, test_y), shuffle, 30)
+            return sides if shuffle else [*sides, mlpack_epochs(self.x, y, (self.test_x, test_y), 30)]
 
-    def synthetic(self, x: Any) -> Row:
+        return Work(self.timed("epoch", y, test_y, *CLASSIC, f"shuffle={shuffle}", "threads=1"), peers)
+
+    def ten_classes(self) -> Work:
+        x, y, test = self.x, self.digits, (self.test_x, self.test_digits)
+        return Work(
+            self.timed("epoch", y, self.test_digits),
+            lambda: [*sklearn_epochs(x, y, test, True, 10), mlpack_epochs(x, y, test, 10)],
+        )
+
+    def synthetic(self, x: Any) -> Work:
         y = h.noisy_labels(x, 2, np.random.default_rng(2))
         folder = h.save(self.scratch / "train", x, y)
-        peers = sklearn_epochs(x, y, (x, y), False, 10)
-        result = h.ours(folder, folder, "epoch", *UNSCALED)
-        row = Row(Side("perceptron", result["seconds"], result["accuracy"]), peers)
-        if not sparse.issparse(x):
-            row.peers.append(mlpack_epochs(x, y, (x, y), 10))
-            limits = h.ours(folder, folder, "read")
-            words, lines = h.duration(limits["seconds"]), h.duration(limits["lines"])
-            row.notes.append(f"merely reading every word takes {words}, and one word of each cache line {lines}")
-        return row
+        ours, peers = (
+            partial(warm, folder, folder, "epoch", *UNSCALED),
+            partial(sklearn_epochs, x, y, (x, y), False, 10),
+        )
+        if sparse.issparse(x):
+            return Work(ours, peers)
 
-    def predict(self) -> Row:
+        def limits() -> list[Side]:
+            read = h.ours(folder, folder, "read")
+            return [Side("merely reading every word", read["seconds"]), Side("one word a cache line", read["lines"])]
+
+        return Work(ours, lambda: [*peers(), mlpack_epochs(x, y, (x, y), 10)], limits)
+
+    def predict(self) -> Work:
         model = h.perceptron(10, True, 10).fit(self.x, self.digits)
         accuracy = model.score(self.test_x, self.test_digits)
-        forms = {"dense": self.x, "CSR": sparse.csr_matrix(self.x)}
-        peers = [Side(f"scikit-learn {name}", h.best(partial(model.predict, x)), accuracy) for name, x in forms.items()]
-        return Row(self.timed("predict", self.digits, self.test_digits), peers)
+        forms = {"scikit-learn dense": self.x, "scikit-learn CSR": sparse.csr_matrix(self.x)}
+        return Work(
+            self.timed("predict", self.digits, self.test_digits),
+            lambda: [Side(name, h.best(partial(model.predict, x)), accuracy) for name, x in forms.items()],
+        )
 
     def files(self, kind: str) -> list[str]:
         if kind == "idx":
@@ -119,38 +144,85 @@ class Comparison:
                 dump_svmlight_file(x.astype(int), y.astype(int), path, zero_based=False)
         return paths
 
-    def cold(self, kind: str) -> Row:
+    def cold(self, kind: str) -> Work:
         train, test = self.files(kind)
-        peer = h.process([*SCRIPT, kind, train, test], 3)
-        side = Side("scikit-learn script", peer.seconds, float(peer.output), peer.mebibytes)
-        return Row(cold_jar("test", train, "--test", test, *CLASSIC_FLAGS), [side])
+        return Work(
+            partial(cold_jar, "test", train, "--test", test, *CLASSIC_FLAGS), partial(script, kind, train, test)
+        )
 
-    def small(self) -> Row:
+    def decimals(self) -> Work:
+        rng = np.random.default_rng(5)
+        x, path = rng.standard_normal((400_000, 30), np.float32), str(self.scratch / "decimals.csv")
+        np.savetxt(path, np.column_stack([h.noisy_labels(x, 2, rng), x]), fmt=["%d"] + ["%.5f"] * 30, delimiter=",")
+        return Work(partial(cold_jar, "train", path), partial(script, "decimals", path, path))
+
+    def small(self) -> Work:
         points, classes = make_blobs(150, 4, centers=3, cluster_std=4, random_state=0)
         path = self.scratch / "small.csv"
         lines = (",".join(f"{value:.1f}" for value in p) + f",kind{c}\n" for p, c in zip(points, classes, strict=True))
         path.write_text("".join(lines))
-        peer = h.process([*SCRIPT, "small", str(path), str(path)], 5)
-        return Row(
-            cold_jar("train", path), [Side("scikit-learn script", peer.seconds, float(peer.output), peer.mebibytes)]
-        )
+        return Work(partial(cold_jar, "train", path), partial(script, "small", str(path), str(path)))
 
-    def kernel(self) -> Row:
-        peer = h.process([*SCRIPT, "svc", *self.files("idx")])
-        fitting, accuracy = map(float, peer.output.split())
-        side = cold_jar("test", "mnist:train", "--test", "mnist:test", "--kernel", "rbf", flags=["-Xmx1g"])
-        return Row(side, [Side("scikit-learn SVC(), the fit alone", fitting, accuracy, peer.mebibytes)])
+    def kernel(self) -> Work:
+        @cache  # it takes minutes, so once will do
+        def svc() -> list[Side]:
+            peer = h.process([*SCRIPT, "svc", *self.files("idx")])
+            fitting, accuracy = map(float, peer.output.split())
+            return [Side("scikit-learn SVC(), the fit alone", fitting, accuracy, peer.mebibytes)]
+
+        words = ("mnist:train", "--test", "mnist:test", "--kernel", "rbf")
+        return Work(partial(cold_jar, "test", *words, flags=["-Xmx1g"]), svc)
+
+
+def warm(train: Path, test: Path, task: str, *options: str) -> Side:
+    result = h.ours(train, test, task, *options)
+    return Side("perceptron", result["seconds"], result["accuracy"])
+
+
+def script(*words: str) -> list[Side]:
+    peer = h.process([*SCRIPT, *words], 2)
+    return [Side("scikit-learn script", peer.seconds, float(peer.output), peer.mebibytes)]
 
 
 def cold_jar(part: str, *words: object, flags: list[str] | None = None) -> Side:
-    run = h.process(h.jar("train", *words, flags=flags or []), 7)
+    run = h.process(h.jar("train", *words, flags=flags or []), 2)
     counts = json.loads(h.process(h.jar("train", *words, "--json")).output)[part]
     return Side("perceptron", run.seconds, counts["accuracy"], run.mebibytes)
 
 
+def fastest(sides: Sequence[Side]) -> Side:
+    """Returns the best time of one side's rounds, with the most memory."""
+    best = min(sides, key=lambda side: side.seconds)
+    return best if best.mebibytes is None else replace(best, mebibytes=max(side.mebibytes or 0 for side in sides))
+
+
+def measure(work: Work) -> Row:
+    """The sides take turns, so that a slow spell of the machine does not fall on one alone."""
+    ours, others, peers, limits = [], [], [], []
+    for _ in range(ROUNDS):
+        ours.append(work.ours())
+        if OTHER_JDK:
+            with mock.patch.dict(os.environ, JAVA_HOME=OTHER_JDK):
+                others.append(work.ours())
+        limits.append(work.limits())
+        peers.append(work.peers())
+    return Row(
+        fastest(ours),
+        sorted(map(fastest, zip(*peers, strict=True)), key=lambda peer: peer.seconds),
+        list(map(fastest, zip(*limits, strict=True))),
+        fastest(others) if others else None,
+    )
+
+
 def describe(side: Side) -> str:
     memory = "" if side.mebibytes is None else f", {side.mebibytes:.0f} MiB"
-    return f"{h.duration(side.seconds)} ({side.accuracy:.2%}{memory})"
+    return h.duration(side.seconds) + ("" if side.accuracy is None else f" ({side.accuracy:.2%}{memory})")
+
+
+def cells(name: str, row: Row) -> list[str]:
+    others = "; ".join(f"{side.name} {describe(side)}" for side in row.peers + row.limits)
+    jdk = [f"{row.other_jdk.seconds / row.ours.seconds:.2f}"] if row.other_jdk else []
+    return [name, f"**{row.peers[0].seconds / row.ours.seconds:.1f}×**", describe(row.ours), others, *jdk]
 
 
 def main() -> None:
@@ -158,7 +230,7 @@ def main() -> None:
     rng = np.random.default_rng
     with tempfile.TemporaryDirectory() as scratch:
         c = Comparison(Path(scratch))
-        works: dict[str, Callable[[], Row]] = {
+        works: dict[str, Callable[[], Work]] = {
             "classic experiment, warm epoch, one thread": lambda: c.classic(False),
             "the same, shuffled": lambda: c.classic(True),
             "ten-class averaged epoch, shuffled": c.ten_classes,
@@ -168,18 +240,18 @@ def main() -> None:
             "cold process, classic experiment from IDX.gz": lambda: c.cold("idx"),
             "cold process, from CSV": lambda: c.cold("csv"),
             "cold process, from LIBSVM": lambda: c.cold("libsvm"),
+            "cold process, default options, 400,000 × 30 decimal CSV": c.decimals,
             "cold process, 150-row CSV": c.small,
             "cold process, kernel MNIST": c.kernel,
         }
-        rows = {name: work() for name, work in works.items() if h.picks(arguments, name)}
-    cells = []
-    for name, row in rows.items():
-        ratio = min(peer.seconds for peer in row.peers) / row.ours.seconds
-        others = [f"{peer.name} {describe(peer)}" for peer in sorted(row.peers, key=lambda peer: peer.seconds)]
-        cells.append([name, f"**{ratio:.1f}×**", describe(row.ours), "; ".join(others + row.notes)])
+        rows = {name: measure(work()) for name, work in works.items() if h.picks(arguments, name)}
     intro = f"Beside scikit-learn {sklearn.__version__} and mlpack {mlpack.__version__}, by `bench/peers.py`."
     headings = ["work", "ratio", "perceptron (accuracy)", "peers, fastest first (accuracy)"]
-    folder = h.report(arguments, "peers.md", [intro, "", *h.table(headings, cells)])
+    if OTHER_JDK:
+        version = h.process([str(Path(OTHER_JDK, "bin", "java")), "--version"]).output.split()[1]
+        headings.append(f"our time on JDK {version} ÷ this JDK's")
+    table = h.table(headings, [cells(name, row) for name, row in rows.items()])
+    folder = h.report(arguments, "peers.md", [intro, "", *table])
     if folder:
         (folder / "peers.json").write_text(json.dumps({name: asdict(row) for name, row in rows.items()}, indent=1))
 

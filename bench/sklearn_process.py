@@ -37,6 +37,11 @@ def main(kind: str, train: str, test: str) -> None:
         return
     from sklearn.linear_model import Perceptron
 
+    if kind == "decimals":
+        numbers = np.loadtxt(train, delimiter=",", dtype=np.float32)
+        x, labels = numbers[:, 1:], numbers[:, 0]
+        print(Perceptron(max_iter=10, tol=None).fit(x, labels).score(x, labels))
+        return
     if kind == "small":
         from sklearn.preprocessing import StandardScaler
 
