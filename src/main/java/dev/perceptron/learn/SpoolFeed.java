@@ -1,10 +1,9 @@
 package dev.perceptron.learn;
 
-import dev.perceptron.rows.Rows;
-
 import dev.perceptron.data.SpooledData;
 import dev.perceptron.rows.Layout;
 import dev.perceptron.rows.RowSource;
+import dev.perceptron.rows.Rows;
 import dev.perceptron.rows.Spool;
 import dev.perceptron.rows.Tape;
 import java.util.function.Consumer;
@@ -30,8 +29,9 @@ final class SpoolFeed implements Feed {
     private final float[] classWeights;
     private final Layout layout;
 
-/** Whether the first rows fit bytes; {@link #layout} is then for the windows that do not. */
-private final boolean packs;
+    /** Whether the first rows fit bytes; {@link #layout} is then for the windows that do not. */
+    private final boolean packs;
+
     private final int windowRows;
     private final Tape tape = new Tape();
 
@@ -48,9 +48,10 @@ private final boolean packs;
 
         Layout asked = setup.options().layout();
         spool.load(0, spool.endOfRun(0, 1024, WINDOW_BYTES / 8), tape);
-        
+
         Layout fastest = Layout.floatsOrSparse(window());
-        layout = asked == Layout.AUTO ? fastest : asked; packs = asked == Layout.AUTO && asked.arrange(window()).layout() == Layout.BYTES;
+        layout = asked == Layout.AUTO ? fastest : asked;
+        packs = asked == Layout.AUTO && asked.arrange(window()).layout() == Layout.BYTES;
         // The shuffled order follows from the size of a window, so the layout that was asked for must not change that.
         double rowBytes = (double) spool.bytes() / spool.count();
         double laidOut = fastest == Layout.SPARSE ? 8 * Layout.nonZerosPerRow(window()) : 4.0 * scaling.width();
@@ -64,7 +65,8 @@ private final boolean packs;
 
     @Override
     public Layout layout() {
-        return packs ? Layout.BYTES : layout; }
+        return packs ? Layout.BYTES : layout;
+    }
 
     @Override
     public double stored() {
@@ -111,6 +113,7 @@ private final boolean packs;
         for (int row = 0; row < weights.length; row++) {
             weights[row] = classWeights[labels[row]];
         }
-        Rows rows = packs ? layout.unlessBytes(window()) : layout.arrange(window()); return new Block(rows, new Targets(labels, weights), order, first, new int[0]);
+        Rows rows = packs ? layout.unlessBytes(window()) : layout.arrange(window());
+        return new Block(rows, new Targets(labels, weights), order, first, new int[0]);
     }
 }

@@ -6,8 +6,11 @@ import dev.perceptron.simd.Routines;
  * Each column's weights side by side, for sparse or narrow rows: an entry costs one cache line for all planes. Works on
  * the {@link Weights} in place, and computes the defined scores outright.
  */
-final class EntryPlanes extends LinearPlanes {
+sealed class EntryPlanes extends LinearPlanes permits SparsePlane {
     private final EntryRows rows;
+
+    /** The {@link Magnitude} of the largest weight that an update has left. */
+    int largest;
 
     EntryPlanes(EntryRows rows, Weights weights, Step step, Routines routines) {
         super(weights, step, routines);
@@ -56,17 +59,21 @@ final class EntryPlanes extends LinearPlanes {
         float[] inverses = step.inverses();
         float[] table = weights.values;
         double[] late = weights.late;
+        int top = largest;
         for (int i = 0; i < entries; i++) {
             int column = columns[firstColumn + i];
             float delta = values[firstValue + i];
             if (inverses != null) {
                 delta = delta * inverses[column] * inverses[column];
             }
-            table[column * count + plane] += amount * delta;
+            float weight = table[column * count + plane] + amount * delta;
+            table[column * count + plane] = weight;
+            top = Math.max(top, Magnitude.of(weight));
             if (late.length > 0) {
                 late[column * count + plane] += lateAmount * delta;
             }
         }
+        largest = top;
         weights.bias[plane] += amount * step.bias();
         if (late.length > 0) {
             weights.lateBias[plane] += lateAmount * step.bias();

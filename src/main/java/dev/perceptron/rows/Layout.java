@@ -37,7 +37,9 @@ public enum Layout {
         }
         double density = nonZerosPerRow(source) / Math.max(1, source.width());
         Layout other = floatsOrSparse(density);
-        return density >= SPARSE_BEATS_BYTES && source.width() >= BYTES_BEAT_FLOATS ? other.unlessBytes(source) : other.arrange(source);
+        return density >= SPARSE_BEATS_BYTES && source.width() >= BYTES_BEAT_FLOATS
+                ? other.unlessBytes(source)
+                : other.arrange(source);
     }
 
     /** Returns {@code source} as bytes if it fits them, else in this layout. Internal. */

@@ -30,6 +30,14 @@ public abstract sealed class LinearPlanes extends MovablePlanes permits DensePla
         if (rows instanceof DenseRows dense && !(rows instanceof FloatRows && rows.width() < narrow)) {
             return new DensePlanes(dense, weights, step, routines, visits);
         }
+        double entries = (double) rows.stored() / rows.count();
+        // Estimates start with a pass over the weights.
+        if (rows instanceof SparseRows sparse
+                && weights.planes == 1
+                && entries >= NARROW
+                && entries * visits > rows.width()) {
+            return new SparsePlane(sparse, weights, step, routines);
+        }
         return new EntryPlanes((EntryRows) rows, weights, step, routines);
     }
 

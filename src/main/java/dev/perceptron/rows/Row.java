@@ -354,6 +354,6 @@ public final class Row {
     }
 
     private static int nonZero(float value) {
-        return -(Float.floatToRawIntBits(value) & Integer.MAX_VALUE) >>> 31;
+        return -Magnitude.of(value) >>> 31;
     }
 }

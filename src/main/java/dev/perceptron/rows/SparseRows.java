@@ -8,7 +8,7 @@ public final class SparseRows implements Rows, EntryRows {
     private final int[] starts;
     private final int[] columns;
     private final float[] values;
-    private final boolean hasGaps;
+    private final float peak;
 
     /** Wraps the three arrays without a copy or a check. */
     public SparseRows(int width, int[] starts, int[] columns, float[] values) {
@@ -16,12 +16,7 @@ public final class SparseRows implements Rows, EntryRows {
         this.starts = starts;
         this.columns = columns;
         this.values = values;
-        int end = starts[starts.length - 1];
-        int i = 0;
-        while (i < end && !Float.isNaN(values[i])) {
-            i++;
-        }
-        hasGaps = i < end;
+        peak = Magnitude.toFloat(Magnitude.largest(values, starts[starts.length - 1]));
     }
 
     /** Copies the non-zero values of {@code source}. */
@@ -68,7 +63,12 @@ public final class SparseRows implements Rows, EntryRows {
 
     @Override
     public boolean hasGaps() {
-        return hasGaps;
+        return Float.isNaN(peak);
+    }
+
+    /** Returns the size of the largest value. */
+    float peak() {
+        return peak;
     }
 
     @Override

@@ -56,7 +56,8 @@ public final class Spool implements RowStore {
         if (count == Integer.MAX_VALUE) {
             throw new IllegalArgumentException("the limit is " + Integer.MAX_VALUE + " rows");
         }
-        isUniform &= bytes == (long) count * length; pendingOffsets.putLong(bytes);
+        isUniform &= bytes == (long) count * length;
+        pendingOffsets.putLong(bytes);
         Records.write(row, pendingRecords);
         bytes += length;
         count++;
@@ -115,7 +116,11 @@ public final class Spool implements RowStore {
 
     private long offsetOf(int row) {
         if (row == count) {
-            return bytes; } else if (isUniform) { return bytes / count * row; } fill(offset.clear(), offsets, (long) row * Long.BYTES);
+            return bytes;
+        } else if (isUniform) {
+            return bytes / count * row;
+        }
+        fill(offset.clear(), offsets, (long) row * Long.BYTES);
         return offset.getLong(0);
     }
 

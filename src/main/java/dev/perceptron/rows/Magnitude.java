@@ -1,0 +1,23 @@
+package dev.perceptron.rows;
+
+/** Sizes of floats as their bits, which compare as cheap integers; a NaN is the largest of all. */
+final class Magnitude {
+    private Magnitude() {}
+
+    static int of(float value) {
+        return Float.floatToRawIntBits(value) & Integer.MAX_VALUE;
+    }
+
+    /** Returns the largest among the first {@code count} values. */
+    static int largest(float[] values, int count) {
+        int largest = 0;
+        for (int i = 0; i < count; i++) {
+            largest = Math.max(largest, of(values[i]));
+        }
+        return largest;
+    }
+
+    static float toFloat(int magnitude) {
+        return Float.intBitsToFloat(magnitude);
+    }
+}
