@@ -14,13 +14,6 @@ final class DensePlanes extends LinearPlanes {
     /** With a smaller reach no float estimate overflows, even on bytes that are left unshifted. */
     private static final double SAFE_REACH = 1e30;
 
-    // Fetching ahead pays where about one row fits among the instructions in flight: the CPU runs ahead into shorter
-    // rows by itself, and longer ones stream well.
-    private static final int PAST_THE_CACHE = 8 << 20;
-
-    private static final int SHORTEST_FETCHED = 256;
-    private static final int LONGEST_FETCHED = 1024;
-
     /** From this many multiply-adds on, aligning the weights repays its cost. */
     private static final double WORTH_ALIGNING = 1e7;
 
@@ -38,13 +31,6 @@ final class DensePlanes extends LinearPlanes {
     private final double slackPerReach;
     private boolean reachIsLoose;
 
-    private final int fetchesBefore;
-    private int previousRow;
-
-    /** Keeps the compiler from dropping the loads that fetch rows. */
-    @SuppressWarnings("UnusedVariable")
-    private int fetched;
-
     // Where the row and the update are; each is kept for the next plane that needs it.
     private final int expanded;
     private final int delta;
@@ -57,11 +43,6 @@ final class DensePlanes extends LinearPlanes {
         this.rows = rows;
         slots = rows.slots();
         stride = CacheLines.whole(rows.peaks().length);
-        boolean fetches = rows instanceof FloatRows
-                && rows.stored() > PAST_THE_CACHE
-                && stride >= SHORTEST_FETCHED
-                && stride <= LONGEST_FETCHED;
-        fetchesBefore = fetches ? rows.count() - 1 : 0;
         values = CacheLines.aligned((count + 2L) * stride, (double) visits * count * stride >= WORTH_ALIGNING);
         late = new double[weights.keepsLate() ? count * stride : 0];
         bias = Arrays.copyOf(weights.bias, count + Routines.PADDING);
@@ -101,22 +82,11 @@ final class DensePlanes extends LinearPlanes {
     public void look(int row) {
         if (count == 1) {
             scores[0] = rows.dot(routines, row, values, start(0)) + bias[0];
-            fetchNext(row);
+
             return;
         }
         expand(row);
         routines.dots(values, expanded, length, values, start(0), stride, count, bias, scores);
-    }
-
-    /**
-     * In file order, asks for the next row before this one is judged. A mistake is a mispredicted branch, which cancels
-     * every load after it and would leave the memory idle during the update; loads before it go on.
-     */
-    private void fetchNext(int row) {
-        if (row < fetchesBefore && row == previousRow + 1) {
-            fetched += rows.touch(row + 1, row + 2);
-        }
-        previousRow = row;
     }
 
     @Override

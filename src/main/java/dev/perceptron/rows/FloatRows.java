@@ -94,7 +94,11 @@ public final class FloatRows implements DenseRows, EntryRows {
 
     @Override
     public float dot(Routines routines, int row, float[] weights, int offset) {
-        return routines.dot(values, row * width, weights, offset, width);
+        // The weights end in zeros, and running on into the next row is faster than a scalar tail.
+        int lines = CacheLines.whole(width);
+        return lines <= values.length - row * width
+                ? routines.dotStreamed(values, row * width, weights, offset, lines)
+                : routines.dot(values, row * width, weights, offset, width);
     }
 
     @Override

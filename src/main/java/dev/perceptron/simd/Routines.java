@@ -34,6 +34,11 @@ public interface Routines {
     /** Estimates {@code Σ x[i] y[i]}. */
     float dot(float[] x, int xOffset, float[] y, int yOffset, int length);
 
+    /** Does the same for whole lines of an {@code x} that is on its way from memory. */
+    default float dotStreamed(float[] x, int xOffset, float[] y, int yOffset, int length) {
+        return dot(x, xOffset, y, yOffset, length);
+    }
+
     /** Estimates {@code out[p] = x · w[p] + bias[p]} for {@code planes} rows of {@code w}; the length is whole lines. */
     void dots(
             float[] x,

@@ -43,8 +43,12 @@ final class VectorRoutines extends Throwable implements Routines {
     private static final int LANES = FLOATS.length();
     private static final int WIDE_LANES = DOUBLES.length();
 
+    /** {@link #LINE}, hidden from the compiler: it does not unroll a loop whose step it cannot know. */
+    private final int opaqueLine;
+
     private VectorRoutines() {
         super(null, null, false, false);
+        opaqueLine = LINE;
     }
 
     /** Returns the interface type, so that verifying a caller does not load this class. */
@@ -64,9 +68,6 @@ final class VectorRoutines extends Throwable implements Routines {
 
     @Override
     public float dot(float[] x, int xOffset, float[] y, int yOffset, int length) {
-        if (length == 0) {
-            return 0;
-        }
         // Four sums hide the four-cycle latency of a fused multiply-add.
         FloatVector a = zero(FLOATS), b = a, c = a, d = a;
         int i = 0;
@@ -84,6 +85,24 @@ final class VectorRoutines extends Throwable implements Routines {
             tail += x[xOffset + i] * y[yOffset + i];
         }
         return zero(FLOATS).add(a).add(b).add(c).add(d).reduceLanes(ADD) + tail;
+    }
+
+    /** The CPU fetches ahead of a load that keeps its stride. In an unrolled loop none does, from one row to the next. */
+    @Override
+    public float dotStreamed(float[] x, int xOffset, float[] y, int yOffset, int length) {
+        if (length == 0) {
+            return 0;
+        }
+        FloatVector a = zero(FLOATS), b = a;
+        for (int line = 0; line < length; line += opaqueLine) {
+            for (int i = 0; i < LINE; i += LANES) {
+                FloatVector sum =
+                        fromArray(FLOATS, x, xOffset + line + i).fma(fromArray(FLOATS, y, yOffset + line + i), a);
+                a = b;
+                b = sum;
+            }
+        }
+        return zero(FLOATS).add(a).add(b).reduceLanes(ADD);
     }
 
     @Override

@@ -82,7 +82,7 @@ public enum WarmUp {
             }
             if (this == DENSE) {
                 routines.dots(x, 0, LINE, y, 0, 0, full, sums, sums);
-                routines.dot(x, 0, y, 0, 5 * length);
+                routines.dotStreamed(x, 0, y, 0, full * LINE);
                 routines.axpy(1f, x, 0, y, 0, length);
                 routines.scaleTwice(x, 0, x, y, 0, length);
             }
