@@ -70,10 +70,13 @@ class PiecesTest {
     void streamingInOrderGivesTheWeightsOfMemory() throws IOException {
         Points points = Fixtures.whole(1, 12_000, 300, 3, 9);
         String libsvm = points.libsvm();
+        // Windows of bytes, and then one that does not fit them.
+        points.x()[11_000][5] = 0.5f;
+        String lateFraction = points.csv();
         for (int i = 0; i < 12_000; i++) {
             points.x()[i][0] = i % 50 == 0 ? Float.NaN : 1000 + i % 7;
         }
-        for (DataFile file : List.of(Fixtures.file(points.csv()), Fixtures.file(libsvm))) {
+        for (DataFile file : List.of(Fixtures.file(points.csv()), Fixtures.file(libsvm), Fixtures.file(lateFraction))) {
             Dataset memory = file.read();
             try (SpooledData disk = file.spool()) {
                 for (String settings : List.of(
