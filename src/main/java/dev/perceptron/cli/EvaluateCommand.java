@@ -1,12 +1,7 @@
 package dev.perceptron.cli;
 
-import dev.perceptron.files.DataFile;
-import dev.perceptron.files.ModelFile;
 import dev.perceptron.learn.Evaluation;
-import dev.perceptron.learn.Model;
-import dev.perceptron.learn.Options;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -28,18 +23,15 @@ final class EvaluateCommand implements Command {
 
     @Override
     public void run(Arguments arguments, Console console) throws IOException {
-        Options how = arguments.how();
-        DataFile file = DataOperand.described(arguments.operands().get(1), arguments, console);
-        Model model = ModelFile.load(Path.of(arguments.operands().get(0)));
-        FastPath fastPath =
-                new FastPath(model.options(), how, arguments.operands().get(1));
-        Evaluation evaluation = TestData.streamed(file, how, console).evaluateAndReport(model);
+        ModelOnData job = ModelOnData.open(arguments, console);
+        Evaluation evaluation =
+                TestData.streamed(job.file(), job.how(), console).evaluateAndReport(job.model());
         if (arguments.has(Flag.JSON.name())) {
             json(evaluation).print(console);
         } else {
             print(evaluation, console);
         }
-        fastPath.report(console);
+        job.fastPath().report(console);
     }
 
     private static void print(Evaluation evaluation, Console console) {

@@ -3,12 +3,9 @@ package dev.perceptron.cli;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.data.Labels;
-import dev.perceptron.files.DataFile;
-import dev.perceptron.files.ModelFile;
 import dev.perceptron.learn.Model;
 import dev.perceptron.learn.Options;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,20 +26,18 @@ final class PredictCommand implements Command {
 
     @Override
     public void run(Arguments arguments, Console console) throws IOException {
-        Options how = arguments.how();
-        DataFile file = DataOperand.described(arguments.operands().get(1), arguments, console);
-        Model model = ModelFile.load(Path.of(arguments.operands().get(0)));
-        FastPath fastPath =
-                new FastPath(model.options(), how, arguments.operands().get(1));
+        ModelOnData job = ModelOnData.open(arguments, console);
+        Model model = job.model();
         Map<String, String> cells = new HashMap<>();
         for (String name : model.classes()) {
             cells.put(name, cell(name));
         }
         boolean withScores = arguments.has("scores");
-        List<String> notes = file.withoutLabels()
-                .forEachBatch(model.columns(), batch -> write(model, batch, how, cells, withScores, console));
+        List<String> notes = job.file()
+                .withoutLabels()
+                .forEachBatch(model.columns(), batch -> write(model, batch, job.how(), cells, withScores, console));
         console.notes(notes);
-        fastPath.report(console);
+        job.fastPath().report(console);
     }
 
     private static void write(
