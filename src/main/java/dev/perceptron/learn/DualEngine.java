@@ -6,6 +6,7 @@ import dev.perceptron.data.Dataset;
 import dev.perceptron.rows.Capacity;
 import dev.perceptron.rows.Planes;
 import dev.perceptron.rows.SparseRows;
+import dev.perceptron.rows.Tile;
 import dev.perceptron.rows.Workers;
 import dev.perceptron.simd.Routines;
 import java.util.Arrays;
@@ -57,7 +58,8 @@ final class DualEngine implements Engine {
                 running,
                 new double[options.rule() == Rule.AVERAGED ? running.length : 0],
                 options.backend().routines((rows.stored() + 20.0 * all.length) * all.length));
-        tiles = new DualTile[Math.min(tileCount(), TILES_PER_THREAD * Math.min(16, workers.threads()))];
+        int wanted = workers.threads() == 1 ? 1 : TILES_PER_THREAD * Math.min(16, workers.threads());
+        tiles = new DualTile[Math.min(Math.min(wanted, tileCount()), Tile.affordable(rows))];
         Arrays.setAll(tiles, i -> new DualTile(run, planes));
         visited = tiles[0];
         RowRule<DualTile> plain = OnlineRule.of(options, planes, 0);

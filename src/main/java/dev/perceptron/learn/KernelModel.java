@@ -7,6 +7,7 @@ import dev.perceptron.rows.Row;
 import dev.perceptron.rows.RowSource;
 import dev.perceptron.rows.SparseRows;
 import dev.perceptron.rows.Step;
+import dev.perceptron.rows.Tile;
 import dev.perceptron.rows.Weights;
 import dev.perceptron.simd.Backend;
 import dev.perceptron.simd.Routines;
@@ -88,7 +89,8 @@ public final class KernelModel extends Model {
         RowSource rows = setup.forKernel(data, members);
         double work = (support.learned.vectors().stored() + 20.0 * supportVectors()) * members.length;
         Routines routines = how.backend().routines(work);
-        return new Binding(() -> support.bind(rows, routines), RowOrder.identity(members.length), work);
+        int threads = Math.min(how.threads(), Tile.affordable(support.learned.vectors()));
+        return new Binding(() -> support.bind(rows, routines), RowOrder.identity(members.length), work, threads);
     }
 
     @Override

@@ -105,7 +105,8 @@ public final class LinearModel extends Model {
         return new Binding(
                 () -> LinearPlanes.bind(rows, learned.weights(), Step.UNIT, routines, members.length),
                 prepared.places(),
-                work);
+                work,
+                how.threads());
     }
 
     @Override

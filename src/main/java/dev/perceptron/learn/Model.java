@@ -32,9 +32,9 @@ public abstract sealed class Model permits LinearModel, KernelModel {
 
     private record Scratch(Row row, Planes planes) {}
 
-    /** Planes for each thread that asks; member {@code i} is their row {@code places[i]}. */
+    /** Planes for each of up to {@code threads} threads; member {@code i} is their row {@code places[i]}. */
     @SuppressWarnings("ArrayRecordComponent")
-    record Binding(Supplier<Planes> planes, int[] places, double work) {}
+    record Binding(Supplier<Planes> planes, int[] places, double work, int threads) {}
 
     /** Does something with member {@code i}, which is row {@code row} of the planes. */
     interface RowAction {
@@ -177,7 +177,7 @@ public abstract sealed class Model permits LinearModel, KernelModel {
         Setup.requireSameColumns(columns(), data.columns());
         Binding binding = bind(data, members, how);
         int chunks = (members.length + CHUNK - 1) / CHUNK;
-        int threads = binding.work() < LinearEngine.WORTH_A_THREAD ? 1 : Math.min(chunks, how.threads());
+        int threads = binding.work() < LinearEngine.WORTH_A_THREAD ? 1 : Math.min(chunks, binding.threads());
         AtomicInteger next = new AtomicInteger();
         try (Workers workers = new Workers(threads)) {
             workers.run(threads, thread -> {

@@ -4,12 +4,11 @@ import static dev.perceptron.simd.Routines.LINE;
 
 /** What little Java lets a program do about 64-byte cache lines. */
 final class CacheLines {
-
     /** The first element of an {@link #aligned} array that starts a line: the array's header takes 16 bytes. */
     static final int FIRST = 12;
 
     /** Over half a G1 region, for heaps of up to 8 GiB. */
-    private static final int HUGE = (1 << 19) + 1024;
+    static final int HUGE = (1 << 19) + 1024;
 
     private CacheLines() {}
 

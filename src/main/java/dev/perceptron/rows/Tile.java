@@ -45,6 +45,15 @@ public final class Tile {
         Arrays.fill(places, FIRST_PLACE);
     }
 
+    /** Returns how many tiles of rows like these fit an eighth of the heap, or 1. A column in use costs all lanes. */
+    public static int affordable(SparseRows rows) {
+        long columns = Math.min(rows.width(), TILE * rows.stored() / Math.max(1, rows.count()));
+        // The array grows by doubling, and a huge one takes whole regions of the heap.
+        long floats = rows.width() + 2 * Math.max(CacheLines.HUGE, columns * STRIDE);
+        return (int)
+                Math.max(1, Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 8 / Float.BYTES / floats));
+    }
+
     /** Removes the rows. */
     public void clear() {
         for (int i = 0; i < usedCount; i++) {

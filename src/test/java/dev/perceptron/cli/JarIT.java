@@ -81,6 +81,24 @@ class JarIT {
                 result.out() + result.err());
     }
 
+    @Test
+    void aKernelOnManyThreadsFitsTheHeapThatOneNeeds() throws Exception {
+        Path data = Files.writeString(
+                folder.resolve("data.csv"), Fixtures.whole(1, 8200, 130, 2, 9).csv());
+        Result result = Jvm.run(
+                List.of(VECTORS, "-Xmx64m", "-XX:+UseG1GC"),
+                "-jar",
+                JAR,
+                "train",
+                data,
+                "--test",
+                data,
+                "--kernel=rbf",
+                "--epochs=1",
+                "--threads=32");
+        assertEquals(0, result.code(), result.err());
+    }
+
     private Path largeFile() throws IOException {
         String piece = Fixtures.gaussian(1, 2000, 100, 3, 0.1).csv();
         Path data = folder.resolve("large.csv");
