@@ -142,6 +142,22 @@ final class ColumnStatistics {
         return spread + nonZero(column) * shift * shift + zeros;
     }
 
+    double meanSquaredLength() {
+        double total = 0;
+        for (int column = 0; column < gaps.length; column++) {
+            total += squaresAround(column, 0) / rows;
+        }
+        return total;
+    }
+
+    double totalVariance() {
+        double total = 0;
+        for (int column = 0; column < gaps.length; column++) {
+            total += variance(column);
+        }
+        return total;
+    }
+
     double variance(int column) {
         return present(column) == 0 ? 0 : squaresAround(column, mean(column)) / present(column);
     }

@@ -41,10 +41,7 @@ final class Kernel {
         }
         ColumnStatistics statistics = new ColumnStatistics(rows, rows.width());
         boolean rbf = options.kernel() == KernelType.RBF;
-        double total = 0;
-        for (int column = 0; column < rows.width(); column++) {
-            total += rbf ? statistics.variance(column) : statistics.squaresAround(column, 0) / rows.count();
-        }
+        double total = rbf ? statistics.totalVariance() : statistics.meanSquaredLength();
         return total == 0 ? 1 : (rbf ? 1.5 : 1) * options.biasStep() / total;
     }
 

@@ -18,6 +18,12 @@ final class Scaling {
     /** Under this width, an array per column costs too little to be worth renumbering. */
     private static final int WIDE = 1 << 16;
 
+    /**
+     * A Gaussian kernel finds distances from squared lengths, in float. A column whose squared mean is this many times
+     * the usual variance would drown them, so it is centred under any scale, which moves no distance.
+     */
+    private static final double SWAMPS = 1e4;
+
     private final int rawWidth;
     private final @Nullable ColumnSet kept;
     private final float[] fills;
@@ -60,19 +66,22 @@ final class Scaling {
         Scaling plain = new Scaling(columns.width(), kept, none, none, none);
         boolean auto = !options.isOn(Option.SCALE);
         boolean isTable = columns instanceof Columns.Table;
-        if (!auto && !isTable) {
+        boolean isGaussian = options.kernel() == KernelType.RBF;
+        if (!auto && !isTable && !isGaussian) {
             return plain;
         }
         int width = plain.width();
         ColumnStatistics raw = plain.statistics(rows);
         float[] fills = new float[isTable ? width : 0];
-        float[] centres = new float[auto ? width : 0];
+        float[] centres = new float[auto || isGaussian ? width : 0];
+        double swamping = SWAMPS * raw.totalVariance() / width;
         for (int column = 0; column < width; column++) {
             double mean = raw.mean(column);
             if (isTable) {
                 fills[column] = (float) mean;
             }
-            if (auto && raw.variance(column) > 0 && mean * mean > 9 * raw.variance(column)) {
+            boolean matters = auto ? raw.variance(column) > 0 : isGaussian && mean * mean > swamping;
+            if (matters && mean * mean > 9 * raw.variance(column)) {
                 centres[column] = (float) mean;
             }
         }

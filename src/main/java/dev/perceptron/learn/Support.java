@@ -56,6 +56,10 @@ final class Support {
             }
             for (int plane = 0; plane < count; plane++) {
                 scores[plane] = lanes[plane * TILE + row - first] + learned.bias()[plane];
+                if (!Double.isFinite(scores[plane])) {
+                    throw new IllegalArgumentException(
+                            "the kernel overflows on a row whose values are far larger than any in training");
+                }
             }
         }
 

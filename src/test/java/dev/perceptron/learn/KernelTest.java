@@ -2,6 +2,7 @@ package dev.perceptron.learn;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.perceptron.Fixtures;
@@ -94,6 +95,30 @@ class KernelTest {
             }
         }
         return scores;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"scale=none", "scale=2 gamma=0.1", "scale=auto"})
+    void aGaussianLearnsADiscFarFromTheOrigin(String settings) {
+        float[][] x = new float[400][];
+        int[] inside = new int[x.length];
+        for (int i = 0; i < x.length; i++) {
+            int across = i % 20 - 10;
+            int down = i / 20 - 10;
+            x[i] = new float[] {20_000 + across, down - 30_000, 1e6f};
+            inside[i] = Math.hypot(across, down) < 7 ? 1 : 0;
+        }
+        Dataset disc = Dataset.of(x).withLabels(inside);
+        Model model = new Trainer(Settings.of("kernel=rbf " + settings)).train(disc);
+        assertEquals(1, model.evaluate(disc).accuracy(), 0.01);
+    }
+
+    @Test
+    void aRowThatOverflowsTheKernelGetsNoClass() {
+        Model model = new Trainer(Settings.of("kernel=poly"))
+                .train(Fixtures.gaussian(1, 50, 2, 2, 0.2).dataset());
+        assertThrows(IllegalArgumentException.class, () -> model.predict(1e30f, 1e30f));
+        assertThrows(IllegalArgumentException.class, () -> model.scores(Dataset.of(new float[] {1e30f, 1e30f}, 2)));
     }
 
     @Test
