@@ -2,6 +2,7 @@ package dev.perceptron.learn;
 
 import dev.perceptron.data.Dataset;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Stratified, seeded splits of a data set's rows. Each part keeps the rows in their order. */
@@ -27,20 +28,18 @@ final class Splits {
         return split;
     }
 
-    /** Deals each class's rows to the folds in turn. */
-    static Split[] folds(Dataset data, int[] members, Classes classes, int folds, long seed) {
+    /** Deals each class's rows to the folds in turn. A fold's split is made when it is asked for. */
+    static IntFunction<Split> folds(Dataset data, int[] members, Classes classes, int folds, long seed) {
         int[] dealt = Arrays.stream(shuffledByClass(data, members, classes, RowOrder.random(seed, RowOrder.FOLDS)))
                 .flatMapToInt(IntStream::of)
                 .toArray();
-        Split[] splits = new Split[folds];
-        for (int fold = 0; fold < folds; fold++) {
+        return fold -> {
             boolean[] held = new boolean[data.size()];
             for (int i = fold; i < dealt.length; i += folds) {
                 held[dealt[i]] = true;
             }
-            splits[fold] = split(members, held);
-        }
-        return splits;
+            return split(members, held);
+        };
     }
 
     private static Split split(int[] members, boolean[] held) {

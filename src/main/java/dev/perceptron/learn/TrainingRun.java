@@ -50,7 +50,7 @@ final class TrainingRun {
                 ? Splits.holdOut(data, rows, classes, options.number(Option.VALIDATION), options.seed())
                 : new Splits.Split(rows, new int[0]);
         int[] members = split.training();
-        Setup setup = known == null || members.length < rows.length
+        Setup setup = known == null
                 ? setup(data, data.rows().select(members))
                 : new Setup(data.columns(), classes, known, options);
         try (Workers workers = new Workers(options.threads())) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 
 /**
  * Stratified, seeded k-fold cross-validation over a grid of options. Immutable. Every trial meets the same folds, and
@@ -112,17 +113,21 @@ public final class Tuner {
         if (folds > rows.length) {
             throw new IllegalArgumentException("--folds " + folds + " is more than the " + rows.length + " rows");
         }
-        Splits.Split[] splits = Splits.folds(data, rows, Classes.forTraining(data, base), folds, base.seed());
-        Map<String, Scaling> scalings = new ConcurrentHashMap<>();
+        IntFunction<Splits.Split> splits =
+                Splits.folds(data, rows, Classes.forTraining(data, base), folds, base.seed());
+        Map<List<?>, Scaling> scalings = new ConcurrentHashMap<>();
         double[] accuracies = new double[Math.multiplyExact(trials.size(), folds)];
         int[] done = {0};
         try (Workers workers = new Workers(base.threads())) {
             workers.run(accuracies.length, task -> {
                 Options options = trials.get(task / folds).withThreads(Math.max(1, base.threads() / accuracies.length));
-                Splits.Split split = splits[task % folds];
-                Scaling scaling = scalings.computeIfAbsent(
-                        task % folds + " " + options.isOn(Option.SCALE),
-                        key -> Scaling.learn(data.rows().select(split.training()), data.columns(), options));
+                Splits.Split split = splits.apply(task % folds);
+                // A hold-out takes no part in scaling, so a trial that has one learns its own.
+                Scaling scaling = options.isOn(Option.VALIDATION)
+                        ? null
+                        : scalings.computeIfAbsent(
+                                List.of(task % folds, options.isOn(Option.SCALE), options.kernel() == KernelType.RBF),
+                                key -> Scaling.learn(data.rows().select(split.training()), data.columns(), options));
                 Model model = new TrainingRun(new Trainer(options), data)
                         .inMemory(data, split.training(), scaling)
                         .model();

@@ -10,6 +10,7 @@ import dev.perceptron.data.Dataset;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -34,12 +35,14 @@ class TunerTest {
         Dataset data = Fixtures.file(points.csv()).read();
         Options options = Options.defaults().withEpochs(5);
         List<Double> folds = new Tuner(options, 3).run(data).best().folds();
-        Splits.Split[] splits = Splits.folds(data, Trainer.usable(data), Classes.forTraining(data, options), 3, 1);
+        IntFunction<Splits.Split> splits =
+                Splits.folds(data, Trainer.usable(data), Classes.forTraining(data, options), 3, 1);
         for (int fold = 0; fold < 3; fold++) {
             Model model = new Trainer(options)
-                    .train(Fixtures.file(csv(points, splits[fold].training())).read());
+                    .train(Fixtures.file(csv(points, splits.apply(fold).training()))
+                            .read());
             Evaluation held = model.evaluate(
-                    Fixtures.file(csv(points, splits[fold].heldOut())).read(model.columns()));
+                    Fixtures.file(csv(points, splits.apply(fold).heldOut())).read(model.columns()));
             assertEquals(held.accuracy(), folds.get(fold));
             assertEquals(IntStream.of(points.y()).filter(y -> y == 0).count() / 3.0, (double) held.support(0), 0.99);
         }
