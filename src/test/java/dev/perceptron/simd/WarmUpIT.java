@@ -1,9 +1,13 @@
 package dev.perceptron.simd;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.sun.management.ThreadMXBean;
 import dev.perceptron.Jvm;
+import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -21,6 +25,9 @@ class WarmUpIT {
 
     public static void main(String[] args) {
         WarmUp kind = WarmUp.valueOf(System.getProperty("kind"));
+        // A warm-up also ends at once if it has no vectors to warm, or no allocation to count.
+        assertEquals(Optional.empty(), Backend.vectorObstacle());
+        assertTrue(((ThreadMXBean) ManagementFactory.getThreadMXBean()).getCurrentThreadAllocatedBytes() > 0);
         // A busy machine may need several goes; boxed code is never compiled again.
         System.exit(IntStream.range(0, 20).anyMatch(attempt -> kind.run()) ? 0 : 1);
     }
