@@ -34,7 +34,7 @@ final class PredictCommand implements Command {
         }
         boolean withScores = arguments.has("scores");
         List<String> notes = job.file()
-                .withoutLabels()
+                .withoutLabels(model.classes().toArray(new String[0]))
                 .forEachBatch(model.columns(), batch -> write(model, batch, job.how(), cells, withScores, console));
         console.notes(notes);
         job.fastPath().report(console);

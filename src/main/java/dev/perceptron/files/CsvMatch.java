@@ -3,6 +3,7 @@ package dev.perceptron.files;
 import dev.perceptron.data.Columns;
 import dev.perceptron.data.Columns.Column;
 import dev.perceptron.data.Columns.Role;
+import dev.perceptron.data.Labels;
 import dev.perceptron.files.CsvScanner.Kind;
 import dev.perceptron.files.Delimiter.Line;
 import dev.perceptron.rows.RowSource;
@@ -11,8 +12,10 @@ import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Reads a table for a trained model, row by row: its columns are matched by name, or else by position. */
 final class CsvMatch {
@@ -110,11 +113,40 @@ final class CsvMatch {
                                     ? ""
                                     : ", so they could be matched in two ways; give the file all of those, or use --label or --ignore"));
         }
+        boolean isNamed = label >= 0;
         for (int i = 0; i < offered.size(); i++) {
             int c = fitting.get(0).get(i);
             sources[c] = offered.get(i);
             label = table.columns().get(c).role() == Role.LABEL ? offered.get(i) : label;
         }
+        List<String> classes = reading.hints.predicted();
+        if (classes != null && !isNamed && (label == 0 || label == head.width - 1)) {
+            refuseLabelAtOtherEnd(Set.copyOf(classes));
+        }
+    }
+
+    /** Every feature would be one column off, and no label is read that could show it. */
+    private void refuseLabelAtOtherEnd(Set<String> classes) throws BadFileException {
+        Set<String> opposite = sampledLabels(head.width - 1 - label);
+        Set<String> strangers = sampledLabels(label);
+        strangers.removeAll(classes);
+        // One stranger is a placeholder.
+        if (opposite.size() > 1 && classes.containsAll(opposite) && strangers.size() > 1) {
+            String trained = label == 0 ? "first" : "last";
+            String found = label == 0 ? "last" : "first";
+            throw reading.bad("the label came " + trained + " in training, but here the " + found
+                    + " column holds the model's classes; choose with --label " + found + " or --label " + trained);
+        }
+    }
+
+    private Set<String> sampledLabels(int column) {
+        Set<String> labels = new HashSet<>();
+        for (Line line : head.sample) {
+            if (!Cells.isGap(line.cell(column))) {
+                labels.add(Labels.canonical(line.cell(column)));
+            }
+        }
+        return labels;
     }
 
     /** Returns whether two forms put every feature in the same place. */

@@ -81,17 +81,20 @@ public final class DataFile {
 
     /** Says whether a CSV file has a header. */
     public DataFile header(boolean present) {
-        return with(hints.withForm(present, hints.encoding(), hints.wantsLabels()));
+        return with(hints.withForm(present, hints.encoding(), hints.predicted()));
     }
 
     /** Names the encoding of a text file, which is otherwise detected from its first mebibyte. */
     public DataFile encoding(Charset charset) {
-        return with(hints.withForm(hints.header(), charset, hints.wantsLabels()));
+        return with(hints.withForm(hints.header(), charset, hints.predicted()));
     }
 
-    /** Skips any labels, when reading for a model's predictions. */
-    public DataFile withoutLabels() {
-        return with(hints.withForm(hints.header(), hints.encoding(), false));
+    /**
+     * Skips any labels, when reading for a model's predictions. If given, the model's {@code classes} expose a table
+     * without a header whose label is at the other end than in training.
+     */
+    public DataFile withoutLabels(String... classes) {
+        return with(hints.withForm(hints.header(), hints.encoding(), List.of(classes)));
     }
 
     private DataFile with(Hints changed) {

@@ -4,22 +4,30 @@ import java.nio.charset.Charset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the user has settled about a file, and so is not guessed. See {@link DataFile} for each. */
+/**
+ * What the user has settled about a file, and so is not guessed. See {@link DataFile} for each.
+ *
+ * @param predicted the classes of the model that is to predict the rows; null if the file's labels are wanted
+ */
 record Hints(
         @Nullable String label,
         List<String> ignored,
         List<String> text,
         @Nullable Boolean header,
         @Nullable Charset encoding,
-        boolean wantsLabels) {
-    static final Hints NONE = new Hints(null, List.of(), List.of(), null, null, true);
+        @Nullable List<String> predicted) {
+    static final Hints NONE = new Hints(null, List.of(), List.of(), null, null, null);
 
     Hints withColumns(@Nullable String newLabel, List<String> newIgnored, List<String> newText) {
-        return new Hints(newLabel, newIgnored, newText, header, encoding, wantsLabels);
+        return new Hints(newLabel, newIgnored, newText, header, encoding, predicted);
     }
 
-    Hints withForm(@Nullable Boolean newHeader, @Nullable Charset newEncoding, boolean withLabels) {
-        return new Hints(label, ignored, text, newHeader, newEncoding, withLabels);
+    Hints withForm(@Nullable Boolean newHeader, @Nullable Charset newEncoding, @Nullable List<String> newPredicted) {
+        return new Hints(label, ignored, text, newHeader, newEncoding, newPredicted);
+    }
+
+    boolean wantsLabels() {
+        return predicted == null;
     }
 
     boolean concernColumns() {

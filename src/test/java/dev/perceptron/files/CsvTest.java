@@ -218,6 +218,17 @@ class CsvTest {
     }
 
     @Test
+    void aLabelAtTheOtherEndIsNotTakenForAFeature() throws IOException {
+        Columns columns = file("label,a,b\n0,5,6\n1,7,8\n").read().columns();
+        DataFile moved = file("5,6,0\n7,8,1\n").withoutLabels("0", "1");
+        assertRefused(() -> moved.read(columns), "--label last");
+        assertArrayEquals(new float[] {5, 6}, moved.label("last").read(columns).row(0));
+        assertArrayEquals(new float[] {6, 0}, moved.label("first").read(columns).row(0));
+        DataFile placeholders = file("-1,6,0\n-1,8,1\n").withoutLabels("0", "1");
+        assertArrayEquals(new float[] {6, 0}, placeholders.read(columns).row(0));
+    }
+
+    @Test
     void manyTextValuesMakeSparseIndicators() throws IOException {
         String text = "word,n,label\n"
                 + IntStream.range(0, 400)
