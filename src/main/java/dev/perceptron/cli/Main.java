@@ -46,10 +46,13 @@ public final class Main {
             return console.isPipeClosed() ? FAILURE : fail(console, e.getMessage(), FAILURE);
         } catch (OutOfMemoryError e) {
             long heap = Runtime.getRuntime().maxMemory() >> 20;
+            boolean couldStream =
+                    args.length > 0 && args[0].equals("train") && !List.of(args).contains("--stream");
             return fail(
                     console,
-                    "out of memory (" + e.getMessage() + "; the heap is " + heap + " MiB): give java a"
-                            + " larger heap with -Xmx, or train a linear model from disk with --stream",
+                    "out of memory (" + e.getMessage() + "; the heap is " + heap
+                            + " MiB): give java a larger heap with -Xmx"
+                            + (couldStream ? ", or train a linear model from disk with --stream" : ""),
                     FAILURE);
         }
     }

@@ -24,6 +24,12 @@ record TrainReport(Training training, @Nullable Evaluation test, double loadSeco
                 && isBlank(linear)) {
             console.note("--l1 has removed every weight; try a tenth of it");
         }
+        if (training.mistakes().contains(0L)
+                && training.correct() < training.rows()
+                && training.validation().isEmpty()
+                && training.model().options().get(Option.RULE).equals("averaged")) {
+            console.note("the last weights fit every row, but their mean lags; try --margin 0.1 or --rule classic");
+        }
         if (asJson) {
             json().print(console);
             return;

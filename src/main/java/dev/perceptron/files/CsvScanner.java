@@ -48,6 +48,7 @@ final class CsvScanner extends CellHandler {
 
     private boolean inData;
     private int surplus;
+    private boolean spansLines;
 
     /** A bad cell waits for the end of its row, since a cell too few or too many is the likelier cause. */
     private @Nullable BadFileException fault;
@@ -84,7 +85,7 @@ final class CsvScanner extends CellHandler {
             if (inData) {
                 if (cells < kinds.length || surplus > 0) {
                     throw reading.bad("line " + line + " has " + Reading.count(cells, "cell") + ", and the table "
-                            + kinds.length);
+                            + kinds.length + (spansLines ? "; a closing quote seems to be missing" : ""));
                 }
                 if (fault != null) {
                     throw fault;
@@ -129,6 +130,7 @@ final class CsvScanner extends CellHandler {
         }
         row.label = Row.NO_LABEL;
         surplus = 0;
+        spansLines = false;
     }
 
     @Override
@@ -169,6 +171,9 @@ final class CsvScanner extends CellHandler {
 
     /** Every cell but a plain number, kept out of the hot path. */
     private float other(char[] text, int from, int to, float number) {
+        for (int i = from; quoted && i < to; i++) {
+            spansLines |= text[i] == '\n' || text[i] == '\r';
+        }
         try {
             // The parser ends a quoted cell at the end of the file without a word, and with it all the rows in between.
             if (quoted && kinds[cells] != Kind.NUMBER && swallowsRows(text, from, to)) {

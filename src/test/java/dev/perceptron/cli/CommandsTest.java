@@ -39,6 +39,13 @@ class CommandsTest {
         Cli.succeeds("train", data, "-o", model, "--epochs", 5);
     }
 
+    @Test
+    void aMeanThatNeverCatchesUpIsExplainedWithARemedy() {
+        String nearTie = "a,b,label\n1,2,0\n3,4,1\n";
+        assertTrue(Cli.piping(nearTie, "train", "-").err().contains("--margin 0.1"));
+        assertTrue(Cli.piping(nearTie, "train", "-", "--margin", "0.1").out().contains("converged"));
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',

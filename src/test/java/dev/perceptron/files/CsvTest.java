@@ -174,6 +174,7 @@ class CsvTest {
     @Test
     void aQuoteThatNeverClosesIsRefused() {
         assertRefused(() -> file("a,label\n1,x\n2,\"y\n3,x\n4,y\n").read(), "line 3");
+        assertRefused(() -> file("a,b,label\n1,2,x\n3,\"4,y\n5,6,x\n7,8,y\n").read(), "line 3", "closing quote");
     }
 
     @Test
