@@ -42,9 +42,10 @@ final class CsvScanner extends CellHandler {
     private final Vocabulary labelVocabulary = new Vocabulary();
     private final Row row = new Row();
     private float[] values = {};
+    private byte[] bytes = {};
 
-    /** The row as bytes, for as long as every cell of the file has fitted one; after that, empty. */
-    private byte[] bytes;
+    /** Rows are bytes for as long as every cell of the file has fitted one. */
+    private boolean fitsBytes = true;
 
     private boolean inData;
     private int surplus;
@@ -74,7 +75,6 @@ final class CsvScanner extends CellHandler {
             }
         }
         decimals = new DecimalMark(head, isNumber);
-        bytes = row.startBytes(kinds.length);
     }
 
     /** Hands each row of data to {@code action}. */
@@ -123,7 +123,7 @@ final class CsvScanner extends CellHandler {
     protected void beginRecord(long startingLine) {
         super.beginRecord(startingLine);
         inData = startingLine >= head.sample.get(0).number();
-        if (bytes.length > 0) {
+        if (fitsBytes) {
             bytes = row.startBytes(kinds.length);
         } else {
             values = row.startFloats(kinds.length);
@@ -135,12 +135,15 @@ final class CsvScanner extends CellHandler {
 
     @Override
     boolean shortcut(char[] text, int offset, int length) {
-        if (cells >= bytes.length || kinds[cells] != Kind.NUMBER) {
+        if (!fitsBytes || cells >= kinds.length || kinds[cells] != Kind.NUMBER) {
             return false;
         }
         int value = Numbers.small(text, offset, offset + length);
+        if (value >>> 8 != 0) {
+            return false;
+        }
         bytes[cells] = (byte) value;
-        return value >>> 8 == 0;
+        return true;
     }
 
     @Override
@@ -153,13 +156,13 @@ final class CsvScanner extends CellHandler {
             return;
         }
         float value = value(text, from, to);
-        if (bytes.length > 0) {
+        if (fitsBytes) {
             bytes[cells] = (byte) value;
             if ((bytes[cells] & 0xFF) == value) {
                 return;
             }
             values = row.toFloats(kinds.length);
-            bytes = new byte[0];
+            fitsBytes = false;
         }
         values[cells] = value;
     }
@@ -258,9 +261,7 @@ final class CsvScanner extends CellHandler {
     private float label(char[] text, int from, int to) throws BadFileException {
         int code = labelVocabulary.code(text, from, to);
         if (code >= 0) {
-            String label = labelVocabulary.values.get(code);
-
-            row.label = reading.label(label);
+            row.label = reading.label(labelVocabulary.values.get(code));
         }
         return 0;
     }

@@ -130,7 +130,7 @@ final class LibsvmReader {
         if (!endsWord(text[i])) {
             i = nextWord(parseWord(i, true));
             while (!endsWord(text[i])) {
-                i = nextWord(parsePlainEntries(i));
+                i = nextWord(parsePlainEntry(i));
             }
             finishRow();
         }
@@ -149,7 +149,7 @@ final class LibsvmReader {
     }
 
     /** The usual word, digits and a colon and a number, read in one pass; returns its end. */
-    private int parsePlainEntries(int from) throws BadFileException {
+    private int parsePlainEntry(int from) throws BadFileException {
         char[] text = this.text;
         int i = from;
         int index = 0;
@@ -167,8 +167,7 @@ final class LibsvmReader {
         if (!Float.isFinite(value)) {
             return parseWord(from, false);
         }
-        width = Math.max(width, index + 1);
-        row.add(index, value);
+        add(index, value);
         return i;
     }
 
@@ -210,6 +209,10 @@ final class LibsvmReader {
         if (!Float.isFinite(value)) {
             throw bad("index " + index + ": " + Numbers.complaint(word(colon + 1, to), value));
         }
+        add(index, value);
+    }
+
+    private void add(int index, float value) {
         width = Math.max(width, index + 1);
         row.add(index, value);
     }

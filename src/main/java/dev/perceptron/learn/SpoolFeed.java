@@ -48,7 +48,6 @@ final class SpoolFeed implements Feed {
 
         Layout asked = setup.options().layout();
         spool.load(0, spool.endOfRun(0, 1024, WINDOW_BYTES / 8), tape);
-
         Layout fastest = Layout.floatsOrSparse(window());
         layout = asked == Layout.AUTO ? fastest : asked;
         packs = asked == Layout.AUTO && asked.arrange(window()).layout() == Layout.BYTES;

@@ -4,9 +4,6 @@ import static dev.perceptron.simd.Routines.BLOCK_VALUES;
 import static dev.perceptron.simd.Routines.BLOCK_WORDS;
 
 import dev.perceptron.simd.Routines;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.IntBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +59,7 @@ final class ByteRows implements DenseRows {
             if (length > words.length - starts[row]) {
                 words = Arrays.copyOf(words, Capacity.grown((long) starts[row] + length));
             }
-            packer.words.get(0, words, starts[row], length);
+            packer.packed.copyWords(words, starts[row], length);
             starts[row + 1] = starts[row] + length;
         }
         return new ByteRows(slots, places, padded, starts, words);
@@ -98,21 +95,20 @@ final class ByteRows implements DenseRows {
         private final byte[] bytes;
         private final byte[] zeros;
         private final Row buffer = new Row();
-        final IntBuffer words;
+        final WordBytes packed = new WordBytes();
 
         Packer(int[] places, int padded) {
             this.places = places;
-            bytes = new byte[padded];
+            bytes = packed.room(padded);
             zeros = new byte[padded];
-            words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
         }
 
-        /** Fills {@link #words}, and returns how many of them the row needs, or -1 if it does not fit. */
+        /** Fills {@link #packed}, and returns how many words the row needs, or -1 if it does not fit. */
         int pack(RowSource source, int row) {
             Workers.checkInterrupt();
             source.read(row, buffer);
             System.arraycopy(zeros, 0, bytes, 0, bytes.length);
-            if (!buffer.scatter(places, bytes)) {
+            if (!scatter(buffer, places, bytes)) {
                 return -1;
             }
             int end = bytes.length;
@@ -120,6 +116,29 @@ final class ByteRows implements DenseRows {
                 end -= BLOCK_VALUES;
             }
             return end / 4;
+        }
+
+        /** Writes each column's value to its place among zeros; returns false if a value does not fit a byte. */
+        private static boolean scatter(Row row, int[] places, byte[] into) {
+            row.narrow();
+            int size = row.size();
+            if (row.isBytes()) {
+                byte[] values = row.bytes();
+                for (int column = 0; column < size; column++) {
+                    into[places[column]] = values[column];
+                }
+            } else if (row.isSparse()) {
+                int[] columns = row.columns();
+                float[] values = row.values();
+                for (int i = 0; i < size; i++) {
+                    int value = Row.lowByte(values[i]);
+                    if (value != values[i]) {
+                        return false;
+                    }
+                    into[places[columns[i]]] = (byte) value;
+                }
+            }
+            return row.isBytes() || row.isSparse();
         }
     }
 
@@ -151,7 +170,7 @@ final class ByteRows implements DenseRows {
     @Override
     public void read(int row, Row into) {
         // Laid out flat and padded with zeros, the words give up their bytes without a test or a shift.
-        byte[] flat = into.flatten(words, starts[row], starts[row + 1], peaks.length);
+        byte[] flat = into.spare.flatten(words, starts[row], starts[row + 1], peaks.length);
         byte[] bytes = into.startBytes(places.length);
         for (int column = 0; column < places.length; column++) {
             bytes[column] = flat[places[column]];

@@ -82,7 +82,6 @@ final class DensePlanes extends LinearPlanes {
     public void look(int row) {
         if (count == 1) {
             scores[0] = rows.dot(routines, row, values, start(0)) + bias[0];
-
             return;
         }
         expand(row);

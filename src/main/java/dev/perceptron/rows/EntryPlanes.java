@@ -9,7 +9,7 @@ import dev.perceptron.simd.Routines;
 sealed class EntryPlanes extends LinearPlanes permits SparsePlane {
     private final EntryRows rows;
 
-    /** The {@link Magnitude} of the largest weight that an update has left. */
+    /** The {@link Magnitude} of the largest weight that an update has left; noted here to spare {@link SparsePlane} a second walk. */
     int largest;
 
     EntryPlanes(EntryRows rows, Weights weights, Step step, Routines routines) {

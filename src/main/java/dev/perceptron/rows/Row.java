@@ -1,8 +1,5 @@
 package dev.perceptron.rows;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.IntBuffer;
 import java.util.Arrays;
 
 /**
@@ -22,11 +19,12 @@ public final class Row {
     /** The code of the row's label, for rows on their way from a file. */
     public int label = NO_LABEL;
 
+    /** Working space for packed rows, which are shared between threads and so can keep none. */
+    final WordBytes spare = new WordBytes();
+
     private Form form = Form.SPARSE;
     private int size;
     private byte[] bytes = {};
-    private IntBuffer spareWords = IntBuffer.allocate(0);
-    private byte[] spare = {};
     private float[] floats = {};
     private int[] columns = {};
     private float[] values = {};
@@ -40,17 +38,6 @@ public final class Row {
         form = Form.BYTES;
         size = width;
         return bytes;
-    }
-
-    /** Returns {@code length} bytes of working space: those of some words, the lowest first, and then zeros. */
-    byte[] flatten(int[] words, int from, int to, int length) {
-        if (spare.length < length) {
-            spare = new byte[length];
-            spareWords = ByteBuffer.wrap(spare).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
-        }
-        spareWords.put(0, words, from, to - from);
-        Arrays.fill(spare, 4 * (to - from), length, (byte) 0);
-        return spare;
     }
 
     /** Makes this a dense row, and returns the array to fill. */
@@ -301,25 +288,6 @@ public final class Row {
         return bytes;
     }
 
-    /** Writes each column's value to its place among zeros; returns false if a value does not fit a byte. */
-    boolean scatter(int[] places, byte[] into) {
-        narrow();
-        if (form == Form.BYTES) {
-            for (int j = 0; j < size; j++) {
-                into[places[j]] = bytes[j];
-            }
-        } else if (form == Form.SPARSE) {
-            for (int i = 0; i < size; i++) {
-                int value = lowByte(values[i]);
-                if (value != values[i]) {
-                    return false;
-                }
-                into[places[columns[i]]] = (byte) value;
-            }
-        }
-        return form != Form.FLOATS;
-    }
-
     /** This buffer, in sparse form, as a set of one row. */
     final class Entries implements EntryRows {
         @Override
@@ -349,7 +317,7 @@ public final class Row {
     }
 
     /** Adding 2²³ leaves a small whole number in the low bits, without a cast's checks for NaN and overflow. */
-    private static int lowByte(float value) {
+    static int lowByte(float value) {
         return Float.floatToRawIntBits(value + 0x1p23f) & 0xFF;
     }
 

@@ -19,7 +19,7 @@ public final class Tape implements RowStore {
     private long bytes;
     private int end;
 
-    /** Chunks whose rows have been drained. */
+    /** Chunks whose rows have been drained. A tape shares them with its draft, and closing either frees them. */
     private final Deque<ByteBuffer> spare;
 
     /** Starts empty. */
