@@ -103,8 +103,7 @@ final class TrainCommand implements Command {
             Trainer trainer = new Trainer(options).onEpoch(this::afterEpoch);
             trainer = start == null ? trainer : trainer.from(start);
             trainer = arguments.has("trace") ? trace.attach(trainer) : trainer;
-            FastPath fastPath =
-                    new FastPath(options, options, arguments.operands().get(0));
+            FastPath fastPath = FastPath.toTrain(options, arguments.operands().get(0));
             long began = System.nanoTime();
             Columns columns = start == null ? null : start.columns();
             if (arguments.has("stream")) {

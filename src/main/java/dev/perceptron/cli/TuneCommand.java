@@ -53,7 +53,7 @@ final class TuneCommand implements Command {
                 .protectStandardInput(operand)
                 .protect(file.paths())
                 .claim(arguments.value(Flag.OUTPUT));
-        FastPath fastPath = new FastPath(base, base, operand);
+        FastPath fastPath = FastPath.toTrain(base, operand);
         Dataset data = file.read();
         console.notes(data.notes());
         Tuner.Result result = tuner.run(data, done -> {

@@ -5,6 +5,7 @@ import static dev.perceptron.simd.Routines.TILE;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -16,12 +17,20 @@ import java.util.concurrent.locks.LockSupport;
  * the compiler, until they allocate no more.
  */
 public enum WarmUp {
-    /** Two classes of packed rows. */
-    PACKED(20),
-    /** Any dense rows in the primal form. */
-    DENSE(6),
+    /** Scores of packed rows on one plane. */
+    PACKED_SCORES,
+    /** Scores of float rows on one plane. */
+    FLOAT_SCORES,
+    /** Scores of dense rows on several planes. */
+    MANY_SCORES,
+    /** Updates by packed rows whose columns share a divisor. */
+    PACKED_UPDATES,
+    /** Any other updates by dense rows. */
+    FLOAT_UPDATES,
+    /** The sums for the mean. */
+    MEAN,
     /** The dual form. */
-    DUAL(5);
+    DUAL;
 
     // Under 60,000 passes in all, so that the calling loop stays interpreted. Compiled, it would take the routines
     // in, and they would never be compiled by themselves.
@@ -29,24 +38,23 @@ public enum WarmUp {
     private static final int MOST_ROUNDS = 110;
     private static final long PAUSE_NANOS = 5_000_000;
 
+    /**
+     * HotSpot trusts a method's profile from 1,000 calls on, and compiles a routine after 5,000. A vector operation that
+     * has run less by then can stay boxed for good, so one call in this many is a full one.
+     */
+    private static final int CALLS_PER_FULL_ONE = 5;
+
+    /** The packed loops get by on fewer, as they repeat their operations. */
+    private static final int PACKED_CALLS_PER_FULL_ONE = 20;
+
     /** Held during a warm-up. */
     private static final Object RUNNING = new Object();
 
-    /**
-     * HotSpot trusts a method's profile from 1,000 calls on, and compiles a routine after 5,000. A vector operation that
-     * has run less by then can stay boxed for good; the packed loops get by on fewer full calls, as they repeat theirs.
-     */
-    private final int callsPerFullOne;
-
-    WarmUp(int callsPerFullOne) {
-        this.callsPerFullOne = callsPerFullOne;
-    }
-
-    /** Returns true as soon as the loops allocate nothing, or false after about a second. */
-    public boolean run() {
+    /** Returns true as soon as these loops allocate nothing, or false after about a second. */
+    public static boolean run(Set<WarmUp> loops) {
         synchronized (RUNNING) {
             for (int round = 0; round < MOST_ROUNDS; round++) {
-                if (VectorSupport.OBSTACLE != null || allocatedByCalls(VectorSupport.FASTEST) == 0) {
+                if (VectorSupport.OBSTACLE != null || allocatedByCalls(VectorSupport.FASTEST, loops) == 0) {
                     return true;
                 }
                 LockSupport.parkNanos(PAUSE_NANOS);
@@ -62,7 +70,7 @@ public enum WarmUp {
         }
     }
 
-    private long allocatedByCalls(Routines routines) {
+    private static long allocatedByCalls(Routines routines, Set<WarmUp> loops) {
         float[] x = new float[2 * TILE];
         float[] y = new float[2 * TILE];
         double[] sums = new double[2 * TILE];
@@ -72,26 +80,34 @@ public enum WarmUp {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long before = threads.getCurrentThreadAllocatedBytes();
         for (int call = 0; call < CALLS; call++) {
-            int full = call % callsPerFullOne == 0 ? 1 : 0;
+            int full = call % CALLS_PER_FULL_ONE == 0 ? 1 : 0;
             int length = full * (lanes + 1);
-            if (this == PACKED) {
-                routines.dotPacked(zeros, 0, full * LINE, x, 0);
-                routines.axpyPacked(1f, zeros, 0, full * LINE, y, 0);
-            } else {
-                routines.axpy(1.0, x, 0, sums, 0, length);
+            int words = call % PACKED_CALLS_PER_FULL_ONE == 0 ? LINE : 0;
+            if (loops.contains(PACKED_SCORES)) {
+                routines.dotPacked(zeros, 0, words, x, 0);
             }
-            if (this == DENSE) {
-                routines.dots(x, 0, LINE, y, 0, 0, full, sums, sums);
+            if (loops.contains(FLOAT_SCORES)) {
                 routines.dotStreamed(x, 0, y, 0, full * LINE);
+            }
+            if (loops.contains(MANY_SCORES)) {
+                routines.dots(x, 0, LINE, y, 0, 0, full, sums, sums);
+            }
+            if (loops.contains(PACKED_UPDATES)) {
+                routines.axpyPacked(1f, zeros, 0, words, y, 0);
+            }
+            if (loops.contains(FLOAT_UPDATES)) {
                 routines.axpy(1f, x, 0, y, 0, length);
                 routines.scaleTwice(x, 0, x, y, 0, length);
             }
-            if (this == DUAL) {
+            if (loops.contains(MEAN) || loops.contains(DUAL)) {
+                routines.axpy(1.0, x, 0, sums, 0, length);
+            }
+            if (loops.contains(DUAL)) {
                 routines.tileDots(columns, x, 0, 1 + call % 2, 1, zeros, y, full, 0);
                 routines.gaussian(1f, 1f, x, y, 0, full);
             } else {
-                routines.absDot(x, 0, x, length);
-                routines.unpack(zeros, 0, full * LINE, y, 0);
+                routines.absDot(x, 0, x, words > 0 ? lanes + 1 : 0);
+                routines.unpack(zeros, 0, words, y, 0);
             }
         }
         return threads.getCurrentThreadAllocatedBytes() - before;

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.sun.management.ThreadMXBean;
 import dev.perceptron.Jvm;
 import java.lang.management.ManagementFactory;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -29,6 +30,6 @@ class WarmUpIT {
         assertEquals(Optional.empty(), Backend.vectorObstacle());
         assertTrue(((ThreadMXBean) ManagementFactory.getThreadMXBean()).getCurrentThreadAllocatedBytes() > 0);
         // A busy machine may need several goes; boxed code is never compiled again.
-        System.exit(IntStream.range(0, 20).anyMatch(attempt -> kind.run()) ? 0 : 1);
+        System.exit(IntStream.range(0, 20).anyMatch(attempt -> WarmUp.run(EnumSet.of(kind))) ? 0 : 1);
     }
 }
