@@ -57,7 +57,7 @@ def cases() -> dict[str, Case]:
     for classes in (3, 10, 26, 1000):
         found[f"10,000 × 100, {classes:,} classes"] = Case(partial(normal, 10_000, 100), classes)
     found["50,000 × 16, 26 classes"] = Case(partial(normal, 50_000, 16), 26)
-    for density, columns in ((0.0001, 200_000), (0.01, 2000), (0.1, 1000), (0.3, 1000)):
+    for density, columns in ((0.0001, 200_000), (0.01, 2000), (0.1, 1000), (0.18, 1000), (0.3, 1000)):
         found[f"20,000 × {columns:,}, {density:.2%} non-zero"] = Case(partial(thinned, 20_000, columns, density, False))
     for density in (0.02, 0.1, 1):
         found[f"20,000 × 1,000 bytes, {density:.0%} non-zero"] = Case(partial(thinned, 20_000, 1000, density, True))

@@ -20,6 +20,9 @@ final class SpoolFeed implements Feed {
 
     private static final int STRATA = 512;
 
+    /** Below this share of non-zero values, a window is sized for those alone. */
+    private static final double THIN = 0.15;
+
     /** Each row's share of the tape's index, the targets and the order. */
     private static final int BOOKKEEPING_BYTES = 24;
 
@@ -48,12 +51,12 @@ final class SpoolFeed implements Feed {
 
         Layout asked = setup.options().layout();
         spool.load(0, spool.endOfRun(0, 1024, WINDOW_BYTES / 8), tape);
-        Layout fastest = Layout.floatsOrSparse(window());
-        layout = asked == Layout.AUTO ? fastest : asked;
+        layout = asked == Layout.AUTO ? Layout.floatsOrSparse(window()) : asked;
         packs = asked == Layout.AUTO && asked.arrange(window()).layout() == Layout.BYTES;
-        // The shuffled order follows from the size of a window, so the layout that was asked for must not change that.
+        // The shuffled order follows from the size of a window, so the choice of layout must not change that.
         double rowBytes = (double) spool.bytes() / spool.count();
-        double laidOut = fastest == Layout.SPARSE ? 8 * Layout.nonZerosPerRow(window()) : 4.0 * scaling.width();
+        double nonZeros = Layout.nonZerosPerRow(window());
+        double laidOut = nonZeros / Math.max(1, scaling.width()) < THIN ? 8 * nonZeros : 4.0 * scaling.width();
         windowRows = (int) Math.max(1, WINDOW_BYTES / (Math.max(rowBytes, laidOut) + BOOKKEEPING_BYTES));
     }
 

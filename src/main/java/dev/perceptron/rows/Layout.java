@@ -17,8 +17,8 @@ public enum Layout {
     static final int SAMPLE_ROWS = 512;
 
     // Where the layouts' epoch times cross; bench/cliffs.py measures them side by side.
-    private static final double SPARSE_BEATS_FLOATS = 0.15;
-    private static final double SPARSE_BEATS_BYTES = 0.06;
+    private static final double SPARSE_BEATS_FLOATS = 0.22;
+    private static final double SPARSE_BEATS_BYTES = 0.09;
     private static final int BYTES_BEAT_FLOATS = 16;
 
     /**
