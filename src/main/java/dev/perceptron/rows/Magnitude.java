@@ -12,7 +12,10 @@ final class Magnitude {
     static int largest(float[] values, int count) {
         int largest = 0;
         for (int i = 0; i < count; i++) {
-            largest = Math.max(largest, of(values[i]));
+            // A new largest is rare, so a branch on floats beats a chain of integer maxima.
+            if (!(Math.abs(values[i]) <= toFloat(largest))) {
+                largest = Math.max(largest, of(values[i]));
+            }
         }
         return largest;
     }

@@ -96,13 +96,16 @@ public final class Row {
             throw new IllegalArgumentException(indices.length + " indices for " + given.length + " values");
         }
         startSparse(indices.length);
+        System.arraycopy(indices, 0, columns, 0, size);
+        System.arraycopy(given, 0, values, 0, size);
+        if (isTidy()) {
+            return;
+        }
         for (int i = 0; i < size; i++) {
             if (indices[i] < 0 || !Float.isFinite(given[i])) {
                 throw new IllegalArgumentException("index " + indices[i] + " with value " + given[i] + " is not valid");
             }
         }
-        System.arraycopy(indices, 0, columns, 0, size);
-        System.arraycopy(given, 0, values, 0, size);
         int repeated = tidy();
         if (repeated >= 0) {
             throw new IllegalArgumentException("index " + repeated + " occurs twice in a row");
@@ -118,17 +121,11 @@ public final class Row {
 
     /** Sorts a sparse row by column and drops its zeros. Returns a column that occurs twice, or -1. */
     public int tidy() {
-        // Most rows are tidy already, which is far cheaper to see than to bring about.
-        int steps = 0;
-        int nonZeros = size == 0 ? 0 : nonZero(values[0]);
-        for (int i = 1; i < size; i++) {
-            steps |= columns[i] - columns[i - 1] - 1;
-            nonZeros += nonZero(values[i]);
-        }
-        if (steps < 0) {
-            sort();
-        } else if (nonZeros == size) {
+        if (isTidy()) {
             return -1;
+        }
+        if (!isSorted()) {
+            sort();
         }
         int kept = 0;
         int previous = -1;
@@ -143,6 +140,28 @@ public final class Row {
         }
         size = kept;
         return -1;
+    }
+
+    /** Most rows have rising columns and finite non-zero values, which is far cheaper to see than to bring about. */
+    private boolean isTidy() {
+        int previous = -1;
+        for (int i = 0; i < size; i++) {
+            float magnitude = Math.abs(values[i]);
+            if (columns[i] <= previous || !(magnitude > 0 && magnitude <= Float.MAX_VALUE)) {
+                return false;
+            }
+            previous = columns[i];
+        }
+        return true;
+    }
+
+    private boolean isSorted() {
+        for (int i = 1; i < size; i++) {
+            if (columns[i] < columns[i - 1]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private void sort() {

@@ -4,9 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.perceptron.Fixtures;
 import dev.perceptron.data.Dataset;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -60,5 +62,33 @@ class LayoutTest {
         assertThrows(IllegalArgumentException.class, () -> Dataset.sparse(3, new int[][] {{3}}, new float[][] {{1}}));
         assertThrows(IllegalArgumentException.class, () -> Dataset.of(new float[4], 2)
                 .withLabels(1));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2})
+    void aFlawIsFoundAnywhereInAnOtherwiseTidyRow(int place) {
+        for (float flaw : new float[] {Float.NaN, Float.POSITIVE_INFINITY, Float.NEGATIVE_INFINITY}) {
+            float[] values = {1, 2, 3};
+            values[place] = flaw;
+            assertThrows(IllegalArgumentException.class, () -> new Row().setEntries(new int[] {0, 4, 5}, values));
+        }
+        int[] indices = {0, 4, 5};
+        indices[place] = -1;
+        assertThrows(IllegalArgumentException.class, () -> new Row().setEntries(indices, new float[] {1, 2, 3}));
+
+        float[] values = {1, 2, 3};
+        values[place] = -0f;
+        Row row = new Row();
+        row.setEntries(new int[] {0, 4, 5}, values);
+        assertEquals(2, row.size());
+    }
+
+    @Test
+    void entriesAreSortedAndTheirPeakIsFound() {
+        SparseRows rows = (SparseRows) Dataset.sparse(9, new int[][] {{5, 0, 4}}, new float[][] {{1, 2, -3}})
+                .rows();
+        assertArrayEquals(new int[] {0, 4, 5}, Arrays.copyOf(rows.columns(), 3));
+        assertEquals(3, rows.peak());
+        assertTrue(new SparseRows(3, new int[] {0, 3}, new int[] {0, 1, 2}, new float[] {1, Float.NaN, 2}).hasGaps());
     }
 }
