@@ -84,6 +84,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-generator-annprocess</artifactId>
       <version>${jmh.version}</version>
@@ -156,8 +162,11 @@
         <version>3.14.1</version>
         <configuration>
           <proc>none</proc>
+          <useModulePath>false</useModulePath>
           <compilerArgs>
-            <arg>--add-modules=jdk.incubator.vector</arg>
+            <arg>--add-modules=jdk.incubator.vector,java.desktop</arg>
+            <!-- The command line is no part of the module, so its libraries stay on the class path. -->
+            <arg>--add-reads=dev.perceptron=ALL-UNNAMED,java.desktop,java.xml</arg>
             <!-- Bootstrapping invokedynamic for every `+` costs a short run tens of milliseconds. -->
             <arg>-XDstringConcat=inline</arg>
             <arg>-Xlint:none</arg>
@@ -169,6 +178,7 @@
         <version>3.5.4</version>
         <configuration>
           <argLine>--add-modules=jdk.incubator.vector</argLine>
+          <useModulePath>false</useModulePath>
         </configuration>
       </plugin>
       <plugin>
@@ -176,6 +186,7 @@
         <version>3.5.4</version>
         <configuration>
           <argLine>--add-modules=jdk.incubator.vector</argLine>
+          <useModulePath>false</useModulePath>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
         </configuration>
         <executions>
@@ -195,11 +206,7 @@
             <exclude>dev/perceptron/cli/**</exclude>
             <exclude>dev/perceptron/plot/**</exclude>
           </excludes>
-          <archive>
-            <manifestEntries>
-              <Automatic-Module-Name>dev.perceptron</Automatic-Module-Name>
-            </manifestEntries>
-          </archive>
+          
         </configuration>
       </plugin>
       <plugin>
@@ -276,7 +283,8 @@
                     <name name="*.jar"/>
                   </restrict>
                 </path>
-                <javac srcdir="src/main/java:bench/java" destdir="${out}/classes" classpathref="bench.classpath"
+                <javac srcdir="src/main/java:bench/java" excludes="module-info.java" sourcepath=""
+                       destdir="${out}/classes" classpathref="bench.classpath"
                        release="17" encoding="UTF-8" debug="true" fork="true" includeantruntime="false">
                   <compilerarg line="--add-modules=jdk.incubator.vector -XDstringConcat=inline -Xlint:none"/>
                   <compilerarg line="-processor org.openjdk.jmh.generators.BenchmarkProcessor"/>
@@ -365,7 +373,8 @@
               <!-- -Werror would trip on the incubator notice, and -Xlint:none hides Error Prone's warnings with it.
                    So .ci/run fails on any warning about a source file. -->
               <compilerArgs combine.self="override">
-                <arg>--add-modules=jdk.incubator.vector</arg>
+                <arg>--add-modules=jdk.incubator.vector,java.desktop</arg>
+                <arg>--add-reads=dev.perceptron=ALL-UNNAMED,java.desktop,java.xml</arg>
                 <arg>-XDstringConcat=inline</arg>
                 <arg>-Xlint:cast,deprecation,fallthrough,finally,rawtypes,static,unchecked</arg>
                 <arg>-XDcompilePolicy=simple</arg>

@@ -8,6 +8,9 @@
     <fileSet>
       <directory>${project.build.outputDirectory}</directory>
       <outputDirectory>/</outputDirectory>
+      <excludes>
+        <exclude>module-info.class</exclude>
+      </excludes>
     </fileSet>
   </fileSets>
   <dependencySets>

@@ -1,9 +1,9 @@
 package dev.perceptron.bench;
 
 import dev.perceptron.data.Dataset;
+import dev.perceptron.data.Layout;
 import dev.perceptron.learn.Options;
 import dev.perceptron.learn.Trainer;
-import dev.perceptron.rows.Layout;
 import dev.perceptron.simd.Backend;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;

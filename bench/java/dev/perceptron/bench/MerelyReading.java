@@ -1,8 +1,9 @@
 package dev.perceptron.bench;
 
 import dev.perceptron.data.Dataset;
-import dev.perceptron.rows.Layout;
-import dev.perceptron.rows.Workers;
+import dev.perceptron.data.Layout;
+import dev.perceptron.internal.parallel.Workers;
+import dev.perceptron.internal.rows.MemoryExamples;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import jdk.incubator.vector.IntVector;
@@ -29,7 +30,9 @@ public class MerelyReading extends Timing {
     @Setup
     public void fill() {
         Dataset mnist = Workloads.mnist();
-        words = filled((int) (mnist.rows(layout).stored() / (layout == Layout.BYTES ? Integer.BYTES : 1)));
+        words = filled(
+                (int) (MemoryExamples.FRONT.unwrap(mnist).layouts().in(layout).stored()
+                        / (layout == Layout.BYTES ? Integer.BYTES : 1)));
         workers = new Workers(threads);
     }
 

@@ -3,8 +3,12 @@ package dev.perceptron;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.perceptron.data.Dataset;
+import dev.perceptron.data.Layout;
 import dev.perceptron.files.DataFile;
 import dev.perceptron.files.ModelFile;
+import dev.perceptron.internal.predict.TrainedModel;
+import dev.perceptron.internal.rows.MemoryExamples;
+import dev.perceptron.internal.rows.Rows;
 import dev.perceptron.learn.Model;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -14,6 +18,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** Data and small conveniences that many tests share. */
 public final class Fixtures {
@@ -26,6 +31,21 @@ public final class Fixtures {
     public record Points(float[][] x, int[] y) {
         public Dataset dataset() {
             return Dataset.of(x).withLabels(y);
+        }
+
+        public Dataset sparse() {
+            int[][] indices = new int[x.length][];
+            Arrays.setAll(indices, i -> IntStream.range(0, x[i].length)
+                    .filter(j -> x[i][j] != 0)
+                    .toArray());
+            float[][] values = new float[x.length][];
+            for (int i = 0; i < x.length; i++) {
+                values[i] = new float[indices[i].length];
+                for (int k = 0; k < values[i].length; k++) {
+                    values[i][k] = x[i][indices[i][k]];
+                }
+            }
+            return Dataset.sparse(x[0].length, indices, values).withLabels(y);
         }
 
         public Points slice(int from, int to) {
@@ -110,6 +130,14 @@ public final class Fixtures {
     /** Whole numbers under {@code bound}, half of them zero. */
     public static Points whole(long seed, int rows, int width, int classes, int bound) {
         return points(seed, rows, width, classes, 0.1, random -> random.nextBoolean() ? 0 : random.nextInt(bound));
+    }
+
+    public static Rows rows(Dataset data, Layout layout) {
+        return MemoryExamples.FRONT.unwrap(data).layouts().in(layout);
+    }
+
+    public static TrainedModel inside(Model model) {
+        return TrainedModel.FRONT.unwrap(model);
     }
 
     public static DataFile file(String text) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Arguments {
     private final CommandLine line;
 
-    Arguments(CommandName command, List<Flag> flags, List<String> words) {
+    Arguments(String command, String operands, List<Flag> flags, List<String> words) {
         var known = new org.apache.commons.cli.Options();
         for (Flag flag : flags) {
             known.addOption(
@@ -25,7 +25,7 @@ final class Arguments {
                     !flag.argument().isEmpty(),
                     flag.help());
         }
-        String seeHelp = "; see '" + command.word() + " --help'";
+        String seeHelp = "; see '" + command + " --help'";
         try {
             line = DefaultParser.builder()
                     .setAllowPartialMatching(false)
@@ -33,16 +33,23 @@ final class Arguments {
                     .build()
                     .parse(known, words.toArray(new String[0]));
         } catch (UnrecognizedOptionException e) {
-            throw new OptionException(command.word() + " has no option " + e.getOption() + seeHelp);
+            throw new OptionException(command + " has no option " + e.getOption() + seeHelp);
         } catch (MissingArgumentException e) {
             throw new OptionException("--" + e.getOption().getLongOpt() + " needs a value" + seeHelp);
         } catch (ParseException e) {
             throw new OptionException(e.getMessage() + seeHelp);
         }
-        int most = command.operands.split(" ").length;
+        for (var option : line.getOptions()) {
+            // A mistyped flag must not pass for the value of the one before it.
+            if (option.hasArg() && option.getValue().startsWith("--") && words.contains(option.getValue())) {
+                throw new OptionException(
+                        "--" + option.getLongOpt() + " needs a value, and got " + option.getValue() + seeHelp);
+            }
+        }
+        int most = operands.split(" ").length;
         int given = line.getArgList().size();
-        if (given > most || given < (command.operands.endsWith("]") ? most - 1 : most)) {
-            throw new OptionException(command.word() + " takes " + command.operands + ", and got "
+        if (given > most || given < (operands.endsWith("]") ? most - 1 : most)) {
+            throw new OptionException(command + " takes " + operands + ", and got "
                     + (given == 0 ? "nothing" : "'" + String.join("' '", line.getArgList()) + "'") + seeHelp);
         }
     }

@@ -29,7 +29,7 @@ final class ClassicExperiment {
         }
         words.addAll(extra);
         Command train = new TrainCommand();
-        Arguments arguments = new Arguments(CommandName.TRAIN, train.flags(), words);
+        Arguments arguments = new Arguments(CommandName.TRAIN.word(), CommandName.TRAIN.operands, train.flags(), words);
         boolean forPeople = !arguments.has(Flag.JSON.name());
         if (forPeople) {
             console.println("The classic experiment: MNIST, digits 5-9 against 0-4.");

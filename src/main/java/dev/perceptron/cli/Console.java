@@ -20,7 +20,7 @@ final class Console {
     private static final long REFRESH_NANOS = 100_000_000;
 
     final InputStream in;
-    private final Writer out;
+    private Writer out;
     private final PrintStream err;
     private long nextProgress;
     private boolean showsProgress;
@@ -31,6 +31,12 @@ final class Console {
         this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8), 1 << 16);
         this.err = new PrintStream(err, true, UTF_8);
         nextProgress = mayBeTerminal ? System.nanoTime() + QUIET_NANOS : Long.MAX_VALUE;
+    }
+
+    /** Sends results to standard error from now on, because a file is written to standard output. */
+    void leaveStandardOutput() {
+        flush();
+        out = new OutputStreamWriter(err, UTF_8);
     }
 
     void println(String line) {
@@ -73,7 +79,7 @@ final class Console {
 
     void note(String line) {
         clearProgress();
-        err.print(Text.printable(line) + "\n");
+        err.print(Text.printable(Flag.inMessage(line)) + "\n");
     }
 
     void notes(List<String> lines) {

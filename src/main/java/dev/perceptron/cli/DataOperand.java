@@ -7,8 +7,6 @@ import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns DATA and the flags that describe it into a {@link DataFile}. */
@@ -16,20 +14,6 @@ final class DataOperand {
     static final String STANDARD_INPUT = "-";
 
     private DataOperand() {}
-
-    static List<Flag> flags(boolean training) {
-        List<Flag> flags = new ArrayList<>();
-        flags.add(
-                new Flag("label", "NAME|first|last|N", "CSV: the label column (default: found, if there is no doubt)"));
-        flags.add(new Flag("ignore", "NAME,...", "CSV: columns to leave out"));
-        if (training) {
-            flags.add(new Flag("text", "NAME,...", "CSV: columns to read as text, even where they hold numbers"));
-        }
-        flags.add(new Flag("header", "yes|no", "CSV: whether there is a header (default: detected)"));
-        flags.add(new Flag("encoding", "NAME", "CSV and LIBSVM: the encoding (default: detected)"));
-        flags.add(new Flag("labels", "FILE", "IDX: the label file (default: found beside the images)"));
-        return flags;
-    }
 
     /** Returns the data that the flags describe. */
     static DataFile described(String operand, Arguments arguments, Console console) {

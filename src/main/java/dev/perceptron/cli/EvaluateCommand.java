@@ -48,7 +48,7 @@ final class EvaluateCommand implements Command {
                     Text.fixed(evaluation.recall(c), 4),
                     Text.fixed(evaluation.f1(c), 4)));
         }
-        Text.table(scores, 1, console);
+        console.print(Text.table(scores, 1));
         if (classes.size() > CLASSES_IN_MATRIX) {
             console.println("\n--json gives the confusion matrix of these " + classes.size() + " classes.");
             return;
@@ -61,7 +61,7 @@ final class EvaluateCommand implements Command {
                     confusion(evaluation, c).stream().map(Object::toString).toList()));
         }
         console.println("");
-        Text.table(matrix, 1, console);
+        console.print(Text.table(matrix, 1));
     }
 
     private static List<String> headed(String heading, List<String> cells) {

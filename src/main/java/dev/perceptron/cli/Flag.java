@@ -3,6 +3,7 @@ package dev.perceptron.cli;
 import dev.perceptron.learn.Option;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * An option of a command.
@@ -16,6 +17,16 @@ record Flag(String name, String argument, String help) {
 
     /** The one option with a short name, {@code -o}. */
     static final String OUTPUT = "output";
+
+    /** The library writes a setting as {@code `margin 1`}; here that is {@code --margin 1}. Quoted text stays as it is. */
+    static String inMessage(String message) {
+        if (!message.contains("`")) {
+            return message;
+        }
+        return Pattern.compile("(?<!\\w)'[^']*'|`([a-z][^`]*)`")
+                .matcher(message)
+                .replaceAll(found -> found.group(1) == null ? "$0" : "--$1");
+    }
 
     /** Returns the flags for all training options, or only for those that choose how fast the work is done. */
     static List<Flag> ofOptions(boolean all) {
@@ -32,10 +43,25 @@ record Flag(String name, String argument, String help) {
         return flags;
     }
 
+    /** Returns the flags that describe a data file. */
+    static List<Flag> ofData(boolean training) {
+        List<Flag> flags = new ArrayList<>();
+        flags.add(
+                new Flag("label", "NAME|first|last|N", "CSV: the label column (default: found, if there is no doubt)"));
+        flags.add(new Flag("ignore", "NAME,...", "CSV: columns to leave out"));
+        if (training) {
+            flags.add(new Flag("text", "NAME,...", "CSV: columns to read as text, even where they hold numbers"));
+        }
+        flags.add(new Flag("header", "yes|no", "CSV: whether there is a header (default: detected)"));
+        flags.add(new Flag("encoding", "NAME", "CSV and LIBSVM: the encoding (default: detected)"));
+        flags.add(new Flag("labels", "FILE", "IDX: the label file (default: found beside the images)"));
+        return flags;
+    }
+
     /** Returns a command's own flags, then those for reading data, then the options. */
     static List<Flag> withDataAndOptions(boolean training, Flag... own) {
         List<Flag> flags = new ArrayList<>(List.of(own));
-        flags.addAll(DataOperand.flags(training));
+        flags.addAll(ofData(training));
         flags.addAll(ofOptions(training));
         return flags;
     }

@@ -18,7 +18,7 @@ final class Help {
         for (CommandName name : CommandName.values()) {
             rows.add(List.of("", name.word() + " " + name.operands, name.summary));
         }
-        Text.table(rows, 3, console);
+        console.print(Text.table(rows, 3));
         console.println("\n" + DATA);
         console.println("COMMAND --help shows a command's options, their defaults, and examples.");
     }
@@ -33,7 +33,7 @@ final class Help {
             String names = flag.name().equals(Flag.OUTPUT) ? "-o, --" + flag.name() : "--" + flag.name();
             rows.add(List.of("", names + " " + flag.argument(), flag.help()));
         }
-        Text.table(rows, 3, console);
+        console.print(Text.table(rows, 3));
         console.println("\nExamples:");
         for (String example : command.examples()) {
             console.println("  perceptron " + example);

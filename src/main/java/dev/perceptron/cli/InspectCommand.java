@@ -34,7 +34,7 @@ final class InspectCommand implements Command {
             json(model, top).print(console);
             return;
         }
-        Text.table(summary(model), 2, console);
+        console.print(Text.table(summary(model), 2));
         model.linearForm().ifPresent(linear -> printPlanes(linear, top, console));
     }
 
@@ -65,7 +65,7 @@ final class InspectCommand implements Command {
             for (LinearModel.Feature feature : model.strongest(plane, top)) {
                 rows.add(List.of("", feature.name(), Text.brief(feature.weight()), Text.brief(feature.strength())));
             }
-            Text.table(rows, 2, console);
+            console.print(Text.table(rows, 2));
         }
     }
 

@@ -2,12 +2,16 @@ package dev.perceptron.cli;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.io.CharacterEscapes;
+import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A JSON object for standard output. Values are numbers, text, {@code double[]}, iterables, maps and other objects. */
 final class Json {
@@ -33,7 +37,7 @@ final class Json {
                 .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
                 .build();
         try (JsonGenerator json = factory.createGenerator(console.out())) {
-            write(json, this);
+            write(json.setCharacterEscapes(new ControlEscapes()), this);
         }
         console.println("");
     }
@@ -58,6 +62,23 @@ final class Json {
             json.writeArray(numbers, 0, numbers.length);
         } else {
             json.writeObject(value);
+        }
+    }
+
+    /** JSON lets the control characters from 127 to 159 stand, but a terminal would obey them. */
+    private static final class ControlEscapes extends CharacterEscapes {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public int[] getEscapeCodesForAscii() {
+            int[] codes = standardAsciiEscapesForJSON();
+            codes[127] = ESCAPE_STANDARD;
+            return codes;
+        }
+
+        @Override
+        public @Nullable SerializableString getEscapeSequence(int c) {
+            return Character.isISOControl(c) ? new SerializedString("\\u00" + Integer.toHexString(c)) : null;
         }
     }
 }

@@ -79,7 +79,7 @@ public final class Main {
                 Help.print(name, console);
             } else {
                 Command command = name.create();
-                command.run(new Arguments(name, command.flags(), rest), console);
+                command.run(new Arguments(name.word(), name.operands, command.flags(), rest), console);
             }
         }
     }

@@ -14,6 +14,6 @@ record ModelOnData(Model model, DataFile file, Options how, FastPath fastPath) {
         String data = arguments.operands().get(1);
         DataFile file = DataOperand.described(data, arguments, console);
         Model model = ModelFile.load(Path.of(arguments.operands().get(0)));
-        return new ModelOnData(model, file, how, FastPath.toPredict(model, how, data));
+        return new ModelOnData(model, file, how, new FastPath(how));
     }
 }

@@ -12,7 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks output files before the work starts: each can be written, and is not one of the command's other files. */
 final class Outputs {
+    private static final Path STANDARD_OUTPUT = Path.of("/dev/stdout");
+
     private final List<Path> taken = new ArrayList<>();
+    private final Console console;
+
+    Outputs(Console console) {
+        this.console = console;
+    }
 
     /** Marks files as inputs. */
     Outputs protect(List<Path> inputs) {
@@ -30,28 +37,37 @@ final class Outputs {
         if (name == null) {
             return null;
         }
-        if (name.isEmpty() || name.equals("-")) {
+        if (name.isEmpty() || name.startsWith("-")) {
             throw new OptionException("an output needs a file name, not '" + name + "'");
         }
         Path path = Path.of(name);
         for (Path other : taken) {
-            boolean bothExist = Files.exists(path) && Files.exists(other);
-            if (bothExist
-                    ? Files.isSameFile(path, other)
-                    : path.toAbsolutePath()
-                            .normalize()
-                            .equals(other.toAbsolutePath().normalize())) {
+            if (isSameFile(path, other)) {
                 throw new OptionException(
                         "will not write over " + name + ", which this command also uses; choose another name");
             }
         }
-        if (path.toFile().length() > 0
-                && name.toLowerCase(Locale.ROOT).matches(".*(\\.(csv|tsv|svm|libsvm)|-ubyte)(\\.gz|\\.bz2)?")) {
+        if (path.toFile().length() > 0 && (isNamedLikeData(path) || isNamedLikeData(path.toRealPath()))) {
             throw new OptionException("will not write over " + name + ", which looks like data; choose another name");
         }
         AtomicFile.checkWritable(path);
+        if (isSameFile(path, STANDARD_OUTPUT) && !isSameFile(path, Path.of("/dev/null"))) {
+            console.leaveStandardOutput();
+        }
         taken.add(path);
         return path;
+    }
+
+    private static boolean isSameFile(Path first, Path second) throws IOException {
+        return (Files.exists(first) && Files.exists(second))
+                ? Files.isSameFile(first, second)
+                : AtomicFile.destination(first).equals(AtomicFile.destination(second));
+    }
+
+    private static boolean isNamedLikeData(Path path) {
+        return path.toString()
+                .toLowerCase(Locale.ROOT)
+                .matches(".*(\\.(csv|tsv|svm|libsvm|data|arff|npy)|-ubyte)(\\.gz|\\.bz2)?");
     }
 
     @Nullable

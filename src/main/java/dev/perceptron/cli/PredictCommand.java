@@ -2,7 +2,6 @@ package dev.perceptron.cli;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.perceptron.data.Dataset;
-import dev.perceptron.data.Labels;
 import dev.perceptron.learn.Model;
 import dev.perceptron.learn.Options;
 import java.io.IOException;
@@ -12,6 +11,9 @@ import java.util.Map;
 
 /** {@code predict}: a line of CSV for each row, written batch by batch. */
 final class PredictCommand implements Command {
+    /** The most scores that are held at once. */
+    private static final int BATCH_SCORES = 1 << 20;
+
     @Override
     public List<Flag> flags() {
         return Flag.withDataAndOptions(
@@ -35,7 +37,10 @@ final class PredictCommand implements Command {
         boolean withScores = arguments.has("scores");
         List<String> notes = job.file()
                 .withoutLabels(model.classes().toArray(new String[0]))
-                .forEachBatch(model.columns(), batch -> write(model, batch, job.how(), cells, withScores, console));
+                .forEachBatch(
+                        model.columns(),
+                        BATCH_SCORES / (withScores ? model.planes() : 1),
+                        batch -> write(model, batch, job.how(), cells, withScores, console));
         console.notes(notes);
         job.fastPath().report(console);
     }
@@ -57,8 +62,9 @@ final class PredictCommand implements Command {
 
     /** Writes a label as a CSV cell that a spreadsheet will not take for a formula. */
     private static String cell(String label) {
-        boolean looksLikeFormula =
-                label.length() > 1 && "=+-@".indexOf(label.charAt(0)) >= 0 && !Labels.isNumber(label);
+        boolean looksLikeFormula = label.length() > 1
+                && "=+-@".indexOf(label.charAt(0)) >= 0
+                && !label.matches("[-+][0-9.]+([eE][-+]?[0-9]+)?");
         String text = Text.printable(looksLikeFormula ? "'" + label : label);
         boolean needsQuotes = text.isEmpty() || text.contains(",") || text.contains(";") || text.contains("\"");
         return needsQuotes ? '"' + text.replace("\"", "\"\"") + '"' : text;

@@ -41,8 +41,9 @@ final class Text {
         return new String(characters);
     }
 
-    /** Prints aligned rows: the first {@code textColumns} columns to the left, the others to the right. */
-    static void table(List<List<String>> rows, int textColumns, Console console) {
+    /** Returns aligned rows: the first {@code textColumns} columns to the left, the others to the right. */
+    static String table(List<List<String>> rows, int textColumns) {
+        StringBuilder table = new StringBuilder();
         List<Integer> widths = new ArrayList<>();
         for (List<String> row : rows) {
             for (int c = 0; c < row.size(); c++) {
@@ -58,7 +59,8 @@ final class Text {
                 String padding = " ".repeat(widths.get(c) - row.get(c).length());
                 line.append(c == 0 ? "" : "  ").append(c < textColumns ? row.get(c) + padding : padding + row.get(c));
             }
-            console.println(printable(line.toString()).stripTrailing());
+            table.append(printable(line.toString()).stripTrailing()).append('\n');
         }
+        return table.toString();
     }
 }

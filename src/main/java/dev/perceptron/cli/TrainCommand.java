@@ -77,7 +77,7 @@ final class TrainCommand implements Command {
             options = arguments.options(start == null ? Options.defaults() : start.options());
             trace = new Trace(options, console);
 
-            Outputs outputs = new Outputs().protectStandardInput(operand).protectStandardInput(testOperand);
+            Outputs outputs = new Outputs(console).protectStandardInput(operand).protectStandardInput(testOperand);
             if (arguments.has(Flag.OUTPUT) || arguments.has("plot")) {
                 outputs.protect(file.paths()).protect(testFile == null ? List.of() : testFile.paths());
             }
@@ -103,7 +103,7 @@ final class TrainCommand implements Command {
             Trainer trainer = new Trainer(options).onEpoch(this::afterEpoch);
             trainer = start == null ? trainer : trainer.from(start);
             trainer = arguments.has("trace") ? trace.attach(trainer) : trainer;
-            FastPath fastPath = FastPath.toTrain(options, arguments.operands().get(0));
+            FastPath fastPath = new FastPath(options);
             long began = System.nanoTime();
             Columns columns = start == null ? null : start.columns();
             if (arguments.has("stream")) {

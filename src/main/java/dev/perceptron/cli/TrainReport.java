@@ -34,9 +34,9 @@ record TrainReport(Training training, @Nullable Evaluation test, double loadSeco
             json().print(console);
             return;
         }
-        Text.table(epochs(), 0, console);
+        console.print(Text.table(epochs(), 0));
         console.println("");
-        Text.table(summary(), 2, console);
+        console.print(Text.table(summary(), 2));
     }
 
     private static boolean isBlank(LinearModel model) {

@@ -49,11 +49,11 @@ final class TuneCommand implements Command {
         long tasks = (long) tuner.trials().size() * folds;
         String operand = arguments.operands().get(0);
         DataFile file = DataOperand.described(operand, arguments, console);
-        Path output = new Outputs()
+        Path output = new Outputs(console)
                 .protectStandardInput(operand)
                 .protect(file.paths())
                 .claim(arguments.value(Flag.OUTPUT));
-        FastPath fastPath = FastPath.toTrain(base, operand);
+        FastPath fastPath = new FastPath(base);
         Dataset data = file.read();
         console.notes(data.notes());
         Tuner.Result result = tuner.run(data, done -> {
@@ -93,7 +93,7 @@ final class TuneCommand implements Command {
         for (Tuner.Trial trial : result.trials()) {
             rows.add(List.of(describe(trial), Text.percent(trial.accuracy()), Text.percent(trial.spread())));
         }
-        Text.table(rows, 1, console);
+        console.print(Text.table(rows, 1));
         if (result.trials().size() > 1) {
             console.println("\nbest: " + describe(result.best()));
         }

@@ -1,5 +1,6 @@
 package dev.perceptron.data;
 
+import dev.perceptron.internal.rows.Limits;
 import java.util.ArrayList;
 import java.util.List;
 

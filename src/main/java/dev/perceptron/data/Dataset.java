@@ -1,45 +1,38 @@
 package dev.perceptron.data;
 
-import dev.perceptron.rows.Capacity;
-import dev.perceptron.rows.FloatRows;
-import dev.perceptron.rows.Layout;
-import dev.perceptron.rows.Row;
-import dev.perceptron.rows.RowSource;
-import dev.perceptron.rows.Rows;
-import dev.perceptron.rows.SparseRows;
-import dev.perceptron.rows.Tape;
+import dev.perceptron.internal.features.Labels;
+import dev.perceptron.internal.rows.Capacity;
+import dev.perceptron.internal.rows.FloatRows;
+import dev.perceptron.internal.rows.LayoutCache;
+import dev.perceptron.internal.rows.MemoryExamples;
+import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.rows.RowSource;
+import dev.perceptron.internal.rows.Rows;
+import dev.perceptron.internal.rows.SparseRows;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
 
 /** Rows in memory, with labels and weights if they have any. Immutable, and safe to share between threads. */
 public final class Dataset implements Data {
-    private final Arrangements arrangements;
-    private final Columns columns;
-    private final int[] labels;
-    private final List<String> labelNames;
-    private final float @Nullable [] weights;
-    private final List<String> notes;
+    static {
+        MemoryExamples.FRONT.register(Dataset.class, Dataset::new, data -> data.inside);
+    }
 
-    private Dataset(
-            Arrangements arrangements,
-            Columns columns,
-            int[] labels,
-            List<String> labelNames,
-            float @Nullable [] weights,
-            List<String> notes) {
-        this.arrangements = arrangements;
-        this.columns = columns;
-        this.labels = labels;
-        this.labelNames = labelNames;
-        this.weights = weights;
-        this.notes = notes;
+    private final MemoryExamples inside;
+
+    private Dataset(MemoryExamples inside) {
+        this.inside = inside;
     }
 
     private static Dataset unlabelled(Rows rows, Columns columns) {
-        return new Dataset(new Arrangements(rows, false), columns, new int[0], List.of(), null, List.of());
+        return new Dataset(new MemoryExamples(
+                new LayoutCache(rows, false), columns, new int[0], List.of(), new float[0], List.of()));
+    }
+
+    private Dataset with(int[] labels, List<String> labelNames, float[] weights) {
+        return new Dataset(new MemoryExamples(inside.layouts(), columns(), labels, labelNames, weights, notes()));
     }
 
     /**
@@ -99,14 +92,6 @@ public final class Dataset implements Data {
         return unlabelled(SparseRows.copyOf(source), columns);
     }
 
-    /** Lays out the rows that a file reader has collected. Internal. */
-    public static Dataset of(Tape tape, Columns columns, List<String> labelNames, List<String> notes) {
-        int[] labels = new int[tape.count()];
-        Arrays.setAll(labels, tape::label);
-        Rows rows = Layout.AUTO.arrange(tape.rows(columns.width()));
-        return new Dataset(new Arrangements(rows, true), columns, labels, labelNames, null, List.copyOf(notes));
-    }
-
     private static void requireFinite(float value, int row, int column) {
         if (!Float.isFinite(value)) {
             throw new IllegalArgumentException("row " + row + ", column " + column + " is " + value);
@@ -128,7 +113,7 @@ public final class Dataset implements Data {
         Labels classes = new Labels();
         int[] codes = new int[count];
         Arrays.setAll(codes, row -> classes.code(label.apply(row)));
-        return new Dataset(arrangements, columns, codes, classes.names(), weights, notes);
+        return with(codes, classes.names(), inside.weights());
     }
 
     /**
@@ -143,7 +128,7 @@ public final class Dataset implements Data {
                 throw new IllegalArgumentException("a row's weight must be finite and at least 0, not " + weight);
             }
         }
-        return new Dataset(arrangements, columns, labels, labelNames, copy, notes);
+        return with(inside.labels(), labelNames(), copy);
     }
 
     private void requireOnePerRow(int count, String things) {
@@ -154,82 +139,43 @@ public final class Dataset implements Data {
 
     @Override
     public int size() {
-        return arrangements.given.count();
+        return inside.size();
     }
 
     @Override
     public Columns columns() {
-        return columns;
+        return inside.columns();
     }
 
     @Override
     public List<String> labelNames() {
-        return labelNames;
+        return inside.labelNames();
     }
 
     @Override
     public List<String> notes() {
-        return notes;
+        return inside.notes();
     }
 
     /** Returns the position of a row's label in {@link #labelNames}, or -1 if it has none. */
     public int labelCode(int row) {
-        return labelNames.isEmpty() ? Row.NO_LABEL : labels[row];
+        return inside.labelCode(row);
     }
 
     /** Returns whether the rows have weights. */
     public boolean hasWeights() {
-        return weights != null;
+        return inside.weights().length > 0;
     }
 
     /** Returns a row's weight, which is 1 unless set. */
     public float weight(int row) {
-        return weights == null ? 1 : weights[row];
+        return inside.weight(row);
     }
 
     /** Returns a copy of a row's features; NaN marks a gap in a file. */
     public float[] row(int row) {
         Row buffer = new Row();
-        arrangements.given.read(Objects.checkIndex(row, size()), buffer);
-        return buffer.toFloats(columns.width());
-    }
-
-    /** Returns the rows in the best layout that exists already. Internal. */
-    public Rows rows() {
-        return arrangements.atHand();
-    }
-
-    /** Returns the rows in a layout, which is kept for the next call. Internal. */
-    public Rows rows(Layout layout) {
-        return arrangements.in(layout);
-    }
-
-    /** The rows as given, in their fastest layout, and in the layout last asked for by name. */
-    private static final class Arrangements {
-        final Rows given;
-        private @Nullable Rows fastest;
-        private @Nullable Rows named;
-
-        Arrangements(Rows given, boolean isFastest) {
-            this.given = given;
-            fastest = isFastest ? given : null;
-        }
-
-        synchronized Rows atHand() {
-            return fastest == null ? given : fastest;
-        }
-
-        synchronized Rows in(Layout layout) {
-            if (layout == Layout.AUTO) {
-                if (fastest == null) {
-                    fastest = layout.arrange(given);
-                }
-                return fastest;
-            }
-            if (named == null || named.layout() != layout) {
-                named = layout.arrange(atHand().layout() == layout ? atHand() : given);
-            }
-            return named;
-        }
+        inside.rows().read(Objects.checkIndex(row, size()), buffer);
+        return buffer.toFloats(columns().width());
     }
 }

@@ -1,25 +1,42 @@
 package dev.perceptron.data;
 
-import dev.perceptron.rows.Spool;
+import dev.perceptron.internal.rows.DiskExamples;
 import java.util.List;
 
-/**
- * Labelled rows in a temporary file, for training in bounded memory. For one thread; closing removes the file.
- *
- * @param spool the rows; internal
- * @param columns what the features mean
- * @param labelNames the labels, by code
- * @param notes what was decided while reading
- */
-public record SpooledData(Spool spool, Columns columns, List<String> labelNames, List<String> notes)
-        implements Data, AutoCloseable {
+/** Labelled rows in a temporary file, for training in bounded memory. For one thread; closing removes the file. */
+public final class SpooledData implements Data, AutoCloseable {
+    static {
+        DiskExamples.FRONT.register(SpooledData.class, SpooledData::new, data -> data.inside);
+    }
+
+    private final DiskExamples inside;
+
+    private SpooledData(DiskExamples inside) {
+        this.inside = inside;
+    }
+
     @Override
     public int size() {
-        return spool.count();
+        return inside.size();
+    }
+
+    @Override
+    public Columns columns() {
+        return inside.columns();
+    }
+
+    @Override
+    public List<String> labelNames() {
+        return inside.labelNames();
+    }
+
+    @Override
+    public List<String> notes() {
+        return inside.notes();
     }
 
     @Override
     public void close() {
-        spool.close();
+        inside.store().close();
     }
 }

@@ -3,18 +3,25 @@ package dev.perceptron.files;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.perceptron.internal.io.FileFailure;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Writes a file beside its target and renames it, so that the target is at all times the old file or the new one. */
+/**
+ * Writes a file beside its target and renames it, so that the target is at all times the old file or the new one. Links
+ * are followed. A device, a pipe or an open descriptor such as {@code /dev/stdout} cannot be replaced, and is written to.
+ */
 public final class AtomicFile {
     /** Writes a file's bytes, and leaves the stream open. */
     public interface Content {
@@ -22,20 +29,35 @@ public final class AtomicFile {
         void writeTo(OutputStream out) throws IOException;
     }
 
+    /** Linux gives up after this many links too. */
+    private static final int MOST_LINKS = 40;
+
     private final Path target;
     private final Path temporary;
     private boolean abandoned;
 
-    private AtomicFile(Path path) throws IOException {
-        if (Files.exists(path) && !Files.isRegularFile(path)) {
-            throw new IOException("it is a folder or a device, not a file");
-        }
-        if (Files.exists(path) && !Files.isWritable(path)) {
-            throw new IOException("it is read-only");
-        }
-        target = Files.exists(path) ? path.toRealPath() : path;
+    private AtomicFile(Path target) {
+        this.target = target;
         temporary = target.resolveSibling(
                 ".perceptron-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
+    }
+
+    /** Returns the file that a path leads to, through any links, whether or not that exists yet. */
+    public static Path destination(Path path) throws IOException {
+        Path next = path.toAbsolutePath();
+        for (int links = 0; links < MOST_LINKS; links++) {
+            Path folder = next.getParent();
+            next = folder != null && Files.exists(folder) ? folder.toRealPath().resolve(next.getFileName()) : next;
+            if (isDescriptor(next) || !Files.isSymbolicLink(next)) {
+                return next;
+            }
+            next = next.resolveSibling(Files.readSymbolicLink(next));
+        }
+        throw new BadFileException(path.toString(), "its links go round in a circle");
+    }
+
+    private static boolean isDescriptor(Path path) {
+        return path.startsWith("/proc") || path.startsWith("/dev/fd");
     }
 
     /** Tries whether a file could be written, and leaves no trace. */
@@ -50,7 +72,20 @@ public final class AtomicFile {
 
     private static void attempt(Path path, Content content, boolean keep) throws IOException {
         try {
-            AtomicFile file = new AtomicFile(path);
+            Path target = destination(path);
+            if (Files.isDirectory(target) || (Files.exists(target) && !Files.isWritable(target))) {
+                throw new IOException(Files.isDirectory(target) ? "it is a folder, not a file" : "it is read-only");
+            }
+            if (isDescriptor(target) || (Files.exists(target) && !Files.isRegularFile(target))) {
+                if (keep) {
+                    try (OutputStream out =
+                            new BufferedOutputStream(Files.newOutputStream(target, WRITE, StandardOpenOption.APPEND))) {
+                        content.writeTo(out);
+                    }
+                }
+                return;
+            }
+            AtomicFile file = new AtomicFile(target);
             Thread onInterrupt = new Thread(file::abandon);
             boolean hooked = hook(onInterrupt, true);
             try {
@@ -62,7 +97,7 @@ public final class AtomicFile {
                 }
             }
         } catch (IOException e) {
-            throw BadFileException.of(path.toString(), "cannot write: ", e);
+            throw FileFailure.of(path.toString(), "cannot write: ", e);
         }
     }
 
@@ -87,7 +122,7 @@ public final class AtomicFile {
             }
             PosixFileAttributeView old = Files.getFileAttributeView(target, PosixFileAttributeView.class);
             if (old != null && Files.exists(target)) {
-                Files.setPosixFilePermissions(temporary, old.readAttributes().permissions());
+                inherit(old.readAttributes());
             }
             OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
             content.writeTo(out);
@@ -95,6 +130,17 @@ public final class AtomicFile {
             channel.force(true);
         }
         Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private void inherit(PosixFileAttributes old) throws IOException {
+        PosixFileAttributeView view = Files.getFileAttributeView(temporary, PosixFileAttributeView.class);
+        view.setPermissions(old.permissions());
+        try {
+            view.setGroup(old.group());
+            view.setOwner(old.owner());
+        } catch (FileSystemException notAllowed) {
+            // Only root may give a file away; the new one is then the writer's own.
+        }
     }
 
     private synchronized FileChannel create() throws IOException {

@@ -3,10 +3,21 @@ package dev.perceptron.files;
 import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.data.SpooledData;
-import dev.perceptron.rows.Row;
-import dev.perceptron.rows.RowStore;
-import dev.perceptron.rows.Spool;
-import dev.perceptron.rows.Tape;
+import dev.perceptron.internal.arrays.IdxFile;
+import dev.perceptron.internal.arrays.IdxReader;
+import dev.perceptron.internal.csv.CsvFile;
+import dev.perceptron.internal.io.FileFailure;
+import dev.perceptron.internal.io.Hints;
+import dev.perceptron.internal.io.Input;
+import dev.perceptron.internal.io.Reading;
+import dev.perceptron.internal.libsvm.LibsvmReader;
+import dev.perceptron.internal.rows.DiskExamples;
+import dev.perceptron.internal.rows.DiskRowStore;
+import dev.perceptron.internal.rows.MemoryExamples;
+import dev.perceptron.internal.rows.MemoryRowStore;
+import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.rows.RowStore;
+import dev.perceptron.internal.vector.WarmUp;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -29,6 +40,9 @@ public final class DataFile {
     private static final int BATCH_BYTES = 2 << 20;
 
     private static final int BATCH_ROWS = 8192;
+
+    /** A smaller file is done with before the vector loops would be compiled. */
+    private static final long LARGE_FILE = 8 << 20;
 
     /** Opens a stream, which the reader closes. */
     public interface Opener {
@@ -157,74 +171,91 @@ public final class DataFile {
 
     /** Reads rows for a model a batch at a time, in bounded memory, and returns the notes on the file. */
     public List<String> forEachBatch(Columns columns, Consumer<Dataset> action) throws IOException {
-        Batcher batcher = new Batcher(columns, action);
-        parse(batcher.reading, Tape::new);
+        return forEachBatch(columns, BATCH_ROWS, action);
+    }
+
+    /** Does the same in batches of at most {@code mostRows} rows. */
+    public List<String> forEachBatch(Columns columns, int mostRows, Consumer<Dataset> action) throws IOException {
+        Batcher batcher = new Batcher(columns, Math.min(mostRows, BATCH_ROWS), action);
+        parse(batcher.reading, MemoryRowStore::new);
         batcher.flush();
         return List.copyOf(batcher.reading.notes);
     }
 
     private final class Batcher {
         final Reading reading;
-        private final Tape tape = new Tape();
+        private final MemoryRowStore store = new MemoryRowStore();
         private final Columns columns;
         private final Consumer<Dataset> action;
 
-        Batcher(Columns columns, Consumer<Dataset> action) {
+        private final int mostRows;
+
+        Batcher(Columns columns, int mostRows, Consumer<Dataset> action) {
+            this.mostRows = mostRows;
             this.columns = columns;
             this.action = action;
             reading = new Reading(source.name(), hints, columns, false, this::add, progress);
         }
 
         private void add(Row row) {
-            tape.add(row);
-            if (tape.count() == BATCH_ROWS || tape.bytes() >= BATCH_BYTES) {
+            store.add(row);
+            if (store.count() >= mostRows || store.bytes() >= BATCH_BYTES) {
                 flush();
             }
         }
 
         void flush() {
-            if (tape.count() > 0) {
-                action.accept(Dataset.of(tape, columns, reading.labels.names(), List.of()));
-                tape.clear();
+            if (store.count() > 0) {
+                action.accept(MemoryExamples.FRONT.wrap(
+                        MemoryExamples.of(store, columns, reading.labels.names(), List.of()), Dataset.class));
+                store.clear();
             }
         }
     }
 
     private Dataset inMemory(@Nullable Columns expected) throws IOException {
-        try (Tape tape = new Tape()) {
-            Reading reading = new Reading(source.name(), hints, expected, expected == null, tape::add, progress);
-            Columns columns = parse(reading, tape::draft);
-            return Dataset.of(tape, columns, reading.labels.names(), reading.notes);
+        try (MemoryRowStore store = new MemoryRowStore()) {
+            Reading reading = new Reading(source.name(), hints, expected, expected == null, store::add, progress);
+            Columns columns = parse(reading, store::draft);
+            return MemoryExamples.FRONT.wrap(
+                    MemoryExamples.of(store, columns, reading.labels.names(), reading.notes), Dataset.class);
         }
     }
 
     private SpooledData onDisk(@Nullable Columns expected) throws IOException {
-        Spool spool = new Spool();
+        DiskRowStore store = new DiskRowStore();
         try {
-            Reading reading = new Reading(source.name(), hints, expected, true, spool::add, progress);
-            Columns columns = parse(reading, Spool::new);
-            return new SpooledData(spool, columns, reading.labels.names(), List.copyOf(reading.notes));
+            Reading reading = new Reading(source.name(), hints, expected, true, store::add, progress);
+            Columns columns = parse(reading, DiskRowStore::new);
+            return DiskExamples.FRONT.wrap(
+                    new DiskExamples(store, columns, reading.labels.names(), List.copyOf(reading.notes)),
+                    SpooledData.class);
         } catch (IOException | RuntimeException | Error e) {
-            spool.close();
+            store.close();
             throw e;
         }
     }
 
     private Columns parse(Reading reading, Supplier<RowStore> scratch) throws IOException {
-        try (Input input = Input.open(source.name(), source.opener())) {
+        Thread warmUp = null;
+        try (Input input = Input.open(source.name(), source.opener()::open)) {
+            long bytes = source.path() == null
+                    ? input.available()
+                    : source.path().toFile().length();
+            warmUp = bytes < LARGE_FILE ? null : WarmUp.startBesideReading(bytes);
             if (IdxFile.recognises(input.head())) {
                 refuseCsvHints(reading, "IDX");
                 Source labels = hints.wantsLabels() ? labelSource() : null;
-                try (Input labelInput = labels == null ? null : Input.open(labels.name(), labels.opener())) {
+                try (Input labelInput = labels == null ? null : Input.open(labels.name(), labels.opener()::open)) {
                     return IdxReader.read(input, labelInput, reading);
                 }
             }
             Input.Text text = input.text(hints.encoding());
             if (hints.encoding() == null && !text.charset().equals(StandardCharsets.UTF_8)) {
-                reading.note("read as " + text.charset() + "; --encoding names another");
+                reading.note("read as " + text.charset() + "; `encoding` names another");
             }
             if (labelSource != null) {
-                throw reading.bad("--labels is for IDX images, and this is text; a column is named with --label");
+                throw reading.bad("`labels` is for IDX images, and this is text; a column is named with `label`");
             }
             if (LibsvmReader.recognises(text.head(), reading.expected)) {
                 refuseCsvHints(reading, "LIBSVM");
@@ -232,13 +263,17 @@ public final class DataFile {
             }
             return CsvFile.read(text, reading, scratch);
         } catch (IOException e) {
-            throw BadFileException.of(source.name(), "", e);
+            throw FileFailure.of(source.name(), "", e);
+        } finally {
+            if (warmUp != null && Thread.currentThread().isInterrupted()) {
+                WarmUp.stop(warmUp);
+            }
         }
     }
 
     private void refuseCsvHints(Reading reading, String format) throws BadFileException {
         if (hints.concernColumns()) {
-            throw reading.bad("--label, --ignore, --text and --header are for CSV, and this is " + format);
+            throw reading.bad("`label`, `ignore`, `text` and `header` are for CSV, and this is " + format);
         }
     }
 

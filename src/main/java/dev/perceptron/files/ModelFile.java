@@ -7,8 +7,13 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import dev.perceptron.internal.fit.LikelyLoops;
+import dev.perceptron.internal.io.FileFailure;
+import dev.perceptron.internal.io.Input;
+import dev.perceptron.internal.modelfile.ModelReader;
+import dev.perceptron.internal.modelfile.ModelWriter;
+import dev.perceptron.internal.predict.TrainedModel;
 import dev.perceptron.learn.Model;
-import dev.perceptron.learn.ModelState;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -17,8 +22,6 @@ import java.util.zip.GZIPOutputStream;
 
 /** Saves and loads models as versioned JSON. A model gives the same bytes on every backend and JDK. */
 public final class ModelFile {
-    static final String FORMAT = "perceptron-model";
-    static final int VERSION = 1;
 
     /** Jackson's own number printer gives the shortest digits on every JDK; {@code Float.toString} does not. */
     private static final JsonFactory JSON = JsonFactory.builder()
@@ -46,7 +49,7 @@ public final class ModelFile {
     /** Writes a model to a stream, and leaves it open. */
     public static void write(Model model, OutputStream out) throws IOException {
         try (JsonGenerator json = JSON.createGenerator(out)) {
-            new ModelWriter(json).write(ModelState.of(model));
+            new ModelWriter(json).write(TrainedModel.FRONT.unwrap(model));
         }
     }
 
@@ -61,9 +64,11 @@ public final class ModelFile {
 
     /** Reads a model from a stream, called {@code name} in messages. */
     public static Model load(String name, DataFile.Opener opener) throws IOException {
-        try (Input input = Input.open(name, opener);
+        try (Input input = Input.open(name, opener::open);
                 JsonParser json = JSON.createParser(input.bytes())) {
-            return ModelReader.read(name, json).toModel();
+            TrainedModel model = ModelReader.read(name, json);
+            LikelyLoops.ofPrediction(model.spec());
+            return TrainedModel.FRONT.wrap(model, Model.class);
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
             throw new BadFileException(
@@ -73,7 +78,7 @@ public final class ModelFile {
         } catch (IllegalArgumentException e) {
             throw new BadFileException(name, "the model is damaged: " + e.getMessage());
         } catch (IOException e) {
-            throw BadFileException.of(name, "", e);
+            throw FileFailure.of(name, "", e);
         }
     }
 }

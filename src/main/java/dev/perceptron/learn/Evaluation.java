@@ -1,7 +1,10 @@
 package dev.perceptron.learn;
 
-import dev.perceptron.data.Dataset;
-import dev.perceptron.rows.Planes;
+import dev.perceptron.internal.predict.Predictor;
+import dev.perceptron.internal.predict.TrainedModel;
+import dev.perceptron.internal.rows.MemoryExamples;
+import dev.perceptron.internal.score.Scorer;
+import dev.perceptron.internal.train.Settings;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -23,19 +26,19 @@ public final class Evaluation {
     private final long rows;
     private final double loss;
 
-    private Evaluation(Model model, Dataset data, int[] members, Options how) {
-        classes = model.classes();
+    Evaluation(TrainedModel model, Predictor predictor, MemoryExamples data, int[] members, Settings how) {
+        classes = model.spec().classes().names;
         right = new long[classes.size()];
         actual = new long[classes.size()];
         predicted = new long[classes.size()];
-        int[] classOf = model.setup.classes().byCode(data);
+        int[] classOf = model.spec().classes().byCode(data);
         int[] guesses = new int[members.length];
         double[] losses = new double[members.length];
-        model.forEach(data, members, how, (planes, row, i) -> {
+        predictor.forEach(data, members, how, (scorer, row, i) -> {
             int code = data.labelCode(members[i]);
-            guesses[i] = Math.min(planes.predict(row), classes.size() - 1);
+            guesses[i] = Math.min(scorer.predict(row), classes.size() - 1);
             if (code >= 0 && classOf[code] >= 0 && classOf[code] != guesses[i]) {
-                losses[i] = shortfall(planes, row, classOf[code], guesses[i]);
+                losses[i] = shortfall(scorer, row, classOf[code], guesses[i]);
             }
         });
         long counted = 0;
@@ -49,7 +52,7 @@ public final class Evaluation {
             }
         }
         rows = counted;
-        loss = model.unit() * sum;
+        loss = TrainedModel.inUnits(model.unit(), sum);
     }
 
     private Evaluation(Evaluation first, Evaluation second) {
@@ -65,17 +68,10 @@ public final class Evaluation {
         loss = first.loss + second.loss;
     }
 
-    static Evaluation of(Model model, Dataset data, int[] members, Options how) {
-        if (data.labelNames().isEmpty()) {
-            throw new IllegalArgumentException("the data has no labels to compare the predictions with");
-        }
-        return new Evaluation(model, data, members, how);
-    }
-
-    private static double shortfall(Planes planes, int row, int label, int guess) {
-        return planes.count() == 1
-                ? Math.abs(planes.exact(row, 0))
-                : planes.exact(row, guess) - planes.exact(row, label);
+    private static double shortfall(Scorer scorer, int row, int label, int guess) {
+        return scorer.count() == 1
+                ? Math.abs(scorer.definedScore(row, 0))
+                : scorer.definedScore(row, guess) - scorer.definedScore(row, label);
     }
 
     private void count(int label, int guess, String name) {

@@ -2,16 +2,17 @@ package dev.perceptron.learn;
 
 import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
-import dev.perceptron.data.Labels;
-import dev.perceptron.rows.Capacity;
-import dev.perceptron.rows.Planes;
-import dev.perceptron.rows.Row;
-import dev.perceptron.rows.Workers;
-import dev.perceptron.simd.Routines;
+import dev.perceptron.internal.features.Labels;
+import dev.perceptron.internal.predict.Predictor;
+import dev.perceptron.internal.predict.TrainedModel;
+import dev.perceptron.internal.rows.Capacity;
+import dev.perceptron.internal.rows.MemoryExamples;
+import dev.perceptron.internal.score.Learned;
+import dev.perceptron.internal.train.Classes;
+import dev.perceptron.internal.train.RowOrder;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 
 /**
  * A trained classifier that takes raw input. Immutable, and safe to share between threads.
@@ -20,62 +21,53 @@ import java.util.function.Supplier;
  * the first of the highest wins. The methods for one row allocate nothing after a thread's first calls.
  */
 public abstract sealed class Model permits LinearModel, KernelModel {
-    /** Threads take rows in chunks of this many, a whole number of tiles. */
-    private static final int CHUNK = 4 * Routines.TILE;
-
-    final Setup setup;
-    private final History history;
-    private final double unit;
-
-    @SuppressWarnings("ThreadLocalUsage") // the buffers are sized for this model
-    private final ThreadLocal<Scratch> scratch = new ThreadLocal<>();
-
-    private record Scratch(Row row, Planes planes) {}
-
-    /** Planes for each of up to {@code threads} threads; member {@code i} is their row {@code places[i]}. */
-    @SuppressWarnings("ArrayRecordComponent")
-    record Binding(Supplier<Planes> planes, int[] places, double work, int threads) {}
-
-    /** Does something with member {@code i}, which is row {@code row} of the planes. */
-    interface RowAction {
-        void accept(Planes planes, int row, int i);
+    static {
+        TrainedModel.FRONT.register(Model.class, Model::of, model -> model.inside);
     }
 
-    Model(Setup setup, History history, double factor) {
-        this.setup = setup;
-        this.history = history;
-        unit = setup.options().unit() * factor;
+    final TrainedModel inside;
+    private final Classes classes;
+    private final Predictor predictor;
+
+    Model(TrainedModel inside) {
+        this.inside = inside;
+        classes = inside.spec().classes();
+        predictor = new Predictor(inside);
+    }
+
+    static Model of(TrainedModel inside) {
+        return inside.learned() instanceof Learned.Linear ? new LinearModel(inside) : new KernelModel(inside);
     }
 
     /** Returns the classes, in their order. */
     public final List<String> classes() {
-        return setup.classes().names;
+        return classes.names;
     }
 
     /** Returns the class that a label of the data stands for: itself, or 1 or -1 if positive labels were named. */
     public final String classOf(String label) {
-        int index = setup.classes().indexOf(Labels.canonical(label));
+        int index = classes.indexOf(Labels.canonical(label));
         return index < 0 ? label : name(index);
     }
 
     /** Returns what the features mean; read other files with this. */
     public final Columns columns() {
-        return setup.columns();
+        return inside.spec().columns();
     }
 
     /** Returns the options that it was trained with. */
     public final Options options() {
-        return setup.options();
+        return new Options(inside.spec().settings());
     }
 
     /** Returns how far it was trained. */
     public final History history() {
-        return history;
+        return inside.history();
     }
 
     /** Returns the number of scores of a row: 1 for two classes, else one per class. */
     public final int planes() {
-        return setup.classes().planes();
+        return classes.planes();
     }
 
     /** Says what a high score on a plane speaks for: {@code class 3}, or {@code yes against no}. */
@@ -92,7 +84,7 @@ public abstract sealed class Model permits LinearModel, KernelModel {
      * @throws IllegalArgumentException if the length is wrong, or a value is infinite
      */
     public final String predict(float... row) {
-        return name(load(row).predict(0));
+        return name(predictor.predict(null, row, null));
     }
 
     /**
@@ -101,15 +93,12 @@ public abstract sealed class Model permits LinearModel, KernelModel {
      * @throws IllegalArgumentException if an index is negative or repeats, or a value is not finite
      */
     public final String predict(int[] indices, float[] values) {
-        Scratch own = scratch();
-        own.row().setEntries(indices, values);
-        prepare(own.row());
-        return name(own.planes().predict(0));
+        return name(predictor.predict(Objects.requireNonNull(indices), values, null));
     }
 
     /** Writes the {@link #planes} scores of a row to {@code out}. */
     public final void scores(float[] row, double[] out) {
-        writeScores(load(row), 0, out, 0);
+        predictor.predict(null, row, Objects.requireNonNull(out));
     }
 
     /** Returns the class of every row, using all cores. */
@@ -120,7 +109,7 @@ public abstract sealed class Model permits LinearModel, KernelModel {
     /** Returns the class of every row, on the threads, backend and layout of {@code how}. */
     public final String[] predict(Dataset data, Options how) {
         String[] names = new String[data.size()];
-        forEach(data, RowOrder.identity(data.size()), how, (planes, row, i) -> names[i] = name(planes.predict(row)));
+        forEach(data, how, (scorer, row, i) -> names[i] = name(scorer.predict(row)));
         return names;
     }
 
@@ -132,11 +121,10 @@ public abstract sealed class Model permits LinearModel, KernelModel {
     /** Returns the {@link #planes} scores of every row, on the threads, backend and layout of {@code how}. */
     public final double[] scores(Dataset data, Options how) {
         double[] scores = new double[Capacity.of((long) data.size() * planes())];
-        forEach(
-                data,
-                RowOrder.identity(data.size()),
-                how,
-                (planes, row, i) -> writeScores(planes, row, scores, i * planes()));
+        forEach(data, how, (scorer, row, i) -> {
+            scorer.estimate(row);
+            predictor.writeScores(scorer, row, scores, i * planes());
+        });
         return scores;
     }
 
@@ -151,72 +139,21 @@ public abstract sealed class Model permits LinearModel, KernelModel {
      * @throws IllegalArgumentException if the data has no labels
      */
     public final Evaluation evaluate(Dataset data, Options how) {
-        return Evaluation.of(this, data, RowOrder.identity(data.size()), how);
+        return evaluate(MemoryExamples.FRONT.unwrap(data), RowOrder.identity(data.size()), how);
     }
 
-    abstract ModelState.Learned learned();
-
-    abstract Binding bind(Dataset data, int[] members, Options how);
-
-    /** Returns scalar planes whose row 0 is the buffer. They must not refer to this model, or threads would keep it. */
-    abstract Planes bind(Row buffer);
-
-    /** Turns a raw row into the sparse one that the planes meet. */
-    abstract void prepare(Row row);
-
-    final double unit() {
-        return unit;
-    }
-
-    /** An online learner that has seen one class has a plane all the same. */
-    final String name(int index) {
-        return classes().get(Math.min(index, classes().size() - 1));
-    }
-
-    final void forEach(Dataset data, int[] members, Options how, RowAction action) {
-        Setup.requireSameColumns(columns(), data.columns());
-        Binding binding = bind(data, members, how);
-        int chunks = (members.length + CHUNK - 1) / CHUNK;
-        int threads = binding.work() < LinearEngine.WORTH_A_THREAD ? 1 : Math.min(chunks, binding.threads());
-        AtomicInteger next = new AtomicInteger();
-        try (Workers workers = new Workers(threads)) {
-            workers.run(threads, thread -> {
-                Planes planes = binding.planes().get();
-                for (int chunk = next.getAndIncrement(); chunk < chunks; chunk = next.getAndIncrement()) {
-                    Workers.checkInterrupt();
-                    run(planes, binding.places(), chunk * CHUNK, action);
-                }
-            });
+    final Evaluation evaluate(MemoryExamples data, int[] members, Options how) {
+        if (data.labelNames().isEmpty()) {
+            throw new IllegalArgumentException("the data has no labels to compare the predictions with");
         }
+        return new Evaluation(inside, predictor, data, members, how.settings);
     }
 
-    private static void run(Planes planes, int[] places, int from, RowAction action) {
-        for (int i = from; i < Math.min(from + CHUNK, places.length); i++) {
-            action.accept(planes, places[i], i);
-        }
+    private String name(int index) {
+        return classes.name(index);
     }
 
-    private void writeScores(Planes planes, int row, double[] out, int offset) {
-        planes.look(row);
-        for (int plane = 0; plane < planes.count(); plane++) {
-            out[offset + plane] = unit * planes.exact(row, plane);
-        }
-    }
-
-    private Planes load(float[] row) {
-        Scratch own = scratch();
-        own.row().setFloats(row, columns().width());
-        prepare(own.row());
-        return own.planes();
-    }
-
-    private Scratch scratch() {
-        Scratch own = scratch.get();
-        if (own == null) {
-            Row row = new Row();
-            own = new Scratch(row, bind(row));
-            scratch.set(own);
-        }
-        return own;
+    private void forEach(Dataset data, Options how, Predictor.RowAction action) {
+        predictor.forEach(MemoryExamples.FRONT.unwrap(data), RowOrder.identity(data.size()), how.settings, action);
     }
 }

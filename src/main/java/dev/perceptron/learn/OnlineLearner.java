@@ -2,10 +2,19 @@ package dev.perceptron.learn;
 
 import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
-import dev.perceptron.data.Labels;
-import dev.perceptron.rows.Row;
-import dev.perceptron.rows.Tape;
-import dev.perceptron.rows.Workers;
+import dev.perceptron.internal.features.Labels;
+import dev.perceptron.internal.features.Scaling;
+import dev.perceptron.internal.features.ScalingFit;
+import dev.perceptron.internal.fit.OnlineFit;
+import dev.perceptron.internal.parallel.Workers;
+import dev.perceptron.internal.primal.StartingState;
+import dev.perceptron.internal.rows.MemoryExamples;
+import dev.perceptron.internal.rows.MemoryRowStore;
+import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.score.Learned;
+import dev.perceptron.internal.train.Classes;
+import dev.perceptron.internal.train.ModelSpec;
+import dev.perceptron.internal.train.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,17 +31,17 @@ public final class OnlineLearner {
     public static final int SAMPLE_ROWS = 1000;
 
     private final Columns columns;
-    private final Options options;
+    private final Settings settings;
     private final int epochs;
     private final Row row = new Row();
     private final List<String> declared = new ArrayList<>();
 
     // The rows that wait for their scaling.
-    private final Tape sample = new Tape();
+    private final MemoryRowStore sample = new MemoryRowStore();
     private final List<String> sampleLabels = new ArrayList<>();
     private final List<Float> sampleWeights = new ArrayList<>();
 
-    private @Nullable OnlineState state;
+    private @Nullable OnlineFit state;
     private long rows;
 
     /**
@@ -47,7 +56,14 @@ public final class OnlineLearner {
     /** Starts on rows with the columns of a data set. */
     public OnlineLearner(Columns columns, Options options, String... classes) {
         this(columns, options, 0);
-        options.refuse("an online learner", Option.EPOCHS);
+        settings.refuse(
+                "an online learner",
+                Option.EPOCHS,
+                Option.SHARDS,
+                Option.L1,
+                Option.L2,
+                Option.CLASS_WEIGHT,
+                Option.VALIDATION);
         for (String name : classes) {
             declared.add(Labels.canonical(name));
         }
@@ -55,27 +71,26 @@ public final class OnlineLearner {
 
     private OnlineLearner(Columns columns, Options options, int epochs) {
         options.check();
-        options.refuse(
-                "an online learner",
-                Option.KERNEL,
-                Option.SHARDS,
-                Option.L1,
-                Option.L2,
-                Option.CLASS_WEIGHT,
-                Option.VALIDATION);
-        if (options.rule() == Rule.BATCH) {
-            throw new OptionException("an online learner does not support --rule batch");
+        settings = options.settings;
+        settings.refuse("an online learner", Option.KERNEL);
+        if (settings.rule() == Rule.BATCH) {
+            throw new OptionException("an online learner does not support `rule batch`");
         }
         this.columns = columns;
-        this.options = options;
         this.epochs = epochs;
     }
 
-    /** Goes on from a linear model, with its columns, scaling and options. */
+    /**
+     * Goes on from a linear model, with its columns, scaling and options. Balanced classes are weighed by the rows that
+     * the learner has seen, and penalties are applied after as many rows as the model had in an epoch.
+     */
     public static OnlineLearner from(Model model) {
         OnlineLearner learner = new OnlineLearner(
                 model.columns(), model.options(), model.history().epochs());
-        learner.state = new OnlineState(model.setup, LinearState.of((LinearModel) model));
+        learner.state = new OnlineFit(
+                model.inside.spec(),
+                ((Learned.Linear) model.inside.learned()).last().copy(),
+                model.history().rows());
         return learner;
     }
 
@@ -93,14 +108,14 @@ public final class OnlineLearner {
 
     /** Learns each labelled row of a batch once, with its weight. The batch may hold a single class. */
     public void learn(Dataset batch) {
-        Setup.requireSameColumns(columns, batch.columns());
+        ModelSpec.requireSameColumns(columns, batch.columns());
         if (batch.labelNames().isEmpty() && batch.size() > 0) {
             throw new IllegalArgumentException("the batch has no labels");
         }
         for (int i = 0; i < batch.size(); i++) {
             Workers.checkInterrupt();
             if (batch.labelCode(i) >= 0 && batch.weight(i) > 0) {
-                batch.rows().read(i, row);
+                MemoryExamples.FRONT.unwrap(batch).rows().read(i, row);
                 learn(batch.labelNames().get(batch.labelCode(i)), batch.weight(i));
             }
         }
@@ -112,8 +127,13 @@ public final class OnlineLearner {
             throw new IllegalArgumentException(
                     "index " + row.columns()[entries - 1] + " is not under the learner's width of " + columns.width());
         }
+        for (int i = 0; i < entries && !(columns instanceof Columns.Table); i++) {
+            if (Float.isNaN(row.values()[i])) {
+                throw new IllegalArgumentException("feature " + row.columns()[i] + " is NaN");
+            }
+        }
         if (state != null) {
-            state.learn(row, label, weight);
+            state.learn(row, label, weight, true);
         } else {
             keep(label, weight);
         }
@@ -121,31 +141,25 @@ public final class OnlineLearner {
     }
 
     private void keep(String label, float weight) {
-        boolean fillsGaps = columns instanceof Columns.Table;
-        for (int i = 0; i < row.size() && !fillsGaps; i++) {
-            if (Float.isNaN(row.values()[i])) {
-                throw new IllegalArgumentException("feature " + row.columns()[i] + " is NaN");
-            }
-        }
         sample.add(row);
         sampleLabels.add(label);
         sampleWeights.add(weight);
-        if (sample.count() == SAMPLE_ROWS || (options.isOn(Option.SCALE) && !fillsGaps)) {
+        if (sample.count() == SAMPLE_ROWS || !(settings.scale().isAuto() || columns instanceof Columns.Table)) {
             state = learnSample();
             sample.close();
         }
     }
 
-    private OnlineState learnSample() {
+    private OnlineFit learnSample() {
         List<String> first = new ArrayList<>(declared);
         first.add(sampleLabels.get(0));
-        Setup setup = new Setup(
-                columns, new Classes(first, options), Scaling.learnFromSample(sample, columns, options), options);
-        OnlineState fresh = new OnlineState(setup, LinearState.start(setup));
+        Scaling scaling = ScalingFit.learn(sample, columns, settings.scale(), false, false);
+        ModelSpec spec = new ModelSpec(columns, new Classes(first, settings.positive()), scaling, settings);
+        OnlineFit fresh = new OnlineFit(spec, StartingState.fresh(spec), SAMPLE_ROWS);
         Row buffer = new Row();
         for (int i = 0; i < sample.count(); i++) {
             sample.rows(columns.width()).read(i, buffer);
-            fresh.learn(buffer, sampleLabels.get(i), sampleWeights.get(i));
+            fresh.learn(buffer, sampleLabels.get(i), sampleWeights.get(i), false);
         }
         return fresh;
     }
@@ -159,6 +173,7 @@ public final class OnlineLearner {
         if (state == null && sample.count() == 0) {
             throw new IllegalStateException("the learner has not seen a row yet");
         }
-        return (state == null ? learnSample() : state).model(new History(epochs, rows, StopReason.UNFINISHED));
+        return new LinearModel(
+                (state == null ? learnSample() : state).model(new History(epochs, rows, StopReason.UNFINISHED)));
     }
 }

@@ -1,8 +1,5 @@
 package dev.perceptron.learn;
 
-import dev.perceptron.data.Labels;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -103,91 +100,5 @@ public enum Option {
     /** Returns whether the option can change a model; the others change only how fast it is made. */
     public boolean changesResult() {
         return this != THREADS && this != BACKEND && this != LAYOUT;
-    }
-
-    /** Checks a value, and returns its one spelling. */
-    String canonical(String value) {
-        String text = value.strip();
-        if (text.equals(fallback) || (this == SCALE && text.equals("none"))) {
-            return text;
-        }
-        return switch (this) {
-            case EPOCHS -> whole(text, 1, 1_000_000);
-            case SEED -> whole(text, Long.MIN_VALUE, Long.MAX_VALUE);
-            case DEGREE -> whole(text, 1, 20);
-            case SHARDS, THREADS -> whole(text, 1, 1024);
-            case RATE, GAMMA -> real(text, 1e-30, 1e30, "a number from 1e-30 to 1e30");
-            case SCALE -> real(text, 1e-15, 1e15, "auto, none or a number from 1e-15 to 1e15");
-            case MARGIN, L1, L2, COEF0 -> real(text, 0, 1e30, "a number from 0 to 1e30");
-            case VALIDATION -> real(text, 0, Math.nextDown(1.0), "a fraction from 0 up to 1, such as 0.1");
-            case POSITIVE -> labels(text);
-            default -> choice(text.toLowerCase(Locale.ROOT));
-        };
-    }
-
-    private String choice(String text) {
-        if (!List.of(argument.split("\\|")).contains(text)) {
-            throw refusal("one of " + argument.replace("|", ", "), text);
-        }
-        return text;
-    }
-
-    private String whole(String text, long least, long most) {
-        try {
-            long number = Long.parseLong(text);
-            if (number >= least && number <= most) {
-                return Long.toString(number);
-            }
-        } catch (NumberFormatException e) {
-            // refused below
-        }
-        throw refusal(this == SEED ? "a whole number" : "a whole number from " + least + " to " + most, text);
-    }
-
-    private String real(String text, double least, double most, String wanted) {
-        try {
-            double number = new BigDecimal(text).doubleValue();
-            if (number >= least && number <= most) {
-                return spell(number);
-            }
-        } catch (NumberFormatException e) {
-            // refused below
-        }
-        throw refusal(wanted, text);
-    }
-
-    /** Returns the fewest digits that read back the same; {@code Double.toString} differs between JDKs. */
-    private static String spell(double number) {
-        for (int digits = 1; ; digits++) {
-            BigDecimal rounded = new BigDecimal(number, new MathContext(digits));
-            if (rounded.doubleValue() == number) {
-                return rounded.stripTrailingZeros().toPlainString();
-            }
-        }
-    }
-
-    private String labels(String text) {
-        List<String> labels = splitLabels(text);
-        if (labels.contains("")) {
-            throw refusal("labels with commas between them", text);
-        }
-        return joinLabels(Labels.sorted(labels.stream().distinct().toList()));
-    }
-
-    /** Splits at commas; {@code \,} is a comma within a label. */
-    static List<String> splitLabels(String text) {
-        List<String> labels = new ArrayList<>();
-        for (String part : text.replace("\\,", "\0").split(",", -1)) {
-            labels.add(Labels.canonical(part.replace('\0', ',')));
-        }
-        return labels;
-    }
-
-    static String joinLabels(List<String> labels) {
-        return String.join("\0", labels).replace(",", "\\,").replace('\0', ',');
-    }
-
-    private OptionException refusal(String wanted, String text) {
-        return new OptionException("--" + key() + " must be " + wanted + ", not '" + text + "'");
     }
 }

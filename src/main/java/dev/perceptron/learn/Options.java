@@ -1,12 +1,11 @@
 package dev.perceptron.learn;
 
-import dev.perceptron.rows.Layout;
+import dev.perceptron.data.Layout;
+import dev.perceptron.internal.train.OptionText;
+import dev.perceptron.internal.train.Settings;
 import dev.perceptron.simd.Backend;
-import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -14,13 +13,12 @@ import java.util.Map;
  * value.
  */
 public final class Options {
-    private static final Options DEFAULTS = new Options(new EnumMap<>(Option.class));
+    private static final Options DEFAULTS = new Options(Settings.DEFAULTS);
 
-    /** The values that were asked for, each in its one spelling. */
-    private final Map<Option, String> given;
+    final Settings settings;
 
-    private Options(Map<Option, String> given) {
-        this.given = given;
+    Options(Settings settings) {
+        this.settings = settings;
     }
 
     /** Returns the defaults, which suit most data. */
@@ -30,9 +28,7 @@ public final class Options {
 
     /** Sets any option from text, as the command line spells it. */
     public Options with(Option option, String value) {
-        Map<Option, String> copy = new EnumMap<>(given);
-        copy.put(option, option.canonical(value));
-        return new Options(copy);
+        return new Options(settings.with(option, value));
     }
 
     /** Sets the learning rule; the default is {@link Rule#AVERAGED}. */
@@ -77,7 +73,7 @@ public final class Options {
 
     /** Makes these labels class 1, and all others class -1. */
     public Options withPositive(String... labels) {
-        return with(Option.POSITIVE, Option.joinLabels(List.of(labels)));
+        return with(Option.POSITIVE, OptionText.of(List.of(labels)));
     }
 
     /** Also updates when the true class leads by no more than {@code margin}. */
@@ -147,14 +143,14 @@ public final class Options {
 
     /** Returns an option's value as text. */
     public String get(Option option) {
-        return given.getOrDefault(option, option.fallback());
+        return settings.text(option);
     }
 
     /** Returns, by key, every option that has a bearing on the model. */
     public Map<String, String> toMap() {
         Map<String, String> map = new LinkedHashMap<>();
         for (Option option : Option.values()) {
-            if (option.changesResult() && suitsKernel(option)) {
+            if (option.changesResult() && settings.applies(option)) {
                 map.put(option.key(), get(option));
             }
         }
@@ -167,127 +163,22 @@ public final class Options {
      * @throws OptionException if not
      */
     public void check() {
-        for (Option option : given.keySet()) {
-            if (!suitsKernel(option)) {
-                throw new OptionException(
-                        "--" + option.key() + " needs --kernel poly" + (option == Option.GAMMA ? " or rbf" : ""));
-            }
-        }
-        if (rule() == Rule.BATCH) {
-            refuse("--rule batch", Option.SHARDS, Option.MARGIN, Option.KERNEL);
-        }
-        if (kernel() != KernelType.NONE) {
-            refuse("--kernel", Option.SHARDS, Option.L1, Option.L2, Option.INIT);
-        }
-        if (backend() == Backend.VECTOR && Backend.vectorObstacle().isPresent()) {
-            throw new OptionException("--backend vector is unavailable: "
-                    + Backend.vectorObstacle().orElseThrow());
-        }
-    }
-
-    /** Throws if any of {@code options} differs from its default. */
-    void refuse(String context, Option... options) {
-        for (Option option : options) {
-            if (isOn(option)) {
-                throw new OptionException(context + " does not support --" + option.key() + " " + get(option));
-            }
-        }
-    }
-
-    private boolean suitsKernel(Option option) {
-        return switch (option) {
-            case GAMMA -> kernel() == KernelType.POLY || kernel() == KernelType.RBF;
-            case DEGREE, COEF0 -> kernel() == KernelType.POLY;
-            default -> true;
-        };
+        settings.check();
     }
 
     /** Returns whether an option differs from its default. */
     public boolean isOn(Option option) {
-        return !get(option).equals(option.fallback());
-    }
-
-    double number(Option option) {
-        return Double.parseDouble(get(option));
-    }
-
-    private <E extends Enum<E>> E choice(Class<E> type, Option option) {
-        return Enum.valueOf(type, get(option).toUpperCase(Locale.ROOT));
-    }
-
-    Rule rule() {
-        return choice(Rule.class, Option.RULE);
-    }
-
-    KernelType kernel() {
-        return choice(KernelType.class, Option.KERNEL);
-    }
-
-    Backend backend() {
-        return choice(Backend.class, Option.BACKEND);
-    }
-
-    Layout layout() {
-        return choice(Layout.class, Option.LAYOUT);
-    }
-
-    /** Returns whether {@code planes} planes compete for each row, and are not independent two-class perceptrons. */
-    boolean isJoint(int planes) {
-        return planes > 1 && choice(Multiclass.class, Option.MULTICLASS) == Multiclass.JOINT;
-    }
-
-    boolean shuffles() {
-        return Boolean.parseBoolean(get(Option.SHUFFLE));
-    }
-
-    long seed() {
-        return Long.parseLong(get(Option.SEED));
-    }
-
-    int threads() {
-        return isOn(Option.THREADS)
-                ? (int) number(Option.THREADS)
-                : Runtime.getRuntime().availableProcessors();
-    }
-
-    int epochs(int rows) {
-        if (isOn(Option.EPOCHS)) {
-            return (int) number(Option.EPOCHS);
-        }
-        return Math.max(rule() == Rule.BATCH ? 100 : 10, Math.min(1000, 100_000 / rows));
-    }
-
-    List<String> positive() {
-        return isOn(Option.POSITIVE) ? Option.splitLabels(get(Option.POSITIVE)) : List.of();
-    }
-
-    /** Returns the one divisor of all columns, which is 1 unless a number was given. */
-    double divisor() {
-        return isOn(Option.SCALE) && !get(Option.SCALE).equals("none") ? number(Option.SCALE) : 1;
-    }
-
-    /** Returns how far the bias moves in an update. With this, whole numbers stay whole under a divisor. */
-    double biasStep() {
-        return divisor() * divisor();
-    }
-
-    /** Returns what a score of 1 in training stands for: the rate and one divisor stay out of the updates. */
-    double unit() {
-        return number(Option.RATE) / (kernel() == KernelType.POLY || kernel() == KernelType.RBF ? 1 : biasStep());
+        return settings.isOn(option);
     }
 
     @Override
     public boolean equals(Object other) {
-        return other instanceof Options options && values().equals(options.values());
+        return other instanceof Options options && settings.equals(options.settings);
     }
 
     @Override
     public int hashCode() {
-        return values().hashCode();
-    }
-
-    private List<String> values() {
-        return Arrays.stream(Option.values()).map(this::get).toList();
+        return settings.hashCode();
     }
 
     /** Returns the options that differ from the defaults, as command-line words. */

@@ -3,7 +3,12 @@ package dev.perceptron.learn;
 import dev.perceptron.data.Data;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.data.SpooledData;
-import java.util.Arrays;
+import dev.perceptron.internal.fit.Fit;
+import dev.perceptron.internal.fit.LikelyLoops;
+import dev.perceptron.internal.parallel.Workers;
+import dev.perceptron.internal.rows.DiskExamples;
+import dev.perceptron.internal.rows.MemoryExamples;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,10 +25,10 @@ public final class Trainer {
         Option.RULE, Option.MULTICLASS, Option.RATE, Option.INIT, Option.SCALE, Option.POSITIVE, Option.KERNEL
     };
 
-    final Options options;
-    final @Nullable LinearModel start;
-    final Consumer<Epoch> listener;
-    final @Nullable Consumer<Update> tracer;
+    private final Options options;
+    private final @Nullable LinearModel start;
+    private final Consumer<Epoch> listener;
+    private final @Nullable Consumer<Update> tracer;
 
     /** Trains with the default options. */
     public Trainer() {
@@ -38,6 +43,7 @@ public final class Trainer {
     public Trainer(Options options) {
         this(options, null, epoch -> {}, null);
         options.check();
+        LikelyLoops.ofTraining(options.settings);
     }
 
     private Trainer(
@@ -49,18 +55,18 @@ public final class Trainer {
     }
 
     /**
-     * Returns a trainer that goes on from a model, with its columns and scaling; new classes join it. Start this
-     * trainer's options from {@code model.options()}.
+     * Returns a trainer that goes on from a model, with its columns; new classes join it, and a column whose scale
+     * does not suit the new rows gets theirs. Start this trainer's options from {@code model.options()}.
      *
      * @throws OptionException for a kernel model, or if rule, multiclass, rate, init, scale or positive differ
      */
     public Trainer from(Model model) {
         if (!(model instanceof LinearModel linear)) {
-            throw new OptionException("--from continues linear models, and this one has a kernel");
+            throw new OptionException("only a linear model can go on training, and this one has a kernel");
         }
         for (Option option : FIXED) {
             if (!options.get(option).equals(model.options().get(option))) {
-                throw new OptionException("--" + option.key() + " cannot change when a model goes on training; it is '"
+                throw new OptionException("`" + option.key() + "` cannot change when a model goes on training; it is '"
                         + model.options().get(option) + "' in the model");
             }
         }
@@ -79,8 +85,8 @@ public final class Trainer {
      * @throws OptionException for the batch rule and for shards, whose updates do not come one after the other
      */
     public Trainer onUpdate(Consumer<Update> tracer) {
-        options.refuse("--trace", Option.SHARDS);
-        if (options.rule() == Rule.BATCH) {
+        options.settings.refuse("tracing", Option.SHARDS);
+        if (options.settings.rule() == Rule.BATCH) {
             throw new OptionException("the batch rule makes one update per epoch; listen to the epochs");
         }
         return new Trainer(options, start, listener, tracer);
@@ -92,9 +98,9 @@ public final class Trainer {
      * @throws OptionException if it needs the rows in memory
      */
     public void checkStreaming() {
-        options.refuse("--stream", Option.KERNEL, Option.VALIDATION);
+        options.settings.refuse("training from disk", Option.KERNEL, Option.VALIDATION);
         if (tracer != null) {
-            throw new OptionException("--stream does not support --trace");
+            throw new OptionException("training from disk does not support tracing");
         }
     }
 
@@ -104,33 +110,40 @@ public final class Trainer {
      * @throws IllegalArgumentException if the data cannot be learned from: no labels, one class, other columns
      */
     public Model train(Data data) {
-        return run(data).model();
+        try (Workers workers = new Workers(options.settings.threadLimit())) {
+            return Model.of(fit(data, workers).model());
+        }
     }
 
     /** Trains a model as {@link #train} does, and reports on the run. */
     public Training run(Data data) {
+        try (Workers workers = new Workers(options.settings.threadLimit())) {
+            Fit.Result result = fit(data, workers);
+            Model model = Model.of(result.model());
+            Optional<Evaluation> validation = result.heldOut().length == 0
+                    ? Optional.empty()
+                    : Optional.of(model.evaluate(MemoryExamples.FRONT.unwrap(data), result.heldOut(), options));
+            return new Training(
+                    model, result.mistakes(), result.rows(), result.correct().getAsInt(), validation, result.path());
+        }
+    }
+
+    private Fit.Result fit(Data data, Workers workers) {
         if (data.size() == 0 || data.labelNames().isEmpty()) {
             throw new IllegalArgumentException("training needs rows with labels");
         }
-        if (data instanceof Dataset dataset) {
-            return new TrainingRun(this, data).inMemory(dataset, usable(dataset), null);
+        Consumer<Update> updates = tracer;
+        Fit fit = new Fit(
+                options.settings,
+                start == null ? null : start.inside,
+                (number, limit, mistakes, heldOut, accuracy, model) -> listener.accept(
+                        new Epoch(number, limit, mistakes, heldOut, accuracy, () -> Model.of(model.get()))),
+                updates == null ? null : (epoch, row, model) -> updates.accept(new Update(epoch, row, Model.of(model))),
+                workers);
+        if (data instanceof Dataset) {
+            return fit.run(MemoryExamples.FRONT.unwrap(data));
         }
         checkStreaming();
-        return new TrainingRun(this, data).streamed((SpooledData) data);
-    }
-
-    /** Returns the rows that have a label and a weight. */
-    static int[] usable(Dataset data) {
-        int[] rows = new int[data.size()];
-        int count = 0;
-        for (int row = 0; row < rows.length; row++) {
-            if (data.labelCode(row) >= 0 && data.weight(row) > 0) {
-                rows[count++] = row;
-            }
-        }
-        if (count == 0) {
-            throw new IllegalArgumentException("training needs rows with a label and a weight above 0");
-        }
-        return count == rows.length ? rows : Arrays.copyOf(rows, count);
+        return fit.run(DiskExamples.FRONT.unwrap(data));
     }
 }

@@ -1,16 +1,18 @@
 package dev.perceptron.learn;
 
 import dev.perceptron.data.Dataset;
-import dev.perceptron.rows.Workers;
+import dev.perceptron.internal.fit.CrossValidation;
+import dev.perceptron.internal.fit.LikelyLoops;
+import dev.perceptron.internal.predict.Predictor;
+import dev.perceptron.internal.rows.MemoryExamples;
+import dev.perceptron.internal.train.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntConsumer;
-import java.util.function.IntFunction;
 
 /**
  * Stratified, seeded k-fold cross-validation over a grid of options. Immutable. Every trial meets the same folds, and
@@ -58,8 +60,9 @@ public final class Tuner {
     public Tuner(Options base, int folds) {
         this(base, folds, Map.of());
         if (folds < 2) {
-            throw new OptionException("--folds must be at least 2, not " + folds);
+            throw new OptionException("`folds` must be at least 2, not " + folds);
         }
+        LikelyLoops.ofTraining(base.settings);
     }
 
     private Tuner(Options base, int folds, Map<Option, List<String>> grid) {
@@ -71,14 +74,18 @@ public final class Tuner {
     /** Returns a tuner that also tries each of these values of an option. */
     public Tuner over(Option option, String... values) {
         if (!option.changesResult() || grid.containsKey(option) || values.length == 0) {
-            throw new OptionException("--grid " + option.key()
+            throw new OptionException("`grid " + option.key() + "`"
                     + (option.changesResult()
                             ? " must be given once, with values"
                             : " is pointless: it never changes a result"));
         }
         Map<Option, List<String>> larger = new LinkedHashMap<>(grid);
         larger.put(
-                option, Arrays.stream(values).map(option::canonical).distinct().toList());
+                option,
+                Arrays.stream(values)
+                        .map(value -> base.with(option, value).get(option))
+                        .distinct()
+                        .toList());
         return new Tuner(base, folds, larger);
     }
 
@@ -109,35 +116,17 @@ public final class Tuner {
     /** Runs every trial on every fold, and tells {@code progress}, one call at a time, how many of those are done. */
     public Result run(Dataset data, IntConsumer progress) {
         List<Options> trials = trials();
-        int[] rows = Trainer.usable(data);
-        if (folds > rows.length) {
-            throw new IllegalArgumentException("--folds " + folds + " is more than the " + rows.length + " rows");
-        }
-        IntFunction<Splits.Split> splits =
-                Splits.folds(data, rows, Classes.forTraining(data, base), folds, base.seed());
-        Map<List<?>, Scaling> scalings = new ConcurrentHashMap<>();
-        double[] accuracies = new double[Math.multiplyExact(trials.size(), folds)];
+        MemoryExamples examples = MemoryExamples.FRONT.unwrap(data);
+        double[] accuracies = new double[Math.multiplyExact(trials.size(), Math.min(folds, data.size()))];
         int[] done = {0};
-        try (Workers workers = new Workers(base.threads())) {
-            workers.run(accuracies.length, task -> {
-                Options options = trials.get(task / folds).withThreads(Math.max(1, base.threads() / accuracies.length));
-                Splits.Split split = splits.apply(task % folds);
-                // A hold-out takes no part in scaling, so a trial that has one learns its own.
-                Scaling scaling = options.isOn(Option.VALIDATION)
-                        ? null
-                        : scalings.computeIfAbsent(
-                                List.of(task % folds, options.isOn(Option.SCALE), options.kernel() == KernelType.RBF),
-                                key -> Scaling.learn(data.rows().select(split.training()), data.columns(), options));
-                Model model = new TrainingRun(new Trainer(options), data)
-                        .inMemory(data, split.training(), scaling)
-                        .model();
-                accuracies[task] =
-                        Evaluation.of(model, data, split.heldOut(), options).accuracy();
-                synchronized (done) {
-                    progress.accept(++done[0]);
-                }
-            });
-        }
+        List<Settings> settings = trials.stream().map(trial -> trial.settings).toList();
+        CrossValidation.run(examples, base.settings, settings, folds, (trial, fold, model, heldOut) -> {
+            accuracies[trial * folds + fold] =
+                    new Predictor(model).correct(examples, heldOut, model.spec().settings()) / (double) heldOut.length;
+            synchronized (done) {
+                progress.accept(++done[0]);
+            }
+        });
         return result(trials, accuracies);
     }
 

@@ -1,5 +1,7 @@
 package dev.perceptron.simd;
 
+import dev.perceptron.internal.vector.Backends;
+import dev.perceptron.internal.vector.Routines;
 import java.util.Objects;
 
 /** Dot and axpy on any range of a {@code float[]}. The calls allocate nothing, and are safe from any thread. */
@@ -16,7 +18,7 @@ public final class Simd {
      * @throws UnsupportedOperationException for {@link Backend#VECTOR} on a JVM without fast vectors
      */
     public static Simd of(Backend backend) {
-        return new Simd(backend.routines(Double.POSITIVE_INFINITY));
+        return new Simd(Backends.routines(backend, Double.POSITIVE_INFINITY));
     }
 
     /**

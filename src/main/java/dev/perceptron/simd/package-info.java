@@ -1,5 +1,2 @@
-/**
- * Dot, axpy and their relatives, scalar and vector. {@link dev.perceptron.simd.Simd} is the way in. No other package
- * imports {@code jdk.incubator.vector}.
- */
+/** Dot and axpy for any program, through {@link dev.perceptron.simd.Simd}, and the choice of backend. */
 package dev.perceptron.simd;

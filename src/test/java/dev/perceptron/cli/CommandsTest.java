@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.perceptron.Fixtures;
 import dev.perceptron.data.Dataset;
 import java.awt.image.BufferedImage;
@@ -18,6 +19,8 @@ import javax.imageio.ImageIO;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -73,6 +76,7 @@ class CommandsTest {
             plot MODEL                              | 2 | needs -o
             train MODEL                             | 1 | this is JSON
             train missing.csv -o DATA               | 2 | looks like data
+                    train DATA -o --jsno                    | 2 | needs a value
             """)
     void aRefusalIsOneLineAndTouchesNothing(String call, int code, String cause) throws IOException {
         String before = Files.readString(data) + Files.readString(model);
@@ -92,7 +96,7 @@ class CommandsTest {
         name.create().flags().forEach(flag -> assertTrue(help.contains("--" + flag.name())));
         for (String example : name.create().examples()) {
             List<String> words = List.of(example.replaceAll(" <.*", "").split(" ", -1));
-            assertFalse(new Arguments(name, name.create().flags(), words.subList(1, words.size()))
+            assertFalse(new Arguments(name.word(), name.operands, name.create().flags(), words.subList(1, words.size()))
                     .operands()
                     .isEmpty());
         }
@@ -129,6 +133,35 @@ class CommandsTest {
         assertEquals(2, Cli.succeeds("predict", model, bare).out().lines().count());
         Cli.fails(1, "no labels", "evaluate", model, bare);
         assertTrue(Cli.piping("1,2,9\n", "evaluate", model, "-").err().contains("not seen in training: 9"));
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void anOutputIsJudgedByTheFileThatItLeadsTo() throws IOException {
+        Path other = Files.copy(data, folder.resolve("other.csv"));
+        Cli.fails(
+                2,
+                "looks like data",
+                "train",
+                data,
+                "-o",
+                Files.createSymbolicLink(folder.resolve("link.json"), other));
+        assertEquals(Files.readString(data), Files.readString(other));
+        Path dangling = Files.createSymbolicLink(folder.resolve("dangling.json"), Path.of("new.png"));
+        Cli.fails(2, "will not write over", "train", data, "-o", dangling, "--plot", folder.resolve("new.png"));
+        Cli.succeeds("train", data, "--epochs", 5, "-o", dangling);
+        assertTrue(Files.isSymbolicLink(dangling));
+        assertEquals(Files.readString(model), Files.readString(folder.resolve("new.png")));
+    }
+
+    @Test
+    void jsonEscapesEveryControlCharacter() throws IOException {
+        String printed = Cli.piping("a,label\n1,é\u009b2J\n-1,x\u007fy\n", "train", "-", "--json")
+                .out();
+        assertTrue(printed.strip().chars().noneMatch(Character::isISOControl), printed);
+        assertEquals(
+                "é\u009b2J",
+                new ObjectMapper().readTree(printed).at("/classes/1").asText());
     }
 
     @Test

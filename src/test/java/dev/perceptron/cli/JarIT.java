@@ -2,6 +2,7 @@ package dev.perceptron.cli;
 
 import static dev.perceptron.Jvm.JAR;
 import static dev.perceptron.Jvm.VECTORS;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -11,14 +12,20 @@ import dev.perceptron.Fixtures;
 import dev.perceptron.Jvm;
 import dev.perceptron.Jvm.Result;
 import dev.perceptron.files.ModelFile;
+import java.io.ByteArrayInputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
+import java.lang.module.ModuleDescriptor;
+import java.lang.module.ModuleFinder;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.jar.JarFile;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -179,11 +186,78 @@ class JarIT {
     }
 
     @Test
-    void theLibraryJarHasAModuleNameAndNeitherMnistNorTheCommandLine() throws IOException {
-        try (DirectoryStream<Path> jars = Files.newDirectoryStream(Path.of("target"), "perceptron-*[0-9].jar");
-                JarFile jar = new JarFile(jars.iterator().next().toFile())) {
-            assertEquals("dev.perceptron", jar.getManifest().getMainAttributes().getValue("Automatic-Module-Name"));
+    void theLibraryJarIsAModuleWithoutMnistOrTheCommandLine() throws Exception {
+        Path library;
+        try (DirectoryStream<Path> jars = Files.newDirectoryStream(Path.of("target"), "perceptron-*[0-9].jar")) {
+            library = jars.iterator().next();
+        }
+        try (JarFile jar = new JarFile(library.toFile())) {
             assertTrue(jar.stream().noneMatch(entry -> entry.getName().matches(".*(mnist|/cli/|/plot/).*")));
         }
+        ModuleDescriptor module =
+                ModuleFinder.of(library).find("dev.perceptron").orElseThrow().descriptor();
+        assertEquals(
+                List.of("data", "files", "learn", "simd"),
+                module.exports().stream()
+                        .map(export -> export.source().replace("dev.perceptron.", ""))
+                        .sorted()
+                        .toList());
+        String modules = Stream.concat(
+                        Stream.of(library.toString()),
+                        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                                .filter(
+                                        jar -> jar.matches(
+                                                ".*(fastcsv|fastdouble|chardet|jackson-core|commons-(compress|io|codec|lang3)).*")))
+                .collect(Collectors.joining(File.pathSeparator));
+        Path descriptor =
+                Files.writeString(folder.resolve("module-info.java"), "module user { requires dev.perceptron; }");
+        Path program = Files.writeString(
+                folder.resolve("Main.java"),
+                """
+                package user;
+                public class Main { public static void main(String[] args) throws Exception {
+                    var data = dev.perceptron.files.DataFile.of(java.nio.file.Path.of(args[0])).read();
+                    var run = new dev.perceptron.learn.Trainer().run(data);
+                    dev.perceptron.files.ModelFile.write(run.model(), java.io.OutputStream.nullOutputStream());
+                    System.out.print(run.path());
+                } }""");
+        Path classes = folder.resolve("classes");
+        assertEquals(
+                0,
+                ToolProvider.getSystemJavaCompiler()
+                        .run(
+                                null,
+                                null,
+                                null,
+                                "-p",
+                                modules,
+                                "-d",
+                                classes.toString(),
+                                descriptor.toString(),
+                                program.toString()));
+        for (List<String> flags : List.of(List.of(VECTORS), List.<String>of())) {
+            Result result = Jvm.run(
+                    flags,
+                    "-p",
+                    modules + File.pathSeparator + classes,
+                    "-m",
+                    "user/user.Main",
+                    Fixtures.MNIST.resolve("train-images-idx3-ubyte.gz"));
+            assertTrue(result.out().startsWith(flags.isEmpty() ? "scalar" : "vector"), result.out() + result.err());
+        }
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aModelGoesThroughStandardOutputAlone() throws Exception {
+        Result result = Jvm.run(List.of(VECTORS), "-jar", JAR, "train", "examples/three.csv", "-o", "/dev/stdout");
+        assertEquals(
+                2,
+                ModelFile.load(
+                                "output",
+                                () -> new ByteArrayInputStream(result.out().getBytes(UTF_8)))
+                        .columns()
+                        .width());
+        assertTrue(result.err().contains("train accuracy"), result.err());
     }
 }

@@ -120,10 +120,10 @@ class CsvTest {
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
-            quoteCharacter = '`',
+            quoteCharacter = '~',
             textBlock =
                     """
-            a,b,c;x,1.5,u;y,2.5,u;x,3.5,v;y,4.5,v   | any of 'a', 'c' could be the label; choose with --label
+            a,b,c;x,1.5,u;y,2.5,u;x,3.5,v;y,4.5,v   | any of 'a', 'c' could be the label; choose with `label NAME`
             1.5,2.5;3.5,4.5                         | no column looks like the label
             a,label;1,x;2,y;oops,x;4,y              | line 4, column 1 (a): 'oops' is not a number
             a,label;1,x;inf,y                       | line 3, column 1 (a): 'inf' is infinite
@@ -222,7 +222,7 @@ class CsvTest {
     void aLabelAtTheOtherEndIsNotTakenForAFeature() throws IOException {
         Columns columns = file("label,a,b\n0,5,6\n1,7,8\n").read().columns();
         DataFile moved = file("5,6,0\n7,8,1\n").withoutLabels("0", "1");
-        assertRefused(() -> moved.read(columns), "--label last");
+        assertRefused(() -> moved.read(columns), "`label last`");
         assertArrayEquals(new float[] {5, 6}, moved.label("last").read(columns).row(0));
         assertArrayEquals(new float[] {6, 0}, moved.label("first").read(columns).row(0));
         DataFile placeholders = file("-1,6,0\n-1,8,1\n").withoutLabels("0", "1");

@@ -4,6 +4,7 @@ import static dev.perceptron.files.CsvTest.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.perceptron.Fixtures;
 import dev.perceptron.learn.Model;
@@ -13,8 +14,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -90,5 +93,24 @@ class ModelFileTest {
         try (Stream<Path> files = Files.list(folder)) {
             assertEquals(List.of(path), files.toList());
         }
+    }
+
+    @Test
+    void anInterruptedSaveIsACancellation() throws IOException {
+        Model model = ModelFile.load(MODELS.resolve("v1-averaged-table.json"));
+        Path path = Files.writeString(folder.resolve("model.json"), "old");
+        Thread.currentThread().interrupt();
+        assertThrows(CancellationException.class, () -> ModelFile.save(model, path));
+        assertTrue(Thread.interrupted());
+        assertEquals("old", Files.readString(path));
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "user.name", matches = "root", disabledReason = "only root may give a file away")
+    void aReplacedFileKeepsItsOwner() throws IOException {
+        Path path = Files.writeString(folder.resolve("model.json"), "old");
+        Files.setAttribute(path, "unix:uid", 4321);
+        AtomicFile.write(path, out -> out.write('x'));
+        assertEquals(4321, Files.getAttribute(path, "unix:uid"));
     }
 }

@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.perceptron.Fixtures;
 import dev.perceptron.Fixtures.Points;
-import dev.perceptron.data.Limits;
+import dev.perceptron.internal.rows.Limits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -141,7 +141,7 @@ public class RoundTripTest {
     void idxLabelsAreFoundBesideTheImages(String images, String labels, @TempDir Path folder) throws IOException {
         Points points = Fixtures.whole(1, 10, 4, 2, 256);
         Files.write(folder.resolve(images), idx(0x08, points.x()));
-        assertRefused(() -> DataFile.of(folder.resolve(images)).read(), "--labels");
+        assertRefused(() -> DataFile.of(folder.resolve(images)).read(), "`labels FILE`");
         Files.write(folder.resolve(labels), gzip(idxLabels(points.y())));
         assertEquals(
                 describe(points.dataset()),

@@ -26,7 +26,7 @@ class AllocationIT {
     }
 
     public static void main(String[] args) {
-        Options base = Settings.of("backend=vector threads=1 epochs=3");
+        Options base = Given.options("backend=vector threads=1 epochs=3");
         Dataset data = Fixtures.whole(1, ROWS, 150, 6, 256).dataset();
         for (String layout : List.of("bytes", "floats", "sparse")) {
             for (Options options : List.of(

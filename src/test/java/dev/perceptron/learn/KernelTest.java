@@ -24,7 +24,7 @@ class KernelTest {
         for (int classes : new int[] {2, 4}) {
             Dataset data = Fixtures.whole(classes, classes == 2 ? 9000 : 1300, 20, classes, 16)
                     .dataset();
-            Options options = Settings.of(settings + " scale=4 epochs=2");
+            Options options = Given.options(settings + " scale=4 epochs=2");
             Training primal = new Trainer(options).run(data);
             Training dual = new Trainer(options.withKernel(KernelType.LINEAR)).run(data);
             assertEquals(primal.mistakes(), dual.mistakes());
@@ -75,7 +75,7 @@ class KernelTest {
             mistakes.add(wrong);
         }
         Training training =
-                new Trainer(Settings.of(settings + " epochs=3 shuffle=false scale=2 rate=0.5")).run(points.dataset());
+                new Trainer(Given.options(settings + " epochs=3 shuffle=false scale=2 rate=0.5")).run(points.dataset());
         assertEquals(mistakes, training.mistakes());
         double[] actual = new double[3];
         for (float[] row : Fixtures.gaussian(5, 20, 5, 2, 0).x()) {
@@ -109,13 +109,13 @@ class KernelTest {
             inside[i] = Math.hypot(across, down) < 7 ? 1 : 0;
         }
         Dataset disc = Dataset.of(x).withLabels(inside);
-        Model model = new Trainer(Settings.of("kernel=rbf " + settings)).train(disc);
+        Model model = new Trainer(Given.options("kernel=rbf " + settings)).train(disc);
         assertEquals(1, model.evaluate(disc).accuracy(), 0.01);
     }
 
     @Test
     void aRowThatOverflowsTheKernelGetsNoClass() {
-        Model model = new Trainer(Settings.of("kernel=poly"))
+        Model model = new Trainer(Given.options("kernel=poly"))
                 .train(Fixtures.gaussian(1, 50, 2, 2, 0.2).dataset());
         assertThrows(IllegalArgumentException.class, () -> model.predict(1e30f, 1e30f));
         assertThrows(IllegalArgumentException.class, () -> model.scores(Dataset.of(new float[] {1e30f, 1e30f}, 2)));
@@ -125,7 +125,7 @@ class KernelTest {
     void xorNeedsAKernel() {
         Dataset xor = Dataset.of(new float[] {0, 0, 0, 1, 1, 0, 1, 1}, 2).withLabels(0, 1, 1, 0);
         assertTrue(new Trainer().run(xor).correct() < 4);
-        assertEquals(4, new Trainer(Settings.of("kernel=rbf")).run(xor).correct());
-        assertEquals(4, new Trainer(Settings.of("kernel=poly")).run(xor).correct());
+        assertEquals(4, new Trainer(Given.options("kernel=rbf")).run(xor).correct());
+        assertEquals(4, new Trainer(Given.options("kernel=poly")).run(xor).correct());
     }
 }

@@ -1,5 +1,6 @@
 package dev.perceptron.learn;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -9,6 +10,8 @@ import com.sun.management.ThreadMXBean;
 import dev.perceptron.Fixtures;
 import dev.perceptron.Fixtures.Points;
 import dev.perceptron.data.Dataset;
+import dev.perceptron.files.ModelFile;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
@@ -31,7 +34,7 @@ class ModelTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "positive=1", "kernel=rbf", "kernel=linear scale=3"})
     void oneRowManyRowsAndAReloadedModelAgreeFromManyThreads(String settings) throws IOException {
-        Model model = new Trainer(Settings.of(settings).withEpochs(2)).train(points.dataset());
+        Model model = new Trainer(Given.options(settings).withEpochs(2)).train(points.dataset());
         String[] classes = model.predict(points.dataset());
         double[] scores = model.scores(points.dataset());
         assertArrayEquals(scores, Fixtures.reloaded(model).scores(points.dataset()));
@@ -56,7 +59,7 @@ class ModelTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "kernel=rbf"})
     void oneRowAllocatesNothing(String settings) {
-        Model model = new Trainer(Settings.of(settings).withEpochs(1)).train(points.dataset());
+        Model model = new Trainer(Given.options(settings).withEpochs(1)).train(points.dataset());
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long allocated = 0;
         for (int pass = 0; pass < 2; pass++) {
@@ -84,7 +87,7 @@ class ModelTest {
     @Test
     void evaluationCountsAsByHand() {
         // w = (1, 1) and b = -3; the scores below are 3, 0, -2, 1, -1 and 7.
-        Model model = new Trainer(Settings.of("rule=classic shuffle=false scale=none"))
+        Model model = new Trainer(Given.options("rule=classic shuffle=false scale=none"))
                 .train(Dataset.of(new float[] {3, 3, 4, 3, 1, 1}, 2).withLabels("yes", "yes", "no"));
         Evaluation evaluation = model.evaluate(Dataset.of(new float[] {3, 3, 1, 2, 0, 1, 2, 2, 1, 1, 5, 5}, 2)
                 .withLabels("yes", "yes", "yes", "no", "no", "maybe"));
@@ -115,5 +118,20 @@ class ModelTest {
                         .train(data.withLabels("9", "TRUE", "10", "True"))
                         .classes()
                         .toString());
+    }
+
+    @Test
+    void aScoreThatOverflowsIsAnError() throws IOException {
+        Dataset far =
+                Dataset.of(new float[] {3e38f, 3.1e38f, 2.9e38f, 3.2e38f}, 1).withLabels(0, 1, 0, 1);
+        Model centred = new Trainer().train(far);
+        assertThrows(IllegalArgumentException.class, () -> centred.scores(new float[] {-3e38f}, new double[1]));
+        assertThrows(IllegalArgumentException.class, () -> centred.predict(Dataset.of(new float[] {-3e38f}, 1)));
+        String file = Fixtures.json(new Trainer(Given.options("rule=classic")).train(points.dataset()))
+                .replace("\"factor\":1.0", "\"factor\":1e300");
+        Model huge = ModelFile.load("model", () -> new ByteArrayInputStream(file.getBytes(UTF_8)));
+        float[] row = new float[60];
+        Arrays.fill(row, 1e30f);
+        assertThrows(IllegalArgumentException.class, () -> huge.scores(row, new double[3]));
     }
 }

@@ -8,7 +8,8 @@ import dev.perceptron.Fixtures;
 import dev.perceptron.Fixtures.Points;
 import dev.perceptron.Jvm;
 import dev.perceptron.data.Dataset;
-import dev.perceptron.rows.Layout;
+import dev.perceptron.data.Layout;
+import dev.perceptron.internal.vector.Backends;
 import dev.perceptron.simd.Backend;
 import dev.perceptron.simd.Simd;
 import java.util.ArrayList;
@@ -36,7 +37,7 @@ class OneAnswerIT {
     void atEveryWidth(int bytes) throws Exception {
         Jvm.Result result = Jvm.runClass(List.of(Jvm.VECTORS, "-XX:MaxVectorSize=" + bytes), OneAnswerIT.class);
         assertEquals(0, result.code(), result.err());
-        int bits = Math.min(8 * bytes, 32 * Backend.VECTOR.routines(0).lanes());
+        int bits = Math.min(8 * bytes, 32 * Backends.routines(Backend.VECTOR, 0).lanes());
         assertTrue(result.out().endsWith("vector " + bits + "-bit " + CHECKSUM), result.out());
     }
 
@@ -88,7 +89,7 @@ class OneAnswerIT {
                     ? List.of(Layout.SPARSE, Layout.FLOATS, Layout.BYTES)
                     : List.of(Layout.SPARSE, Layout.FLOATS)) {
                 for (Backend backend : List.of(Backend.SCALAR, Backend.VECTOR)) {
-                    Options options = Settings.of(setting)
+                    Options options = Given.options(setting)
                             .withEpochs(3)
                             .withLayout(layout)
                             .withBackend(backend)

@@ -10,9 +10,12 @@ import dev.perceptron.Fixtures.Points;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.data.SpooledData;
 import dev.perceptron.files.DataFile;
+import dev.perceptron.internal.score.Learned;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -35,9 +38,9 @@ class PiecesTest {
                 .dataset();
         Dataset separable = Fixtures.gaussian(1, 12, 60, 2, 0).dataset();
         for (Dataset data : List.of(noisy, separable)) {
-            Trainer five = new Trainer(Settings.of(settings).withEpochs(5));
+            Trainer five = new Trainer(Given.options(settings).withEpochs(5));
             Model twice = five.from(Fixtures.reloaded(five.train(data))).train(data);
-            Model once = new Trainer(Settings.of(settings).withEpochs(10)).train(data);
+            Model once = new Trainer(Given.options(settings).withEpochs(10)).train(data);
             assertEquals(Fixtures.learned(once), Fixtures.learned(twice));
             assertEquals(once.history(), twice.history());
         }
@@ -52,7 +55,7 @@ class PiecesTest {
         Model second = new Trainer().from(first).train(points.dataset());
         assertEquals(List.of("0", "1", "2"), second.classes());
         assertTrue(second.evaluate(points.dataset()).recall(0) > 0.5);
-        assertThrows(OptionException.class, () -> new Trainer(Settings.of("rule=classic")).from(first));
+        assertThrows(OptionException.class, () -> new Trainer(Given.options("rule=classic")).from(first));
     }
 
     @ParameterizedTest
@@ -81,7 +84,7 @@ class PiecesTest {
             try (SpooledData disk = file.spool()) {
                 for (String settings : List.of(
                         "", "rule=classic shards=3 class-weight=balanced", "rule=batch", "multiclass=ovr l1=0.0001")) {
-                    Trainer trainer = new Trainer(Settings.of(settings + " shuffle=false epochs=2"));
+                    Trainer trainer = new Trainer(Given.options(settings + " shuffle=false epochs=2"));
                     Training streamed = trainer.run(disk);
                     Training expected = trainer.run(memory);
                     assertEquals(Fixtures.json(expected.model()), Fixtures.json(streamed.model()), settings);
@@ -104,14 +107,14 @@ class PiecesTest {
                     streamed.evaluate(test).accuracy(),
                     0.005);
             assertEquals(
-                    4 * 120_000, ((ModelState.Linear) ModelState.of(streamed).learned()).visits());
+                    4 * 120_000, ((Learned.Linear) Fixtures.inside(streamed).learned()).last().visits);
             assertEquals(
                     Fixtures.json(streamed),
-                    Fixtures.json(new Trainer(Settings.of("epochs=4 layout=bytes")).train(disk)));
+                    Fixtures.json(new Trainer(Given.options("epochs=4 layout=bytes")).train(disk)));
             assertEquals(
                     Fixtures.json(streamed),
-                    Fixtures.json(new Trainer(Settings.of("epochs=4 layout=sparse")).train(disk)));
-            assertThrows(OptionException.class, () -> new Trainer(Settings.of("kernel=rbf")).train(disk));
+                    Fixtures.json(new Trainer(Given.options("epochs=4 layout=sparse")).train(disk)));
+            assertThrows(OptionException.class, () -> new Trainer(Given.options("kernel=rbf")).train(disk));
         }
     }
 
@@ -119,14 +122,14 @@ class PiecesTest {
     @ValueSource(strings = {"", "rule=classic margin=1", "multiclass=ovr", "scale=3", "positive=1"})
     void rowByRowIsOneEpochInFileOrder(String settings) {
         Points points = Fixtures.gaussian(1, OnlineLearner.SAMPLE_ROWS, 30, 4, 0.1);
-        OnlineLearner learner = new OnlineLearner(30, Settings.of(settings), "0", "1", "2", "3");
+        OnlineLearner learner = new OnlineLearner(30, Given.options(settings), "0", "1", "2", "3");
         learner.learn(points.slice(0, 400).dataset());
         Model early = learner.model();
         String earlyFile = Fixtures.json(early);
         for (int i = 400; i < points.y().length; i++) {
             learner.learn(points.x()[i], Integer.toString(points.y()[i]));
         }
-        Model expected = new Trainer(Settings.of(settings + " epochs=1 shuffle=false")).train(points.dataset());
+        Model expected = new Trainer(Given.options(settings + " epochs=1 shuffle=false")).train(points.dataset());
         assertEquals(Fixtures.learned(expected), Fixtures.learned(learner.model()));
         assertEquals(earlyFile, Fixtures.json(early));
     }
@@ -171,6 +174,50 @@ class PiecesTest {
         }
         assertEquals("even", learner.model().predict(0, 0, 5, 0));
         assertEquals("odd", learner.model().predict(0, 0, 0, 5));
-        assertThrows(OptionException.class, () -> new OnlineLearner(4, Settings.of("l2=0.1")));
+        assertThrows(OptionException.class, () -> new OnlineLearner(4, Given.options("l2=0.1")));
+    }
+
+    @Test
+    void aLearnerGoesOnWithNewFeaturesOfVeryWideData() throws IOException {
+        Model first =
+                new Trainer().train(Fixtures.file("1 1:1\n-1 90000000:1\n").read());
+        OnlineLearner learner = OnlineLearner.from(first);
+        for (int i = 0; i < 3000; i++) {
+            learner.learn(new int[] {50_000_000 - 7 * (i % 100)}, new float[] {2}, i % 2 == 0 ? "1" : "-1");
+        }
+        Model second = Fixtures.reloaded(learner.model());
+        for (int i = 0; i < 100; i++) {
+            assertEquals(i % 2 == 0 ? "1" : "-1", second.predict(new int[] {50_000_000 - 7 * i}, new float[] {2}));
+        }
+        assertEquals("-1", second.predict(new int[] {90_000_000}, new float[] {9}));
+        assertEquals(102, Fixtures.inside(second).spec().scaling().width());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"l1=0.001", "l2=0.001 rule=classic", "margin=1"})
+    void aLearnerGoesOnFromAPenalizedModelAsAnotherEpochWould(String settings) {
+        Dataset data = Fixtures.points(1, 500, 8, 3, 0.1, random -> random.nextDouble() - 0.5)
+                .dataset();
+        Trainer trainer = new Trainer(Given.options(settings + " shuffle=false epochs=1"));
+        Model first = trainer.train(data);
+        OnlineLearner learner = OnlineLearner.from(first);
+        assertEquals(Fixtures.learned(first), Fixtures.learned(learner.model()));
+        learner.learn(data);
+        assertEquals(Fixtures.learned(trainer.from(first).train(data)), Fixtures.learned(learner.model()));
+    }
+
+    @Test
+    void aLearnerGoesOnBalancingClasses() {
+        Random random = new Random(1);
+        int[] y = IntStream.range(0, 20_000).map(i -> i % 40 == 0 ? 1 : 0).toArray();
+        Points points = new Points(
+                IntStream.of(y)
+                        .mapToObj(c -> new float[] {(float) random.nextGaussian() + 1.5f * c})
+                        .toArray(float[][]::new),
+                y);
+        OnlineLearner learner = OnlineLearner.from(new Trainer(Given.options("class-weight=balanced epochs=1"))
+                .train(points.slice(0, 400).dataset()));
+        learner.learn(points.dataset());
+        assertTrue(learner.model().evaluate(points.dataset()).recall(1) > 0.5);
     }
 }

@@ -10,6 +10,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.perceptron.Fixtures;
 import dev.perceptron.Fixtures.Points;
 import dev.perceptron.data.Dataset;
+import dev.perceptron.internal.train.RowOrder;
+import dev.perceptron.internal.train.Shuffle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -49,7 +51,7 @@ class RulesTest {
                 for (int i = 0; i < weights.length; i++) {
                     weights[i] = 0.5f + i % 3;
                 }
-                Options options = Settings.of(settings + " epochs=4 shuffle=false scale=2");
+                Options options = Given.options(settings + " epochs=4 shuffle=false scale=2");
                 Textbook expected = new Textbook(points, weights, options);
                 Training training = new Trainer(options).run(points.dataset().withWeights(weights));
                 LinearModel model = (LinearModel) training.model();
@@ -69,7 +71,7 @@ class RulesTest {
         Points points = Fixtures.gaussian(1, 13_000, 4, 2, 0.2);
         float[] ones = new float[13_000];
         Arrays.fill(ones, 1);
-        Options options = Settings.of("rule=batch epochs=3 scale=none");
+        Options options = Given.options("rule=batch epochs=3 scale=none");
         double[] expected = new Textbook(points, ones, options).plane(0);
         assertArrayEquals(
                 Arrays.copyOf(expected, 4),
@@ -91,7 +93,7 @@ class RulesTest {
                 "init=random l2=0.0001")) {
             for (int seed = 0; seed < 6; seed++) {
                 Dataset data = Fixtures.gaussian(seed, 25, 12, 2 + seed % 2, 0).dataset();
-                Training training = new Trainer(Settings.of(settings)).run(data);
+                Training training = new Trainer(Given.options(settings)).run(data);
                 if (training.stopReason() == StopReason.CONVERGED) {
                     assertEquals(25, training.model().evaluate(data).correct(), settings);
                     converged++;
@@ -112,10 +114,20 @@ class RulesTest {
     }
 
     @Test
+    void aClassWhoseRowsAllWeighZeroGetsNoPlane() {
+        Dataset data =
+                Dataset.of(new float[] {1, -1, 5}, 1).withLabels("a", "b", "c").withWeights(1, 1, 0);
+        Model model = new Trainer().train(data);
+        assertEquals(List.of("a", "b"), model.classes());
+        assertEquals(2, new Trainer().from(model).train(data).classes().size());
+        assertThrows(IllegalArgumentException.class, () -> new Trainer().train(data.withWeights(1, 0, 0)));
+    }
+
+    @Test
     void theSeedDecidesTheOrderAndTheStart() {
         Dataset data = Fixtures.gaussian(1, 100, 5, 2, 0.2).dataset();
         for (String settings : List.of("", "init=random shuffle=false")) {
-            Options options = Settings.of(settings).withEpochs(3);
+            Options options = Given.options(settings).withEpochs(3);
             String model = Fixtures.learned(new Trainer(options).train(data));
             assertEquals(model, Fixtures.learned(new Trainer(options).train(data)));
             assertNotEquals(model, Fixtures.learned(new Trainer(options.withSeed(2)).train(data)));
@@ -126,7 +138,7 @@ class RulesTest {
     void aRandomStartIsUniformWithinOne() {
         Dataset data = Fixtures.gaussian(1, 10, 2000, 2, 0).dataset();
         LinearModel model =
-                (LinearModel) new Trainer(Settings.of("init=random scale=4 rate=1e-12 epochs=1")).train(data);
+                (LinearModel) new Trainer(Given.options("init=random scale=4 rate=1e-12 epochs=1")).train(data);
         var scaled = Arrays.stream(model.weights(0)).map(weight -> 4 * weight).summaryStatistics();
         assertEquals(-0.99, scaled.getMin(), 0.0101);
         assertEquals(0.99, scaled.getMax(), 0.0101);
@@ -136,11 +148,11 @@ class RulesTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 100, 8192, 8193, 20_003})
     void aShuffleVisitsEveryRowOnce(int rows) {
-        Shuffle shuffle = new Shuffle(RowOrder.identity(rows));
-        for (int key = 0; key < 3; key++) {
+        for (int epoch = 0; epoch < 3; epoch++) {
+            int[] order = new int[rows];
+            new Shuffle(rows, 1, epoch).next(new int[rows], order);
             assertArrayEquals(
-                    RowOrder.identity(rows),
-                    IntStream.of(shuffle.draw(key).order).sorted().toArray());
+                    RowOrder.identity(rows), IntStream.of(order).sorted().toArray());
         }
     }
 
@@ -202,7 +214,7 @@ class RulesTest {
         Points points = Fixtures.gaussian(2, 600, 20, 3, 0.4);
         List<Double> accuracies = new ArrayList<>();
         List<String> models = new ArrayList<>();
-        Training training = new Trainer(Settings.of(settings).withValidation(0.25))
+        Training training = new Trainer(Given.options(settings).withValidation(0.25))
                 .onEpoch(epoch -> {
                     accuracies.add(epoch.validationAccuracy().orElseThrow());
                     models.add(Fixtures.learned(epoch.model().get()));
@@ -232,7 +244,7 @@ class RulesTest {
                 "rule=batch margin=1",
                 "rule=batch shards=2",
                 "gamma=1",
-                "kernel=rbf degree=3",
+                "kernel=rbf degree=2",
                 "rate=0",
                 "epochs=0",
                 "scale=-1",
@@ -242,16 +254,16 @@ class RulesTest {
                 "positive=1,,2"
             })
     void whatIsNotSupportedIsRefused(String settings) {
-        assertThrows(OptionException.class, () -> new Trainer(Settings.of(settings)));
+        assertThrows(OptionException.class, () -> new Trainer(Given.options(settings)));
     }
 
     @Test
     void overflowIsAnErrorAndNotAModel() {
         Dataset data = Fixtures.points(1, 50, 20, 2, 0.5, random -> 3e38 * random.nextDouble())
                 .dataset();
-        assertThrows(IllegalArgumentException.class, () -> new Trainer(Settings.of("scale=none")).train(data));
+        assertThrows(IllegalArgumentException.class, () -> new Trainer(Given.options("scale=none")).train(data));
         assertThrows(
-                IllegalArgumentException.class, () -> new Trainer(Settings.of("scale=none kernel=rbf")).train(data));
+                IllegalArgumentException.class, () -> new Trainer(Given.options("scale=none kernel=rbf")).train(data));
     }
 
     @ParameterizedTest
@@ -259,7 +271,7 @@ class RulesTest {
     void anInterruptEndsTrainingAndLeavesNoThread(String settings) {
         Dataset data = Fixtures.gaussian(1, 4000, 100, 4, 0.3).dataset();
         List<Boolean> hadWorkers = new ArrayList<>();
-        Trainer trainer = new Trainer(Settings.of(settings).withThreads(3)).onEpoch(epoch -> {
+        Trainer trainer = new Trainer(Given.options(settings).withThreads(3)).onEpoch(epoch -> {
             hadWorkers.add(workersExist());
             Thread.currentThread().interrupt();
         });

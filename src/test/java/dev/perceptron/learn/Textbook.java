@@ -1,6 +1,7 @@
 package dev.perceptron.learn;
 
 import dev.perceptron.Fixtures.Points;
+import dev.perceptron.internal.train.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -8,7 +9,7 @@ import java.util.List;
 /** The primal rules as plain loops in double, in file order, with the mean summed after every row. The bias is last. */
 final class Textbook {
     final List<Long> mistakes = new ArrayList<>();
-    private final Options options;
+    private final Settings settings;
     private final double[][] x;
     private final int[] y;
     private final double[] rowWeights;
@@ -19,35 +20,35 @@ final class Textbook {
     private long visits;
 
     Textbook(Points points, float[] weights, Options options) {
-        this.options = options;
+        settings = options.settings;
         y = points.y();
-        rate = options.number(Option.RATE);
+        rate = settings.rate();
         int width = points.x()[0].length;
         x = new double[y.length][width + 1];
         int classes = Arrays.stream(y).max().orElseThrow() + 1;
         rowWeights = new double[y.length];
         for (int i = 0; i < y.length; i++) {
             for (int j = 0; j <= width; j++) {
-                x[i][j] = j == width ? 1 : points.x()[i][j] / options.divisor();
+                x[i][j] = j == width ? 1 : points.x()[i][j] / settings.scale().divisor();
             }
             int label = y[i];
             double balance = y.length
                     / (double)
                             (classes * Arrays.stream(y).filter(c -> c == label).count());
-            rowWeights[i] = weights[i] * (options.isOn(Option.CLASS_WEIGHT) ? balance : 1);
+            rowWeights[i] = weights[i] * (settings.isOn(Option.CLASS_WEIGHT) ? balance : 1);
         }
         w = new double[classes == 2 ? 1 : classes][width + 1];
         total = new double[w.length][width + 1];
-        joint = options.isJoint(w.length);
-        for (int epoch = 0; epoch < options.epochs(y.length); epoch++) {
-            mistakes.add(options.rule() == Rule.BATCH ? batchEpoch() : onlineEpoch());
+        joint = settings.isJoint(w.length);
+        for (int epoch = 0; epoch < settings.epochLimit(y.length); epoch++) {
+            mistakes.add(settings.rule() == Rule.BATCH ? batchEpoch() : onlineEpoch());
             penalize();
         }
     }
 
     private long onlineEpoch() {
-        int shards = (int) options.number(Option.SHARDS);
-        double margin = options.number(Option.MARGIN);
+        int shards = settings.shards();
+        double margin = settings.margin();
         double[][] mixed = new double[w.length][w[0].length];
         long wrong = 0;
         for (int shard = 0; shard < shards; shard++) {
@@ -98,16 +99,17 @@ final class Textbook {
         return wrong;
     }
 
-    private double strength(Option penalty) {
-        return options.number(penalty) * rate * (options.rule() == Rule.BATCH ? 1 : y.length);
+    private double strength(double penalty) {
+        return penalty * rate * (settings.rule() == Rule.BATCH ? 1 : y.length);
     }
 
     private void penalize() {
         for (double[] plane : w) {
             for (int j = 0; j < plane.length; j++) {
-                double threshold = j == plane.length - 1 ? 0 : strength(Option.L1);
-                plane[j] =
-                        Math.signum(plane[j]) * Math.max(0, Math.abs(plane[j]) - threshold) / (1 + strength(Option.L2));
+                double threshold = j == plane.length - 1 ? 0 : strength(settings.l1());
+                plane[j] = Math.signum(plane[j])
+                        * Math.max(0, Math.abs(plane[j]) - threshold)
+                        / (1 + strength(settings.l2()));
             }
         }
     }
@@ -117,11 +119,11 @@ final class Textbook {
         double[] plane = w[p].clone();
         for (int j = 0; j < plane.length; j++) {
             boolean isBias = j == plane.length - 1;
-            if (options.rule() == Rule.AVERAGED) {
+            if (settings.rule() == Rule.AVERAGED) {
                 plane[j] = total[p][j] / (double) visits;
-                plane[j] = !isBias && Math.abs(plane[j]) <= strength(Option.L1) ? 0 : plane[j];
+                plane[j] = !isBias && Math.abs(plane[j]) <= strength(settings.l1()) ? 0 : plane[j];
             }
-            plane[j] /= isBias ? 1 : options.divisor();
+            plane[j] /= isBias ? 1 : settings.scale().divisor();
         }
         return plane;
     }

@@ -7,6 +7,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.perceptron.Fixtures;
 import dev.perceptron.Fixtures.Points;
 import dev.perceptron.data.Dataset;
+import dev.perceptron.internal.rows.MemoryExamples;
+import dev.perceptron.internal.train.Classes;
+import dev.perceptron.internal.train.RowOrder;
+import dev.perceptron.internal.train.Splits;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -35,8 +39,12 @@ class TunerTest {
         Dataset data = Fixtures.file(points.csv()).read();
         Options options = Options.defaults().withEpochs(5);
         List<Double> folds = new Tuner(options, 3).run(data).best().folds();
-        IntFunction<Splits.Split> splits =
-                Splits.folds(data, Trainer.usable(data), Classes.forTraining(data, options), 3, 1);
+        IntFunction<Splits.Split> splits = Splits.folds(
+                MemoryExamples.FRONT.unwrap(data),
+                RowOrder.identity(120),
+                new Classes(data.labelNames(), List.of()),
+                3,
+                1);
         for (int fold = 0; fold < 3; fold++) {
             Model model = new Trainer(options)
                     .train(Fixtures.file(csv(points, splits.apply(fold).training()))

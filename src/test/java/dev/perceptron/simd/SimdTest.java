@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.perceptron.internal.vector.Backends;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,7 +32,7 @@ class SimdTest {
     @EnumSource(names = {"SCALAR", "VECTOR"})
     void dotIsWithinItsStatedBoundAtEveryLengthAndOffset(Backend backend) {
         Simd simd = Simd.of(backend);
-        int lanes = backend.routines(0).lanes();
+        int lanes = Backends.routines(backend, 0).lanes();
         for (int length = 0; length <= 200; length++) {
             for (int offset = 0; offset < 18; offset += 1 + offset) {
                 float[] x = floats(offset + length);
@@ -77,24 +78,5 @@ class SimdTest {
         assertThrows(IndexOutOfBoundsException.class, () -> simd.dot(x, -1, y, 0, 5));
         assertThrows(IndexOutOfBoundsException.class, () -> simd.dot(x, 0, y, 0, -1));
         assertThrows(IllegalArgumentException.class, () -> simd.axpy(1, x, 0, x, 3, 20));
-    }
-
-    @Test
-    void expIsAccurateAndTheSameOnBothBackends() {
-        for (int round = 0; round < 50; round++) {
-            float[] norms = new float[Routines.TILE];
-            for (int i = 0; i < norms.length; i++) {
-                norms[i] = random.nextFloat() * 79;
-            }
-            float[] scalar = new float[Routines.TILE];
-            float[] vector = new float[Routines.TILE];
-            Backend.SCALAR.routines(0).gaussian(1, 0, norms, scalar, 0, Routines.TILE);
-            Backend.VECTOR.routines(0).gaussian(1, 0, norms, vector, 0, Routines.TILE);
-            assertArrayEquals(scalar, vector);
-            for (int i = 0; i < norms.length; i++) {
-                assertEquals(1, scalar[i] / Math.exp(-norms[i]), 5e-7);
-            }
-        }
-        assertEquals(1f, Exp.of(0));
     }
 }

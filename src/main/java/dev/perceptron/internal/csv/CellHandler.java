@@ -1,0 +1,105 @@
+package dev.perceptron.internal.csv;
+
+import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.RecordType;
+import dev.perceptron.internal.features.Cells;
+
+/** Takes FastCSV's fields in place, trims them, and passes over blank rows. Each other row yields one result. */
+abstract class CellHandler extends CsvCallbackHandler<Boolean> {
+    private final boolean runsOfSpaces;
+    private boolean blank;
+
+    /** The line on which the row starts. */
+    long line;
+
+    /** The row's cells so far. */
+    int cells;
+
+    /** The rows that had cells, all of them empty. */
+    long emptyRows;
+
+    long firstEmptyLine;
+
+    /** Whether the latest cell was in quotes. */
+    boolean quoted;
+
+    CellHandler(boolean runsOfSpaces) {
+        this.runsOfSpaces = runsOfSpaces;
+    }
+
+    /** Takes cell number {@link #cells}. */
+    abstract void cell(char[] text, int from, int to);
+
+    /** Takes cell number {@link #cells} untrimmed if it can, which must mean that it is not blank. */
+    boolean shortcut(char[] text, int offset, int length) {
+        return false;
+    }
+
+    @Override
+    protected void beginRecord(long startingLine) {
+        line = startingLine;
+        cells = 0;
+        blank = true;
+    }
+
+    @Override
+    protected final void addField(char[] text, int offset, int length, boolean quoted) {
+        if (shortcut(text, offset, length)) {
+            blank = false;
+            cells++;
+        } else {
+            trim(text, offset, length, quoted);
+        }
+    }
+
+    private void trim(char[] text, int offset, int length, boolean quoted) {
+        int from = offset;
+        int to = offset + length;
+        while (from < to && Cells.isSpace(text[from])) {
+            from++;
+        }
+        while (from < to && Cells.isSpace(text[to - 1])) {
+            to--;
+        }
+        if (from == to && runsOfSpaces && !quoted) {
+            return;
+        }
+        // After a space, as in `1, "a"`, the parser takes quotes for text.
+        if (!quoted && to - from >= 2 && text[from] == '"' && text[to - 1] == '"') {
+            from++;
+            to--;
+        }
+        this.quoted = quoted;
+        blank &= from == to;
+        cell(text, from, to);
+        cells++;
+    }
+
+    @Override
+    protected final RecordType getRecordType() {
+        return blank ? RecordType.EMPTY : RecordType.DATA;
+    }
+
+    @Override
+    protected final int getFieldCount() {
+        return cells;
+    }
+
+    @Override
+    protected final void setComment(char[] text, int offset, int length) {
+        throw new IllegalStateException("comments are switched off");
+    }
+
+    @Override
+    protected final void setEmpty() {
+        blank = true;
+    }
+
+    @Override
+    protected final Boolean buildRecord() {
+        if (blank && (cells > 1 || (cells == 1 && quoted)) && emptyRows++ == 0) {
+            firstEmptyLine = line;
+        }
+        return true;
+    }
+}

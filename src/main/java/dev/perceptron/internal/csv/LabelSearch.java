@@ -1,0 +1,103 @@
+package dev.perceptron.internal.csv;
+
+import dev.perceptron.files.BadFileException;
+import dev.perceptron.internal.io.Reading;
+import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.rows.RowScan;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Finds the label column of a table by its values, and only where there is no doubt. */
+final class LabelSearch {
+    private static final int MOST_CLASSES = 1000;
+
+    /** Up to here a float holds every whole number. */
+    private static final float LARGEST_CLASS = 0x1p24f - 1;
+
+    private LabelSearch() {}
+
+    /** Picks among {@code columns}, of which the first and last count without a header; {@code rows} are scanned cells. */
+    static int find(CsvHead head, List<Integer> columns, RowScan rows, Reading reading) throws BadFileException {
+        List<Integer> considered = head.hasHeader || columns.size() < 2
+                ? columns
+                : List.of(columns.get(0), columns.get(columns.size() - 1));
+        List<Integer> candidates = likeClasses(head, considered, rows);
+        if (head.hasHeader && candidates.contains(head.find("y"))) {
+            return head.find("y");
+        }
+        if (candidates.size() == 1) {
+            return candidates.get(0);
+        }
+        String remedy = head.hasHeader ? "`label NAME`" : "`label first`, `label last` or `label NUMBER`";
+        throw reading.bad(
+                candidates.isEmpty()
+                        ? "no column looks like the label (two or more classes, and only a few) among "
+                                + head.list(considered) + "; name it with " + remedy
+                        : "any of " + head.list(candidates) + " could be the label; choose with " + remedy);
+    }
+
+    /** Returns the columns with at least two and few distinct values, all of them text or whole numbers. */
+    private static List<Integer> likeClasses(CsvHead head, List<Integer> columns, RowScan rows) {
+        List<Distinct> open = new ArrayList<>();
+        for (int column : columns) {
+            open.add(new Distinct(column));
+        }
+        long[] count = {0};
+        rows.forEach(row -> {
+            count[0]++;
+            strikeOut(open, row);
+        });
+        double few = Math.max(2, Math.min(count[0] / 2.0, Math.max(30, Math.sqrt((double) count[0]))));
+        List<Integer> found = new ArrayList<>();
+        for (Distinct distinct : open) {
+            // Text that keeps recurring is a candidate even with many values; whole numbers are more often counts.
+            boolean recurs = distinct.size <= count[0] / 5 && CsvHead.balance(head.sample, distinct.column) < 0;
+            if (distinct.size >= 2 && (distinct.size <= few || recurs)) {
+                found.add(distinct.column);
+            }
+        }
+        return found;
+    }
+
+    private static void strikeOut(List<Distinct> open, Row row) {
+        int kept = 0;
+        for (int i = 0; i < open.size(); i++) {
+            Distinct distinct = open.get(i);
+            if (distinct.add(row.get(distinct.column))) {
+                open.set(kept++, distinct);
+            }
+        }
+        if (kept < open.size()) {
+            open.subList(kept, open.size()).clear();
+        }
+    }
+
+    /** A column's distinct values, sorted. */
+    private static final class Distinct {
+        final int column;
+        int size;
+        private int[] values = new int[4];
+
+        Distinct(int column) {
+            this.column = column;
+        }
+
+        /** Returns whether the column can still be the label. */
+        boolean add(float value) {
+            if (Float.isNaN(value)) {
+                return true;
+            }
+            if (value != (float) (int) value || Math.abs(value) > LARGEST_CLASS) {
+                return false;
+            }
+            int at = -Arrays.binarySearch(values, 0, size, (int) value) - 1;
+            if (at >= 0) {
+                values = size < values.length ? values : Arrays.copyOf(values, 2 * size);
+                System.arraycopy(values, at, values, at + 1, size++ - at);
+                values[at] = (int) value;
+            }
+            return size <= MOST_CLASSES;
+        }
+    }
+}

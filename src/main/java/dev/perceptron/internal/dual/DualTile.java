@@ -1,0 +1,136 @@
+package dev.perceptron.internal.dual;
+
+import static dev.perceptron.internal.vector.Routines.TILE;
+
+import dev.perceptron.internal.rows.SparseRows;
+import dev.perceptron.internal.score.Kernel;
+import dev.perceptron.internal.score.LearningScorer;
+import dev.perceptron.internal.score.Tile;
+import dev.perceptron.internal.vector.Routines;
+
+/**
+ * The planes of the dual form, as the rows of one tile see them. A row here is a lane of the tile. Scores are not
+ * computed on a visit: each update is added to the running scores of all lanes at once.
+ */
+final class DualTile extends LearningScorer {
+    /**
+     * What the tiles of a run share.
+     *
+     * @param running each row's score on each plane, without the bias
+     * @param runningTimeWeighted their time-weighted updates; empty if no mean is kept
+     */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Run(
+            SparseRows rows,
+            Kernel kernel,
+            UpdateLog log,
+            double[] running,
+            double[] runningTimeWeighted,
+            Routines routines) {}
+
+    private final Run run;
+    private final Tile tile;
+
+    private final int[] members = new int[TILE];
+
+    private final double[] lanes;
+    private final double[] timeWeightedLanes;
+    private int seen;
+
+    // The log's vectors whose kernel values the tile holds.
+    private int firstHeld;
+    private int endHeld;
+
+    /** Keeps the compiler from dropping the loads that fetch rows. */
+    @SuppressWarnings("UnusedVariable")
+    private int fetched;
+
+    DualTile(Run run, int planes) {
+        super(planes);
+        this.run = run;
+        tile = new Tile(run.rows().width());
+        lanes = new double[planes * TILE];
+        timeWeightedLanes = new double[run.runningTimeWeighted().length == 0 ? 0 : lanes.length];
+    }
+
+    /** Takes the rows from {@code order[from]} on, whose running scores include the log's first {@code seen} updates. */
+    void load(int[] order, int from, int seen) {
+        this.seen = seen;
+        endHeld = 0;
+        tile.clear();
+        int size = Math.min(TILE, order.length - from);
+        for (int lane = 0; lane < size; lane++) {
+            members[lane] = order[from + lane];
+            fetched += run.rows().touch(members[lane], members[lane] + 1);
+        }
+        for (int lane = 0; lane < size; lane++) {
+            tile.add(run.rows(), members[lane], run.kernel().norm(members[lane]));
+        }
+        exchange(run.running(), lanes, true);
+        exchange(run.runningTimeWeighted(), timeWeightedLanes, true);
+    }
+
+    /** Writes the running scores back, and returns how many of the log's updates they include. */
+    int store() {
+        exchange(run.running(), lanes, false);
+        exchange(run.runningTimeWeighted(), timeWeightedLanes, false);
+        return seen;
+    }
+
+    private void exchange(double[] byRow, double[] byLane, boolean loading) {
+        for (int lane = 0; lane < tile.count() && byRow.length > 0; lane++) {
+            for (int plane = 0; plane < count; plane++) {
+                if (loading) {
+                    byLane[plane * TILE + lane] = byRow[members[lane] * count + plane];
+                } else {
+                    byRow[members[lane] * count + plane] = byLane[plane * TILE + lane];
+                }
+            }
+        }
+    }
+
+    /** Adds the updates that the lanes have not seen. */
+    void catchUp() {
+        Routines routines = run.routines();
+        for (; seen < run.log().recent.size(); seen++) {
+            UpdateLog.Entry update = run.log().recent.get(seen);
+            if (update.vector() >= endHeld) {
+                firstHeld = update.vector();
+                endHeld = Math.min(firstHeld + Tile.BATCH, run.log().vectors.size());
+                run.kernel().values(routines, run.log().vectors, firstHeld, endHeld - firstHeld, tile);
+            }
+            int at = Tile.result(update.vector() - firstHeld);
+            routines.axpy(update.amount(), tile.results(), at, lanes, update.plane() * TILE, tile.count());
+            if (timeWeightedLanes.length > 0) {
+                routines.axpy(
+                        update.timeWeighted(),
+                        tile.results(),
+                        at,
+                        timeWeightedLanes,
+                        update.plane() * TILE,
+                        tile.count());
+            }
+        }
+    }
+
+    int size() {
+        return tile.count();
+    }
+
+    int member(int lane) {
+        return members[lane];
+    }
+
+    @Override
+    public void estimate(int lane) {
+        for (int plane = 0; plane < count; plane++) {
+            scores[plane] = lanes[plane * TILE + lane] + run.log().bias[plane];
+        }
+    }
+
+    @Override
+    public void add(int lane, int plane, float amount, long visits) {
+        run.log().add(run.rows(), members[lane], plane, amount, visits);
+        catchUp();
+    }
+}

@@ -1,0 +1,94 @@
+package dev.perceptron.internal.features;
+
+import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.rows.RowScan;
+import java.util.Arrays;
+
+/** Numbers the columns in use from 0, in order, at a bit and a half for each column that there might be. */
+public final class ColumnSet {
+    private final long[] bits;
+    private final int[] ranks;
+    private final int[] members;
+
+    private ColumnSet(long[] bits) {
+        this.bits = bits;
+        ranks = new int[bits.length];
+        int total = 0;
+        for (int word = 0; word < bits.length; word++) {
+            ranks[word] = total;
+            total += Long.bitCount(bits[word]);
+        }
+        members = new int[total];
+        for (int word = 0; word < bits.length; word++) {
+            int at = ranks[word];
+            for (long rest = bits[word]; rest != 0; rest &= rest - 1) {
+                members[at++] = 64 * word + Long.numberOfTrailingZeros(rest);
+            }
+        }
+    }
+
+    /** Returns the columns in which {@code rows} have a non-zero value. */
+    public static ColumnSet usedBy(RowScan rows, int width) {
+        long[] bits = new long[width / 64 + 1];
+        rows.forEach(row -> {
+            row.toSparse();
+            row.cut(width);
+            set(bits, row.size(), row.columns());
+        });
+        return new ColumnSet(bits);
+    }
+
+    /** Returns the set of the given columns, each under {@code width}. */
+    public static ColumnSet of(int[] columns, int width) {
+        long[] bits = new long[width / 64 + 1];
+        set(bits, columns.length, columns);
+        return new ColumnSet(bits);
+    }
+
+    private static void set(long[] bits, int count, int[] columns) {
+        for (int i = 0; i < count; i++) {
+            bits[columns[i] >>> 6] |= 1L << columns[i];
+        }
+    }
+
+    /** Returns the number of columns in the set. */
+    public int size() {
+        return members.length;
+    }
+
+    /** Returns the column that has the given number. */
+    public int member(int number) {
+        return members[number];
+    }
+
+    public boolean contains(int column) {
+        return ((bits[column >>> 6] >>> column) & 1) != 0;
+    }
+
+    /** Returns the number of a column in the set. */
+    public int number(int column) {
+        return ranks[column >>> 6] + Long.bitCount(bits[column >>> 6] & ((1L << column) - 1));
+    }
+
+    /** Returns the union with another set of the same width. */
+    public ColumnSet plus(ColumnSet other) {
+        long[] union = new long[bits.length];
+        Arrays.setAll(union, word -> bits[word] | other.bits[word]);
+        return new ColumnSet(union);
+    }
+
+    /** Drops a row's other columns, and renumbers the rest. */
+    public void renumber(Row row) {
+        int entries = row.toSparse();
+        int[] columns = row.columns();
+        float[] values = row.values();
+        int kept = 0;
+        for (int i = 0; i < entries; i++) {
+            int column = columns[i];
+            columns[kept] = number(column);
+            values[kept] = values[i];
+            kept += (int) ((bits[column >>> 6] >>> column) & 1);
+        }
+        row.startSparse(kept);
+    }
+}

@@ -1,0 +1,175 @@
+package dev.perceptron.internal.features;
+
+import dev.perceptron.internal.rows.Capacity;
+import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.rows.RowScan;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Each column's mean and spread, in one pass over the non-zero values in row order, so that every layout gives the same
+ * bits. Sums are taken around a column's first non-zero value, which keeps a large mean from swamping the spread.
+ */
+public final class ColumnStatistics {
+    // A column's figures lie together, to cost a sparse row one cache line.
+    private static final int ORIGIN = 0;
+    private static final int NON_ZERO = 1;
+    private static final int SUM = 2;
+    private static final int SQUARES = 3;
+    private static final int FIGURES = 4;
+
+    private double[] figures;
+    private int[] gaps;
+    private int rows;
+
+    /** Rows of bytes that are not in the figures yet; null unless all rows so far were bytes. */
+    private @Nullable ByteTotals waiting;
+
+    /** While there are such rows: the columns without an origin. */
+    private int[] unseen = {};
+
+    ColumnStatistics(int width) {
+        figures = new double[Capacity.of((long) FIGURES * width)];
+        gaps = new int[width];
+    }
+
+    public ColumnStatistics(RowScan scan, int width) {
+        this(width);
+        scan.forEach(this::add);
+        settle();
+    }
+
+    void widen(int width) {
+        figures = Arrays.copyOf(figures, Capacity.of((long) FIGURES * width));
+        gaps = Arrays.copyOf(gaps, width);
+    }
+
+    /** Sums of bytes are exact in any order, so they can take a shorter way, unless they set a column's origin. */
+    void add(Row row) {
+        if (!row.isBytes()) {
+            settle();
+            waiting = null;
+        } else if (rows == 0) {
+            waiting = new ByteTotals(gaps.length);
+            unseen = new int[gaps.length];
+            Arrays.setAll(unseen, column -> column);
+        }
+        rows++;
+        if (waiting == null) {
+            addEntries(row);
+        } else if (hasUnseenColumn(row.bytes())) {
+            addEntries(row);
+            dropSeenColumns();
+        } else {
+            waiting.add(row.bytes());
+            if (waiting.rows() == ByteTotals.MOST_ROWS) {
+                settle();
+            }
+        }
+    }
+
+    private boolean hasUnseenColumn(byte[] row) {
+        int any = 0;
+        for (int column : unseen) {
+            any |= row[column];
+        }
+        return any != 0;
+    }
+
+    private void dropSeenColumns() {
+        int kept = 0;
+        for (int column : unseen) {
+            if (nonZero(column) == 0) {
+                unseen[kept++] = column;
+            }
+        }
+        unseen = Arrays.copyOf(unseen, kept);
+    }
+
+    private void settle() {
+        if (waiting == null) {
+            return;
+        }
+        for (int column = 0; column < gaps.length; column++) {
+            int at = FIGURES * column;
+            long origin = (long) figures[at + ORIGIN];
+            long offsets = waiting.sum(column) - origin * waiting.count(column);
+            figures[at + NON_ZERO] += (double) waiting.count(column);
+            figures[at + SUM] += (double) offsets;
+            figures[at + SQUARES] += (double) (waiting.squares(column) - origin * (waiting.sum(column) + offsets));
+        }
+        waiting.clear();
+    }
+
+    private void addEntries(Row row) {
+        int entries = row.toSparse();
+        int[] columns = row.columns();
+        float[] values = row.values();
+        for (int i = 0; i < entries; i++) {
+            int at = FIGURES * columns[i];
+            if (Float.isNaN(values[i])) {
+                gaps[columns[i]]++;
+                continue;
+            }
+            if (figures[at + NON_ZERO]++ == 0) {
+                figures[at + ORIGIN] = values[i];
+            }
+            double offset = values[i] - figures[at + ORIGIN];
+            figures[at + SUM] += offset;
+            figures[at + SQUARES] += offset * offset;
+        }
+    }
+
+    int rows() {
+        return rows;
+    }
+
+    /** Returns the number of cells that are not gaps. */
+    int present(int column) {
+        return rows - gaps[column];
+    }
+
+    double nonZero(int column) {
+        return figures[FIGURES * column + NON_ZERO];
+    }
+
+    double mean(int column) {
+        return nonZero(column) == 0 ? 0 : meanOfNonZero(column) * (nonZero(column) / present(column));
+    }
+
+    private double meanOfNonZero(int column) {
+        return figures[FIGURES * column + ORIGIN] + figures[FIGURES * column + SUM] / nonZero(column);
+    }
+
+    /** Returns the sum of the squared distances of the column's values from {@code centre}. */
+    double squaresAround(int column, double centre) {
+        double zeros = (present(column) - nonZero(column)) * centre * centre;
+        if (nonZero(column) == 0) {
+            return zeros;
+        }
+        double sum = figures[FIGURES * column + SUM];
+        double spread = Math.max(0, figures[FIGURES * column + SQUARES] - sum * sum / nonZero(column));
+        double shift = meanOfNonZero(column) - centre;
+        return spread + nonZero(column) * shift * shift + zeros;
+    }
+
+    public double meanSquaredLength() {
+        double total = 0;
+        for (int column = 0; column < gaps.length; column++) {
+            total += squaresAround(column, 0) / rows;
+        }
+        return total;
+    }
+
+    public double totalVariance() {
+        double total = 0;
+        for (int column = 0; column < gaps.length; column++) {
+            total += variance(column);
+        }
+        return total;
+    }
+
+    double variance(int column) {
+        return present(column) == 0 ? 0 : squaresAround(column, mean(column)) / present(column);
+    }
+}

@@ -1,0 +1,15 @@
+package dev.perceptron.internal.features;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Scaling, folded into the update so that rows can stay in their own units.
+ *
+ * @param inverses for each column, 1 over its divisor: a weight moves by its value times this twice; null for all ones
+ * @param bias how far the bias moves
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record UpdateScale(float @Nullable [] inverses, double bias) {
+    /** No scaling. */
+    public static final UpdateScale UNIT = new UpdateScale(null, 1);
+}

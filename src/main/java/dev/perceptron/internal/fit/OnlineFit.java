@@ -1,0 +1,104 @@
+package dev.perceptron.internal.fit;
+
+import dev.perceptron.internal.features.RunningScaling;
+import dev.perceptron.internal.features.ScalingFit;
+import dev.perceptron.internal.predict.TrainedModel;
+import dev.perceptron.internal.primal.Penalties;
+import dev.perceptron.internal.primal.StartingState;
+import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.score.LinearScorer;
+import dev.perceptron.internal.score.LinearState;
+import dev.perceptron.internal.train.Classes;
+import dev.perceptron.internal.train.ModelSpec;
+import dev.perceptron.internal.train.OnlineRule;
+import dev.perceptron.internal.train.RowRule;
+import dev.perceptron.internal.vector.Backends;
+import dev.perceptron.learn.History;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Learning row by row, once there is a scaling: weights that take on new classes and columns as they come. */
+public final class OnlineFit implements ScalingFit.Listener {
+    private final Row row = new Row();
+    private final RunningScaling scaling;
+
+    /** Penalties are applied after every so many rows: an epoch of the model that learning went on from. */
+    private final long epochRows;
+
+    /** For balanced classes, the rows of each so far. */
+    private final Map<Integer, Long> rowsOfClass = new HashMap<>();
+
+    private ModelSpec spec;
+    private LinearState state;
+    private LinearScorer scorer;
+    private RowRule<LinearScorer> rule;
+    private long rows;
+
+    /** Takes {@code state} over. */
+    public OnlineFit(ModelSpec spec, LinearState state, long epochRows) {
+        scaling = new RunningScaling(spec.scaling(), this);
+        this.epochRows = Math.max(1, epochRows);
+        this.state = state;
+        this.spec = spec;
+        scorer = adopt(spec.classes());
+        rule = OnlineRule.of(spec, 0);
+    }
+
+    private LinearScorer adopt(Classes classes) {
+        spec = new ModelSpec(spec.columns(), classes, scaling.current(), spec.settings());
+        return LinearScorer.of(
+                row, state.weights, state.timeWeightedUpdates, spec.scaling().updateScale(), Backends.SCALAR);
+    }
+
+    /** Learns a sparse raw row; it {@code isNew} unless the scaling was learned from it. */
+    public void learn(Row raw, String label, float weight, boolean isNew) {
+        row.set(raw);
+        scaling.apply(row, isNew);
+        makeRoomForColumns();
+        if (spec.classes().indexOf(label) < 0) {
+            Classes more = spec.classes().plus(List.of(label));
+            state = StartingState.withClasses(
+                    state, spec.classes(), new ModelSpec(spec.columns(), more, spec.scaling(), spec.settings()));
+            scorer = adopt(more);
+            rule = OnlineRule.of(spec, 0);
+            rowsOfClass.clear();
+        }
+        int target = spec.classes().indexOf(label);
+        rule.visit(scorer, 0, target, spec.settings().balanced() ? weight * balance(target) : weight, state.visits++);
+        if (++rows % epochRows == 0 && Penalties.of(spec, epochRows).areOn()) {
+            Penalties.of(spec, epochRows).apply(state);
+        }
+    }
+
+    private void makeRoomForColumns() {
+        if (state.weights.width < scaling.current().width()) {
+            state = state.withColumns(scaling.current().width(), state.weights.width, column -> column);
+            scorer = adopt(spec.classes());
+        }
+    }
+
+    private float balance(int target) {
+        long own = rowsOfClass.merge(target, 1L, Long::sum);
+        return (float) (rowsOfClass.merge(-1, 1L, Long::sum) / ((double) (rowsOfClass.size() - 1) * own));
+    }
+
+    @Override
+    public void rescaled(int column, double shrink, double shift) {
+        makeRoomForColumns();
+        state.rescale(column, shrink, shift);
+    }
+
+    @Override
+    public void outdated() {
+        state.shortenMean(rows);
+    }
+
+    /** Copies the model as it stands. */
+    public TrainedModel model(History history) {
+        int[] targets = new int[scaling.used()];
+        ModelSpec frozen = new ModelSpec(spec.columns(), spec.classes(), scaling.frozen(targets), spec.settings());
+        LinearState copy = state.withColumns(targets.length, targets.length, column -> targets[column]);
+        return new TrainedModel(frozen, history, Penalties.of(frozen, epochRows).learned(copy));
+    }
+}

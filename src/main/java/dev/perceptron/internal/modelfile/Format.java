@@ -1,0 +1,43 @@
+package dev.perceptron.internal.modelfile;
+
+import dev.perceptron.internal.train.Settings;
+import dev.perceptron.learn.Option;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the reader and the writer agree on. What a released version lists here never changes. */
+final class Format {
+    static final String NAME = "perceptron-model";
+    static final int VERSION = 1;
+
+    /** The options of version 1, in its order. An option that is added later is not among them. */
+    private static final List<String> OPTIONS = List.of(
+            "rule",
+            "multiclass",
+            "epochs",
+            "rate",
+            "init",
+            "shuffle",
+            "seed",
+            "scale",
+            "positive",
+            "margin",
+            "l2",
+            "l1",
+            "class-weight",
+            "validation",
+            "kernel",
+            "gamma",
+            "degree",
+            "coef0",
+            "shards");
+
+    private Format() {}
+
+    /** Returns the keys of the options that the file of such a model lists. */
+    static List<String> optionKeys(Settings settings) {
+        List<String> keys = new ArrayList<>(OPTIONS);
+        keys.removeIf(key -> !settings.applies(Option.named(key)));
+        return keys;
+    }
+}

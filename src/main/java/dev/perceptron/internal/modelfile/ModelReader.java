@@ -1,0 +1,221 @@
+package dev.perceptron.internal.modelfile;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.perceptron.data.Columns;
+import dev.perceptron.files.BadFileException;
+import dev.perceptron.internal.features.ColumnSet;
+import dev.perceptron.internal.features.Labels;
+import dev.perceptron.internal.features.Scale;
+import dev.perceptron.internal.features.Scaling;
+import dev.perceptron.internal.predict.TrainedModel;
+import dev.perceptron.internal.rows.Limits;
+import dev.perceptron.internal.rows.RowSource;
+import dev.perceptron.internal.rows.SparseRows;
+import dev.perceptron.internal.score.Learned;
+import dev.perceptron.internal.score.LinearState;
+import dev.perceptron.internal.score.UpdateSums;
+import dev.perceptron.internal.score.Weights;
+import dev.perceptron.internal.train.Classes;
+import dev.perceptron.internal.train.ModelSpec;
+import dev.perceptron.internal.train.Settings;
+import dev.perceptron.learn.History;
+import dev.perceptron.learn.KernelType;
+import dev.perceptron.learn.Option;
+import dev.perceptron.learn.Rule;
+import dev.perceptron.learn.StopReason;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads every released version of the model format. Memory follows what the file holds, never what it claims. */
+public final class ModelReader {
+    private static final Set<String> FLOAT_FIELDS = Set.of("fills", "centres", "inverses", "weights", "values");
+
+    private ModelReader() {}
+
+    public static TrainedModel read(String name, JsonParser json) throws IOException {
+        JsonNode root =
+                json.nextToken() == JsonToken.START_OBJECT ? JsonNode.read(json, "the model", FLOAT_FIELDS) : null;
+        if (root == null || !root.has("format") || !root.get("format").text().equals(Format.NAME)) {
+            throw new BadFileException(name, "this is not a model; the model comes first, then the data");
+        }
+        long version = root.get("version").count(Integer.MAX_VALUE);
+        if (version != Format.VERSION) {
+            throw new BadFileException(
+                    name,
+                    "the model has format version " + version + ", and this release reads version " + Format.VERSION
+                            + "; use a newer release");
+        }
+        if (json.nextToken() != null) {
+            throw root.wrong("is followed by more text");
+        }
+        Settings settings = settings(root.get("options"));
+        Columns columns = columns(root.get("input"));
+        List<String> names = root.get("classes").texts();
+        Classes classes = new Classes(names.stream().map(Labels::canonical).toList(), settings.positive());
+        require(!names.isEmpty() && classes.names.equals(names), "the classes are not distinct and in order");
+        ModelSpec spec = new ModelSpec(
+                columns, classes, scaling(root.get("scaling"), columns.width(), settings.scale()), settings);
+        Learned learned =
+                settings.kernel() == KernelType.NONE ? linear(root.get("linear"), spec) : dual(root.get("dual"), spec);
+        TrainedModel model = new TrainedModel(spec, history(root.get("history")), learned);
+        require(model.unit() > 0 && Double.isFinite(model.unit()), "the factor is not positive, or is too large");
+        return model;
+    }
+
+    private static void require(boolean holds, String otherwise) {
+        if (!holds) {
+            throw new IllegalArgumentException(otherwise);
+        }
+    }
+
+    private static Settings settings(JsonNode node) {
+        Settings settings = Settings.DEFAULTS;
+        for (Map.Entry<String, JsonNode> option : node.fields().entrySet()) {
+            settings = settings.with(
+                    Option.named(option.getKey()), option.getValue().text());
+        }
+        if (!Set.copyOf(Format.optionKeys(settings)).equals(node.fields().keySet())) {
+            throw node.wrong("does not list the options of such a model");
+        }
+        settings.check();
+        return settings;
+    }
+
+    private static Scaling scaling(JsonNode node, int rawWidth, Scale scale) {
+        int[] kept = node.get("kept").indices(rawWidth);
+        float[][] arrays = {
+            node.get("fills").floats(),
+            node.get("centres").floats(),
+            node.get("inverses").floats()
+        };
+        for (float[] array : arrays) {
+            require(
+                    array.length == 0 || array.length == (kept.length == 0 ? rawWidth : kept.length),
+                    "the scaling does not match the columns");
+        }
+        return new Scaling(
+                rawWidth,
+                scale,
+                kept.length == 0 ? null : ColumnSet.of(kept, rawWidth),
+                arrays[0],
+                arrays[1],
+                arrays[2]);
+    }
+
+    private static History history(JsonNode node) {
+        for (StopReason reason : StopReason.values()) {
+            if (reason.toString().equals(node.get("stopReason").text())) {
+                return new History(
+                        (int) node.get("epochs").count(Integer.MAX_VALUE / 2),
+                        node.get("rows").count(1L << 53),
+                        reason);
+            }
+        }
+        throw node.get("stopReason").wrong("is unknown");
+    }
+
+    private static Columns columns(JsonNode node) {
+        return switch (node.get("kind").text()) {
+            case "dense" ->
+                new Columns.Dense((int) node.get("width").count(Limits.SPARSE_COLUMNS), (int)
+                        node.get("imageWidth").count(Integer.MAX_VALUE));
+            case "indexed" -> new Columns.Indexed((int) node.get("width").count(Limits.SPARSE_COLUMNS));
+            case "table" -> table(node);
+            default -> throw node.get("kind").wrong("is unknown");
+        };
+    }
+
+    private static Columns table(JsonNode node) {
+        List<Columns.Column> columns = new ArrayList<>();
+        Set<String> names = new HashSet<>();
+        for (JsonNode column : node.get("table").items()) {
+            Columns.Role role = role(column.get("role"));
+            List<String> values = role == Columns.Role.TEXT ? column.get("text").texts() : List.of();
+            if (!names.add(column.get("name").text()) || (role == Columns.Role.TEXT && values.isEmpty())) {
+                throw column.wrong("has a column twice, or a text column without values");
+            }
+            columns.add(new Columns.Column(column.get("name").text(), role, values));
+        }
+        return new Columns.Table(columns, node.get("header").flag());
+    }
+
+    private static Columns.Role role(JsonNode node) {
+        for (Columns.Role role : Columns.Role.values()) {
+            if (role.name().toLowerCase(Locale.ROOT).equals(node.text())) {
+                return role;
+            }
+        }
+        throw node.wrong("is unknown");
+    }
+
+    private static Learned linear(JsonNode node, ModelSpec spec) {
+        require(node.has("last") == (spec.settings().rule() == Rule.AVERAGED), "the state does not match the rule");
+        int planes = spec.classes().planes();
+        int width = spec.scaling().width();
+        Weights weights = weights(node, planes, width);
+        long visits = node.get("visits").count(1L << 53);
+        LinearState last = node.has("last")
+                ? new LinearState(
+                        weights(node.get("last"), planes, width), sums(node.get("last"), planes, width), visits)
+                : new LinearState(weights, UpdateSums.NONE, visits);
+        return new Learned.Linear(weights, node.get("factor").number(), last);
+    }
+
+    private static Weights weights(JsonNode node, int planes, int width) {
+        List<double[]> values = planes(node.get("weights"), planes, width);
+        Weights weights = new Weights(planes, width);
+        System.arraycopy(node.get("bias").doubles(planes), 0, weights.bias, 0, planes);
+        for (int i = 0; i < weights.size(); i++) {
+            weights.values[i] = (float) values.get(i % planes)[i / planes];
+        }
+        return weights;
+    }
+
+    private static UpdateSums sums(JsonNode node, int planes, int width) {
+        List<double[]> values = planes(node.get("late"), planes, width);
+        UpdateSums sums = new UpdateSums(planes, width);
+        System.arraycopy(node.get("lateBias").doubles(planes), 0, sums.bias, 0, planes);
+        Arrays.setAll(sums.values, i -> values.get(i % planes)[i / planes]);
+        return sums;
+    }
+
+    private static List<double[]> planes(JsonNode node, int planes, int width) {
+        if (node.items().size() != planes) {
+            throw node.wrong("has " + node.items().size() + " rows in place of " + planes);
+        }
+        return node.items().stream().map(row -> row.doubles(width)).toList();
+    }
+
+    private static Learned dual(JsonNode node, ModelSpec spec) {
+        int planes = spec.classes().planes();
+        SparseRows vectors = sparse(node.get("vectors"), spec.scaling().width());
+        SparseRows coefficients = sparse(node.get("coefficients"), planes);
+        double gamma = node.get("gamma").number();
+        require(
+                vectors.count() == coefficients.count() && gamma >= 0,
+                "the support vectors do not match their coefficients");
+        return new Learned.Dual(
+                gamma,
+                vectors,
+                coefficients,
+                node.get("bias").doubles(planes),
+                node.get("factor").number());
+    }
+
+    private static SparseRows sparse(JsonNode node, int width) {
+        List<JsonNode> rows = node.items();
+        return SparseRows.copyOf(RowSource.of(
+                rows.size(),
+                width,
+                (row, into) -> into.setEntries(
+                        rows.get(row).get("at").indices(width),
+                        rows.get(row).get("values").floats())));
+    }
+}

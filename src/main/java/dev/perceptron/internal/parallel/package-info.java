@@ -1,0 +1,2 @@
+/** Sharing work, and working space, among threads. */
+package dev.perceptron.internal.parallel;

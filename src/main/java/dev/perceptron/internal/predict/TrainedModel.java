@@ -1,0 +1,59 @@
+package dev.perceptron.internal.predict;
+
+import dev.perceptron.internal.features.UpdateScale;
+import dev.perceptron.internal.front.Front;
+import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.score.Learned;
+import dev.perceptron.internal.score.LinearScorer;
+import dev.perceptron.internal.score.LinearState;
+import dev.perceptron.internal.score.UpdateSums;
+import dev.perceptron.internal.score.Weights;
+import dev.perceptron.internal.train.ModelSpec;
+import dev.perceptron.internal.train.Settings;
+import dev.perceptron.internal.vector.Backends;
+import dev.perceptron.learn.History;
+import dev.perceptron.learn.Option;
+
+/** What is inside a model. */
+public record TrainedModel(ModelSpec spec, History history, Learned learned) {
+    public static final Front<TrainedModel> FRONT = new Front<>();
+
+    /** Returns what a scorer's score of 1 stands for. */
+    public double unit() {
+        return spec.unit() * learned.factor();
+    }
+
+    /** Turns a scorer's score into the model's. */
+    public static double inUnits(double unit, double score) {
+        if (!Double.isFinite(unit * score)) {
+            throw new IllegalArgumentException(
+                    "a score overflows; the row's values are far larger than the model allows");
+        }
+        return unit * score;
+    }
+
+    /** Returns a model with a linear kernel as weights, {@code w = Σ aᵢ xᵢ}. */
+    public TrainedModel primalForm(Learned.Dual dual) {
+        int planes = dual.bias().length;
+        Weights weights = new Weights(planes, spec.scaling().width());
+        UpdateSums sums = new UpdateSums(planes, weights.width);
+        LinearScorer adder = LinearScorer.of(dual.vectors(), weights, sums, UpdateScale.UNIT, Backends.SCALAR, 0);
+        Row row = new Row();
+        for (int vector = 0; vector < dual.vectors().count(); vector++) {
+            dual.coefficients().read(vector, row);
+            for (int i = 0; i < row.size(); i++) {
+                adder.addToSums(vector, row.columns()[i], row.values()[i]);
+            }
+        }
+        for (int i = 0; i < weights.size(); i++) {
+            weights.values[i] = (float) (sums.values[i] * spec.scaling().inverse(i / planes));
+        }
+        System.arraycopy(dual.bias(), 0, weights.bias, 0, planes);
+        // With no mean to carry on, these weights are a classic model's.
+        Settings primal = spec.settings().with(Option.KERNEL, "none").with(Option.RULE, "classic");
+        return new TrainedModel(
+                new ModelSpec(spec.columns(), spec.classes(), spec.scaling(), primal),
+                history,
+                new Learned.Linear(weights, dual.factor(), new LinearState(weights, UpdateSums.NONE, 0)));
+    }
+}

@@ -1,0 +1,80 @@
+package dev.perceptron.internal.primal;
+
+import dev.perceptron.internal.features.Scaling;
+import dev.perceptron.internal.score.Learned;
+import dev.perceptron.internal.score.LinearState;
+import dev.perceptron.internal.score.Mean;
+import dev.perceptron.internal.score.Weights;
+import dev.perceptron.internal.train.ModelSpec;
+import dev.perceptron.internal.train.Settings;
+import dev.perceptron.learn.Rule;
+import java.util.Arrays;
+
+/**
+ * One proximal step per epoch on {@code l1 ‖w‖₁ + l2 (‖w‖² + b²) / 2}, for the weights of scaled columns.
+ *
+ * @param threshold how far a weight moves towards zero, before its column's own scale
+ * @param shrink what weights and bias are then multiplied by
+ */
+public record Penalties(double threshold, double shrink, Scaling scaling) {
+    /** An online epoch is one step per row, and a batch epoch one in all. */
+    public static Penalties of(ModelSpec spec, long rows) {
+        Settings settings = spec.settings();
+        double steps = settings.rule() == Rule.BATCH ? 1 : (double) rows;
+        return new Penalties(
+                settings.l1() * steps * spec.scaling().divisor(),
+                1 / (1 + settings.l2() * settings.rate() * steps),
+                spec.scaling());
+    }
+
+    public boolean areOn() {
+        return threshold > 0 || shrink < 1;
+    }
+
+    /** Takes the step. */
+    public void apply(LinearState state) {
+        Weights weights = state.weights;
+        for (int i = 0; i < weights.size(); i++) {
+            double old = weights.values[i];
+            double size = Math.max(0, Math.abs(old) - threshold * scaling.inverse(i / weights.planes)) * shrink;
+            weights.values[i] = (float) Math.copySign(size, old) + 0f; // adding 0 turns -0 into 0
+            if (state.keepsMean()) {
+                state.timeWeightedUpdates.values[i] += state.visits * (weights.values[i] - old);
+            }
+        }
+        for (int plane = 0; plane < weights.planes; plane++) {
+            double old = weights.bias[plane];
+            weights.bias[plane] = old * shrink + 0;
+            if (state.keepsMean()) {
+                state.timeWeightedUpdates.bias[plane] += state.visits * (weights.bias[plane] - old);
+            }
+        }
+    }
+
+    /** Returns the weights that predict: the state's own, or their mean less what the L1 penalty removes. */
+    Weights predicting(LinearState state) {
+        Weights last = state.weights;
+        if (!state.keepsMean()) {
+            return last;
+        }
+        Weights mean = new Weights(last.planes, last.width);
+        Mean over = new Mean(state.visits);
+        for (int column = 0, i = 0; column < last.width; column++) {
+            double least = threshold * scaling.inverse(column) / over.factor();
+            for (int plane = 0; plane < last.planes; plane++, i++) {
+                double value = over.of(last.values[i], state.timeWeightedUpdates.values[i]);
+                mean.values[i] = Math.abs(value) <= least ? 0 : (float) value + 0f;
+            }
+        }
+        Arrays.setAll(mean.bias, plane -> over.of(last.bias[plane], state.timeWeightedUpdates.bias[plane]));
+        return mean;
+    }
+
+    /** Returns what a model needs, and takes the state over. */
+    public Learned.Linear learned(LinearState state) {
+        Weights predicting = predicting(state);
+        state.weights.requireFinite();
+        predicting.requireFinite();
+        return new Learned.Linear(predicting, state.keepsMean() ? new Mean(state.visits).factor() : 1, state);
+    }
+}

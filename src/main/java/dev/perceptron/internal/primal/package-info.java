@@ -1,0 +1,2 @@
+/** The kinds of epoch that train weights. */
+package dev.perceptron.internal.primal;

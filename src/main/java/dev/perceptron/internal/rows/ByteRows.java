@@ -1,0 +1,213 @@
+package dev.perceptron.internal.rows;
+
+import static dev.perceptron.internal.vector.Routines.BLOCK_VALUES;
+import static dev.perceptron.internal.vector.Routines.BLOCK_WORDS;
+
+import dev.perceptron.data.Layout;
+import dev.perceptron.internal.parallel.Workers;
+import dev.perceptron.internal.vector.Routines;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whole numbers from 0 to 255, four to a word in the blocks that {@link Routines} describes. The columns that are most
+ * often non-zero get the first slots, and each row ends with its last non-zero block.
+ */
+final class ByteRows implements DenseRows {
+    private final int[] slots;
+    private final int[] places;
+    private final float[] peaks;
+    private final int[] starts;
+    private final int[] words;
+
+    private ByteRows(int[] slots, int[] places, int padded, int[] starts, int[] words) {
+        this.slots = slots;
+        this.places = places;
+        this.starts = starts;
+        this.words = words;
+        peaks = new float[padded];
+        Arrays.fill(peaks, 0, slots.length, 255f);
+    }
+
+    /** Packs {@code source}, or returns null at the first value that does not fit. */
+    static @Nullable ByteRows copyOf(RowSource source) {
+        int width = source.width();
+        int padded = Capacity.of((width + BLOCK_VALUES - 1L) / BLOCK_VALUES * BLOCK_VALUES);
+        RowSource sample = source.sample(Math.min(512, 32 + source.count() / 32));
+        int[] slots = slotsByFrequency(sample);
+        int[] places = new int[width];
+        for (int column = 0; column < width; column++) {
+            places[column] = place(slots[column]);
+        }
+        Packer packer = new Packer(places, padded);
+        long sampleWords = 0;
+        for (int row = 0; row < sample.count(); row++) {
+            int length = packer.pack(sample, row);
+            if (length < 0) {
+                return null;
+            }
+            sampleWords += length;
+        }
+        // The sample sizes the array, so that it is seldom copied to grow.
+        double expected = 1.05 * (double) sampleWords / Math.max(1, sample.count()) * source.count();
+        int[] words = new int[Capacity.of(CacheLines.FIRST + (long) expected)];
+        int[] starts = new int[source.count() + 1];
+        starts[0] = CacheLines.FIRST;
+        for (int row = 0; row < source.count(); row++) {
+            int length = packer.pack(source, row);
+            if (length < 0) {
+                return null;
+            }
+            if (length > words.length - starts[row]) {
+                words = Arrays.copyOf(words, Capacity.grown((long) starts[row] + length));
+            }
+            packer.packed.copyWords(words, starts[row], length);
+            starts[row + 1] = starts[row] + length;
+        }
+        return new ByteRows(slots, places, padded, starts, words);
+    }
+
+    private static int[] slotsByFrequency(RowSource sample) {
+        int width = sample.width();
+        long[] keys = new long[width];
+        for (int column = 0; column < width; column++) {
+            keys[column] = column;
+        }
+        sample.forEach(row -> {
+            for (int i = row.toSparse() - 1; i >= 0; i--) {
+                keys[row.columns()[i]] -= 1L << 32;
+            }
+        });
+        Arrays.sort(keys);
+        int[] slots = new int[width];
+        for (int slot = 0; slot < width; slot++) {
+            slots[(int) keys[slot]] = slot;
+        }
+        return slots;
+    }
+
+    /** The position of a slot's byte in a row, counting from the low byte of the first word. */
+    private static int place(int slot) {
+        return (slot & -BLOCK_VALUES) + 4 * (slot & (BLOCK_WORDS - 1)) + ((slot / BLOCK_WORDS) & 3);
+    }
+
+    /** Packs one row at a time. */
+    private static final class Packer {
+        private final int[] places;
+        private final byte[] bytes;
+        private final byte[] zeros;
+        private final Row buffer = new Row();
+        final WordBytes packed = new WordBytes();
+
+        Packer(int[] places, int padded) {
+            this.places = places;
+            bytes = packed.room(padded);
+            zeros = new byte[padded];
+        }
+
+        /** Fills {@link #packed}, and returns how many words the row needs, or -1 if it does not fit. */
+        int pack(RowSource source, int row) {
+            Workers.checkInterrupt();
+            source.read(row, buffer);
+            System.arraycopy(zeros, 0, bytes, 0, bytes.length);
+            if (!scatter(buffer, places, bytes)) {
+                return -1;
+            }
+            int end = bytes.length;
+            while (end > 0 && Arrays.equals(bytes, end - BLOCK_VALUES, end, zeros, 0, BLOCK_VALUES)) {
+                end -= BLOCK_VALUES;
+            }
+            return end / 4;
+        }
+
+        /** Writes each column's value to its place among zeros; returns false if a value does not fit a byte. */
+        private static boolean scatter(Row row, int[] places, byte[] into) {
+            row.narrow();
+            int size = row.size();
+            if (row.isBytes()) {
+                byte[] values = row.bytes();
+                for (int column = 0; column < size; column++) {
+                    into[places[column]] = values[column];
+                }
+            } else if (row.isSparse()) {
+                int[] columns = row.columns();
+                float[] values = row.values();
+                for (int i = 0; i < size; i++) {
+                    int value = Row.lowByte(values[i]);
+                    if (value != values[i]) {
+                        return false;
+                    }
+                    into[places[columns[i]]] = (byte) value;
+                }
+            }
+            return row.isBytes() || row.isSparse();
+        }
+    }
+
+    @Override
+    public int count() {
+        return starts.length - 1;
+    }
+
+    @Override
+    public int width() {
+        return slots.length;
+    }
+
+    @Override
+    public Layout layout() {
+        return Layout.BYTES;
+    }
+
+    @Override
+    public long stored() {
+        return 4L * (starts[count()] - starts[0]);
+    }
+
+    @Override
+    public boolean hasGaps() {
+        return false;
+    }
+
+    @Override
+    public void read(int row, Row into) {
+        // Laid out flat and padded with zeros, the words give up their bytes without a test or a shift.
+        byte[] flat = into.spare.flatten(words, starts[row], starts[row + 1], peaks.length);
+        byte[] bytes = into.startBytes(places.length);
+        for (int column = 0; column < places.length; column++) {
+            bytes[column] = flat[places[column]];
+        }
+    }
+
+    @Override
+    public int touch(int from, int to) {
+        return CacheLines.touch(words, starts[from], starts[to]);
+    }
+
+    @Override
+    public int[] slots() {
+        return slots;
+    }
+
+    @Override
+    public float[] peaks() {
+        return peaks;
+    }
+
+    @Override
+    public float dot(Routines routines, int row, float[] weights, int offset) {
+        return routines.dotPacked(words, starts[row], starts[row + 1] - starts[row], weights, offset);
+    }
+
+    @Override
+    public void addTo(Routines routines, int row, float amount, float[] weights, int offset) {
+        routines.axpyPacked(amount, words, starts[row], starts[row + 1] - starts[row], weights, offset);
+    }
+
+    @Override
+    public int expand(Routines routines, int row, float[] out, int offset) {
+        int length = starts[row + 1] - starts[row];
+        routines.unpack(words, starts[row], length, out, offset);
+        return 4 * length;
+    }
+}

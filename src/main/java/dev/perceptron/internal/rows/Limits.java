@@ -1,0 +1,24 @@
+package dev.perceptron.internal.rows;
+
+/** The largest inputs that are accepted. Each is checked before memory is taken for it. */
+public final class Limits {
+    /** The most columns of sparse data. */
+    public static final int SPARSE_COLUMNS = 1 << 27;
+
+    /** The most columns of a CSV file or an IDX image, and the most features that a CSV file expands to. */
+    public static final int DENSE_COLUMNS = 1 << 22;
+
+    /** The most classes. */
+    public static final int CLASSES = 10_000;
+
+    /** The most weights of a linear model: classes times columns. */
+    public static final int WEIGHTS = 2_000_000_000;
+
+    /** The most distinct values of a text column. */
+    public static final int TEXT_VALUES = 1_000_000;
+
+    /** The most characters in a line of LIBSVM or a cell of CSV. */
+    public static final int LINE_LENGTH = 1 << 24;
+
+    private Limits() {}
+}

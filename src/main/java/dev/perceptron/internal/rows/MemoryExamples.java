@@ -1,0 +1,76 @@
+package dev.perceptron.internal.rows;
+
+import dev.perceptron.data.Columns;
+import dev.perceptron.data.Layout;
+import dev.perceptron.internal.front.Front;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Rows in memory; {@code labels} and {@code weights} have an element for each row, or none at all. */
+@SuppressWarnings("ArrayRecordComponent")
+public record MemoryExamples(
+        LayoutCache layouts,
+        Columns columns,
+        int[] labels,
+        List<String> labelNames,
+        float[] weights,
+        List<String> notes)
+        implements Examples {
+    public static final Front<MemoryExamples> FRONT = new Front<>();
+
+    /** Lays out the rows that a reader has collected. */
+    public static MemoryExamples of(
+            MemoryRowStore store, Columns columns, List<String> labelNames, List<String> notes) {
+        int[] labels = new int[store.count()];
+        Arrays.setAll(labels, store::label);
+        LayoutCache layouts = new LayoutCache(Layouts.arrange(store.rows(columns.width()), Layout.AUTO), true);
+        return new MemoryExamples(layouts, columns, labels, labelNames, new float[0], List.copyOf(notes));
+    }
+
+    @Override
+    public int size() {
+        return layouts.given.count();
+    }
+
+    /** Returns the rows in the best layout that exists already. */
+    public Rows rows() {
+        return layouts.atHand();
+    }
+
+    public int labelCode(int row) {
+        return labelNames.isEmpty() ? Row.NO_LABEL : labels[row];
+    }
+
+    public float weight(int row) {
+        return weights.length == 0 ? 1 : weights[row];
+    }
+
+    /** Returns the rows that training learns from: those with a label and a weight above 0. */
+    public int[] usableRows() {
+        int[] rows = new int[size()];
+        int count = 0;
+        for (int row = 0; row < rows.length; row++) {
+            if (labelCode(row) >= 0 && weight(row) > 0) {
+                rows[count++] = row;
+            }
+        }
+        if (count == 0) {
+            throw new IllegalArgumentException("training needs rows with a label and a weight above 0");
+        }
+        return count == rows.length ? rows : Arrays.copyOf(rows, count);
+    }
+
+    /** Returns the labels that some of the rows have. */
+    public List<String> labelsOf(int[] rows) {
+        boolean[] seen = new boolean[labelNames.size()];
+        List<String> found = new ArrayList<>();
+        for (int i = 0; i < rows.length && found.size() < seen.length; i++) {
+            if (!seen[labels[rows[i]]]) {
+                seen[labels[rows[i]]] = true;
+                found.add(labelNames.get(labels[rows[i]]));
+            }
+        }
+        return found;
+    }
+}

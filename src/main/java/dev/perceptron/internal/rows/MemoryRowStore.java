@@ -1,0 +1,130 @@
+package dev.perceptron.internal.rows;
+
+import dev.perceptron.internal.parallel.Workers;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Labelled rows in memory, in the order that they arrive, until enough is known to lay them out. For one thread. */
+public final class MemoryRowStore implements RowStore {
+    /** Large enough that the collector leaves a chunk where it is, and just under a whole number of its regions. */
+    private static final int LARGEST_CHUNK = (8 << 20) - 64;
+
+    private final List<ByteBuffer> chunks = new ArrayList<>();
+    private long[] places = {};
+    private int count;
+    private long bytes;
+    private int end;
+
+    /** Chunks whose rows have been drained. A store shares them with its draft, and closing either frees them. */
+    private final Deque<ByteBuffer> spare;
+
+    /** Starts empty. */
+    public MemoryRowStore() {
+        this(new ArrayDeque<>());
+    }
+
+    private MemoryRowStore(Deque<ByteBuffer> spare) {
+        this.spare = spare;
+    }
+
+    /** Returns an empty store that leaves its memory to this one as it is drained. */
+    public MemoryRowStore draft() {
+        return new MemoryRowStore(spare);
+    }
+
+    @Override
+    public void add(Row row) {
+        int length = RowCodec.compact(row);
+        ByteBuffer chunk = reserve(length);
+        RowCodec.write(row, chunk);
+        register(length);
+    }
+
+    /** Returns the last chunk, positioned at room for {@code length} bytes of records, each to be registered. */
+    ByteBuffer reserve(int length) {
+        if (chunks.isEmpty() || chunks.get(chunks.size() - 1).capacity() - end < length) {
+            ByteBuffer used = spare.poll();
+            chunks.add(
+                    used != null && used.capacity() >= length
+                            ? used
+                            : RowCodec.allocate(Math.max(length, (int) Math.min(LARGEST_CHUNK, 4096 + 3 * bytes))));
+            end = 0;
+        }
+        return chunks.get(chunks.size() - 1).position(end);
+    }
+
+    /** Counts the next {@code length} bytes of the last chunk as a row. */
+    void register(int length) {
+        if (count == places.length) {
+            places = Arrays.copyOf(places, Capacity.grown(count + 1L));
+        }
+        places[count++] = ((long) (chunks.size() - 1) << 32) | end;
+        end += length;
+        bytes += length;
+    }
+
+    /** Forgets the rows, and keeps the last chunk for the next ones. */
+    public void clear() {
+        chunks.subList(0, Math.max(0, chunks.size() - 1)).clear();
+        count = 0;
+        end = 0;
+        bytes = 0;
+    }
+
+    /** Returns the number of rows. */
+    public int count() {
+        return count;
+    }
+
+    /** Returns the bytes that the rows take. */
+    public long bytes() {
+        return bytes;
+    }
+
+    /** Returns the label of a row. */
+    public int label(int row) {
+        return chunks.get(chunkOf(row)).getInt((int) places[row]);
+    }
+
+    @Override
+    public void forEach(Consumer<Row> action) {
+        rows(0).forEach(action);
+    }
+
+    @Override
+    public void drain(Consumer<Row> action) {
+        RowSource rows = rows(0);
+        Row buffer = new Row();
+        for (int row = 0; row < count; row++) {
+            Workers.checkInterrupt();
+            rows.read(row, buffer);
+            if (row + 1 < count && chunkOf(row + 1) != chunkOf(row)) {
+                spare.add(chunks.get(chunkOf(row)));
+            }
+            action.accept(buffer);
+        }
+        close();
+    }
+
+    private int chunkOf(int row) {
+        return (int) (places[row] >>> 32);
+    }
+
+    @Override
+    public void close() {
+        clear();
+        spare.clear();
+        chunks.clear();
+    }
+
+    /** Returns a view of the rows so far. */
+    public RowSource rows(int width) {
+        return RowSource.of(
+                count, width, (row, into) -> RowCodec.read(chunks.get(chunkOf(row)), (int) places[row], into));
+    }
+}

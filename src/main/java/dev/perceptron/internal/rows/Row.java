@@ -1,0 +1,336 @@
+package dev.perceptron.internal.rows;
+
+import java.util.Arrays;
+
+/**
+ * A reusable buffer for one row, which carries rows between files, layouts and models. A producer fills it in the form
+ * that it has at hand, and a consumer asks for the form that it wants. NaN marks a gap. The sparse
+ * form lists no zeros, and is also a set of one row.
+ */
+public final class Row implements EntryRows {
+    enum Form {
+        BYTES,
+        FLOATS,
+        SPARSE
+    }
+
+    /** The label of a row that has none. */
+    public static final int NO_LABEL = -1;
+
+    /** The code of the row's label, for rows on their way from a file. */
+    public int label = NO_LABEL;
+
+    /** Working space for packed rows, which are shared between threads and so can keep none. */
+    final WordBytes spare = new WordBytes();
+
+    private Form form = Form.SPARSE;
+    private int size;
+    private byte[] bytes = {};
+    private float[] floats = {};
+    private int[] columns = {};
+    private float[] values = {};
+    private long[] entries = {};
+
+    /** Makes this a row of unsigned bytes, and returns the array to fill. */
+    public byte[] startBytes(int width) {
+        if (bytes.length < width) {
+            bytes = new byte[width];
+        }
+        form = Form.BYTES;
+        size = width;
+        return bytes;
+    }
+
+    /** Makes this a dense row, and returns the array to fill. */
+    public float[] startFloats(int width) {
+        if (floats.length < width) {
+            floats = new float[width];
+        }
+        form = Form.FLOATS;
+        size = width;
+        return floats;
+    }
+
+    /** Makes this a sparse row of {@code count} entries, to be written to {@link #columns} and {@link #values}. */
+    public void startSparse(int count) {
+        if (columns.length < count) {
+            columns = Arrays.copyOf(columns, Capacity.grown(count));
+            values = Arrays.copyOf(values, columns.length);
+        }
+        form = Form.SPARSE;
+        size = count;
+    }
+
+    /** Copies another row's non-zero entries. */
+    public void set(Row other) {
+        startSparse(other.toSparse());
+        System.arraycopy(other.columns, 0, columns, 0, size);
+        System.arraycopy(other.values, 0, values, 0, size);
+    }
+
+    /** Copies {@code width} columns, from {@code from} on, of a row that {@link #isBytes}. */
+    public void setBytes(Row other, int from, int width) {
+        System.arraycopy(other.bytes, from, startBytes(width), 0, width);
+    }
+
+    /** Returns one value of a dense row. */
+    public float get(int column) {
+        return form == Form.BYTES ? bytes[column] & 0xFF : floats[column];
+    }
+
+    /** Copies a caller's dense row, and checks it. */
+    public void setFloats(float[] given, int width) {
+        if (given.length != width) {
+            throw new IllegalArgumentException("the row has " + given.length + " features, not " + width);
+        }
+        for (int j = 0; j < width; j++) {
+            if (Math.abs(given[j]) > Float.MAX_VALUE) {
+                throw new IllegalArgumentException("feature " + j + " is infinite");
+            }
+        }
+        System.arraycopy(given, 0, startFloats(width), 0, width);
+    }
+
+    /** Copies a caller's entries, given in any order, and checks them. */
+    public void setEntries(int[] indices, float[] given) {
+        if (indices.length != given.length) {
+            throw new IllegalArgumentException(indices.length + " indices for " + given.length + " values");
+        }
+        startSparse(indices.length);
+        System.arraycopy(indices, 0, columns, 0, size);
+        System.arraycopy(given, 0, values, 0, size);
+        if (isTidy()) {
+            return;
+        }
+        for (int i = 0; i < size; i++) {
+            if (indices[i] < 0 || !Float.isFinite(given[i])) {
+                throw new IllegalArgumentException("index " + indices[i] + " with value " + given[i] + " is not valid");
+            }
+        }
+        int repeated = tidy();
+        if (repeated >= 0) {
+            throw new IllegalArgumentException("index " + repeated + " occurs twice in a row");
+        }
+    }
+
+    /** Appends an entry to a sparse row. */
+    public void add(int column, float value) {
+        startSparse(size + 1);
+        columns[size - 1] = column;
+        values[size - 1] = value;
+    }
+
+    /** Sorts a sparse row by column and drops its zeros. Returns a column that occurs twice, or -1. */
+    public int tidy() {
+        if (isTidy()) {
+            return -1;
+        }
+        if (!isSorted()) {
+            sort();
+        }
+        int kept = 0;
+        int previous = -1;
+        for (int i = 0; i < size; i++) {
+            if (columns[i] == previous) {
+                return previous;
+            }
+            previous = columns[i];
+            columns[kept] = previous;
+            values[kept] = values[i];
+            kept += nonZero(values[i]);
+        }
+        size = kept;
+        return -1;
+    }
+
+    /** Most rows have rising columns and finite non-zero values, which is far cheaper to see than to bring about. */
+    private boolean isTidy() {
+        int previous = -1;
+        for (int i = 0; i < size; i++) {
+            float magnitude = Math.abs(values[i]);
+            if (columns[i] <= previous || !(magnitude > 0 && magnitude <= Float.MAX_VALUE)) {
+                return false;
+            }
+            previous = columns[i];
+        }
+        return true;
+    }
+
+    private boolean isSorted() {
+        for (int i = 1; i < size; i++) {
+            if (columns[i] < columns[i - 1]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void sort() {
+        if (entries.length < size) {
+            entries = new long[columns.length];
+        }
+        for (int i = 0; i < size; i++) {
+            entries[i] = ((long) columns[i] << 32) | Integer.toUnsignedLong(Float.floatToRawIntBits(values[i]));
+        }
+        Arrays.sort(entries, 0, size);
+        for (int i = 0; i < size; i++) {
+            columns[i] = (int) (entries[i] >>> 32);
+            values[i] = Float.intBitsToFloat((int) entries[i]);
+        }
+    }
+
+    /** Subtracts {@code amounts[column]} from a sparse row for each of {@code which}, a sorted list of columns. */
+    public void subtract(int[] which, float[] amounts) {
+        int from = size - 1;
+        int total = size + which.length;
+        startSparse(total);
+        // Merges from the back, where there is room, and then closes the gap at the front.
+        int to = total;
+        for (int i = which.length - 1; i >= 0; i--) {
+            for (; from >= 0 && columns[from] > which[i]; from--) {
+                columns[--to] = columns[from];
+                values[to] = values[from];
+            }
+            float old = from >= 0 && columns[from] == which[i] ? values[from--] : 0;
+            if (old != amounts[which[i]]) {
+                columns[--to] = which[i];
+                values[to] = old - amounts[which[i]];
+            }
+        }
+        System.arraycopy(columns, to, columns, from + 1, total - to);
+        System.arraycopy(values, to, values, from + 1, total - to);
+        size = from + 1 + total - to;
+    }
+
+    /** Drops a sparse row's entries from column {@code width} on. */
+    public void cut(int width) {
+        while (size > 0 && columns[size - 1] >= width) {
+            size--;
+        }
+    }
+
+    /** Returns whether the row lists its entries, and does not hold every column. */
+    public boolean isSparse() {
+        return form == Form.SPARSE;
+    }
+
+    /** Returns whether the row is held as bytes, and so has no gap. */
+    public boolean isBytes() {
+        return form == Form.BYTES;
+    }
+
+    Form form() {
+        return form;
+    }
+
+    /** Returns the width of a dense row, or the entries of a sparse one. */
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public int[] columns() {
+        return columns;
+    }
+
+    @Override
+    public float[] values() {
+        return values;
+    }
+
+    /** Turns the row into its non-zero entries, in column order, and returns their number. */
+    public int toSparse() {
+        if (form == Form.SPARSE) {
+            return size;
+        }
+        int width = size;
+        boolean fromBytes = form == Form.BYTES;
+        startSparse(width);
+        size = fromBytes ? listBytes(width) : listFloats(width);
+        return size;
+    }
+
+    /** Writes every entry and keeps the non-zero ones: a branch here would be unpredictable. */
+    private int listFloats(int width) {
+        int count = 0;
+        for (int j = 0; j < width; j++) {
+            columns[count] = j;
+            values[count] = floats[j];
+            count += nonZero(floats[j]);
+        }
+        return count;
+    }
+
+    private int listBytes(int width) {
+        int count = 0;
+        for (int j = 0; j < width; j++) {
+            columns[count] = j;
+            count += -(bytes[j] & 0xFF) >>> 31;
+        }
+        for (int i = 0; i < count; i++) {
+            values[i] = bytes[columns[i]] & 0xFF;
+        }
+        return count;
+    }
+
+    /** Turns the row into {@code width} floats; a dense row must have that width already. */
+    public float[] toFloats(int width) {
+        Form old = form;
+        int count = size;
+        float[] dense = startFloats(width);
+        if (old == Form.BYTES) {
+            for (int j = 0; j < width; j++) {
+                dense[j] = bytes[j] & 0xFF;
+            }
+        } else if (old == Form.SPARSE) {
+            Arrays.fill(dense, 0, width, 0f);
+            for (int i = 0; i < count; i++) {
+                dense[columns[i]] = values[i];
+            }
+        }
+        return dense;
+    }
+
+    /** Turns a dense row into bytes if every value is a whole number from 0 to 255. */
+    void narrow() {
+        if (form == Form.FLOATS) {
+            byte[] narrow = startBytes(size);
+            for (int j = 0; j < size; j++) {
+                narrow[j] = (byte) lowByte(floats[j]);
+                if ((narrow[j] & 0xFF) != floats[j]) {
+                    form = Form.FLOATS;
+                    return;
+                }
+            }
+        }
+    }
+
+    /** Returns the values of a row that {@link #isBytes}. */
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    @Override
+    public int firstColumn(int row) {
+        return 0;
+    }
+
+    @Override
+    public int firstValue(int row) {
+        return 0;
+    }
+
+    @Override
+    public int entries(int row) {
+        return size;
+    }
+
+    /** Adding 2²³ leaves a small whole number in the low bits, without a cast's checks for NaN and overflow. */
+    static int lowByte(float value) {
+        return Float.floatToRawIntBits(value + 0x1p23f) & 0xFF;
+    }
+
+    private static int nonZero(float value) {
+        return -Magnitude.of(value) >>> 31;
+    }
+}

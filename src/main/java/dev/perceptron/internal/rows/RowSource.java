@@ -1,0 +1,91 @@
+package dev.perceptron.internal.rows;
+
+import dev.perceptron.internal.parallel.Workers;
+import java.util.Arrays;
+import java.util.function.Consumer;
+
+/** Rows that can be read in any order. */
+public interface RowSource extends RowScan {
+    /** Returns the number of rows. */
+    int count();
+
+    /** Returns the number of columns. */
+    int width();
+
+    /** Copies a row into a buffer. */
+    void read(int row, Row into);
+
+    @Override
+    default void forEach(Consumer<Row> action) {
+        Row buffer = new Row();
+        for (int row = 0; row < count(); row++) {
+            Workers.checkInterrupt();
+            read(row, buffer);
+            action.accept(buffer);
+        }
+    }
+
+    /** Returns a view in which {@code change} has been applied to each row, leaving it {@code width} wide. */
+    default RowSource map(int width, Consumer<Row> change) {
+        return of(count(), width, (row, into) -> {
+            read(row, into);
+            change.accept(into);
+        });
+    }
+
+    /** Returns a view of the given rows. */
+    default RowSource select(int[] rows) {
+        return of(rows.length, width(), (row, into) -> read(rows[row], into));
+    }
+
+    /** Returns rows from all over; steps of the golden ratio cannot fall in with a period in the data. */
+    default RowSource sample(int size) {
+        int[] rows = new int[size];
+        Arrays.setAll(rows, i -> (int) ((Integer.toUnsignedLong(i * 0x9E3779B9) * count()) >>> 32));
+        return count() <= size ? this : select(rows);
+    }
+
+    /** Estimates the non-zero values in a row. A sample's longest rows are left out: one could outweigh all others. */
+    default double nonZerosPerRow() {
+        RowSource sample = sample(512);
+        int[] lengths = new int[sample.count()];
+        Row buffer = new Row();
+        for (int row = 0; row < lengths.length; row++) {
+            sample.read(row, buffer);
+            lengths[row] = buffer.toSparse();
+        }
+        Arrays.sort(lengths);
+        int kept = lengths.length - (lengths.length < count() ? 4 : 0);
+        double total = 0;
+        for (int row = 0; row < kept; row++) {
+            total += lengths[row];
+        }
+        return total / Math.max(1, kept);
+    }
+
+    /** Copies a row into a buffer. */
+    interface Reader {
+        /** See {@link RowSource#read}. */
+        void read(int row, Row into);
+    }
+
+    /** Returns the rows that {@code reader} gives. */
+    static RowSource of(int count, int width, Reader reader) {
+        return new RowSource() {
+            @Override
+            public int count() {
+                return count;
+            }
+
+            @Override
+            public int width() {
+                return width;
+            }
+
+            @Override
+            public void read(int row, Row into) {
+                reader.read(row, into);
+            }
+        };
+    }
+}

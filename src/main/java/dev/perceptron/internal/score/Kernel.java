@@ -1,0 +1,68 @@
+package dev.perceptron.internal.score;
+
+import dev.perceptron.internal.rows.SparseRows;
+import dev.perceptron.internal.vector.Routines;
+import dev.perceptron.learn.KernelType;
+import java.util.List;
+
+/** A kernel between a set of rows and the rows of a tile, in float, with the same bits on every backend. */
+public final class Kernel {
+    private final KernelType type;
+    private final float gamma;
+    private final int degree;
+    private final float coef0;
+    private final float[] norms;
+
+    /** Takes the gamma for rows that have not been divided by a shared divisor, which leaves whole numbers whole. */
+    public Kernel(KernelType type, double gamma, int degree, double coef0, SparseRows rows) {
+        this.type = type;
+        this.gamma = (float) gamma;
+        this.degree = degree;
+        this.coef0 = (float) coef0;
+        norms = new float[rows.count()];
+        for (int row = 0; row < norms.length; row++) {
+            norms[row] = SparseVector.of(rows, row).norm();
+        }
+    }
+
+    /** Leaves in a tile's results the kernel of each of its rows with {@code size} others, from {@code first} on. */
+    public void values(Routines routines, List<SparseVector> others, int first, int size, Tile tile) {
+        tile.dots(routines, others, first, size);
+        float[] dots = tile.results();
+        for (int i = 0; i < size; i++) {
+            int at = Tile.result(i);
+            if (type == KernelType.RBF) {
+                routines.gaussian(gamma, others.get(first + i).norm(), tile.norms(), dots, at, tile.count());
+            } else if (type == KernelType.POLY) {
+                for (int r = at; r < at + tile.count(); r++) {
+                    dots[r] = polynomial(dots[r]);
+                }
+            }
+        }
+    }
+
+    public float norm(int row) {
+        return norms[row];
+    }
+
+    private float polynomial(float dot) {
+        float base = gamma * dot + coef0;
+        float power = base;
+        for (int i = 1; i < degree; i++) {
+            power *= base;
+        }
+        return power;
+    }
+
+    /** Returns a generous bound on the kernel of any two of the rows; not finite if a float cannot hold it. */
+    public double bound() {
+        float longest = 0;
+        for (float norm : norms) {
+            longest = Math.max(longest, 2 * norm);
+        }
+        if (type == KernelType.RBF) {
+            return Float.isFinite(longest) && Float.isFinite(gamma) ? 2 : Double.POSITIVE_INFINITY;
+        }
+        return type == KernelType.POLY ? 2.0 * polynomial(longest / 1.99f) : longest;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.perceptron.internal.train;
+
+import dev.perceptron.data.Columns;
+import dev.perceptron.data.Layout;
+import dev.perceptron.internal.features.Scaling;
+import dev.perceptron.internal.rows.Layouts;
+import dev.perceptron.internal.rows.MemoryExamples;
+import dev.perceptron.internal.rows.RowSource;
+import dev.perceptron.internal.rows.Rows;
+import dev.perceptron.internal.rows.SparseRows;
+import dev.perceptron.internal.score.Kernel;
+import dev.perceptron.internal.score.Learned;
+import dev.perceptron.internal.score.SupportVectors;
+
+/** What is settled before the first epoch, and stays with the model. */
+public record ModelSpec(Columns columns, Classes classes, Scaling scaling, Settings settings) {
+    /** Returns what a score of 1 in training stands for: the rate and a shared divisor stay out of the updates. */
+    public double unit() {
+        return settings.rate()
+                / (settings.isCurved() ? 1 : scaling.updateScale().bias());
+    }
+
+    /** Returns the kernel on some scaled rows. */
+    public Kernel kernel(double gamma, SparseRows rows) {
+        return new Kernel(
+                settings.kernel(), gamma / scaling.updateScale().bias(), settings.degree(), settings.coef0(), rows);
+    }
+
+    public SupportVectors supportVectors(Learned.Dual learned) {
+        return new SupportVectors(learned, kernel(learned.gamma(), learned.vectors()));
+    }
+    /** Refuses data whose features do not mean what they meant in training. */
+    public static void requireSameColumns(Columns trained, Columns given) {
+        if (trained instanceof Columns.Table && given instanceof Columns.Table) {
+            if (!trained.equals(given)) {
+                throw new IllegalArgumentException(
+                        "the data has other columns or text values than the model; read it with read(model.columns())");
+            }
+        } else if (given.width() != trained.width() && !(given instanceof Columns.Indexed)) {
+            throw new IllegalArgumentException(
+                    "the data has " + given.width() + " features, and the model " + trained.width());
+        }
+    }
+
+    /** Rows as the weights meet them; member {@code i} is row {@code places[i]}. */
+    @SuppressWarnings("ArrayRecordComponent")
+    public record Prepared(Rows rows, int[] places) {}
+
+    /** Uses the data's own rows if scaling allows, as they are at hand unless {@code arranges}; else copies the members. */
+    public Prepared prepare(MemoryExamples data, int[] members, Layout layout, boolean arranges) {
+        if (scaling.leavesAlone(data.rows())) {
+            return new Prepared(arranges ? data.layouts().in(layout) : data.rows(), members);
+        }
+        RowSource scaled = data.rows().select(members).map(scaling.width(), scaling::apply);
+        return new Prepared(Layouts.arrange(scaled, layout), RowOrder.identity(members.length));
+    }
+
+    /** Returns the members as a kernel meets them. */
+    public RowSource forKernel(MemoryExamples data, int[] members) {
+        return data.rows().select(members).map(scaling.width(), scaling::applyAndDivide);
+    }
+}
