@@ -1,4 +1,4 @@
 # The peers, for the Python scripts here: micromamba create -f bench/environment.yml
 name: perceptron-peers
 channels: [conda-forge]
-dependencies: [scikit-learn, mlpack, pandas, numpy, scipy]
+dependencies: [scikit-learn, scikit-learn-intelex, mlpack, onnx, onnxruntime, pandas, polars, numpy, scipy, vowpalwabbit, setuptools<80]

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs scikit-learn, mlpack and this library on the same work, and prints the ratios and each side's accuracy.
+"""Runs the peers and this library on the same work, and prints the ratios and each side's accuracy.
 
 If OTHER_JAVA_HOME names a second JDK, our side runs on that too.
 """
@@ -17,8 +17,10 @@ from unittest import mock
 
 import mlpack
 import numpy as np
+import onnx
+import onnxruntime
 import sklearn
-from scipy import sparse
+from scipy import ndimage, sparse
 from sklearn.datasets import dump_svmlight_file, make_blobs
 
 import harness as h
@@ -81,6 +83,33 @@ def mlpack_epochs(x: np.ndarray, y: np.ndarray, test: tuple[Any, np.ndarray], ep
     return Side("mlpack", h.per_epoch(fit, epochs)[0], float(np.mean(predicted == test[1])))
 
 
+def onnx_session(weights: np.ndarray, bias: np.ndarray, output: str) -> Any:
+    """A linear model as ONNX Runtime runs it fastest: one matrix product, and for the classes an ArgMax."""
+    make, kind = onnx.helper, onnx.TensorProto
+    nodes = [make.make_node("Gemm", ["x", "w", "b"], ["scores"])]
+    if output == "classes":
+        nodes.append(make.make_node("ArgMax", ["scores"], ["classes"], axis=1, keepdims=0))
+    graph = make.make_graph(
+        nodes,
+        "linear",
+        [make.make_tensor_value_info("x", kind.FLOAT, [None, len(weights)])],
+        [make.make_tensor_value_info(output, kind.INT64 if output == "classes" else kind.FLOAT, None)],
+        [onnx.numpy_helper.from_array(weights, "w"), onnx.numpy_helper.from_array(bias, "b")],
+    )
+    model = make.make_model(graph, opset_imports=[make.make_opsetid("", 17)], ir_version=8)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = os.cpu_count()
+    return onnxruntime.InferenceSession(model.SerializeToString(), options)
+
+
+def denser(pixels: np.ndarray) -> np.ndarray:
+    """Blurs the digits until over half of the pixels are non-zero, and adds noise to make them harder."""
+    images = ndimage.gaussian_filter(pixels.reshape(-1, 28, 28).astype(np.float32), (0, 1.3, 1.3)).reshape(-1, 784)
+    noise = np.random.default_rng(len(pixels)).lognormal(0, 0.7, images.shape)
+    blurred: np.ndarray = np.minimum(255, np.rint(images * noise)).astype(np.uint8)
+    return blurred
+
+
 class Comparison:
     def __init__(self, scratch: Path) -> None:
         self.scratch = scratch
@@ -124,14 +153,37 @@ class Comparison:
 
         return Work(ours, lambda: [*peers(), mlpack_epochs(x, y, (x, y), 10)], limits)
 
-    def predict(self) -> Work:
-        model = h.perceptron(10, True, 10).fit(self.x, self.digits)
-        accuracy = model.score(self.test_x, self.test_digits)
-        forms = {"scikit-learn dense": self.x, "scikit-learn CSR": sparse.csr_matrix(self.x)}
+    def narrow(self, columns: int) -> Work:
+        x = np.random.default_rng(1).standard_normal((100_000, columns), np.float32)
+        y = h.noisy_labels(x, 2, np.random.default_rng(2))
+        folder = h.save(self.scratch / "train", x, y)
         return Work(
-            self.timed("predict", self.digits, self.test_digits),
-            lambda: [Side(name, h.best(partial(model.predict, x)), accuracy) for name, x in forms.items()],
+            partial(warm, folder, folder, "epoch", *UNSCALED, "shuffle=true"),
+            partial(sklearn_epochs, x, y, (x, y), True, 10),
         )
+
+    def predict(self, task: str, classes: int) -> Work:
+        """Neither side has seen the array before. The time of a product does not depend on the weights."""
+        rng = np.random.default_rng(4)
+        x = self.x if classes == 10 else rng.standard_normal((100_000, 384), np.float32)
+        y = self.digits if classes == 10 else h.noisy_labels(x, classes, rng)
+        folder = h.save(self.scratch / "train", x, y)
+        weights, bias = rng.standard_normal((x.shape[1], classes), np.float32), np.ones(classes, np.float32)
+        rows = [x[i : i + 1] for i in range(200)] if task == "row" else [x]
+
+        def with_numpy() -> None:
+            for part in rows:
+                scores = part @ weights + bias
+                if task == "predict":
+                    scores.argmax(1)
+
+        def peers() -> list[Side]:
+            product = h.best(with_numpy)
+            session = onnx_session(weights, bias, "classes" if task == "predict" else "scores")
+            runtime = h.best(lambda: [session.run(None, {"x": part}) for part in rows])
+            return [Side("ONNX Runtime", runtime / len(rows)), Side("NumPy", product / len(rows))]
+
+        return Work(lambda: replace(warm(folder, folder, task, "epochs=1"), accuracy=None), peers)
 
     def files(self, kind: str) -> list[str]:
         if kind == "idx":
@@ -163,15 +215,16 @@ class Comparison:
         path.write_text("".join(lines))
         return Work(partial(cold_jar, "train", path), partial(script, "small", str(path), str(path)))
 
-    def kernel(self) -> Work:
-        @cache  # it takes minutes, so once will do
-        def svc() -> list[Side]:
-            peer = h.process([*SCRIPT, "svc", *self.files("idx")])
-            fitting, accuracy = map(float, peer.output.split())
-            return [Side("scikit-learn SVC(), the fit alone", fitting, accuracy, peer.mebibytes)]
+    def kernel(self, change: Callable[[np.ndarray], np.ndarray]) -> Work:
+        train = h.save(self.scratch / "train", change(self.pixels), self.digits)
+        test = h.save(self.scratch / "test", change(self.test_pixels), self.test_digits)
 
-        words = ("mnist:train", "--test", "mnist:test", "--kernel", "rbf")
-        return Work(partial(cold_jar, "test", *words, flags=["-Xmx1g"]), svc)
+        @cache  # it takes most of a minute, so once will do
+        def svc() -> list[Side]:
+            seconds, accuracy = map(float, h.process([*SCRIPT, "svc", str(train), str(test)]).output.split())
+            return [Side("scikit-learn-intelex SVC()", seconds, accuracy)]
+
+        return Work(partial(warm, train, test, "once", "kernel=rbf"), svc)
 
 
 def warm(train: Path, test: Path, task: str, *options: str) -> Side:
@@ -235,17 +288,27 @@ def main() -> None:
             "the same, shuffled": lambda: c.classic(True),
             "ten-class averaged epoch, shuffled": c.ten_classes,
             "real-valued epoch, 200,000 × 500": lambda: c.synthetic(rng(1).standard_normal((200_000, 500), np.float32)),
+            "shuffled epoch, 100,000 × 7": lambda: c.narrow(7),
+            "shuffled epoch, 100,000 × 30": lambda: c.narrow(30),
             "sparse epoch, 200,000 × 1,000,000": lambda: c.synthetic(h.zipf_rows(200_000, 1_000_000, 66, rng(1))),
-            "predict 60,000 rows, ten classes": c.predict,
+            "sparse epoch, values all 1": lambda: c.synthetic(h.zipf_rows(200_000, 1_000_000, 66, rng(1)).sign()),
+            "classes of 60,000 × 784, 10 classes": lambda: c.predict("predict", 10),
+            "classes of 100,000 × 384, 77 classes": lambda: c.predict("predict", 77),
+            "scores of 60,000 × 784, 10 classes": lambda: c.predict("scores", 10),
+            "scores of 100,000 × 384, 77 classes": lambda: c.predict("scores", 77),
+            "scores of one row of 784, 10 classes": lambda: c.predict("row", 10),
+            "scores of one row of 384, 77 classes": lambda: c.predict("row", 77),
             "cold process, classic experiment from IDX.gz": lambda: c.cold("idx"),
             "cold process, from CSV": lambda: c.cold("csv"),
             "cold process, from LIBSVM": lambda: c.cold("libsvm"),
             "cold process, default options, 400,000 × 30 decimal CSV": c.decimals,
             "cold process, 150-row CSV": c.small,
-            "cold process, kernel MNIST": c.kernel,
+            "default RBF, train and test, MNIST": lambda: c.kernel(lambda pixels: pixels),
+            "default RBF, train and test, images half non-zero": lambda: c.kernel(denser),
         }
         rows = {name: measure(work()) for name, work in works.items() if h.picks(arguments, name)}
-    intro = f"Beside scikit-learn {sklearn.__version__} and mlpack {mlpack.__version__}, by `bench/peers.py`."
+    versions = ", ".join(f"{peer.__name__} {peer.__version__}" for peer in (sklearn, mlpack, onnxruntime, np))
+    intro = f"Beside {versions}, by `bench/peers.py`."
     headings = ["work", "ratio", "perceptron (accuracy)", "peers, fastest first (accuracy)"]
     if OTHER_JDK:
         version = h.process([str(Path(OTHER_JDK, "bin", "java")), "--version"]).output.split()[1]

@@ -11,6 +11,8 @@ def read(kind: str, path: str) -> tuple[Any, np.ndarray]:
     if kind == "csv":
         cells = np.loadtxt(path, delimiter=",", dtype=np.uint8)
         return cells[:, 1:] / np.float32(255), cells[:, 0]
+    if kind == "arrays":
+        return np.fromfile(path + "/values", np.float32).reshape(-1, 784), np.fromfile(path + "/labels", np.int32)
     if kind == "libsvm":
         from sklearn.datasets import load_svmlight_file
 
@@ -28,12 +30,12 @@ def main(kind: str, train: str, test: str) -> None:
     if kind == "svc":
         import time
 
-        from sklearn.svm import SVC
+        from sklearnex.svm import SVC
 
-        x, labels = read("idx", train)
+        (x, labels), (test_x, test_labels) = read("arrays", train), read("arrays", test)
         began = time.perf_counter()
-        model = SVC().fit(x, labels)
-        print(time.perf_counter() - began, model.score(*read("idx", test)))
+        accuracy = SVC().fit(x, labels).score(test_x, test_labels)
+        print(time.perf_counter() - began, accuracy)
         return
     from sklearn.linear_model import Perceptron
 

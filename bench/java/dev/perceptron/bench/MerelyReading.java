@@ -30,8 +30,8 @@ public class MerelyReading extends Timing {
     @Setup
     public void fill() {
         Dataset mnist = Workloads.mnist();
-        words = filled(
-                (int) (MemoryExamples.FRONT.unwrap(mnist).layouts().in(layout).stored()
+        words = filled((int)
+                (MemoryExamples.FRONT.unwrap(mnist).layouts().in(layout, 2).stored()
                         / (layout == Layout.BYTES ? Integer.BYTES : 1)));
         workers = new Workers(threads);
     }

@@ -22,7 +22,8 @@ import java.util.function.Supplier;
 
 /**
  * Our side of the comparisons with peers: times the library, warm, on arrays that a script has written, and prints the
- * best times as JSON. Arguments: {@code TRAIN_FOLDER TEST_FOLDER epoch|fit|predict|read [OPTION=VALUE]...}.
+ * best times as JSON. Arguments: {@code TRAIN_FOLDER TEST_FOLDER TASK [OPTION=VALUE]...}. Every task but
+ * {@code epoch} starts from the plain arrays each time.
  */
 public final class Timed {
     /** Each timing is the best run in this long, of which the first half or so warms the JVM up. */
@@ -39,32 +40,42 @@ public final class Timed {
         Supplier<Dataset> arrays = load(Path.of(args[0]));
         Dataset data = arrays.get();
         Map<String, Object> result = new LinkedHashMap<>();
+        Supplier<Dataset> test = args[1].equals(args[0]) ? arrays : load(Path.of(args[1]));
+        Trainer trainer = new Trainer(options);
         if (args[2].equals("read")) {
             int[] words = MerelyReading.filled(data.size() * data.columns().width());
             result.put("seconds", best(() -> result.put("sum", MerelyReading.sum(words, 0, words.length, false))));
             result.put("lines", best(() -> result.put("sum", MerelyReading.sum(words, 0, words.length, true))));
+        } else if (args[2].equals("once")) {
+            long start = System.nanoTime();
+            result.put(
+                    "accuracy", trainer.train(arrays.get()).evaluate(test.get()).accuracy());
+            result.put("seconds", (System.nanoTime() - start) / 1e9);
         } else {
-            Trainer trainer = new Trainer(options);
             Training training = trainer.run(data);
             Model model = training.model();
-            if (args[2].equals("predict")) {
-                result.put("seconds", best(() -> model.predict(data)));
-            } else {
-                result.put("seconds", epoch(trainer, data));
-            }
+            result.put(
+                    "seconds",
+                    switch (args[2]) {
+                        case "predict" -> best(() -> model.predict(test.get()));
+                        case "scores" -> best(() -> model.scores(test.get()));
+                        case "row" -> oneRow(model, data);
+                        default -> epoch(trainer, data);
+                    });
             if (args[2].equals("fit")) {
                 result.put("fit", best(() -> trainer.train(arrays.get())));
             }
             result.put("path", training.path());
-            result.put(
-                    "accuracy",
-                    model.evaluate(
-                                    args[1].equals(args[0])
-                                            ? data
-                                            : load(Path.of(args[1])).get())
-                            .accuracy());
+            result.put("accuracy", model.evaluate(test.get()).accuracy());
         }
         System.out.println(new ObjectMapper().writeValueAsString(result));
+    }
+
+    private static double oneRow(Model model, Dataset data) {
+        float[][] rows = new float[200][];
+        Arrays.setAll(rows, data::row);
+        double[] scores = new double[model.planes()];
+        return best(() -> Arrays.stream(rows).forEach(row -> model.scores(row, scores))) / rows.length;
     }
 
     /** Returns the mean time of the epochs after the first, in the best run. Epochs that need no pass do not count. */

@@ -133,7 +133,7 @@ public final class Fixtures {
     }
 
     public static Rows rows(Dataset data, Layout layout) {
-        return MemoryExamples.FRONT.unwrap(data).layouts().in(layout);
+        return MemoryExamples.FRONT.unwrap(data).layouts().in(layout, 2);
     }
 
     public static TrainedModel inside(Model model) {

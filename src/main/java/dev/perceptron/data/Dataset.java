@@ -1,6 +1,7 @@
 package dev.perceptron.data;
 
 import dev.perceptron.internal.features.Labels;
+import dev.perceptron.internal.parallel.Workers;
 import dev.perceptron.internal.rows.Capacity;
 import dev.perceptron.internal.rows.FloatRows;
 import dev.perceptron.internal.rows.LayoutCache;
@@ -12,13 +13,15 @@ import dev.perceptron.internal.rows.SparseRows;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.IntFunction;
 
 /** Rows in memory, with labels and weights if they have any. Immutable, and safe to share between threads. */
 public final class Dataset implements Data {
     static {
         MemoryExamples.FRONT.register(Dataset.class, Dataset::new, data -> data.inside);
     }
+
+    /** An array of up to this many values is checked at once; it is in the cache when it is used. */
+    private static final int SMALL = 1 << 18;
 
     private final MemoryExamples inside;
 
@@ -36,7 +39,8 @@ public final class Dataset implements Data {
     }
 
     /**
-     * Wraps a flat row-major array without a copy. The array is never modified, and must not change while in use.
+     * Wraps a flat row-major array without a copy. The array is never modified, and must not change while in use. One
+     * of over 262,144 values is not read here, so a value in it that is not finite is refused where it is used.
      *
      * @throws IllegalArgumentException if the array does not hold whole rows, or a value is NaN or infinite
      */
@@ -44,10 +48,9 @@ public final class Dataset implements Data {
         if (width < 1 || values.length % width != 0) {
             throw new IllegalArgumentException(values.length + " values do not make whole rows of " + width);
         }
-        FloatRows rows = new FloatRows(values, values.length / width, width);
-        int column = rows.firstColumnNotFinite();
-        for (int row = 0; column >= 0 && row < rows.count(); row++) {
-            requireFinite(values[row * width + column], row, column);
+        FloatRows rows = new FloatRows(values, values.length / width, width, false);
+        if (values.length <= SMALL) {
+            rows.peaks(1);
         }
         return unlabelled(rows, new Columns.Dense(width, 0));
     }
@@ -89,30 +92,26 @@ public final class Dataset implements Data {
                 throw new IllegalArgumentException("row " + row + " has an index that is not under " + width);
             }
         });
-        return unlabelled(SparseRows.copyOf(source), columns);
-    }
-
-    private static void requireFinite(float value, int row, int column) {
-        if (!Float.isFinite(value)) {
-            throw new IllegalArgumentException("row " + row + ", column " + column + " is " + value);
-        }
+        return unlabelled(SparseRows.copyOf(source, Workers.cores()), columns);
     }
 
     /** Returns these rows with one label each. */
     public Dataset withLabels(String... labels) {
-        return withLabels(labels.length, row -> labels[row]);
+        requireOnePerRow(labels.length, "labels");
+        Labels classes = new Labels();
+        int[] codes = new int[labels.length];
+        Arrays.setAll(codes, row -> classes.code(labels[row]));
+        return with(codes, classes.names(), inside.weights());
     }
 
     /** Returns these rows with one label each. */
     public Dataset withLabels(int... labels) {
-        return withLabels(labels.length, row -> Integer.toString(labels[row]));
-    }
-
-    private Dataset withLabels(int count, IntFunction<String> label) {
-        requireOnePerRow(count, "labels");
+        requireOnePerRow(labels.length, "labels");
         Labels classes = new Labels();
-        int[] codes = new int[count];
-        Arrays.setAll(codes, row -> classes.code(label.apply(row)));
+        int[] codes = new int[labels.length];
+        for (int row = 0; row < codes.length; row++) {
+            codes[row] = classes.code(labels[row]);
+        }
         return with(codes, classes.names(), inside.weights());
     }
 

@@ -17,7 +17,6 @@ import dev.perceptron.internal.rows.MemoryExamples;
 import dev.perceptron.internal.rows.MemoryRowStore;
 import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowStore;
-import dev.perceptron.internal.vector.WarmUp;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -237,12 +236,14 @@ public final class DataFile {
     }
 
     private Columns parse(Reading reading, Supplier<RowStore> scratch) throws IOException {
-        Thread warmUp = null;
+
         try (Input input = Input.open(source.name(), source.opener()::open)) {
             long bytes = source.path() == null
                     ? input.available()
                     : source.path().toFile().length();
-            warmUp = bytes < LARGE_FILE ? null : WarmUp.startBesideReading(bytes);
+            if (bytes >= LARGE_FILE) {
+                reading.warmUpSoon();
+            }
             if (IdxFile.recognises(input.head())) {
                 refuseCsvHints(reading, "IDX");
                 Source labels = hints.wantsLabels() ? labelSource() : null;
@@ -265,9 +266,7 @@ public final class DataFile {
         } catch (IOException e) {
             throw FileFailure.of(source.name(), "", e);
         } finally {
-            if (warmUp != null && Thread.currentThread().isInterrupted()) {
-                WarmUp.stop(warmUp);
-            }
+            reading.leaveNoThread();
         }
     }
 

@@ -7,12 +7,12 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import dev.perceptron.internal.fit.LikelyLoops;
 import dev.perceptron.internal.io.FileFailure;
 import dev.perceptron.internal.io.Input;
 import dev.perceptron.internal.modelfile.ModelReader;
 import dev.perceptron.internal.modelfile.ModelWriter;
 import dev.perceptron.internal.predict.TrainedModel;
+import dev.perceptron.internal.train.LikelyLoops;
 import dev.perceptron.learn.Model;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -67,7 +67,7 @@ public final class ModelFile {
         try (Input input = Input.open(name, opener::open);
                 JsonParser json = JSON.createParser(input.bytes())) {
             TrainedModel model = ModelReader.read(name, json);
-            LikelyLoops.ofPrediction(model.spec());
+            LikelyLoops.expectPrediction(model.spec());
             return TrainedModel.FRONT.wrap(model, Model.class);
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();

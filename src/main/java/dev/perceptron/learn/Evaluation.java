@@ -34,11 +34,11 @@ public final class Evaluation {
         int[] classOf = model.spec().classes().byCode(data);
         int[] guesses = new int[members.length];
         double[] losses = new double[members.length];
-        predictor.forEach(data, members, how, (scorer, row, i) -> {
+        predictor.forEach(data, members, how, (scorer, i) -> {
             int code = data.labelCode(members[i]);
-            guesses[i] = Math.min(scorer.predict(row), classes.size() - 1);
+            guesses[i] = Math.min(scorer.predict(), classes.size() - 1);
             if (code >= 0 && classOf[code] >= 0 && classOf[code] != guesses[i]) {
-                losses[i] = shortfall(scorer, row, classOf[code], guesses[i]);
+                losses[i] = shortfall(scorer, classOf[code], guesses[i]);
             }
         });
         long counted = 0;
@@ -68,10 +68,10 @@ public final class Evaluation {
         loss = first.loss + second.loss;
     }
 
-    private static double shortfall(Scorer scorer, int row, int label, int guess) {
+    private static double shortfall(Scorer scorer, int label, int guess) {
         return scorer.count() == 1
-                ? Math.abs(scorer.definedScore(row, 0))
-                : scorer.definedScore(row, guess) - scorer.definedScore(row, label);
+                ? Math.abs(scorer.definedScore(0))
+                : scorer.definedScore(guess) - scorer.definedScore(label);
     }
 
     private void count(int label, int guess, String name) {

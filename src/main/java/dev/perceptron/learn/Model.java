@@ -5,7 +5,6 @@ import dev.perceptron.data.Dataset;
 import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.predict.Predictor;
 import dev.perceptron.internal.predict.TrainedModel;
-import dev.perceptron.internal.rows.Capacity;
 import dev.perceptron.internal.rows.MemoryExamples;
 import dev.perceptron.internal.score.Learned;
 import dev.perceptron.internal.train.Classes;
@@ -84,7 +83,7 @@ public abstract sealed class Model permits LinearModel, KernelModel {
      * @throws IllegalArgumentException if the length is wrong, or a value is infinite
      */
     public final String predict(float... row) {
-        return name(predictor.predict(null, row, null));
+        return name(predictor.oneRow.predict(null, row, null));
     }
 
     /**
@@ -93,12 +92,12 @@ public abstract sealed class Model permits LinearModel, KernelModel {
      * @throws IllegalArgumentException if an index is negative or repeats, or a value is not finite
      */
     public final String predict(int[] indices, float[] values) {
-        return name(predictor.predict(Objects.requireNonNull(indices), values, null));
+        return name(predictor.oneRow.predict(Objects.requireNonNull(indices), values, null));
     }
 
     /** Writes the {@link #planes} scores of a row to {@code out}. */
     public final void scores(float[] row, double[] out) {
-        predictor.predict(null, row, Objects.requireNonNull(out));
+        predictor.oneRow.predict(null, row, Objects.requireNonNull(out));
     }
 
     /** Returns the class of every row, using all cores. */
@@ -109,7 +108,11 @@ public abstract sealed class Model permits LinearModel, KernelModel {
     /** Returns the class of every row, on the threads, backend and layout of {@code how}. */
     public final String[] predict(Dataset data, Options how) {
         String[] names = new String[data.size()];
-        forEach(data, how, (scorer, row, i) -> names[i] = name(scorer.predict(row)));
+        predictor.forEach(
+                MemoryExamples.FRONT.unwrap(data),
+                RowOrder.identity(names.length),
+                how.settings,
+                (scorer, i) -> names[i] = name(scorer.predict()));
         return names;
     }
 
@@ -120,12 +123,7 @@ public abstract sealed class Model permits LinearModel, KernelModel {
 
     /** Returns the {@link #planes} scores of every row, on the threads, backend and layout of {@code how}. */
     public final double[] scores(Dataset data, Options how) {
-        double[] scores = new double[Capacity.of((long) data.size() * planes())];
-        forEach(data, how, (scorer, row, i) -> {
-            scorer.estimate(row);
-            predictor.writeScores(scorer, row, scores, i * planes());
-        });
-        return scores;
+        return predictor.scores(MemoryExamples.FRONT.unwrap(data), how.settings);
     }
 
     /** Compares the predictions with the labels, using all cores. */
@@ -151,9 +149,5 @@ public abstract sealed class Model permits LinearModel, KernelModel {
 
     private String name(int index) {
         return classes.name(index);
-    }
-
-    private void forEach(Dataset data, Options how, Predictor.RowAction action) {
-        predictor.forEach(MemoryExamples.FRONT.unwrap(data), RowOrder.identity(data.size()), how.settings, action);
     }
 }

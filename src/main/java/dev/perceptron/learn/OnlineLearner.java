@@ -122,14 +122,16 @@ public final class OnlineLearner {
     }
 
     private void learn(String label, float weight) {
-        int entries = row.toSparse();
+        // A batch of another width is one of sparse rows, whatever its layout.
+        int entries = row.isSparse() || row.size() != columns.width() ? row.toSparse() : 0;
         if (entries > 0 && row.columns()[entries - 1] >= columns.width()) {
             throw new IllegalArgumentException(
                     "index " + row.columns()[entries - 1] + " is not under the learner's width of " + columns.width());
         }
-        for (int i = 0; i < entries && !(columns instanceof Columns.Table); i++) {
-            if (Float.isNaN(row.values()[i])) {
-                throw new IllegalArgumentException("feature " + row.columns()[i] + " is NaN");
+        float[] values = row.isSparse() ? row.values() : row.toFloats(row.size());
+        for (int i = 0, end = columns instanceof Columns.Table ? 0 : row.size(); i < end; i++) {
+            if (Float.isNaN(values[i])) {
+                throw new IllegalArgumentException("feature " + (row.isSparse() ? row.columns()[i] : i) + " is NaN");
             }
         }
         if (state != null) {
@@ -153,7 +155,7 @@ public final class OnlineLearner {
     private OnlineFit learnSample() {
         List<String> first = new ArrayList<>(declared);
         first.add(sampleLabels.get(0));
-        Scaling scaling = ScalingFit.learn(sample, columns, settings.scale(), false, false);
+        Scaling scaling = new ScalingFit(sample, 1).learn(columns, settings.scale(), false, false);
         ModelSpec spec = new ModelSpec(columns, new Classes(first, settings.positive()), scaling, settings);
         OnlineFit fresh = new OnlineFit(spec, StartingState.fresh(spec), SAMPLE_ROWS);
         Row buffer = new Row();

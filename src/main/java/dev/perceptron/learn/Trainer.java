@@ -4,10 +4,10 @@ import dev.perceptron.data.Data;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.data.SpooledData;
 import dev.perceptron.internal.fit.Fit;
-import dev.perceptron.internal.fit.LikelyLoops;
 import dev.perceptron.internal.parallel.Workers;
 import dev.perceptron.internal.rows.DiskExamples;
 import dev.perceptron.internal.rows.MemoryExamples;
+import dev.perceptron.internal.train.LikelyLoops;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +43,7 @@ public final class Trainer {
     public Trainer(Options options) {
         this(options, null, epoch -> {}, null);
         options.check();
-        LikelyLoops.ofTraining(options.settings);
+        LikelyLoops.expectTraining(options.settings);
     }
 
     private Trainer(

@@ -2,9 +2,9 @@ package dev.perceptron.learn;
 
 import dev.perceptron.data.Dataset;
 import dev.perceptron.internal.fit.CrossValidation;
-import dev.perceptron.internal.fit.LikelyLoops;
 import dev.perceptron.internal.predict.Predictor;
 import dev.perceptron.internal.rows.MemoryExamples;
+import dev.perceptron.internal.train.LikelyLoops;
 import dev.perceptron.internal.train.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -62,7 +62,7 @@ public final class Tuner {
         if (folds < 2) {
             throw new OptionException("`folds` must be at least 2, not " + folds);
         }
-        LikelyLoops.ofTraining(base.settings);
+        LikelyLoops.expectTraining(base.settings);
     }
 
     private Tuner(Options base, int folds, Map<Option, List<String>> grid) {

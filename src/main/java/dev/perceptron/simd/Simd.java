@@ -1,15 +1,19 @@
 package dev.perceptron.simd;
 
 import dev.perceptron.internal.vector.Backends;
+import dev.perceptron.internal.vector.DenseRoutines;
+import dev.perceptron.internal.vector.MatrixProduct;
 import dev.perceptron.internal.vector.Routines;
 import java.util.Objects;
 
-/** Dot and axpy on any range of a {@code float[]}. The calls allocate nothing, and are safe from any thread. */
+/** Dot, axpy and matrix products on {@code float[]}. The calls are safe from any thread; dot and axpy allocate nothing. */
 public final class Simd {
     private final Routines routines;
+    private final DenseRoutines dense;
 
     private Simd(Routines routines) {
         this.routines = routines;
+        dense = routines.dense();
     }
 
     /**
@@ -18,7 +22,7 @@ public final class Simd {
      * @throws UnsupportedOperationException for {@link Backend#VECTOR} on a JVM without fast vectors
      */
     public static Simd of(Backend backend) {
-        return new Simd(Backends.routines(backend, Double.POSITIVE_INFINITY));
+        return new Simd(Backends.fastest(backend));
     }
 
     /**
@@ -30,7 +34,63 @@ public final class Simd {
     public float dot(float[] x, int xOffset, float[] y, int yOffset, int length) {
         Objects.checkFromIndexSize(xOffset, length, x.length);
         Objects.checkFromIndexSize(yOffset, length, y.length);
-        return routines.dot(x, xOffset, y, yOffset, length);
+        return dense.dot(x, xOffset, y, yOffset, length);
+    }
+
+    /**
+     * Returns the dot product of two whole arrays.
+     *
+     * @throws IllegalArgumentException if their lengths differ
+     */
+    public float dot(float[] x, float[] y) {
+        requireLength(y, x.length);
+        return dense.dot(x, 0, y, 0, x.length);
+    }
+
+    /**
+     * Adds {@code a} times {@code x} to {@code y}.
+     *
+     * @throws IllegalArgumentException if their lengths differ
+     */
+    public void axpy(float a, float[] x, float[] y) {
+        requireLength(y, x.length);
+        dense.axpy(a, x, 0, y, 0, x.length);
+    }
+
+    /**
+     * Writes the product of a row-major matrix and a vector to {@code out}, which has an element for each row.
+     *
+     * @throws IllegalArgumentException if the lengths do not fit together, or {@code out} is one of the other arrays
+     */
+    public void multiply(float[] matrix, float[] x, float[] out) {
+        requireLength(matrix, (long) out.length * x.length);
+        multiply(matrix, x.length, x, out);
+    }
+
+    /**
+     * Writes the products of a row-major matrix with many vectors to {@code out}. Both the vectors and their products lie
+     * one after the other.
+     *
+     * @throws IllegalArgumentException if the lengths do not fit together, or {@code out} is one of the other arrays
+     */
+    @SuppressWarnings("ReferenceEquality")
+    public void multiply(float[] matrix, int columns, float[] vectors, float[] out) {
+        if (columns < 1
+                || matrix.length % columns != 0
+                || vectors.length % columns != 0
+                || out == matrix
+                || out == vectors) {
+            throw new IllegalArgumentException("the matrix and the vectors need whole rows of " + columns
+                    + " columns, and the products an array of their own");
+        }
+        requireLength(out, (long) (matrix.length / columns) * (vectors.length / columns));
+        MatrixProduct.multiply(routines, matrix, columns, vectors, out);
+    }
+
+    private static void requireLength(float[] array, long length) {
+        if (array.length != length) {
+            throw new IllegalArgumentException("an array has " + array.length + " values, not " + length);
+        }
     }
 
     /**
@@ -46,7 +106,7 @@ public final class Simd {
         if (x == y && xOffset != yOffset && Math.abs(xOffset - yOffset) < length) {
             throw new IllegalArgumentException("the two ranges overlap");
         }
-        routines.axpy(a, x, xOffset, y, yOffset, length);
+        dense.axpy(a, x, xOffset, y, yOffset, length);
     }
 
     /** Returns {@code scalar}, or the vector width as in {@code vector 512-bit}. */

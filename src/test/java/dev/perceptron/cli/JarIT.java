@@ -54,7 +54,13 @@ class JarIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"-Dno.module", VECTORS + " -XX:TieredStopAtLevel=1"})
+    @ValueSource(
+            strings = {
+                "-Dno.module",
+                VECTORS + " -XX:TieredStopAtLevel=1",
+                VECTORS + " -XX:CompilationMode=quick-only",
+                VECTORS + " -XX:+NeverActAsServerClassMachine"
+            })
     void withoutFastVectorsTheScalarPathSaysSo(String flags) throws Exception {
         Result result = Jvm.run(List.of(flags.split(" ", -1)), "-jar", JAR);
         assertTrue(result.out().contains("scalar, bytes layout") && result.out().contains("81.72%"), result.out());

@@ -6,6 +6,7 @@ import com.sun.management.ThreadMXBean;
 import dev.perceptron.Fixtures;
 import dev.perceptron.Jvm;
 import dev.perceptron.data.Dataset;
+import dev.perceptron.data.Layout;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.function.Consumer;
@@ -36,6 +37,26 @@ class AllocationIT {
                         .onEpoch(epoch -> mark.run())
                         .train(data));
             }
+        }
+        // Each class is a reference in the result, and each score a double.
+        for (Options options : List.of(base, base.withPositive("1"))) {
+            Model linear = new Trainer(options).train(data);
+            Options how = base.withLayout(Layout.FLOATS);
+            double[] out = new double[6];
+            float[] row = data.row(0);
+            settle("prediction", 75L * ROWS + (5 << 20), mark -> {
+                mark.run();
+                linear.predict(data, how);
+                linear.scores(data, how);
+                mark.run();
+            });
+            settle("single rows", 1000, mark -> {
+                mark.run();
+                for (int i = 0; i < 1000; i++) {
+                    linear.scores(row, out);
+                }
+                mark.run();
+            });
         }
         Dataset few = Fixtures.whole(1, 4096, 20, 3, 256).dataset();
         Model model = new Trainer(base.withKernel(KernelType.RBF).withEpochs(1)).train(few);

@@ -15,9 +15,11 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -133,5 +135,28 @@ class ModelTest {
         float[] row = new float[60];
         Arrays.fill(row, 1e30f);
         assertThrows(IllegalArgumentException.class, () -> huge.scores(row, new double[3]));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"scale=none", "positive=1 scale=none", "", "kernel=rbf"})
+    void aLargeArrayIsCheckedWhereItIsUsed(String settings) {
+        Trainer trainer = new Trainer(Given.options(settings + " epochs=1"));
+        Model model = trainer.train(points.dataset());
+        for (float bad : new float[] {Float.NaN, Float.POSITIVE_INFINITY}) {
+            float[] values = new float[5000 * 60];
+            values[4000 * 60 + 2] = bad;
+            Dataset data = Dataset.of(values, 60)
+                    .withLabels(IntStream.range(0, 5000).map(row -> row % 3).toArray());
+            for (Executable use : List.<Executable>of(
+                    () -> model.predict(data),
+                    () -> model.scores(data),
+                    () -> trainer.train(data),
+                    () -> OnlineLearner.from(new Trainer().train(points.dataset()))
+                            .learn(data))) {
+                assertEquals(
+                        "row 4000, column 2 is " + bad,
+                        assertThrows(IllegalArgumentException.class, use).getMessage());
+            }
+        }
     }
 }

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The same model, bit for bit: on every backend, layout and number of threads, at every vector width, on every JDK. */
 class OneAnswerIT {
     /** Of all the model files and scores below. It may change only with the rules, and never with the JDK or the CPU. */
-    private static final String CHECKSUM = "e1b3bc5a";
+    private static final String CHECKSUM = "1ca15b3";
 
     private static final List<String> SETTINGS = List.of(
             "",
@@ -37,7 +37,7 @@ class OneAnswerIT {
     void atEveryWidth(int bytes) throws Exception {
         Jvm.Result result = Jvm.runClass(List.of(Jvm.VECTORS, "-XX:MaxVectorSize=" + bytes), OneAnswerIT.class);
         assertEquals(0, result.code(), result.err());
-        int bits = Math.min(8 * bytes, 32 * Backends.routines(Backend.VECTOR, 0).lanes());
+        int bits = Math.min(8 * bytes, 32 * Backends.fastest(Backend.VECTOR).lanes());
         assertTrue(result.out().endsWith("vector " + bits + "-bit " + CHECKSUM), result.out());
     }
 
@@ -53,6 +53,11 @@ class OneAnswerIT {
             compare(Fixtures.whole(3, 600, 150, classes, 256), true, SETTINGS, checksum);
             compare(Fixtures.whole(4, 600, 50, classes, 2), true, SETTINGS, checksum);
             compare(cancelling(classes), false, SETTINGS, checksum);
+            compare(
+                    Fixtures.gaussian(8, 900, 70, 11 * classes, 0.2),
+                    false,
+                    List.of("", "margin=40", "multiclass=ovr"),
+                    checksum);
             compare(Fixtures.whole(5, 9000, 130, classes, 256), true, SETTINGS.subList(2, 5), checksum);
             List<String> kernels = List.of("kernel=rbf", "kernel=poly rule=classic", "kernel=linear");
             compare(

@@ -146,11 +146,11 @@ class RulesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 100, 8192, 8193, 20_003})
+    @ValueSource(ints = {1, 100, 8192, 8193, 16_384, 20_003, 123_456})
     void aShuffleVisitsEveryRowOnce(int rows) {
         for (int epoch = 0; epoch < 3; epoch++) {
             int[] order = new int[rows];
-            new Shuffle(rows, 1, epoch).next(new int[rows], order);
+            new Shuffle(rows, 8 << epoch, 1, epoch).next(order, new int[0]);
             assertArrayEquals(
                     RowOrder.identity(rows), IntStream.of(order).sorted().toArray());
         }

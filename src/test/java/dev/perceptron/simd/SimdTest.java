@@ -32,7 +32,7 @@ class SimdTest {
     @EnumSource(names = {"SCALAR", "VECTOR"})
     void dotIsWithinItsStatedBoundAtEveryLengthAndOffset(Backend backend) {
         Simd simd = Simd.of(backend);
-        int lanes = Backends.routines(backend, 0).lanes();
+        int lanes = Backends.fastest(backend).lanes();
         for (int length = 0; length <= 200; length++) {
             for (int offset = 0; offset < 18; offset += 1 + offset) {
                 float[] x = floats(offset + length);
@@ -78,5 +78,34 @@ class SimdTest {
         assertThrows(IndexOutOfBoundsException.class, () -> simd.dot(x, -1, y, 0, 5));
         assertThrows(IndexOutOfBoundsException.class, () -> simd.dot(x, 0, y, 0, -1));
         assertThrows(IllegalArgumentException.class, () -> simd.axpy(1, x, 0, x, 3, 20));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SCALAR", "VECTOR"})
+    void productsAgreeWithThePlainLoop(Backend backend) {
+        Simd simd = Simd.of(backend);
+        for (int trial = 0; trial < 60; trial++) {
+            int rows = random.nextInt(40),
+                    columns = 1 + random.nextInt(70),
+                    count = trial % 3 == 0 ? 1 : random.nextInt(130);
+            float[] matrix = floats(rows * columns), vectors = floats(count * columns), out = new float[rows * count];
+            if (count == 1) {
+                simd.multiply(matrix, vectors, out);
+            } else {
+                simd.multiply(matrix, columns, vectors, out);
+            }
+            for (int i = 0; i < out.length; i++) {
+                double sum = 0;
+                for (int j = 0; j < columns; j++) {
+                    sum += (double) matrix[i % rows * columns + j] * vectors[i / rows * columns + j];
+                }
+                assertEquals(sum, out[i], 1e-3);
+            }
+        }
+        float[] y = {10, 10};
+        simd.axpy(2, new float[] {1, 2}, y);
+        assertEquals(40, simd.dot(new float[] {1, 2}, y));
+        assertThrows(IllegalArgumentException.class, () -> simd.dot(y, new float[3]));
+        assertThrows(IllegalArgumentException.class, () -> simd.multiply(new float[4], y, y));
     }
 }

@@ -22,9 +22,12 @@ import dev.perceptron.internal.train.Settings;
 import dev.perceptron.internal.train.Shuffle;
 import dev.perceptron.internal.train.Targets;
 import dev.perceptron.internal.vector.Backends;
+import dev.perceptron.internal.vector.Visits;
+import dev.perceptron.internal.vector.WarmUp;
 import dev.perceptron.learn.KernelType;
 import dev.perceptron.learn.Rule;
 import java.util.Arrays;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -44,9 +47,10 @@ public final class DualEpochs implements Epochs {
     private final DualTile[] tiles;
     private final int[] all;
     private final int planes;
+    private final int shuffleRun;
     private final double gamma;
     private final double largest;
-    private DualTile visited;
+    private final @Nullable IntConsumer trace;
     private long visits;
 
     public DualEpochs(
@@ -54,10 +58,11 @@ public final class DualEpochs implements Epochs {
         this.spec = spec;
         this.workers = workers;
         Settings settings = spec.settings();
-        SparseRows rows = SparseRows.copyOf(spec.forKernel(data, members));
+        SparseRows rows = SparseRows.copyOf(spec.forKernel(data).select(members), workers.threads());
         all = RowOrder.identity(members.length);
         targets = Targets.of(data, members, all, all.length, spec);
         planes = spec.classes().planes();
+        shuffleRun = Shuffle.runFor(data.rows().select(members), spec.classes().size());
         gamma = settings.gamma() > 0 || !settings.isCurved() ? settings.gamma() : automaticGamma(spec, rows);
         Kernel kernel = spec.kernel(gamma, rows);
         largest = kernel.bound();
@@ -74,13 +79,13 @@ public final class DualEpochs implements Epochs {
                         settings.isCurved() ? 0 : spec.scaling().updateScale().bias()),
                 running,
                 new double[settings.rule() == Rule.AVERAGED ? running.length : 0],
-                Backends.routines(settings.backend(), (rows.stored() + 20.0 * all.length) * all.length));
+                Backends.routines(
+                        settings.backend(), (rows.stored() + 20.0 * all.length) * all.length, Set.of(WarmUp.DUAL)));
         int wanted = workers.threads() == 1 ? 1 : TILES_PER_THREAD * Math.min(16, workers.threads());
         tiles = new DualTile[Tile.affordable(Math.min(wanted, tileCount()), rows)];
         Arrays.setAll(tiles, i -> new DualTile(run, planes));
-        visited = tiles[0];
-        rule = OnlineRule.<DualTile>of(spec, 0)
-                .traced(trace == null ? null : lane -> trace.accept(visited.member(lane)));
+        rule = OnlineRule.of(spec, 0);
+        this.trace = trace;
     }
 
     /**
@@ -88,7 +93,8 @@ public final class DualEpochs implements Epochs {
      * row's product with itself 1 (poly).
      */
     private static double automaticGamma(ModelSpec spec, SparseRows rows) {
-        ColumnStatistics statistics = new ColumnStatistics(rows, rows.width());
+        ColumnStatistics statistics =
+                ColumnStatistics.of(rows, rows.width(), spec.settings().threadLimit());
         boolean rbf = spec.settings().kernel() == KernelType.RBF;
         double total = rbf ? statistics.totalVariance() : statistics.meanSquaredLength();
         return total == 0 ? 1 : (rbf ? 1.5 : 1) * spec.scaling().updateScale().bias() / total;
@@ -107,7 +113,7 @@ public final class DualEpochs implements Epochs {
     public long run(int number) {
         int[] order = all.clone();
         if (spec.settings().shuffle()) {
-            new Shuffle(rows(), spec.settings().seed(), number).next(new int[rows()], order);
+            new Shuffle(rows(), shuffleRun, spec.settings().seed(), number).next(order, new int[0]);
         }
         int[] seen = new int[tileCount()];
         long mistakes = 0;
@@ -136,12 +142,17 @@ public final class DualEpochs implements Epochs {
     }
 
     private int visit(DualTile tile) {
-        visited = tile;
         tile.catchUp();
+        Visits lanes = new Visits(all, targets.labels(), tile.size());
         int mistakes = 0;
         for (int lane = 0; lane < tile.size(); lane++) {
-            int row = tile.member(lane);
-            mistakes += rule.visit(tile, lane, targets.labels()[row], targets.weight(row), visits++);
+            tile.moveTo(lanes, lane);
+            int row = tile.member();
+            int made = rule.visit(tile, targets.labels()[row], targets.weight(row), visits++);
+            mistakes += made;
+            if (made > 0 && trace != null) {
+                trace.accept(row);
+            }
         }
         return mistakes;
     }
@@ -173,9 +184,11 @@ public final class DualEpochs implements Epochs {
         }
         if (closeCount > 0 && wrong < enough) {
             SupportVectors support = spec.supportVectors(snapshot(false));
-            Scorer exact = support.scorer(run.rows().select(Arrays.copyOf(close, closeCount)), run.routines());
+            Scorer exact = support.scorer(run.rows(), run.routines());
+            Visits doubtful = new Visits(close, targets.labels(), closeCount);
             for (int i = 0; i < closeCount; i++) {
-                wrong += exact.predict(i) == targets.labels()[close[i]] ? 0 : 1;
+                exact.moveTo(doubtful, i);
+                wrong += exact.predict() == targets.labels()[close[i]] ? 0 : 1;
             }
         }
         return wrong;

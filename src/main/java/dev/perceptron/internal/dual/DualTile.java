@@ -7,6 +7,7 @@ import dev.perceptron.internal.score.Kernel;
 import dev.perceptron.internal.score.LearningScorer;
 import dev.perceptron.internal.score.Tile;
 import dev.perceptron.internal.vector.Routines;
+import dev.perceptron.internal.vector.Visits;
 
 /**
  * The planes of the dual form, as the rows of one tile see them. A row here is a lane of the tile. Scores are not
@@ -36,6 +37,7 @@ final class DualTile extends LearningScorer {
     private final double[] lanes;
     private final double[] timeWeightedLanes;
     private int seen;
+    private int lane;
 
     // The log's vectors whose kernel values the tile holds.
     private int firstHeld;
@@ -59,12 +61,12 @@ final class DualTile extends LearningScorer {
         endHeld = 0;
         tile.clear();
         int size = Math.min(TILE, order.length - from);
-        for (int lane = 0; lane < size; lane++) {
-            members[lane] = order[from + lane];
-            fetched += run.rows().touch(members[lane], members[lane] + 1);
+        for (int i = 0; i < size; i++) {
+            members[i] = order[from + i];
+            fetched += run.rows().touch(members[i], members[i] + 1);
         }
-        for (int lane = 0; lane < size; lane++) {
-            tile.add(run.rows(), members[lane], run.kernel().norm(members[lane]));
+        for (int i = 0; i < size; i++) {
+            tile.add(run.rows(), members[i], run.kernel().norm(members[i]));
         }
         exchange(run.running(), lanes, true);
         exchange(run.runningTimeWeighted(), timeWeightedLanes, true);
@@ -78,12 +80,12 @@ final class DualTile extends LearningScorer {
     }
 
     private void exchange(double[] byRow, double[] byLane, boolean loading) {
-        for (int lane = 0; lane < tile.count() && byRow.length > 0; lane++) {
+        for (int i = 0; i < tile.count() && byRow.length > 0; i++) {
             for (int plane = 0; plane < count; plane++) {
                 if (loading) {
-                    byLane[plane * TILE + lane] = byRow[members[lane] * count + plane];
+                    byLane[plane * TILE + i] = byRow[members[i] * count + plane];
                 } else {
-                    byRow[members[lane] * count + plane] = byLane[plane * TILE + lane];
+                    byRow[members[i] * count + plane] = byLane[plane * TILE + i];
                 }
             }
         }
@@ -96,19 +98,19 @@ final class DualTile extends LearningScorer {
             UpdateLog.Entry update = run.log().recent.get(seen);
             if (update.vector() >= endHeld) {
                 firstHeld = update.vector();
-                endHeld = Math.min(firstHeld + Tile.BATCH, run.log().vectors.size());
-                run.kernel().values(routines, run.log().vectors, firstHeld, endHeld - firstHeld, tile);
+                endHeld = firstHeld + run.kernel().values(routines, run.log().vectors, firstHeld, tile);
             }
-            int at = Tile.result(update.vector() - firstHeld);
-            routines.axpy(update.amount(), tile.results(), at, lanes, update.plane() * TILE, tile.count());
+            int at = tile.result(update.vector() - firstHeld);
+            routines.dense().axpy(update.amount(), tile.results(), at, lanes, update.plane() * TILE, tile.count());
             if (timeWeightedLanes.length > 0) {
-                routines.axpy(
-                        update.timeWeighted(),
-                        tile.results(),
-                        at,
-                        timeWeightedLanes,
-                        update.plane() * TILE,
-                        tile.count());
+                routines.dense()
+                        .axpy(
+                                update.timeWeighted(),
+                                tile.results(),
+                                at,
+                                timeWeightedLanes,
+                                update.plane() * TILE,
+                                tile.count());
             }
         }
     }
@@ -117,19 +119,21 @@ final class DualTile extends LearningScorer {
         return tile.count();
     }
 
-    int member(int lane) {
+    /** Returns the current row. */
+    int member() {
         return members[lane];
     }
 
     @Override
-    public void estimate(int lane) {
+    public void moveTo(Visits lanesInTurn, int visit) {
+        lane = visit;
         for (int plane = 0; plane < count; plane++) {
             scores[plane] = lanes[plane * TILE + lane] + run.log().bias[plane];
         }
     }
 
     @Override
-    public void add(int lane, int plane, float amount, long visits) {
+    public void add(int plane, float amount, long visits) {
         run.log().add(run.rows(), members[lane], plane, amount, visits);
         catchUp();
     }

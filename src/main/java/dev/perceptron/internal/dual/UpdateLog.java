@@ -4,7 +4,7 @@ import dev.perceptron.internal.rows.Capacity;
 import dev.perceptron.internal.rows.SparseRows;
 import dev.perceptron.internal.score.Learned;
 import dev.perceptron.internal.score.Mean;
-import dev.perceptron.internal.score.SparseVector;
+import dev.perceptron.internal.score.VectorList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,7 +18,7 @@ final class UpdateLog {
 
     final List<Entry> recent = new ArrayList<>();
     /** The rows of the recent updates. */
-    final List<SparseVector> vectors = new ArrayList<>();
+    final VectorList vectors = new VectorList();
 
     final double[] bias;
     private final double[] timeWeightedBias;
@@ -40,8 +40,8 @@ final class UpdateLog {
     }
 
     void add(SparseRows rows, int row, int plane, double amount, long visits) {
-        if (vectors.isEmpty() || row != lastRow) {
-            vectors.add(SparseVector.of(rows, row).copy());
+        if (vectors.size() == 0 || row != lastRow) {
+            vectors.add(rows, row);
             lastRow = row;
         }
         Entry entry = new Entry(vectors.size() - 1, plane, amount, amount * visits);
@@ -90,7 +90,7 @@ final class UpdateLog {
         }
         return new Learned.Dual(
                 gamma,
-                SparseRows.copyOf(rows.select(Arrays.copyOf(members, vectors))),
+                SparseRows.copyOf(rows.select(Arrays.copyOf(members, vectors)), 1),
                 new SparseRows(planes, Arrays.copyOf(starts, vectors + 1), columns, coefficients),
                 bias(mean),
                 mean.factor());

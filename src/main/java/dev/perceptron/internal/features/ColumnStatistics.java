@@ -1,8 +1,10 @@
 package dev.perceptron.internal.features;
 
+import dev.perceptron.internal.parallel.Workers;
 import dev.perceptron.internal.rows.Capacity;
 import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowScan;
+import dev.perceptron.internal.rows.RowSource;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -33,10 +35,27 @@ public final class ColumnStatistics {
         gaps = new int[width];
     }
 
-    public ColumnStatistics(RowScan scan, int width) {
-        this(width);
-        scan.forEach(this::add);
-        settle();
+    /** Threads share the columns, and not the rows, so that they cannot change the order of a sum. */
+    public static ColumnStatistics of(RowScan scan, int width, int threads) {
+        int parts = scan instanceof RowSource source
+                ? Math.min(
+                        1 + width / 8,
+                        Workers.worthwhile(Math.min(threads, 8), 4 * source.nonZerosPerRow() * source.count()))
+                : 1;
+        ColumnStatistics all = new ColumnStatistics(width);
+        try (Workers workers = new Workers(parts)) {
+            workers.run(parts, part -> {
+                int from = Workers.share(width, part, parts);
+                int to = Workers.share(width, part + 1, parts);
+                ColumnStatistics own = parts == 1 ? all : new ColumnStatistics(to - from);
+                (parts == 1 ? scan : scan.map(row -> row.slice(from, to))).forEach(own::add);
+                own.settle();
+                System.arraycopy(own.figures, 0, all.figures, FIGURES * from, own.figures.length);
+                System.arraycopy(own.gaps, 0, all.gaps, from, own.gaps.length);
+                all.rows = own.rows;
+            });
+        }
+        return all;
     }
 
     void widen(int width) {

@@ -19,6 +19,9 @@ public final class Labels {
     private final Map<String, Integer> codes = new HashMap<>();
     private final List<String> names = new ArrayList<>();
 
+    /** For the latest whole number with each low bits: that number, and its code plus one. */
+    private final int[] recent = new int[2 * 1024];
+
     /** Starts with no class. */
     public Labels() {}
 
@@ -44,6 +47,16 @@ public final class Labels {
             codes.put(label, code);
         }
         return code;
+    }
+
+    /** Returns the code of a whole number, mostly without spelling it. */
+    public int code(int label) {
+        int at = (2 * label) & (recent.length - 1);
+        if (recent[at + 1] == 0 || recent[at] != label) {
+            recent[at + 1] = code(Integer.toString(label)) + 1;
+            recent[at] = label;
+        }
+        return recent[at + 1] - 1;
     }
 
     /** Returns the classes, by code. */

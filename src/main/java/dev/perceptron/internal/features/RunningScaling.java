@@ -12,7 +12,15 @@ public final class RunningScaling {
     /** A scaled value this large has its column's scale checked at once. */
     private static final float FAR = 3;
 
+    /** With this many values, and some spread, a column that is not centred keeps its scale for good. */
+    private static final int SETTLED = 1024;
+
     private final Scaling first;
+    private final BitSet settled = new BitSet();
+
+    /** A row's values in the columns that are not settled. */
+    private final Row watched = new Row();
+
     private final ScalingFit.Listener listener;
     private final ColumnStatistics statistics;
     private final BitSet rescaled = new BitSet();
@@ -38,21 +46,40 @@ public final class RunningScaling {
         return current;
     }
 
-    /** Learns from a sparse raw row, revising scales if it {@code isNew}, and turns it into what the weights meet. */
+    /** Learns from a raw row, revising scales if it {@code isNew}, and turns it into what the weights meet. */
     public void apply(Row row, boolean isNew) {
         if (first.kept != null) {
             renumber(row, first.kept);
         }
         if (current.inverses.length > 0) {
-            statistics.add(row);
-            for (int i = 0; i < row.size() && isNew; i++) {
-                check(row.columns()[i], row.values()[i]);
+            watched.startSparse(0);
+            if (row.isSparse()) {
+                for (int i = 0; i < row.size(); i++) {
+                    watch(row.columns()[i], row.values()[i]);
+                }
+            } else {
+                for (int column = settled.nextClearBit(0);
+                        column < row.size();
+                        column = settled.nextClearBit(column + 1)) {
+                    watch(column, row.get(column));
+                }
+            }
+            statistics.add(watched);
+            for (int i = 0; i < watched.size() && isNew; i++) {
+                check(watched.columns()[i], watched.values()[i]);
             }
         }
         current.apply(row);
     }
 
+    private void watch(int column, float value) {
+        if (value != 0 && !settled.get(column)) {
+            watched.add(column, value);
+        }
+    }
+
     private void renumber(Row row, ColumnSet kept) {
+        row.toSparse();
         int[] columns = row.columns();
         for (int i = 0; i < row.size(); i++) {
             columns[i] = kept.contains(columns[i])
@@ -85,6 +112,7 @@ public final class RunningScaling {
         if (rescaled.get(column) && ScalingFit.isCommon(statistics, column)) {
             listener.outdated();
         }
+        settled.set(column, count >= SETTLED && hasSpread && centres[column] == 0);
     }
 
     /** Returns how many of the numbered columns are in use. */

@@ -137,6 +137,7 @@ public final class Scaling {
         for (int i = 0; i < entries && inverses.length > 0; i++) {
             row.values()[i] *= inverses[row.columns()[i]];
         }
+        requireFinite(row.values(), entries);
         row.tidy();
     }
 
@@ -172,7 +173,7 @@ public final class Scaling {
         for (int i = 0; i < count; i++) {
             if (Math.abs(values[i]) > Float.MAX_VALUE) {
                 throw new IllegalArgumentException(
-                        "a value is so far from its column's mean that it overflows a float");
+                        "a value is so far from those in training that it overflows a float once scaled");
             }
         }
     }

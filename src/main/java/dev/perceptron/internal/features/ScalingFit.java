@@ -33,23 +33,27 @@ public final class ScalingFit {
         void outdated();
     }
 
-    private ScalingFit() {}
+    private final RowScan rows;
+    private final int threads;
+
+    /** Prepares to learn from some rows. */
+    public ScalingFit(RowScan rows, int threads) {
+        this.rows = rows;
+        this.threads = threads;
+    }
 
     /** Learns from the training rows; with {@code dropsUnused}, very wide data keeps only the columns in use. */
-    public static Scaling learn(RowScan rows, Columns columns, Scale scale, boolean isGaussian, boolean dropsUnused) {
+    public Scaling learn(Columns columns, Scale scale, boolean isGaussian, boolean dropsUnused) {
         boolean isTable = columns instanceof Columns.Table;
         int rawWidth = columns.width();
         ColumnSet used = dropsUnused && rawWidth > WIDE && !isTable ? ColumnSet.usedBy(rows, rawWidth) : null;
         ColumnSet kept = used != null && used.size() > 0 && used.size() < rawWidth / 4 ? used : null;
         float[] none = {};
         Scaling plain = new Scaling(rawWidth, scale, kept, none, none, none);
-        return scale.isAuto() || isTable || isGaussian
-                ? learn(rows, plain, statistics(rows, plain), isTable, isGaussian)
-                : plain;
+        return scale.isAuto() || isTable || isGaussian ? learn(plain, statistics(plain), isTable, isGaussian) : plain;
     }
 
-    private static Scaling learn(
-            RowScan rows, Scaling plain, ColumnStatistics raw, boolean isTable, boolean isGaussian) {
+    private Scaling learn(Scaling plain, ColumnStatistics raw, boolean isTable, boolean isGaussian) {
         int width = plain.width();
         boolean auto = plain.scale.isAuto();
         float[] fills = new float[isTable ? width : 0];
@@ -65,7 +69,7 @@ public final class ScalingFit {
             }
         }
         Scaling moved = new Scaling(plain.rawWidth, plain.scale, plain.kept, fills, centres, new float[0]);
-        return auto ? moved.with(centres, inverseDivisors(rows, moved, raw)) : moved;
+        return auto ? moved.with(centres, inverseDivisors(moved, raw)) : moved;
     }
 
     /** Only a mean more than three standard deviations from 0 is subtracted, so that sparse data stays sparse. */
@@ -75,23 +79,16 @@ public final class ScalingFit {
     }
 
     /** Returns 1 over the root mean square of each column's non-zero values, once filled and centred. */
-    private static float[] inverseDivisors(RowScan rows, Scaling moved, ColumnStatistics raw) {
-        int[] offCentre = new int[moved.centres.length];
-        if (offCentre.length > 0) {
-            rows.forEach(row -> {
-                moved.apply(row);
-                for (int i = row.toSparse() - 1; i >= 0; i--) {
-                    offCentre[row.columns()[i]]++;
-                }
-            });
-        }
+    private float[] inverseDivisors(Scaling moved, ColumnStatistics raw) {
+        ColumnStatistics centred =
+                moved.centres.length == 0 ? raw : ColumnStatistics.of(rows.map(moved::apply), moved.width(), threads);
         float[] inverses = new float[moved.width()];
         for (int column = 0; column < inverses.length; column++) {
             if (raw.variance(column) > 0) {
                 float centre = moved.centre(column);
                 int filled = centre == 0 && raw.mean(column) != 0 ? raw.rows() - raw.present(column) : 0;
                 double squares = raw.squaresAround(column, centre) + filled * raw.mean(column) * raw.mean(column);
-                double count = centre == 0 ? raw.nonZero(column) + filled : offCentre[column];
+                double count = centre == 0 ? raw.nonZero(column) + filled : centred.nonZero(column);
                 inverses[column] = reciprocal(Math.sqrt(squares / count));
             }
         }
@@ -103,12 +100,12 @@ public final class ScalingFit {
         return (float) Math.min(1e30, 1 / divisor);
     }
 
-    private static ColumnStatistics statistics(RowScan rows, Scaling scaling) {
-        return new ColumnStatistics(rows.map(scaling::select), scaling.width());
+    private ColumnStatistics statistics(Scaling scaling) {
+        return ColumnStatistics.of(rows.map(scaling::select), scaling.width(), threads);
     }
 
-    /** Returns {@code old} with a place for every column that {@code rows} use. */
-    public static Scaling widened(Scaling old, RowScan rows) {
+    /** Returns {@code old} with a place for every column that the rows use. */
+    public Scaling widened(Scaling old) {
         if (old.kept == null) {
             return old;
         }
@@ -117,12 +114,12 @@ public final class ScalingFit {
     }
 
     /** Returns {@code old} for training on further rows: a column whose scale does not suit them gets theirs. */
-    public static Scaling revised(Scaling old, RowScan rows, Listener listener) {
+    public Scaling revised(Scaling old, Listener listener) {
         if (old.inverses.length == 0) {
             return old;
         }
-        ColumnStatistics raw = statistics(rows, old);
-        Scaling fresh = learn(rows, old, raw, old.fills.length > 0, false);
+        ColumnStatistics raw = statistics(old);
+        Scaling fresh = learn(old, raw, old.fills.length > 0, false);
         float[] centres = Arrays.copyOf(old.centres, old.width());
         float[] inverses = old.inverses.clone();
         for (int column = 0; column < inverses.length; column++) {

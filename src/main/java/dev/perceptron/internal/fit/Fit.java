@@ -8,6 +8,7 @@ import dev.perceptron.internal.predict.Predictor;
 import dev.perceptron.internal.predict.TrainedModel;
 import dev.perceptron.internal.primal.PrimalEpochs;
 import dev.perceptron.internal.primal.StartingState;
+import dev.perceptron.internal.rows.DenseRows;
 import dev.perceptron.internal.rows.DiskExamples;
 import dev.perceptron.internal.rows.Examples;
 import dev.perceptron.internal.rows.MemoryExamples;
@@ -95,7 +96,7 @@ public final class Fit {
         ModelSpec spec = beginning.spec();
         LinearState state = beginning.state();
         return loop(
-                PrimalEpochs.of(new PrimalEpochs.Context(spec, new DiskEpochSource(data, spec), state, workers), null),
+                PrimalEpochs.of(new PrimalEpochs.Context(spec, new DiskEpochSource(data, spec), state, workers, null)),
                 spec,
                 null,
                 null);
@@ -108,6 +109,9 @@ public final class Fit {
 
     /** Trains on some rows, for classes that include all of theirs. */
     Result run(MemoryExamples data, int[] rows, Classes classes) {
+        if (data.rows() instanceof DenseRows dense) {
+            dense.peaks(workers.threads()); // checks a caller's array, on all threads
+        }
         Splits.Split split = settings.validation() > 0
                 ? Splits.holdOut(data, rows, classes, settings.validation(), settings.seed())
                 : new Splits.Split(rows, new int[0]);
@@ -120,7 +124,7 @@ public final class Fit {
         LinearState state = beginning.state();
         IntConsumer trace = trace(spec, spec.scaling().leavesAlone(data.rows()) ? null : members);
         EpochSource source = new MemoryEpochSource(data, members, spec);
-        return loop(PrimalEpochs.of(new PrimalEpochs.Context(spec, source, state, workers), trace), spec, data, split);
+        return loop(PrimalEpochs.of(new PrimalEpochs.Context(spec, source, state, workers, trace)), spec, data, split);
     }
 
     private Classes classes(Examples data, List<String> labels) {
@@ -132,13 +136,13 @@ public final class Fit {
     }
 
     private Beginning begin(Examples data, Classes classes, RowScan rows) {
+        ScalingFit fit = new ScalingFit(rows, workers.threads());
         if (start == null) {
-            Scaling scaling =
-                    ScalingFit.learn(rows, data.columns(), settings.scale(), settings.kernel() == KernelType.RBF, true);
+            Scaling scaling = fit.learn(data.columns(), settings.scale(), settings.kernel() == KernelType.RBF, true);
             return new Beginning(new ModelSpec(data.columns(), classes, scaling, settings), null);
         }
         ModelSpec old = start.spec();
-        Scaling wider = ScalingFit.widened(old.scaling(), rows);
+        Scaling wider = fit.widened(old.scaling());
         LinearState saved = ((Learned.Linear) start.learned()).last();
         if (wider.width() > old.scaling().width()) {
             saved = saved.withColumns(
@@ -148,7 +152,7 @@ public final class Fit {
         }
         LinearState state =
                 StartingState.withClasses(saved, old.classes(), new ModelSpec(old.columns(), classes, wider, settings));
-        Scaling revised = ScalingFit.revised(wider, rows, new ScalingFit.Listener() {
+        Scaling revised = fit.revised(wider, new ScalingFit.Listener() {
             @Override
             public void rescaled(int column, double shrink, double shift) {
                 state.rescale(column, shrink, shift);

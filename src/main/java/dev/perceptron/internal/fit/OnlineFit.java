@@ -6,21 +6,25 @@ import dev.perceptron.internal.predict.TrainedModel;
 import dev.perceptron.internal.primal.Penalties;
 import dev.perceptron.internal.primal.StartingState;
 import dev.perceptron.internal.rows.Row;
-import dev.perceptron.internal.score.LinearScorer;
+import dev.perceptron.internal.score.ColumnMajorScorer;
 import dev.perceptron.internal.score.LinearState;
+import dev.perceptron.internal.score.Trainable;
 import dev.perceptron.internal.train.Classes;
 import dev.perceptron.internal.train.ModelSpec;
 import dev.perceptron.internal.train.OnlineRule;
 import dev.perceptron.internal.train.RowRule;
-import dev.perceptron.internal.vector.Backends;
+import dev.perceptron.internal.vector.Routines;
+import dev.perceptron.internal.vector.RowByRowBackend;
+import dev.perceptron.internal.vector.WarmUp;
 import dev.perceptron.learn.History;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Learning row by row, once there is a scaling: weights that take on new classes and columns as they come. */
 public final class OnlineFit implements ScalingFit.Listener {
-    private final Row row = new Row();
+    private final RowByRowBackend backend;
     private final RunningScaling scaling;
 
     /** Penalties are applied after every so many rows: an epoch of the model that learning went on from. */
@@ -31,29 +35,41 @@ public final class OnlineFit implements ScalingFit.Listener {
 
     private ModelSpec spec;
     private LinearState state;
-    private LinearScorer scorer;
-    private RowRule<LinearScorer> rule;
+    private Routines routines = Routines.SCALAR;
+    private ColumnMajorScorer scorer;
+    private RowRule<ColumnMajorScorer> rule;
     private long rows;
 
     /** Takes {@code state} over. */
     public OnlineFit(ModelSpec spec, LinearState state, long epochRows) {
         scaling = new RunningScaling(spec.scaling(), this);
         this.epochRows = Math.max(1, epochRows);
+        backend = new RowByRowBackend(
+                spec.settings().backend(),
+                Set.of(WarmUp.ONE_ROW, WarmUp.ROW_BOUND, WarmUp.ENTRIES, WarmUp.FLOAT_UPDATES, WarmUp.MEAN));
         this.state = state;
         this.spec = spec;
         scorer = adopt(spec.classes());
         rule = OnlineRule.of(spec, 0);
     }
 
-    private LinearScorer adopt(Classes classes) {
+    private ColumnMajorScorer adopt(Classes classes) {
         spec = new ModelSpec(spec.columns(), classes, scaling.current(), spec.settings());
-        return LinearScorer.of(
-                row, state.weights, state.timeWeightedUpdates, spec.scaling().updateScale(), Backends.SCALAR);
+        return new ColumnMajorScorer(
+                null,
+                new Trainable(
+                        state.weights, state.timeWeightedUpdates, spec.scaling().updateScale()),
+                routines);
     }
 
-    /** Learns a sparse raw row; it {@code isNew} unless the scaling was learned from it. */
-    public void learn(Row raw, String label, float weight, boolean isNew) {
-        row.set(raw);
+    /** Learns a raw row, and changes the buffer. The row {@code isNew} unless the scaling was learned from it. */
+    @SuppressWarnings("ReferenceEquality")
+    public void learn(Row row, String label, float weight, boolean isNew) {
+        Routines best = backend.routines((long) row.size() * state.weights.planes);
+        if (best != routines) {
+            routines = best;
+            scorer = adopt(spec.classes());
+        }
         scaling.apply(row, isNew);
         makeRoomForColumns();
         if (spec.classes().indexOf(label) < 0) {
@@ -65,7 +81,8 @@ public final class OnlineFit implements ScalingFit.Listener {
             rowsOfClass.clear();
         }
         int target = spec.classes().indexOf(label);
-        rule.visit(scorer, 0, target, spec.settings().balanced() ? weight * balance(target) : weight, state.visits++);
+        scorer.moveTo(row);
+        rule.visit(scorer, target, spec.settings().balanced() ? weight * balance(target) : weight, state.visits++);
         if (++rows % epochRows == 0 && Penalties.of(spec, epochRows).areOn()) {
             Penalties.of(spec, epochRows).apply(state);
         }

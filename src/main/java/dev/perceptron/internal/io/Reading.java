@@ -4,7 +4,9 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.parallel.Workers;
+import dev.perceptron.internal.rows.MemoryRowStore;
 import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.train.LikelyLoops;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,6 +31,11 @@ public final class Reading {
     private final boolean needsLabels;
     private final Consumer<Row> sink;
     private final LongConsumer progress;
+    private static final int ROWS_FOR_WARM_UP = 32;
+
+    private @Nullable MemoryRowStore firstRows;
+    private int sampleWidth;
+    private @Nullable Thread warmUp;
     private long parsed;
     private long rows;
     private long unlabelled;
@@ -68,8 +75,34 @@ public final class Reading {
                 return;
             }
         }
+        if (firstRows != null) {
+            sampleForWarmUp(row, firstRows);
+        }
         rows++;
         sink.accept(row);
+    }
+
+    /** For a large file: has the vector loops that its rows will meet compiled while the rest is read. */
+    public void warmUpSoon() {
+        firstRows = new MemoryRowStore();
+    }
+
+    private void sampleForWarmUp(Row row, MemoryRowStore sample) {
+        sample.add(row);
+        sampleWidth = Math.max(
+                sampleWidth, row.isSparse() && row.size() > 0 ? row.columns()[row.size() - 1] + 1 : row.size());
+        if (sample.count() == ROWS_FOR_WARM_UP) {
+            warmUp = LikelyLoops.warmUpFor(
+                    sample.rows(sampleWidth), labels.names().size());
+            firstRows = null;
+        }
+    }
+
+    /** Ends the warm-up, if reading was interrupted. */
+    public void leaveNoThread() {
+        if (warmUp != null && Thread.currentThread().isInterrupted()) {
+            Workers.end(List.of(warmUp));
+        }
     }
 
     /** Returns the code of a label. */

@@ -211,11 +211,13 @@ public final class ModelReader {
 
     private static SparseRows sparse(JsonNode node, int width) {
         List<JsonNode> rows = node.items();
-        return SparseRows.copyOf(RowSource.of(
-                rows.size(),
-                width,
-                (row, into) -> into.setEntries(
-                        rows.get(row).get("at").indices(width),
-                        rows.get(row).get("values").floats())));
+        return SparseRows.copyOf(
+                RowSource.of(
+                        rows.size(),
+                        width,
+                        (row, into) -> into.setEntries(
+                                rows.get(row).get("at").indices(width),
+                                rows.get(row).get("values").floats())),
+                1);
     }
 }

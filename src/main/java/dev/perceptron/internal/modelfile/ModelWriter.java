@@ -146,7 +146,7 @@ public final class ModelWriter {
             int from = rows.firstValue(row);
             json.writeStartObject();
             json.writeFieldName("at");
-            json.writeArray(rows.columns(), from, rows.entries(row));
+            json.writeArray(rows.columns(), rows.firstColumn(row), rows.entries(row));
             json.writeFieldName("values");
             floats(rows.values(), from, from + rows.entries(row), 1);
             json.writeEndObject();

@@ -31,6 +31,50 @@ public final class Workers implements AutoCloseable {
         }
     }
 
+    /** Lets numbered tasks finish in their order. The failure that is thrown is that of the first task to have one. */
+    private static final class Turns {
+        private int next;
+        private boolean hasFailed;
+
+        void take(int task, Runnable prepare, Runnable finish) {
+            boolean isDone = false;
+            try {
+                try {
+                    prepare.run();
+                } catch (RuntimeException e) {
+                    if (await(task)) {
+                        throw e;
+                    }
+                }
+                if (await(task)) {
+                    finish.run();
+                    isDone = true;
+                }
+            } finally {
+                pass(isDone);
+            }
+        }
+
+        /** Returns false if a task has failed. */
+        private synchronized boolean await(int task) {
+            while (next != task && !hasFailed) {
+                try {
+                    wait();
+                } catch (InterruptedException e) {
+                    Thread.currentThread().interrupt();
+                    checkInterrupt();
+                }
+            }
+            return !hasFailed;
+        }
+
+        private synchronized void pass(boolean isDone) {
+            next++;
+            hasFailed |= !isDone;
+            notifyAll();
+        }
+    }
+
     /** Returns the most threads that work at once. */
     public int threads() {
         return threads;
@@ -39,6 +83,10 @@ public final class Workers implements AutoCloseable {
     /** Returns where part {@code part} starts when {@code total} things are cut into {@code parts} even parts. */
     public static int share(int total, int part, int parts) {
         return (int) ((long) total * part / parts);
+    }
+
+    public static int cores() {
+        return Runtime.getRuntime().availableProcessors();
     }
 
     /** Returns how many of {@code threads} threads repay their waking, for {@code work} multiply-adds. */
@@ -68,10 +116,14 @@ public final class Workers implements AutoCloseable {
         AtomicInteger next = new AtomicInteger();
         job = () -> {
             S own = null;
-            for (int i = next.getAndIncrement(); i < tasks && failure.get() == null; i = next.getAndIncrement()) {
+            // A task that has been taken is always run, since others may wait for it.
+            while (next.get() < tasks && failure.get() == null) {
                 checkInterrupt();
                 own = own == null ? space.get() : own;
-                task.accept(own, i);
+                int i = next.getAndIncrement();
+                if (i < tasks) {
+                    task.accept(own, i);
+                }
             }
         };
         started.release(wanted);
@@ -88,6 +140,22 @@ public final class Workers implements AutoCloseable {
             throw error;
         } else if (thrown instanceof RuntimeException exception) {
             throw exception;
+        }
+    }
+
+    /**
+     * Runs {@code prepare} on the tasks side by side, and {@code finish} on each in turn, on the thread that prepared it.
+     * No more tasks than threads are under way at once.
+     */
+    public static <S> void runInOrder(
+            int threads, int tasks, Supplier<S> space, ObjIntConsumer<S> prepare, ObjIntConsumer<S> finish) {
+        Turns turns = new Turns();
+        try (Workers workers = new Workers(threads)) {
+            workers.run(
+                    tasks,
+                    threads,
+                    space,
+                    (own, task) -> turns.take(task, () -> prepare.accept(own, task), () -> finish.accept(own, task)));
         }
     }
 

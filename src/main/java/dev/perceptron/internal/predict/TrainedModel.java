@@ -3,14 +3,18 @@ package dev.perceptron.internal.predict;
 import dev.perceptron.internal.features.UpdateScale;
 import dev.perceptron.internal.front.Front;
 import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.score.ColumnMajorScorer;
 import dev.perceptron.internal.score.Learned;
 import dev.perceptron.internal.score.LinearScorer;
 import dev.perceptron.internal.score.LinearState;
+import dev.perceptron.internal.score.Trainable;
 import dev.perceptron.internal.score.UpdateSums;
 import dev.perceptron.internal.score.Weights;
 import dev.perceptron.internal.train.ModelSpec;
+import dev.perceptron.internal.train.RowOrder;
 import dev.perceptron.internal.train.Settings;
-import dev.perceptron.internal.vector.Backends;
+import dev.perceptron.internal.vector.Routines;
+import dev.perceptron.internal.vector.Visits;
 import dev.perceptron.learn.History;
 import dev.perceptron.learn.Option;
 
@@ -37,12 +41,18 @@ public record TrainedModel(ModelSpec spec, History history, Learned learned) {
         int planes = dual.bias().length;
         Weights weights = new Weights(planes, spec.scaling().width());
         UpdateSums sums = new UpdateSums(planes, weights.width);
-        LinearScorer adder = LinearScorer.of(dual.vectors(), weights, sums, UpdateScale.UNIT, Backends.SCALAR, 0);
+        LinearScorer adder =
+                new ColumnMajorScorer(dual.vectors(), new Trainable(weights, sums, UpdateScale.UNIT), Routines.SCALAR);
+        Visits vectors = new Visits(
+                RowOrder.identity(dual.vectors().count()),
+                new int[0],
+                dual.vectors().count());
         Row row = new Row();
         for (int vector = 0; vector < dual.vectors().count(); vector++) {
+            adder.moveTo(vectors, vector);
             dual.coefficients().read(vector, row);
             for (int i = 0; i < row.size(); i++) {
-                adder.addToSums(vector, row.columns()[i], row.values()[i]);
+                adder.addToSums(row.columns()[i], row.values()[i]);
             }
         }
         for (int i = 0; i < weights.size(); i++) {

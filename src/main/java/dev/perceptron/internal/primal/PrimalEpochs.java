@@ -1,22 +1,26 @@
 package dev.perceptron.internal.primal;
 
 import dev.perceptron.internal.parallel.Workers;
+import dev.perceptron.internal.rows.DenseRows;
 import dev.perceptron.internal.score.Learned;
 import dev.perceptron.internal.score.LinearScorer;
 import dev.perceptron.internal.score.LinearState;
 import dev.perceptron.internal.score.Scorer;
+import dev.perceptron.internal.score.Scorers;
+import dev.perceptron.internal.score.Trainable;
 import dev.perceptron.internal.score.UpdateSums;
 import dev.perceptron.internal.score.Weights;
 import dev.perceptron.internal.train.EpochSource;
 import dev.perceptron.internal.train.Epochs;
+import dev.perceptron.internal.train.LikelyLoops;
 import dev.perceptron.internal.train.ModelSpec;
 import dev.perceptron.internal.train.OptionText;
 import dev.perceptron.internal.train.RowRule;
 import dev.perceptron.internal.train.RowWindow;
 import dev.perceptron.internal.train.Settings;
-import dev.perceptron.internal.train.Shuffle;
 import dev.perceptron.internal.vector.Backends;
 import dev.perceptron.internal.vector.Routines;
+import dev.perceptron.internal.vector.Visits;
 import dev.perceptron.learn.Rule;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,8 +34,9 @@ import org.jspecify.annotations.Nullable;
 /** What the epochs of the primal form share. Each kind cuts an epoch into tasks, and puts their results together. */
 public abstract sealed class PrimalEpochs implements Epochs
         permits SequentialEpochs, OneVersusRestEpochs, ShardedEpochs, BatchEpochs {
-    /** What a run works with. */
-    public record Context(ModelSpec spec, EpochSource source, LinearState state, Workers workers) {
+    /** What a run works with; {@code trace} hears of each row that causes an update. */
+    public record Context(
+            ModelSpec spec, EpochSource source, LinearState state, Workers workers, @Nullable IntConsumer trace) {
         double work() {
             return source.stored() * state.weights.planes;
         }
@@ -48,6 +53,7 @@ public abstract sealed class PrimalEpochs implements Epochs
     private final Workers workers;
     private final Routines routines;
     private final Penalties penalties;
+    private final @Nullable IntConsumer trace;
     private int threadsUsed = 1;
 
     PrimalEpochs(Context context) {
@@ -55,14 +61,17 @@ public abstract sealed class PrimalEpochs implements Epochs
         state = context.state();
         source = context.source();
         workers = context.workers();
+        trace = context.trace();
         penalties = Penalties.of(spec, source.count());
         routines = Backends.routines(
-                spec.settings().backend(), context.work() * spec.settings().epochLimit(source.count()));
+                spec.settings().backend(),
+                context.work() * spec.settings().epochLimit(source.count()),
+                LikelyLoops.ofTraining(spec.settings(), source.layout(), state.weights.planes));
         threads = Workers.worthwhile(workers.threads(), context.work());
     }
 
-    /** Returns the kind of epoch that the settings ask for; {@code trace} hears of each row that causes an update. */
-    public static Epochs of(Context context, @Nullable IntConsumer trace) {
+    /** Returns the kind of epoch that the settings ask for. */
+    public static Epochs of(Context context) {
         Settings settings = context.spec().settings();
         int planes = context.state().weights.planes;
         if (settings.rule() == Rule.BATCH) {
@@ -70,8 +79,8 @@ public abstract sealed class PrimalEpochs implements Epochs
         } else if (settings.shards() > 1) {
             return new ShardedEpochs(context);
         }
-        boolean isOneTask = planes == 1 || settings.isJoint(planes) || trace != null;
-        return isOneTask ? new SequentialEpochs(context, trace) : new OneVersusRestEpochs(context);
+        boolean isOneTask = planes == 1 || settings.isJoint(planes) || context.trace() != null;
+        return isOneTask ? new SequentialEpochs(context) : new OneVersusRestEpochs(context);
     }
 
     /** Fills {@link #tasks}. */
@@ -87,7 +96,8 @@ public abstract sealed class PrimalEpochs implements Epochs
     final void addTask(Weights weights, UpdateSums sums, RowRule<LinearScorer> rule, int stretch, int stretches) {
         int from = Workers.share(rows(), stretch, stretches);
         int to = Workers.share(rows(), stretch + 1, stretches);
-        tasks.add(new EpochTask(weights, sums, rule, spec.scaling().updateScale(), routines, from, to));
+        tasks.add(new EpochTask(
+                new Trainable(weights, sums, spec.scaling().updateScale()), rule, trace, routines, from, to));
     }
 
     /** Returns the visits that a task has behind it as an epoch starts. */
@@ -113,7 +123,7 @@ public abstract sealed class PrimalEpochs implements Epochs
                 () -> window,
                 (same, i) -> mistakes.addAndGet(tasks.get(i).run(same, earlierVisits())));
         if (spec.settings().shuffle()) {
-            source.shuffled(new Shuffle(rows(), spec.settings().seed(), number), visit);
+            source.shuffled(spec.settings().seed(), number, visit);
         } else {
             source.inOrder(visit);
         }
@@ -138,15 +148,22 @@ public abstract sealed class PrimalEpochs implements Epochs
     public final int wrong(int enough) {
         gather();
         Weights weights = penalties.predicting(state);
+        Routines counting = Backends.routines(
+                spec.settings().backend(),
+                source.stored() * weights.planes,
+                LikelyLoops.ofPrediction(spec.settings(), source.layout(), weights.planes));
         AtomicInteger wrong = new AtomicInteger();
         source.inOrder(window -> {
             int[] order = window.order();
-            Supplier<Scorer> scorers = () -> LinearScorer.of(window.rows(), weights, routines, order.length / threads);
-            workers.run(threads, Workers.affordable(threads, LinearScorer.bytes(weights)), scorers, (scorer, part) -> {
-                int end = Workers.share(order.length, part + 1, threads);
+            Supplier<Scorer> scorers = Scorers.predicting(
+                    window.rows(), window.rows() instanceof DenseRows, weights, counting, order.length);
+            workers.run(threads, threads, scorers, (scorer, part) -> {
+                Visits visits =
+                        new Visits(order, window.targets().labels(), Workers.share(order.length, part + 1, threads));
                 int own = wrong.get() >= enough ? enough : 0;
-                for (int i = Workers.share(order.length, part, threads); i < end && own < enough; i++) {
-                    own += scorer.predict(order[i]) == window.targets().labels()[order[i]] ? 0 : 1;
+                for (int i = Workers.share(order.length, part, threads); i < visits.end && own < enough; i++) {
+                    scorer.moveTo(visits, i);
+                    own += scorer.predict() == visits.labels[order[i]] ? 0 : 1;
                 }
                 wrong.accumulateAndGet(own, (a, b) -> (int) Math.min(enough, (long) a + b));
             });

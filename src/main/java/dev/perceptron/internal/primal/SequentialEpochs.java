@@ -1,27 +1,16 @@
 package dev.perceptron.internal.primal;
 
-import dev.perceptron.internal.score.LinearScorer;
 import dev.perceptron.internal.train.OnlineRule;
-import java.util.function.IntConsumer;
-import org.jspecify.annotations.Nullable;
 
 /** The textbook epoch: one row after the other, on one set of weights. */
 final class SequentialEpochs extends PrimalEpochs {
-    private final @Nullable IntConsumer trace;
-
-    SequentialEpochs(Context context, @Nullable IntConsumer trace) {
+    SequentialEpochs(Context context) {
         super(context);
-        this.trace = trace;
     }
 
     @Override
     void plan() {
-        addTask(
-                state.weights,
-                state.timeWeightedUpdates,
-                OnlineRule.<LinearScorer>of(spec, 0).traced(trace),
-                0,
-                1);
+        addTask(state.weights, state.timeWeightedUpdates, OnlineRule.of(spec, 0), 0, 1);
     }
 
     @Override

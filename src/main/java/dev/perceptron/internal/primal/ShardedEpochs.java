@@ -36,7 +36,7 @@ final class ShardedEpochs extends PrimalEpochs {
         UpdateSums ofShards = EpochTask.total(tasks);
         for (int i = 0; i < weights.size(); i++) {
             for (int shard = 0; shard < results.length; shard++) {
-                results[shard] = tasks.get(shard).weights.values[i];
+                results[shard] = tasks.get(shard).model.weights().values[i];
             }
             float mean = (float) meanOfResults() + 0f;
             if (state.keepsMean()) {
@@ -46,7 +46,7 @@ final class ShardedEpochs extends PrimalEpochs {
         }
         for (int plane = 0; plane < weights.planes; plane++) {
             for (int shard = 0; shard < results.length; shard++) {
-                results[shard] = tasks.get(shard).weights.bias[plane];
+                results[shard] = tasks.get(shard).model.weights().bias[plane];
             }
             double mean = meanOfResults();
             if (state.keepsMean()) {

@@ -5,15 +5,19 @@ import static dev.perceptron.internal.vector.Routines.BLOCK_WORDS;
 
 import dev.perceptron.data.Layout;
 import dev.perceptron.internal.parallel.Workers;
+import dev.perceptron.internal.vector.Alignment;
 import dev.perceptron.internal.vector.Routines;
+import dev.perceptron.internal.vector.Visits;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Whole numbers from 0 to 255, four to a word in the blocks that {@link Routines} describes. The columns that are most
  * often non-zero get the first slots, and each row ends with its last non-zero block.
  */
-final class ByteRows implements DenseRows {
+public final class ByteRows implements DenseRows {
     private final int[] slots;
     private final int[] places;
     private final float[] peaks;
@@ -30,41 +34,75 @@ final class ByteRows implements DenseRows {
     }
 
     /** Packs {@code source}, or returns null at the first value that does not fit. */
-    static @Nullable ByteRows copyOf(RowSource source) {
+    static @Nullable ByteRows copyOf(RowSource source, int threads) {
         int width = source.width();
         int padded = Capacity.of((width + BLOCK_VALUES - 1L) / BLOCK_VALUES * BLOCK_VALUES);
-        RowSource sample = source.sample(Math.min(512, 32 + source.count() / 32));
+        RowSource sample = source.sample();
+        if (!fitsBytes(sample)) {
+            return null;
+        }
         int[] slots = slotsByFrequency(sample);
         int[] places = new int[width];
         for (int column = 0; column < width; column++) {
             places[column] = place(slots[column]);
         }
-        Packer packer = new Packer(places, padded);
+        Packer sampler = new Packer(places, padded);
         long sampleWords = 0;
         for (int row = 0; row < sample.count(); row++) {
-            int length = packer.pack(sample, row);
-            if (length < 0) {
-                return null;
-            }
-            sampleWords += length;
+            sampleWords += sampler.pack(sample, row);
         }
         // The sample sizes the array, so that it is seldom copied to grow.
         double expected = 1.05 * (double) sampleWords / Math.max(1, sample.count()) * source.count();
-        int[] words = new int[Capacity.of(CacheLines.FIRST + (long) expected)];
+        int[][] words = {new int[Capacity.of(Alignment.length((long) expected, 0))]};
         int[] starts = new int[source.count() + 1];
-        starts[0] = CacheLines.FIRST;
-        for (int row = 0; row < source.count(); row++) {
-            int length = packer.pack(source, row);
-            if (length < 0) {
-                return null;
+        starts[0] = Alignment.start(words[0].length);
+        int rows = 1 + 4 * FloatRows.CHUNK / padded;
+        AtomicBoolean fits = new AtomicBoolean(true);
+        Workers.runInOrder(
+                Workers.worthwhile(threads, (double) source.count() * width),
+                (int) (((long) source.count() + rows - 1) / rows),
+                () -> Map.entry(new Packer(places, padded), new int[rows * padded / 4]),
+                (own, chunk) -> {
+                    for (int row = chunk * rows, end = 0;
+                            row < Math.min(source.count(), (chunk + 1L) * rows) && fits.get();
+                            row++) {
+                        int length = own.getKey().pack(source, row);
+                        if (length < 0) {
+                            fits.set(false);
+                            return;
+                        }
+                        own.getKey().packed.copyWords(own.getValue(), end, length);
+                        end += length;
+                        starts[row + 1] = end;
+                    }
+                },
+                (own, chunk) -> {
+                    int last = (int) Math.min(source.count(), (chunk + 1L) * rows);
+                    int at = starts[chunk * rows];
+                    if (fits.get()) {
+                        words[0] = starts[last] > words[0].length - at
+                                ? Arrays.copyOf(words[0], Capacity.grown((long) at + starts[last]))
+                                : words[0];
+                        System.arraycopy(own.getValue(), 0, words[0], at, starts[last]);
+                        for (int row = chunk * rows; row < last; row++) {
+                            starts[row + 1] += at;
+                        }
+                    }
+                });
+        return fits.get() ? new ByteRows(slots, places, padded, starts, words[0]) : null;
+    }
+
+    private static boolean fitsBytes(RowSource sample) {
+        Row buffer = new Row();
+        for (int row = 0; row < sample.count(); row++) {
+            sample.read(row, buffer);
+            for (int i = buffer.isBytes() ? -1 : buffer.toSparse() - 1; i >= 0; i--) {
+                if (Row.lowByte(buffer.values()[i]) != buffer.values()[i]) {
+                    return false;
+                }
             }
-            if (length > words.length - starts[row]) {
-                words = Arrays.copyOf(words, Capacity.grown((long) starts[row] + length));
-            }
-            packer.packed.copyWords(words, starts[row], length);
-            starts[row + 1] = starts[row] + length;
         }
-        return new ByteRows(slots, places, padded, starts, words);
+        return true;
     }
 
     private static int[] slotsByFrequency(RowSource sample) {
@@ -107,7 +145,7 @@ final class ByteRows implements DenseRows {
 
         /** Fills {@link #packed}, and returns how many words the row needs, or -1 if it does not fit. */
         int pack(RowSource source, int row) {
-            Workers.checkInterrupt();
+
             source.read(row, buffer);
             System.arraycopy(zeros, 0, bytes, 0, bytes.length);
             if (!scatter(buffer, places, bytes)) {
@@ -184,30 +222,30 @@ final class ByteRows implements DenseRows {
         return CacheLines.touch(words, starts[from], starts[to]);
     }
 
-    @Override
+    /** Returns the slot of each column. */
     public int[] slots() {
         return slots;
     }
 
     @Override
-    public float[] peaks() {
+    public float[] peaks(int threads) {
         return peaks;
     }
 
     @Override
-    public float dot(Routines routines, int row, float[] weights, int offset) {
-        return routines.dotPacked(words, starts[row], starts[row + 1] - starts[row], weights, offset);
+    public int skipClear(Routines routines, float[] weights, int offset, Visits visits, int from) {
+        return routines.packed().skipClear(words, starts, weights, offset, visits, from);
     }
 
-    @Override
+    /** Adds {@code amount} times a row to the weights from {@code offset} on. */
     public void addTo(Routines routines, int row, float amount, float[] weights, int offset) {
-        routines.axpyPacked(amount, words, starts[row], starts[row + 1] - starts[row], weights, offset);
+        routines.packed().axpy(amount, words, starts[row], starts[row + 1] - starts[row], weights, offset);
     }
 
-    @Override
-    public int expand(Routines routines, int row, float[] out, int offset) {
+    /** Writes a row by slot, and returns the number of slots written; the rest of the row is zero. */
+    public int unpack(Routines routines, int row, float[] out, int offset) {
         int length = starts[row + 1] - starts[row];
-        routines.unpack(words, starts[row], length, out, offset);
+        routines.packed().unpack(words, starts[row], length, out, offset);
         return 4 * length;
     }
 }

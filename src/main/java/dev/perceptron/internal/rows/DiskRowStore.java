@@ -24,7 +24,7 @@ public final class DiskRowStore implements RowStore {
     private final FileChannel offsets;
     private final ByteBuffer pendingOffsets = RowCodec.allocate(BUFFER);
     private final ByteBuffer offset = RowCodec.allocate(Long.BYTES);
-    private ByteBuffer pendingRecords = RowCodec.allocate(BUFFER);
+    private RowCodec pendingRecords = new RowCodec(BUFFER);
     private long bytes;
     private int count;
 
@@ -48,10 +48,10 @@ public final class DiskRowStore implements RowStore {
     @Override
     public void add(Row row) {
         int length = RowCodec.compact(row);
-        if (pendingRecords.remaining() < length || !pendingOffsets.hasRemaining()) {
+        if (pendingRecords.bytes.remaining() < length || !pendingOffsets.hasRemaining()) {
             flush();
-            if (pendingRecords.capacity() < length) {
-                pendingRecords = RowCodec.allocate(length);
+            if (pendingRecords.bytes.capacity() < length) {
+                pendingRecords = new RowCodec(length);
             }
         }
         if (count == Integer.MAX_VALUE) {
@@ -59,13 +59,14 @@ public final class DiskRowStore implements RowStore {
         }
         isUniform &= bytes == (long) count * length;
         pendingOffsets.putLong(bytes);
-        RowCodec.write(row, pendingRecords);
+        pendingRecords.write(row, pendingRecords.bytes.position());
+        pendingRecords.bytes.position(pendingRecords.bytes.position() + length);
         bytes += length;
         count++;
     }
 
     private void flush() {
-        drain(pendingRecords, records);
+        drain(pendingRecords.bytes, records);
         drain(pendingOffsets, offsets);
     }
 
@@ -84,13 +85,10 @@ public final class DiskRowStore implements RowStore {
         flush();
         long start = offsetOf(from);
         int length = Capacity.of(offsetOf(to) - start);
-        ByteBuffer chunk = store.reserve(length);
-        int at = chunk.position();
-        fill(chunk.slice(at, length), records, start);
+        RowCodec chunk = store.reserve(length);
+        fill(chunk.bytes.slice(store.end, length), records, start);
         for (int row = from; row < to; row++) {
-            int recordLength = RowCodec.length(chunk, at);
-            store.register(recordLength);
-            at += recordLength;
+            store.register(chunk.length(store.end));
         }
     }
 

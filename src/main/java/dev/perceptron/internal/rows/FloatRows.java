@@ -1,52 +1,106 @@
 package dev.perceptron.internal.rows;
 
 import dev.perceptron.data.Layout;
+import dev.perceptron.internal.parallel.Workers;
 import dev.perceptron.internal.vector.Backends;
 import dev.perceptron.internal.vector.Routines;
+import dev.perceptron.internal.vector.Visits;
+import dev.perceptron.internal.vector.WarmUp;
 import dev.perceptron.simd.Backend;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** A flat row-major {@code float[]}. */
-public final class FloatRows implements DenseRows, EntryRows {
+public final class FloatRows implements DenseRows {
+    /** Threads take about this many values at a time. */
+    static final int CHUNK = 1 << 16;
+
     private final float[] values;
     private final int count;
     private final int width;
-    private final int[] identity;
-    private final float[] peaks;
 
-    /** Wraps {@code values} without a copy. */
-    public FloatRows(float[] values, int count, int width) {
+    /** Whether a NaN is a gap in a file; in a caller's array, it is an error. */
+    private final boolean allowsGaps;
+
+    /** Found when first needed, so that a prediction reads the array only once. */
+    private volatile float @Nullable [] peaks;
+
+    /** Wraps {@code values} without a copy or a check. */
+    public FloatRows(float[] values, int count, int width, boolean allowsGaps) {
         this.values = values;
         this.count = count;
         this.width = width;
-        identity = new int[width];
-        Arrays.setAll(identity, column -> column);
-        peaks = new float[width];
-        Routines routines = Backends.routines(Backend.AUTO, (double) stored());
-        for (int row = 0; row < count; row++) {
-            routines.raisePeaks(values, row * width, peaks, width);
-        }
+        this.allowsGaps = allowsGaps;
     }
 
-    static FloatRows copyOf(RowSource source) {
+    static FloatRows copyOf(RowSource source, int threads) {
         int width = source.width();
         float[] values = new float[Capacity.of((long) source.count() * width)];
-        int[] end = {0};
-        source.forEach(row -> {
-            System.arraycopy(row.toFloats(width), 0, values, end[0], width);
-            end[0] += width;
+        FloatRows copy = new FloatRows(values, source.count(), width, true);
+        copy.findPeaks(threads, (buffer, row) -> {
+            source.read(row, buffer);
+            System.arraycopy(buffer.toFloats(width), 0, values, row * width, width);
         });
-        return new FloatRows(values, source.count(), width);
+        return copy;
     }
 
-    /** Returns the first column with an infinite value or a NaN, or -1. */
-    public int firstColumnNotFinite() {
-        for (int column = 0; column < width; column++) {
-            if (!Float.isFinite(peaks[column])) {
-                return column;
+    /** Refuses a caller's array if it holds a value that is not finite. */
+    @Override
+    public float[] peaks(int threads) {
+        float[] known = peaks;
+        return known != null ? known : findPeaks(threads, null);
+    }
+
+    /** Finds the peaks of each chunk of rows while it is in the cache, after {@code fill} has written it. */
+    private float[] findPeaks(int threads, @Nullable ObjIntConsumer<Row> fill) {
+        Routines routines = Backends.routines(Backend.AUTO, (double) stored(), Set.of(WarmUp.PEAKS));
+        List<int[]> parts = Collections.synchronizedList(new ArrayList<>());
+        int rows = 1 + CHUNK / width;
+        try (Workers workers = new Workers(Workers.worthwhile(threads, (double) stored()))) {
+            workers.run(
+                    (int) (((long) count + rows - 1) / rows),
+                    threads,
+                    () -> {
+                        int[] own = new int[width + Routines.LINE];
+                        parts.add(own);
+                        return Map.entry(new Row(), own);
+                    },
+                    (own, chunk) -> {
+                        int size = Math.min(rows, count - chunk * rows);
+                        for (int row = chunk * rows; fill != null && row < chunk * rows + size; row++) {
+                            fill.accept(own.getKey(), row);
+                        }
+                        routines.dense().raisePeaks(values, chunk * rows * width, width, size, own.getValue());
+                    });
+        }
+        float[] found = new float[width];
+        for (int[] part : parts) {
+            for (int column = 0; column < width; column++) {
+                found[column] = Math.max(found[column], Magnitude.toFloat(part[column]));
             }
         }
-        return -1;
+        for (int row = 0, end = allowsGaps || areFinite(found) ? 0 : count; row < end; row++) {
+            requireFinite(row);
+        }
+        peaks = found;
+        return found;
+    }
+
+    private static boolean areFinite(float[] sizes) {
+        return Float.isFinite(Magnitude.toFloat(Magnitude.largest(sizes, sizes.length)));
+    }
+
+    private void requireFinite(int row) {
+        for (int column = 0, at = row * width; column < width; column++) {
+            if (!Float.isFinite(values[at + column])) {
+                throw new IllegalArgumentException("row " + row + ", column " + column + " is " + values[at + column]);
+            }
+        }
     }
 
     @Override
@@ -71,12 +125,15 @@ public final class FloatRows implements DenseRows, EntryRows {
 
     @Override
     public boolean hasGaps() {
-        return firstColumnNotFinite() >= 0;
+        return allowsGaps && !areFinite(peaks(1));
     }
 
     @Override
     public void read(int row, Row into) {
         System.arraycopy(values, row * width, into.startFloats(width), 0, width);
+        if (!allowsGaps && peaks == null) {
+            requireFinite(row);
+        }
     }
 
     @Override
@@ -85,57 +142,11 @@ public final class FloatRows implements DenseRows, EntryRows {
     }
 
     @Override
-    public int[] slots() {
-        return identity;
+    public int skipClear(Routines routines, float[] weights, int offset, Visits visits, int from) {
+        return routines.dense().skipClear(values, width, weights, offset, visits, from);
     }
 
-    @Override
-    public float[] peaks() {
-        return peaks;
-    }
-
-    @Override
-    public float dot(Routines routines, int row, float[] weights, int offset) {
-        // The weights end in zeros, and running on into the next row is faster than a scalar tail.
-        int lines = CacheLines.whole(width);
-        return lines <= values.length - row * width
-                ? routines.dotStreamed(values, row * width, weights, offset, lines)
-                : routines.dot(values, row * width, weights, offset, width);
-    }
-
-    @Override
-    public void addTo(Routines routines, int row, float amount, float[] weights, int offset) {
-        routines.axpy(amount, values, row * width, weights, offset, width);
-    }
-
-    @Override
-    public int expand(Routines routines, int row, float[] out, int offset) {
-        System.arraycopy(values, row * width, out, offset, width);
-        return width;
-    }
-
-    @Override
-    public int[] columns() {
-        return identity;
-    }
-
-    @Override
     public float[] values() {
         return values;
-    }
-
-    @Override
-    public int firstColumn(int row) {
-        return 0;
-    }
-
-    @Override
-    public int firstValue(int row) {
-        return row * width;
-    }
-
-    @Override
-    public int entries(int row) {
-        return width;
     }
 }

@@ -19,13 +19,13 @@ public final class LayoutCache {
     }
 
     /** Returns the rows in a layout, which is kept for the next call. */
-    public synchronized Rows in(Layout layout) {
+    public synchronized Rows in(Layout layout, int threads) {
         if (layout == Layout.AUTO) {
-            fastest = fastest == null ? Layouts.arrange(given, layout) : fastest;
+            fastest = fastest == null ? Layouts.arrange(given, layout, threads) : fastest;
             return fastest;
         }
         if (named == null || named.layout() != layout) {
-            named = Layouts.arrange(atHand().layout() == layout ? atHand() : given, layout);
+            named = Layouts.arrange(atHand().layout() == layout ? atHand() : given, layout, threads);
         }
         return named;
     }

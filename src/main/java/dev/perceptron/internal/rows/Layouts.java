@@ -12,10 +12,10 @@ public final class Layouts {
     private Layouts() {}
 
     /** Returns {@code source} in a layout; itself, if it has that already. */
-    public static Rows arrange(RowSource source, Layout layout) {
+    public static Rows arrange(RowSource source, Layout layout, int threads) {
         double density = layout == Layout.AUTO ? source.nonZerosPerRow() / Math.max(1, source.width()) : 0;
         if (layout == Layout.BYTES || (density >= SPARSE_BEATS_BYTES && source.width() >= BYTES_BEAT_FLOATS)) {
-            Rows packed = source instanceof ByteRows same ? same : ByteRows.copyOf(source);
+            Rows packed = source instanceof ByteRows same ? same : ByteRows.copyOf(source, threads);
             if (packed != null) {
                 return packed;
             } else if (layout == Layout.BYTES) {
@@ -24,8 +24,8 @@ public final class Layouts {
             }
         }
         if (layout == Layout.FLOATS || density >= SPARSE_BEATS_FLOATS) {
-            return source instanceof FloatRows same ? same : FloatRows.copyOf(source);
+            return source instanceof FloatRows same ? same : FloatRows.copyOf(source, threads);
         }
-        return source instanceof SparseRows same ? same : SparseRows.copyOf(source);
+        return source instanceof SparseRows same ? same : SparseRows.copyOf(source, threads);
     }
 }

@@ -3,6 +3,7 @@ package dev.perceptron.internal.rows;
 import dev.perceptron.data.Columns;
 import dev.perceptron.data.Layout;
 import dev.perceptron.internal.front.Front;
+import dev.perceptron.internal.parallel.Workers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,7 +25,8 @@ public record MemoryExamples(
             MemoryRowStore store, Columns columns, List<String> labelNames, List<String> notes) {
         int[] labels = new int[store.count()];
         Arrays.setAll(labels, store::label);
-        LayoutCache layouts = new LayoutCache(Layouts.arrange(store.rows(columns.width()), Layout.AUTO), true);
+        LayoutCache layouts =
+                new LayoutCache(Layouts.arrange(store.rows(columns.width()), Layout.AUTO, Workers.cores()), true);
         return new MemoryExamples(layouts, columns, labels, labelNames, new float[0], List.copyOf(notes));
     }
 

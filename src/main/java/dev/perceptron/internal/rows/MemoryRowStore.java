@@ -1,7 +1,6 @@
 package dev.perceptron.internal.rows;
 
 import dev.perceptron.internal.parallel.Workers;
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,21 +13,21 @@ public final class MemoryRowStore implements RowStore {
     /** Large enough that the collector leaves a chunk where it is, and just under a whole number of its regions. */
     private static final int LARGEST_CHUNK = (8 << 20) - 64;
 
-    private final List<ByteBuffer> chunks = new ArrayList<>();
+    private final List<RowCodec> chunks = new ArrayList<>();
     private long[] places = {};
     private int count;
     private long bytes;
-    private int end;
+    int end;
 
     /** Chunks whose rows have been drained. A store shares them with its draft, and closing either frees them. */
-    private final Deque<ByteBuffer> spare;
+    private final Deque<RowCodec> spare;
 
     /** Starts empty. */
     public MemoryRowStore() {
         this(new ArrayDeque<>());
     }
 
-    private MemoryRowStore(Deque<ByteBuffer> spare) {
+    private MemoryRowStore(Deque<RowCodec> spare) {
         this.spare = spare;
     }
 
@@ -40,22 +39,21 @@ public final class MemoryRowStore implements RowStore {
     @Override
     public void add(Row row) {
         int length = RowCodec.compact(row);
-        ByteBuffer chunk = reserve(length);
-        RowCodec.write(row, chunk);
+        reserve(length).write(row, end);
         register(length);
     }
 
-    /** Returns the last chunk, positioned at room for {@code length} bytes of records, each to be registered. */
-    ByteBuffer reserve(int length) {
-        if (chunks.isEmpty() || chunks.get(chunks.size() - 1).capacity() - end < length) {
-            ByteBuffer used = spare.poll();
+    /** Returns the last chunk, with room at {@link #end} for {@code length} bytes of records, each to be registered. */
+    RowCodec reserve(int length) {
+        if (chunks.isEmpty() || chunks.get(chunks.size() - 1).bytes.capacity() - end < length) {
+            RowCodec used = spare.poll();
             chunks.add(
-                    used != null && used.capacity() >= length
+                    used != null && used.bytes.capacity() >= length
                             ? used
-                            : RowCodec.allocate(Math.max(length, (int) Math.min(LARGEST_CHUNK, 4096 + 3 * bytes))));
+                            : new RowCodec(Math.max(length, (int) Math.min(LARGEST_CHUNK, 4096 + 3 * bytes))));
             end = 0;
         }
-        return chunks.get(chunks.size() - 1).position(end);
+        return chunks.get(chunks.size() - 1);
     }
 
     /** Counts the next {@code length} bytes of the last chunk as a row. */
@@ -88,7 +86,7 @@ public final class MemoryRowStore implements RowStore {
 
     /** Returns the label of a row. */
     public int label(int row) {
-        return chunks.get(chunkOf(row)).getInt((int) places[row]);
+        return chunks.get(chunkOf(row)).bytes.getInt((int) places[row]);
     }
 
     @Override
@@ -125,6 +123,6 @@ public final class MemoryRowStore implements RowStore {
     /** Returns a view of the rows so far. */
     public RowSource rows(int width) {
         return RowSource.of(
-                count, width, (row, into) -> RowCodec.read(chunks.get(chunkOf(row)), (int) places[row], into));
+                count, width, (row, into) -> chunks.get(chunkOf(row)).read((int) places[row], into));
     }
 }

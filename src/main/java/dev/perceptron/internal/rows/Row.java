@@ -5,9 +5,9 @@ import java.util.Arrays;
 /**
  * A reusable buffer for one row, which carries rows between files, layouts and models. A producer fills it in the form
  * that it has at hand, and a consumer asks for the form that it wants. NaN marks a gap. The sparse
- * form lists no zeros, and is also a set of one row.
+ * form lists no zeros.
  */
-public final class Row implements EntryRows {
+public final class Row {
     enum Form {
         BYTES,
         FLOATS,
@@ -228,12 +228,12 @@ public final class Row implements EntryRows {
         return size;
     }
 
-    @Override
+    /** Returns a sparse row's columns. */
     public int[] columns() {
         return columns;
     }
 
-    @Override
+    /** Returns a sparse row's values. */
     public float[] values() {
         return values;
     }
@@ -310,19 +310,25 @@ public final class Row implements EntryRows {
         return bytes;
     }
 
-    @Override
-    public int firstColumn(int row) {
-        return 0;
+    /** Keeps the columns from {@code from} up to {@code to}, and numbers them from 0. */
+    public void slice(int from, int to) {
+        if (form == Form.SPARSE) {
+            int first = positionOf(from);
+            size = positionOf(to) - first;
+            for (int i = 0; i < size && from > 0; i++) {
+                columns[i] = columns[first + i] - from;
+                values[i] = values[first + i];
+            }
+        } else {
+            size = to - from;
+            Object array = form == Form.BYTES ? bytes : floats;
+            System.arraycopy(array, from, array, 0, size);
+        }
     }
 
-    @Override
-    public int firstValue(int row) {
-        return 0;
-    }
-
-    @Override
-    public int entries(int row) {
-        return size;
+    private int positionOf(int column) {
+        int found = Arrays.binarySearch(columns, 0, size, column);
+        return found < 0 ? -found - 1 : found;
     }
 
     /** Adding 2²³ leaves a small whole number in the low bits, without a cast's checks for NaN and overflow. */

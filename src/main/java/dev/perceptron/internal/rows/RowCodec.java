@@ -2,16 +2,29 @@ package dev.perceptron.internal.rows;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
 
-/** The binary form of a labelled row on a {@link MemoryRowStore} or {@link DiskRowStore}: label, size and form, then the values. */
+/**
+ * The binary form of a labelled row in a store: label, size and form, then the values, padded to whole words. An instance
+ * is a stretch of such records, which several threads may read at once.
+ */
 final class RowCodec {
     private static final int HEADER = 8;
     private static final Row.Form[] FORMS = Row.Form.values();
 
-    private RowCodec() {}
+    final ByteBuffer bytes;
+    private final IntBuffer ints;
+    private final FloatBuffer floats;
 
-    static ByteBuffer allocate(int bytes) {
-        return ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
+    RowCodec(int capacity) {
+        bytes = allocate(capacity);
+        ints = bytes.asIntBuffer();
+        floats = bytes.asFloatBuffer();
+    }
+
+    static ByteBuffer allocate(int capacity) {
+        return ByteBuffer.allocate(capacity).order(ByteOrder.nativeOrder());
     }
 
     /** Turns a dense row into bytes if that loses nothing, and returns the length of its record. */
@@ -21,48 +34,46 @@ final class RowCodec {
     }
 
     /** Returns the length of the record at {@code at}. */
-    static int length(ByteBuffer buffer, int at) {
-        int header = buffer.getInt(at + 4);
+    int length(int at) {
+        int header = bytes.getInt(at + 4);
         return length(FORMS[header & 3], header >>> 2);
     }
 
     private static int length(Row.Form form, int size) {
         return switch (form) {
-            case BYTES -> HEADER + size;
+            case BYTES -> HEADER + ((size + 3) & -4);
             case FLOATS -> HEADER + 4 * size;
             case SPARSE -> HEADER + 8 * size;
         };
     }
 
-    /** Appends a row at the buffer's position. */
     @SuppressWarnings("EnumOrdinal") // records never outlive the process
-    static void write(Row row, ByteBuffer buffer) {
+    void write(Row row, int at) {
         int size = row.size();
-        int end = buffer.position() + length(row.form(), size);
-        buffer.putInt(row.label).putInt((size << 2) | row.form().ordinal());
+        int word = (at + HEADER) / 4;
+        bytes.putInt(at, row.label).putInt(at + 4, (size << 2) | row.form().ordinal());
         switch (row.form()) {
-            case BYTES -> buffer.put(row.bytes(), 0, size);
-            case FLOATS -> buffer.asFloatBuffer().put(row.toFloats(size), 0, size);
+            case BYTES -> bytes.put(at + HEADER, row.bytes(), 0, size);
+            case FLOATS -> floats.put(word, row.toFloats(size), 0, size);
             case SPARSE -> {
-                buffer.asIntBuffer().put(row.columns(), 0, size);
-                buffer.asFloatBuffer().put(size, row.values(), 0, size);
+                ints.put(word, row.columns(), 0, size);
+                floats.put(word + size, row.values(), 0, size);
             }
         }
-        buffer.position(end);
     }
 
-    /** Reads the record at {@code at}, and moves the buffer's position. */
-    static void read(ByteBuffer buffer, int at, Row into) {
-        into.label = buffer.position(at).getInt();
-        int header = buffer.getInt();
+    void read(int at, Row into) {
+        into.label = bytes.getInt(at);
+        int header = bytes.getInt(at + 4);
         int size = header >>> 2;
+        int word = (at + HEADER) / 4;
         switch (FORMS[header & 3]) {
-            case BYTES -> buffer.get(into.startBytes(size), 0, size);
-            case FLOATS -> buffer.asFloatBuffer().get(into.startFloats(size), 0, size);
+            case BYTES -> bytes.get(at + HEADER, into.startBytes(size), 0, size);
+            case FLOATS -> floats.get(word, into.startFloats(size), 0, size);
             case SPARSE -> {
                 into.startSparse(size);
-                buffer.asIntBuffer().get(into.columns(), 0, size);
-                buffer.asFloatBuffer().get(size, into.values(), 0, size);
+                ints.get(word, into.columns(), 0, size);
+                floats.get(word + size, into.values(), 0, size);
             }
         }
     }

@@ -4,7 +4,7 @@ import dev.perceptron.internal.parallel.Workers;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
-/** Rows that can be read in any order. */
+/** Rows that can be read in any order, and from several threads at once. */
 public interface RowSource extends RowScan {
     /** Returns the number of rows. */
     int count();
@@ -33,13 +33,19 @@ public interface RowSource extends RowScan {
         });
     }
 
+    @Override
+    default RowSource map(Consumer<Row> change) {
+        return map(width(), change);
+    }
+
     /** Returns a view of the given rows. */
     default RowSource select(int[] rows) {
         return of(rows.length, width(), (row, into) -> read(rows[row], into));
     }
 
     /** Returns rows from all over; steps of the golden ratio cannot fall in with a period in the data. */
-    default RowSource sample(int size) {
+    default RowSource sample() {
+        int size = Math.min(512, 64 + count() / 64);
         int[] rows = new int[size];
         Arrays.setAll(rows, i -> (int) ((Integer.toUnsignedLong(i * 0x9E3779B9) * count()) >>> 32));
         return count() <= size ? this : select(rows);
@@ -47,7 +53,7 @@ public interface RowSource extends RowScan {
 
     /** Estimates the non-zero values in a row. A sample's longest rows are left out: one could outweigh all others. */
     default double nonZerosPerRow() {
-        RowSource sample = sample(512);
+        RowSource sample = sample();
         int[] lengths = new int[sample.count()];
         Row buffer = new Row();
         for (int row = 0; row < lengths.length; row++) {
@@ -55,7 +61,7 @@ public interface RowSource extends RowScan {
             lengths[row] = buffer.toSparse();
         }
         Arrays.sort(lengths);
-        int kept = lengths.length - (lengths.length < count() ? 4 : 0);
+        int kept = lengths.length - (lengths.length < count() ? 1 + lengths.length / 128 : 0);
         double total = 0;
         for (int row = 0; row < kept; row++) {
             total += lengths[row];

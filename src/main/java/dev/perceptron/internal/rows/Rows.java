@@ -12,12 +12,7 @@ public sealed interface Rows extends RowSource permits DenseRows, SparseRows {
 
     /** Returns the bytes that those values take. */
     default long bytes() {
-        return stored()
-                * switch (layout()) {
-                    case BYTES -> 1;
-                    case SPARSE -> 8;
-                    default -> 4;
-                };
+        return stored() * (layout() == Layout.BYTES ? 1 : Float.BYTES);
     }
 
     /** Returns whether any value is NaN. */

@@ -3,7 +3,6 @@ package dev.perceptron.internal.score;
 import dev.perceptron.internal.rows.SparseRows;
 import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.learn.KernelType;
-import java.util.List;
 
 /** A kernel between a set of rows and the rows of a tile, in float, with the same bits on every backend. */
 public final class Kernel {
@@ -21,24 +20,25 @@ public final class Kernel {
         this.coef0 = (float) coef0;
         norms = new float[rows.count()];
         for (int row = 0; row < norms.length; row++) {
-            norms[row] = SparseVector.of(rows, row).norm();
+            norms[row] = VectorList.norm(rows.values(), rows.firstValue(row), rows.entries(row));
         }
     }
 
-    /** Leaves in a tile's results the kernel of each of its rows with {@code size} others, from {@code first} on. */
-    public void values(Routines routines, List<SparseVector> others, int first, int size, Tile tile) {
-        tile.dots(routines, others, first, size);
+    /** Leaves in a tile's results the kernel of its rows with some others, from {@code first} on; returns how many. */
+    public int values(Routines routines, VectorList others, int first, Tile tile) {
+        int size = tile.dots(routines, others, first);
         float[] dots = tile.results();
         for (int i = 0; i < size; i++) {
-            int at = Tile.result(i);
+            int at = tile.result(i);
             if (type == KernelType.RBF) {
-                routines.gaussian(gamma, others.get(first + i).norm(), tile.norms(), dots, at, tile.count());
+                routines.kernel().gaussian(gamma, others.get(first + i).norm(), tile.norms(), dots, at, tile.count());
             } else if (type == KernelType.POLY) {
                 for (int r = at; r < at + tile.count(); r++) {
                     dots[r] = polynomial(dots[r]);
                 }
             }
         }
+        return size;
     }
 
     public float norm(int row) {

@@ -1,9 +1,10 @@
 package dev.perceptron.internal.score;
 
 import dev.perceptron.internal.vector.Routines;
+import dev.perceptron.internal.vector.Visits;
 
 /**
- * Separating planes bound to rows: what a learning rule needs, whatever the layout. For one thread.
+ * The scores of one row at a time on some planes: what a learning rule needs, whatever the layout. For one thread.
  *
  * <p>Every decision here is that of the <em>defined</em> score, the sum in double in column order. Subclasses may
  * estimate faster, to within {@link #errorBound}; a decision closer than that is taken again on the defined score.
@@ -12,42 +13,39 @@ public abstract class Scorer {
     /** The number of planes. */
     protected final int count;
 
-    /** The scores of the row last estimated. */
+    /** The current row's estimates. */
     protected final double[] scores;
 
     /** The most that an estimate can be off. */
     protected double errorBound;
 
-    /** Starts with {@code count} planes. */
     protected Scorer(int count) {
         this.count = count;
         scores = new double[count + Routines.PADDING];
     }
 
-    /** Returns the number of planes. */
     public final int count() {
         return count;
     }
 
-    /** Estimates a row's score on every plane. The methods that take a row call this first, except {@link #score}. */
-    public abstract void estimate(int row);
+    /** Makes the row of a visit the current one. Taking the visits in turn lets a scorer work ahead. */
+    public abstract void moveTo(Visits visits, int visit);
 
-    /** Returns the defined score of the row last estimated. */
-    public double definedScore(int row, int plane) {
+    public double definedScore(int plane) {
         return scores[plane];
     }
 
-    /** Returns, for the row last estimated, a score on the same side of {@code threshold} as the defined one. */
-    public final double score(int row, int plane, double threshold) {
+    /** Returns a score on the same side of {@code threshold} as the defined one. */
+    public double score(int plane, double threshold) {
         double estimate = scores[plane];
-        return isClear(Math.abs(estimate - threshold)) ? estimate : definedScore(row, plane);
+        return isClear(Math.abs(estimate - threshold)) ? estimate : definedScore(plane);
     }
 
-    /** Lowers the errorBound, if that is cheaper than a defined score. */
+    /** Lowers the error bound, if that is cheaper than a defined score. */
     protected void tighten() {}
 
     /** Returns whether an estimate is further off a threshold than it can be wrong; a NaN is not. */
-    private boolean isClear(double distance) {
+    protected final boolean isClear(double distance) {
         if (distance > errorBound) {
             return true;
         }
@@ -55,25 +53,20 @@ public abstract class Scorer {
         return distance > errorBound;
     }
 
-    /** Returns the class of a row: by the sign with one plane, else by the highest score. */
-    public final int predict(int row) {
-        estimate(row);
-        if (count == 1) {
-            return score(row, 0, 0) >= 0 ? 1 : 0;
-        }
-        return highest(row, -1);
+    /** Returns the row's class: by the sign with one plane, else by the highest score. */
+    public int predict() {
+        return count > 1 ? highest(-1) : score(0, 0) >= 0 ? 1 : 0;
     }
 
     /** Returns the best other plane if {@code own} does not lead it by more than {@code margin}, else -1. */
-    public final int rival(int row, int own, double margin) {
-        estimate(row);
+    public int rival(int own, double margin) {
         if (leadsClearly(own, margin)) {
             return -1;
         }
-        int rival = highest(row, own);
+        int rival = highest(own);
         double lead = scores[own] - scores[rival];
         if (!isClear(Math.abs(lead - margin) / 2)) {
-            lead = definedScore(row, own) - definedScore(row, rival);
+            lead = definedScore(own) - definedScore(rival);
         }
         return lead <= margin ? rival : -1;
     }
@@ -90,7 +83,7 @@ public abstract class Scorer {
     }
 
     /** Returns the first plane with the highest defined score, leaving out {@code except}. */
-    private int highest(int row, int except) {
+    private int highest(int except) {
         int best = highestAsScored(except);
         if (errorBound == 0) {
             return best;
@@ -99,14 +92,14 @@ public abstract class Scorer {
         boolean contested = false;
         for (int plane = 0; plane < count; plane++) {
             if (plane != best && plane != except && !isClear((top - scores[plane]) / 2)) {
-                scores[plane] = definedScore(row, plane);
+                scores[plane] = definedScore(plane);
                 contested = true;
             }
         }
         if (!contested) {
             return best;
         }
-        scores[best] = definedScore(row, best);
+        scores[best] = definedScore(best);
         return highestAsScored(except);
     }
 

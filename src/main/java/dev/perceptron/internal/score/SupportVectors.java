@@ -6,30 +6,30 @@ import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowSource;
 import dev.perceptron.internal.rows.SparseRows;
 import dev.perceptron.internal.vector.Routines;
-import java.util.ArrayList;
+import dev.perceptron.internal.vector.Visits;
 import java.util.Arrays;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Scores rows against support vectors: the sum in double, in their order, of coefficient times kernel value. */
 public final class SupportVectors {
     private final Learned.Dual learned;
     private final Kernel kernel;
-    private final List<SparseVector> vectors = new ArrayList<>();
+    private final VectorList vectors = new VectorList();
 
     public SupportVectors(Learned.Dual learned, Kernel kernel) {
         this.learned = learned;
         this.kernel = kernel;
         for (int row = 0; row < learned.vectors().count(); row++) {
-            vectors.add(SparseVector.of(learned.vectors(), row));
+            vectors.add(learned.vectors(), row);
         }
     }
 
-    /** Returns a scorer for scaled rows, which is fastest if they are taken in order. */
+    /** Returns a scorer for scaled rows, which is fastest if the visits are taken in turn. */
     public Scorer scorer(RowSource rows, Routines routines) {
         return new TileScorer(rows, routines);
     }
 
-    /** Scores a whole tile when its first row is looked at. */
+    /** Scores a whole tile of rows at the first one's visit. */
     private final class TileScorer extends Scorer {
         private final RowSource rows;
         private final Routines routines;
@@ -37,7 +37,8 @@ public final class SupportVectors {
         private final Row buffer = new Row();
 
         private final double[] lanes = new double[count * TILE];
-        private int first = -1;
+        private @Nullable Visits visits;
+        private int first;
 
         TileScorer(RowSource rows, Routines routines) {
             super(learned.bias().length);
@@ -47,12 +48,13 @@ public final class SupportVectors {
         }
 
         @Override
-        public void estimate(int row) {
-            if (first < 0 || row <= first || row >= first + tile.count()) {
-                scoreTile(row);
+        @SuppressWarnings("ReferenceEquality")
+        public void moveTo(Visits next, int visit) {
+            if (next != visits || visit <= first || visit >= first + tile.count()) {
+                scoreTile(next, visit);
             }
             for (int plane = 0; plane < count; plane++) {
-                scores[plane] = lanes[plane * TILE + row - first] + learned.bias()[plane];
+                scores[plane] = lanes[plane * TILE + visit - first] + learned.bias()[plane];
                 if (!Double.isFinite(scores[plane])) {
                     throw new IllegalArgumentException(
                             "the kernel overflows on a row whose values are far larger than any in training");
@@ -60,25 +62,32 @@ public final class SupportVectors {
             }
         }
 
-        private void scoreTile(int from) {
+        private void scoreTile(Visits next, int from) {
+            visits = next;
             first = from;
             tile.clear();
-            for (int row = from; row < Math.min(from + TILE, rows.count()); row++) {
-                rows.read(row, buffer);
+            for (int visit = from; visit < Math.min(from + TILE, next.end); visit++) {
+                rows.read(next.order[visit], buffer);
                 tile.add(buffer);
             }
             Arrays.fill(lanes, 0);
             SparseRows coefficients = learned.coefficients();
-            for (int vector = 0; vector < coefficients.count(); vector++) {
-                if (vector % Tile.BATCH == 0) {
-                    kernel.values(routines, vectors, vector, Math.min(Tile.BATCH, vectors.size() - vector), tile);
+            for (int vector = 0, firstHeld = 0, endHeld = 0; vector < coefficients.count(); vector++) {
+                if (vector == endHeld) {
+                    firstHeld = vector;
+                    endHeld += kernel.values(routines, vectors, vector, tile);
                 }
-                int at = Tile.result(vector % Tile.BATCH);
-                int start = coefficients.firstValue(vector);
-                for (int i = start; i < start + coefficients.entries(vector); i++) {
-                    double coefficient = coefficients.values()[i];
-                    routines.axpy(
-                            coefficient, tile.results(), at, lanes, coefficients.columns()[i] * TILE, tile.count());
+                for (int i = 0; i < coefficients.entries(vector); i++) {
+                    double coefficient = coefficients.values()[coefficients.firstValue(vector) + i];
+                    int plane = coefficients.columns()[coefficients.firstColumn(vector) + i];
+                    routines.dense()
+                            .axpy(
+                                    coefficient,
+                                    tile.results(),
+                                    tile.result(vector - firstHeld),
+                                    lanes,
+                                    plane * TILE,
+                                    tile.count());
                 }
             }
         }

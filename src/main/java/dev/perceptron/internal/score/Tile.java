@@ -1,66 +1,63 @@
 package dev.perceptron.internal.score;
 
+import static dev.perceptron.internal.vector.Routines.GROUP;
 import static dev.perceptron.internal.vector.Routines.LINE;
 import static dev.perceptron.internal.vector.Routines.TILE;
 
 import dev.perceptron.internal.parallel.Workers;
-import dev.perceptron.internal.rows.CacheLines;
+import dev.perceptron.internal.rows.Capacity;
 import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.SparseRows;
+import dev.perceptron.internal.vector.Alignment;
 import dev.perceptron.internal.vector.Routines;
 import java.util.Arrays;
-import java.util.List;
 
 /**
  * Up to {@link Routines#TILE} rows turned on their side, a row to a lane, so that one walk over another row's non-zero
  * values gives its dot product with them all. Only columns in use take room. For one thread at a time.
  */
 public final class Tile {
-    /** The most rows that meet the tile in one call. */
-    public static final int BATCH = 32;
-
     /** An odd number of cache lines, so that one lane's values spread over all sets of the cache as they are written. */
     private static final int STRIDE = TILE + LINE;
 
-    /** From here on a tile outgrows the first-level cache, and alignment and bands pay. */
-    private static final int MANY_COLUMNS = 128;
+    private static final int RESULTS = GROUP * TILE;
 
-    /** The entries that the longest row of a batch has in a band. */
-    private static final int BAND = 48;
-
-    private static final int FIRST_PLACE = CacheLines.FIRST + BATCH * TILE;
-
-    /** Where each column's values start; unused columns share the zeros at the first place. */
+    /** Where each column's values start; unused columns share the zeros at place 0. */
     private final int[] places;
 
     private final float[] norms = new float[TILE];
-    private final int[] cursors = new int[BATCH];
     private int[] used = new int[16];
     private int usedCount;
 
-    /** A batch's results, then the columns. */
-    private float[] values = CacheLines.aligned(room(), false);
+    /** From {@link #first} on, the results and then the columns. */
+    private float[] values = new float[(int) room()];
 
+    private int first;
     private int count;
 
     /** Starts empty. */
     public Tile(int width) {
         places = new int[width];
-        Arrays.fill(places, FIRST_PLACE);
+        Arrays.fill(places, place(0));
     }
 
     /** Returns how many of {@code tiles} tiles of rows like these the heap can spare. A column in use costs all lanes. */
     public static int affordable(int tiles, SparseRows rows) {
         long columns = Math.min(rows.width(), TILE * rows.stored() / Math.max(1, rows.count()));
         // The array grows by doubling, and a huge one takes whole regions of the heap.
-        long floats = rows.width() + 2 * Math.max(CacheLines.HUGE, columns * STRIDE);
-        return Workers.affordable(tiles, (double) Float.BYTES * floats);
+        return Workers.affordable(
+                tiles, Float.BYTES * (rows.width() + 2.0 * Alignment.length(columns * STRIDE, work(columns))));
+    }
+
+    /** A tile is used over and over, so one that outgrows the first-level cache is worth aligning at any price. */
+    private static double work(long columns) {
+        return columns >= 128 ? Double.POSITIVE_INFINITY : 0;
     }
 
     /** Removes the rows. */
     public void clear() {
         for (int i = 0; i < usedCount; i++) {
-            places[used[i]] = FIRST_PLACE;
+            places[used[i]] = place(0);
         }
         Arrays.fill(values, place(1), place(usedCount + 1), 0f);
         usedCount = 0;
@@ -70,22 +67,22 @@ public final class Tile {
     /** Puts a row in the next lane. */
     public void add(Row row) {
         int entries = row.toSparse();
-        add(row.columns(), row.values(), 0, entries, SparseVector.norm(row.values(), 0, entries));
+        add(row.columns(), 0, row.values(), 0, entries, VectorList.norm(row.values(), 0, entries));
     }
 
     /** Puts one of {@code rows}, whose squared length is known, in the next lane. */
     public void add(SparseRows rows, int row, float norm) {
-        add(rows.columns(), rows.values(), rows.firstValue(row), rows.firstValue(row) + rows.entries(row), norm);
+        add(rows.columns(), rows.firstColumn(row), rows.values(), rows.firstValue(row), rows.entries(row), norm);
     }
 
-    private void add(int[] columns, float[] entries, int from, int to, float norm) {
+    private void add(int[] columns, int firstColumn, float[] entries, int firstValue, int size, float norm) {
         int lane = count++;
-        for (int i = from; i < to; i++) {
-            int place = places[columns[i]];
-            if (place == FIRST_PLACE) {
-                place = admit(columns[i]);
+        for (int i = 0; i < size; i++) {
+            int place = places[columns[firstColumn + i]];
+            if (place == place(0)) {
+                place = admit(columns[firstColumn + i]);
             }
-            values[place + lane] = entries[i];
+            values[place + lane] = entries[firstValue + i];
         }
         norms[lane] = norm;
     }
@@ -93,10 +90,8 @@ public final class Tile {
     private int admit(int column) {
         if (usedCount == used.length) {
             used = Arrays.copyOf(used, Math.min(places.length, 2 * usedCount));
-            if (values.length < CacheLines.FIRST + room()) {
-                float[] larger = CacheLines.aligned(room(), used.length >= MANY_COLUMNS && count > 1);
-                System.arraycopy(values, 0, larger, 0, values.length);
-                values = larger;
+            if (values.length < first + room()) {
+                grow();
             }
         }
         used[usedCount++] = column;
@@ -104,12 +99,23 @@ public final class Tile {
         return places[column];
     }
 
-    private long room() {
-        return BATCH * TILE + (used.length + 1L) * STRIDE;
+    private void grow() {
+        float[] larger = new float[Capacity.of(Alignment.length(room(), count > 1 ? work(used.length) : 0))];
+        int shift = Alignment.start(larger.length) - first;
+        System.arraycopy(values, first, larger, first + shift, place(usedCount + 1) - first);
+        for (int column = 0; column < places.length && shift != 0; column++) {
+            places[column] += shift;
+        }
+        values = larger;
+        first += shift;
     }
 
-    private static int place(int number) {
-        return FIRST_PLACE + number * STRIDE;
+    private long room() {
+        return RESULTS + (used.length + 1L) * STRIDE;
+    }
+
+    private int place(int number) {
+        return first + RESULTS + number * STRIDE;
     }
 
     /** Returns the number of rows. */
@@ -118,7 +124,7 @@ public final class Tile {
     }
 
     /** Returns the rows' squared lengths. */
-    public float[] norms() {
+    float[] norms() {
         return norms;
     }
 
@@ -127,36 +133,21 @@ public final class Tile {
         return values;
     }
 
-    /** Returns where the results of row {@code i} of a batch start. */
-    public static int result(int i) {
-        return CacheLines.FIRST + i * TILE;
+    /** Returns where the results of vector number {@code i} of the last {@link #dots} start. */
+    public int result(int i) {
+        return first + i * TILE;
     }
 
-    /**
-     * Finds the dot products of {@code size} other rows, from {@code first} on, with each row here. They cross a large
-     * tile together, one band of columns at a time, so that the band comes from the first-level cache.
-     */
-    public void dots(Routines routines, List<SparseVector> others, int first, int size) {
-        SparseVector longest = others.get(first);
-        for (int i = 0; i < size; i++) {
-            SparseVector other = others.get(first + i);
-            longest = other.entries() > longest.entries() ? other : longest;
-            cursors[i] = other.from();
+    /** Finds the dot products of each row here with a vector, or with the group that it starts; returns their number. */
+    int dots(Routines routines, VectorList others, int index) {
+        VectorList.Group group = routines.lanes() > 1 ? others.groupAt(index) : null;
+        if (group != null) {
+            routines.kernel().groupDots(group.columns(), group.values(), places, values, count, result(0));
+            return GROUP;
         }
-        Arrays.fill(values, result(0), result(size), 0f);
-        if (usedCount >= MANY_COLUMNS && count > LINE && size > 1) {
-            for (int entry = longest.from() + BAND; entry < longest.to() - BAND / 2; entry += BAND) {
-                advance(routines, others, first, size, longest.columns()[entry]);
-            }
-        }
-        advance(routines, others, first, size, Integer.MAX_VALUE);
-    }
-
-    private void advance(Routines routines, List<SparseVector> others, int first, int size, int limit) {
-        for (int i = 0; i < size; i++) {
-            SparseVector other = others.get(first + i);
-            cursors[i] = routines.tileDots(
-                    other.columns(), other.values(), cursors[i], other.to(), limit, places, values, count, result(i));
-        }
+        VectorList.Vector other = others.get(index);
+        routines.kernel()
+                .tileDots(other.columns(), other.values(), 0, other.columns().length, places, values, count, result(0));
+        return 1;
     }
 }

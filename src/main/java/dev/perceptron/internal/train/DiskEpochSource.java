@@ -6,6 +6,7 @@ import dev.perceptron.internal.rows.DiskExamples;
 import dev.perceptron.internal.rows.DiskRowStore;
 import dev.perceptron.internal.rows.Layouts;
 import dev.perceptron.internal.rows.MemoryRowStore;
+import dev.perceptron.internal.rows.RowSource;
 import dev.perceptron.internal.rows.Rows;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -25,6 +26,8 @@ public final class DiskEpochSource implements EpochSource {
     private final Layout asked;
     private final Layout layout;
     private final int windowRows;
+    private final int run;
+    private final int threads;
     private final MemoryRowStore loaded = new MemoryRowStore();
 
     public DiskEpochSource(DiskExamples data, ModelSpec spec) {
@@ -37,6 +40,15 @@ public final class DiskEpochSource implements EpochSource {
         }
         classWeights = spec.settings().balanced() ? Targets.balanced(rowsPerClass) : new float[0];
         asked = spec.settings().layout();
+        threads = spec.settings().threadLimit();
+        run = Shuffle.runFor(
+                RowSource.of(count(), data.columns().width(), (row, into) -> {
+                    loaded.clear();
+                    store.load(row, row + 1, loaded);
+                    loaded.rows(0).read(0, into);
+                }),
+                spec.classes().size());
+        loaded.clear();
         store.load(0, store.endOfRun(0, 1024, WINDOW_BYTES / 8), loaded);
         Rows first = arranged();
         layout = first.layout();
@@ -69,11 +81,12 @@ public final class DiskEpochSource implements EpochSource {
     }
 
     @Override
-    public void shuffled(Shuffle shuffle, Consumer<RowWindow> action) {
+    public void shuffled(long seed, int epoch, Consumer<RowWindow> action) {
+        Shuffle shuffle = new Shuffle(count(), run, seed, epoch);
         int[] order = new int[Math.max(1, windowRows / shuffle.windowRows()) * shuffle.windowRows()];
-        int[] runs = new int[order.length];
+
         for (int first = 0; first < count(); ) {
-            int drawn = shuffle.next(runs, order);
+            int drawn = shuffle.next(order, new int[0]);
             // Very long rows come in fewer at a time than the shuffle's window holds.
             for (int from = 0; from < drawn; from += windowRows) {
                 action.accept(window(load(order, from, Math.min(drawn, from + windowRows)), first + from));
@@ -100,7 +113,7 @@ public final class DiskEpochSource implements EpochSource {
     }
 
     private Rows arranged() {
-        return Layouts.arrange(loaded.rows(scaling.width()).map(scaling.width(), scaling::apply), asked);
+        return Layouts.arrange(loaded.rows(scaling.width()).map(scaling.width(), scaling::apply), asked, threads);
     }
 
     private RowWindow window(int[] order, int first) {
@@ -110,6 +123,6 @@ public final class DiskEpochSource implements EpochSource {
         for (int row = 0; row < weights.length; row++) {
             weights[row] = classWeights[labels[row]];
         }
-        return new RowWindow(arranged(), new Targets(labels, weights), order, first, new int[0]);
+        return new RowWindow(arranged(), new Targets(labels, weights), order, first);
     }
 }

@@ -15,6 +15,6 @@ public sealed interface EpochSource permits MemoryEpochSource, DiskEpochSource {
     /** Hands over every row once, in the data's order. */
     void inOrder(Consumer<RowWindow> action);
 
-    /** Hands over every row once, in a shuffle's order. */
-    void shuffled(Shuffle shuffle, Consumer<RowWindow> action);
+    /** Hands over every row once, in the random order of an epoch. */
+    void shuffled(long seed, int epoch, Consumer<RowWindow> action);
 }

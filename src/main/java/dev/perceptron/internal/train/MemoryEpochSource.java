@@ -1,23 +1,29 @@
 package dev.perceptron.internal.train;
 
 import dev.perceptron.data.Layout;
+import dev.perceptron.internal.rows.DenseRows;
 import dev.perceptron.internal.rows.MemoryExamples;
+import java.util.Arrays;
 import java.util.function.Consumer;
 
 /** Members of a data set, as one window. */
 public final class MemoryEpochSource implements EpochSource {
     private final RowWindow all;
     private final int[] order;
-    private final int[] runs;
+    private final int run;
 
     public MemoryEpochSource(MemoryExamples data, int[] members, ModelSpec spec) {
-        ModelSpec.Prepared prepared =
-                spec.prepare(data, members, spec.settings().layout(), true);
+        ModelSpec.Prepared prepared = spec.prepare(data, members);
+        if (prepared.rows() instanceof DenseRows dense) {
+            dense.peaks(spec.settings().threadLimit()); // on all threads, before each scorer asks
+        }
         Targets targets =
                 Targets.of(data, members, prepared.places(), prepared.rows().count(), spec);
-        all = new RowWindow(prepared.rows(), targets, prepared.places(), 0, new int[0]);
+        all = new RowWindow(prepared.rows(), targets, prepared.places(), 0);
         order = new int[spec.settings().shuffle() ? members.length : 0];
-        runs = new int[order.length];
+        run = order.length == 0
+                ? 0
+                : Shuffle.runFor(data.rows().select(members), spec.classes().size());
     }
 
     @Override
@@ -41,13 +47,15 @@ public final class MemoryEpochSource implements EpochSource {
     }
 
     @Override
-    public void shuffled(Shuffle shuffle, Consumer<RowWindow> action) {
-        shuffle.next(runs, order);
+    public void shuffled(long seed, int epoch, Consumer<RowWindow> action) {
+        Shuffle shuffle = new Shuffle(count(), run, seed, epoch);
+        int[] runs = new int[2 * shuffle.runs()];
+        shuffle.next(order, runs);
         // Rising members that end at their count are all the rows, in which a position is its own row.
-        for (int i = 0; i < order.length && all.order()[count() - 1] >= count(); i++) {
-            order[i] = all.order()[order[i]];
-            runs[i] = all.order()[runs[i]];
+        if (all.order()[count() - 1] >= count()) {
+            Arrays.setAll(order, i -> all.order()[order[i]]);
+            Arrays.setAll(runs, i -> all.order()[runs[i]]);
         }
-        action.accept(new RowWindow(all.rows(), all.targets(), order, 0, shuffle.hasRuns() ? runs : new int[0]));
+        action.accept(new RowWindow(all.rows(), all.targets(), order, 0, runs.length > 0 ? run : 0, runs));
     }
 }

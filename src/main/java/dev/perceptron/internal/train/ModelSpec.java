@@ -1,7 +1,6 @@
 package dev.perceptron.internal.train;
 
 import dev.perceptron.data.Columns;
-import dev.perceptron.data.Layout;
 import dev.perceptron.internal.features.Scaling;
 import dev.perceptron.internal.rows.Layouts;
 import dev.perceptron.internal.rows.MemoryExamples;
@@ -46,17 +45,18 @@ public record ModelSpec(Columns columns, Classes classes, Scaling scaling, Setti
     @SuppressWarnings("ArrayRecordComponent")
     public record Prepared(Rows rows, int[] places) {}
 
-    /** Uses the data's own rows if scaling allows, as they are at hand unless {@code arranges}; else copies the members. */
-    public Prepared prepare(MemoryExamples data, int[] members, Layout layout, boolean arranges) {
+    /** Lays the members out for training: the data's own rows if scaling allows, else a copy. */
+    public Prepared prepare(MemoryExamples data, int[] members) {
         if (scaling.leavesAlone(data.rows())) {
-            return new Prepared(arranges ? data.layouts().in(layout) : data.rows(), members);
+            return new Prepared(data.layouts().in(settings.layout(), settings.threadLimit()), members);
         }
         RowSource scaled = data.rows().select(members).map(scaling.width(), scaling::apply);
-        return new Prepared(Layouts.arrange(scaled, layout), RowOrder.identity(members.length));
+        return new Prepared(
+                Layouts.arrange(scaled, settings.layout(), settings.threadLimit()), RowOrder.identity(members.length));
     }
 
-    /** Returns the members as a kernel meets them. */
-    public RowSource forKernel(MemoryExamples data, int[] members) {
-        return data.rows().select(members).map(scaling.width(), scaling::applyAndDivide);
+    /** Returns the rows as a kernel meets them. */
+    public RowSource forKernel(MemoryExamples data) {
+        return data.rows().map(scaling.width(), scaling::applyAndDivide);
     }
 }

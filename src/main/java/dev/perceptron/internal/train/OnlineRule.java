@@ -16,33 +16,32 @@ public record OnlineRule<S extends LearningScorer>(boolean joint, int firstClass
     }
 
     @Override
-    public int visit(S scorer, int row, int label, float weight, long visits) {
+    public int visit(S scorer, int label, float weight, long visits) {
         if (joint) {
-            return compete(scorer, row, label, weight, visits);
+            return compete(scorer, label, weight, visits);
         }
-        scorer.estimate(row);
         int mistakes = 0;
         for (int plane = 0; plane < scorer.count(); plane++) {
-            mistakes += separate(scorer, plane, row, label == firstClass + plane ? 1 : -1, weight, visits);
+            mistakes += separate(scorer, plane, label == firstClass + plane ? 1 : -1, weight, visits);
         }
         return mistakes;
     }
 
     /** Two classes: if {@code y (w·x + b) <= 0}, then {@code w += y x} and {@code b += y}. */
-    private int separate(S scorer, int plane, int row, int y, float weight, long visits) {
-        if (y * scorer.score(row, plane, y * margin) <= margin) {
-            scorer.add(row, plane, y * weight, visits);
+    private int separate(S scorer, int plane, int y, float weight, long visits) {
+        if (y * scorer.score(plane, y * margin) <= margin) {
+            scorer.add(plane, y * weight, visits);
             return 1;
         }
         return 0;
     }
 
     /** More classes: unless the true class scores strictly highest, it gains the row and its best rival loses it. */
-    private int compete(S scorer, int row, int label, float weight, long visits) {
-        int rival = scorer.rival(row, label, margin);
+    private int compete(S scorer, int label, float weight, long visits) {
+        int rival = scorer.rival(label, margin);
         if (rival >= 0) {
-            scorer.add(row, label, weight, visits);
-            scorer.add(row, rival, -weight, visits);
+            scorer.add(label, weight, visits);
+            scorer.add(rival, -weight, visits);
             return 1;
         }
         return 0;

@@ -31,19 +31,14 @@ public final class RowOrder {
         return (int) (((random(key, index) >>> 32) * bound) >>> 32);
     }
 
-    /** Returns {@code rows} in a uniformly random order. */
+    /** Returns {@code rows} in a uniformly random order (Fisher and Yates, inside out). */
     static int[] shuffled(int[] rows, long key) {
         int[] order = new int[rows.length];
-        shuffle(rows, 0, rows.length, key, 0, order);
-        return order;
-    }
-
-    /** Writes a stretch of {@code rows} to the same stretch of {@code order}, shuffled (Fisher and Yates, inside out). */
-    static void shuffle(int[] rows, int from, int to, long key, int earlierDraws, int[] order) {
-        for (int i = from; i < to; i++) {
-            int j = from + below(i - from + 1, key, earlierDraws + i);
+        for (int i = 0; i < rows.length; i++) {
+            int j = below(i + 1, key, i);
             order[i] = order[j];
             order[j] = rows[i];
         }
+        return order;
     }
 }

@@ -2,6 +2,7 @@ package dev.perceptron.internal.train;
 
 import dev.perceptron.data.Layout;
 import dev.perceptron.internal.features.Scale;
+import dev.perceptron.internal.parallel.Workers;
 import dev.perceptron.learn.KernelType;
 import dev.perceptron.learn.Multiclass;
 import dev.perceptron.learn.Option;
@@ -171,7 +172,7 @@ public record Settings(
     }
 
     public int threadLimit() {
-        return threads > 0 ? threads : Runtime.getRuntime().availableProcessors();
+        return threads > 0 ? threads : Workers.cores();
     }
 
     public int epochLimit(int rows) {

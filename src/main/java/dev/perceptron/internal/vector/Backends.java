@@ -1,30 +1,29 @@
 package dev.perceptron.internal.vector;
 
 import dev.perceptron.simd.Backend;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Set;
 
 /** Chooses between the scalar and the vector routines. */
 public final class Backends {
-    public static final Routines SCALAR = ScalarRoutines.INSTANCE;
-
-    /** About the scalar multiply-adds that fit in the time the JIT needs to compile the vector routines. */
-    private static final long WARM_UP_COST = 300_000_000;
-
-    private static final AtomicLong WORK_SO_FAR = new AtomicLong();
-
     private Backends() {}
 
     /**
-     * Returns the routines for a job of {@code work} multiply-adds. {@link Backend#AUTO} stays scalar until the jobs of
-     * this process add up to the cost of compiling the vector routines, so it never loses more than that cost.
+     * Returns the routines for a job of {@code work} multiply-adds, which runs some {@code loops}. {@link Backend#AUTO} stays
+     * scalar until such jobs add up to the cost of compiling their vector loops, so it never loses more than that cost.
      */
-    public static Routines routines(Backend backend, double work) {
+    public static Routines routines(Backend backend, double work, Set<WarmUp> loops) {
+        if (backend == Backend.AUTO && WarmUp.isRepaid(loops, work)) {
+            WarmUp.run(loops);
+            return VectorSupport.FASTEST;
+        }
+        return backend == Backend.VECTOR ? fastest(backend) : Routines.SCALAR;
+    }
+
+    /** Returns the routines for work without end. */
+    public static Routines fastest(Backend backend) {
         if (backend == Backend.VECTOR && VectorSupport.OBSTACLE != null) {
             throw new UnsupportedOperationException("the vector backend is unavailable: " + VectorSupport.OBSTACLE);
         }
-        boolean vector = backend == Backend.AUTO
-                ? WORK_SO_FAR.addAndGet((long) Math.min(work, WARM_UP_COST)) >= WARM_UP_COST
-                : backend == Backend.VECTOR;
-        return vector ? WarmUp.awaited() : SCALAR;
+        return backend == Backend.SCALAR ? Routines.SCALAR : VectorSupport.FASTEST;
     }
 }

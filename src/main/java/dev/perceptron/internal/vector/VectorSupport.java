@@ -1,44 +1,51 @@
 package dev.perceptron.internal.vector;
 
-import com.sun.management.HotSpotDiagnosticMXBean;
-import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Decides once whether this JVM runs the Vector API well, and keeps the reason if it does not. */
 public final class VectorSupport {
-    public static final @Nullable String OBSTACLE = findObstacle();
-    static final Routines FASTEST = OBSTACLE == null ? VectorRoutines.create() : ScalarRoutines.INSTANCE;
+    public static final @Nullable String OBSTACLE =
+            ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()
+                    ? "start java with --add-modules jdk.incubator.vector"
+                    : obstacle(VmFlags::get, Runtime.version().feature(), System.getProperty("java.vm.info", ""));
+
+    static final Routines FASTEST = OBSTACLE == null ? Loader.create() : Routines.SCALAR;
 
     private VectorSupport() {}
 
-    private static @Nullable String findObstacle() {
-        if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
-            return "start java with --add-modules jdk.incubator.vector";
+    /** Apart, so that no vector class is loaded unless it can be used. */
+    private static final class Loader {
+        static Routines create() {
+            return new Routines(
+                    "vector " + Lanes.BITS + "-bit",
+                    Lanes.LANES,
+                    new VectorDenseRoutines(),
+                    new VectorPackedRoutines(),
+                    new VectorBlockRoutines(),
+                    new VectorKernelRoutines());
         }
-        if (ModuleLayer.boot().findModule("jdk.management").isEmpty()) {
-            return "add the module jdk.management, which tells whether vectors are fast on this JVM";
-        }
-        try {
-            HotSpotDiagnosticMXBean vm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
-            // Only an optimizing compiler turns vector objects into registers.
-            if (!on(vm, "UseCompiler") || (on(vm, "TieredCompilation") && number(vm, "TieredStopAtLevel") < 4)) {
-                return "run without -Xint and -XX:TieredStopAtLevel, which turn the optimizing compiler off";
-            }
+    }
+
+    /** Only an optimizing compiler turns vector objects into registers; without one they are far slower than scalars. */
+    static @Nullable String obstacle(UnaryOperator<String> flag, int jdk, String vmInfo) {
+        if (flag.apply("MaxVectorSize").isEmpty()) {
+            return "use a HotSpot JVM with the C2 compiler and the module jdk.management";
+        } else if (flag.apply("UseCompiler").equals("false")
+                || (flag.apply("TieredCompilation").equals("true")
+                        && flag.apply("TieredStopAtLevel").matches("[0-3]"))) {
+            return "run without -Xint and -XX:TieredStopAtLevel, which turn the optimizing compiler off";
+        } else if (flag.apply("CompilationMode").equals("quick-only") || vmInfo.contains("emulated-client")) {
+            return "run without -XX:CompilationMode=quick-only and -XX:+NeverActAsServerClassMachine, which turn the optimizing compiler off";
+        } else if (jdk < 25 && flag.apply("UseJVMCICompiler").equals("true")) {
+            return "run with -XX:-UseJVMCICompiler, or on GraalVM 25 or later; Graal's earlier compilers box vectors";
+        } else if (jdk == 17 && !List.of("", "0").contains(flag.apply("UseSVE"))) {
+            return "run with -XX:UseSVE=0, or on a later JDK; 17 has no SVE code for vector casts";
+        } else if (!flag.apply("UseFMA").equals("true") || Integer.parseInt(flag.apply("MaxVectorSize")) < 16) {
             // Without the instruction, fma is emulated with BigDecimal.
-            if (!on(vm, "UseFMA") || number(vm, "MaxVectorSize") < 16) {
-                return "use a CPU and JVM flags that give fused multiply-add and vectors of at least 128 bits";
-            }
-            return null;
-        } catch (IllegalArgumentException notHotSpot) {
-            return "use a HotSpot JVM with the C2 compiler";
+            return "use a CPU and JVM flags that give fused multiply-add and vectors of at least 128 bits";
         }
-    }
-
-    private static boolean on(HotSpotDiagnosticMXBean vm, String flag) {
-        return Boolean.parseBoolean(vm.getVMOption(flag).getValue());
-    }
-
-    private static int number(HotSpotDiagnosticMXBean vm, String flag) {
-        return Integer.parseInt(vm.getVMOption(flag).getValue());
+        return null;
     }
 }

@@ -30,8 +30,8 @@ class ColumnStatisticsTest {
         Rows floats = Fixtures.rows(Dataset.of(x), Layout.FLOATS);
         RowSource mixed =
                 RowSource.of(ROWS, WIDTH, (row, into) -> (row == rowWithFractions ? floats : bytes).read(row, into));
-        ColumnStatistics expected = new ColumnStatistics(floats, WIDTH);
-        ColumnStatistics actual = new ColumnStatistics(mixed, WIDTH);
+        ColumnStatistics expected = ColumnStatistics.of(floats, WIDTH, 1);
+        ColumnStatistics actual = ColumnStatistics.of(mixed, WIDTH, 1);
         for (int column = 0; column < WIDTH; column++) {
             assertEquals(expected.nonZero(column), actual.nonZero(column));
             assertEquals(expected.mean(column), actual.mean(column));

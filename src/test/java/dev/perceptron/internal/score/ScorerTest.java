@@ -1,6 +1,7 @@
 package dev.perceptron.internal.score;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.perceptron.Fixtures;
@@ -10,11 +11,15 @@ import dev.perceptron.internal.features.UpdateScale;
 import dev.perceptron.internal.rows.FloatRows;
 import dev.perceptron.internal.rows.Layouts;
 import dev.perceptron.internal.rows.Rows;
+import dev.perceptron.internal.train.RowOrder;
 import dev.perceptron.internal.vector.Backends;
 import dev.perceptron.internal.vector.Routines;
+import dev.perceptron.internal.vector.Visits;
 import dev.perceptron.simd.Backend;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -23,18 +28,25 @@ class ScorerTest {
     private static final int ROWS = 20;
 
     @ParameterizedTest
-    @CsvSource({"FLOATS, 1", "FLOATS, 7", "BYTES, 1", "BYTES, 7", "SPARSE, 1", "SPARSE, 7"})
+    @CsvSource({"FLOATS, 1", "FLOATS, 7", "FLOATS, 18", "BYTES, 1", "BYTES, 7", "SPARSE, 1", "SPARSE, 7"})
     void estimatesDecideAsTheDefinedScoreDoes(Layout layout, int planes) {
         Random random = new Random(planes);
         for (int trial = 0; trial < 400; trial++) {
-            int width = 16 + random.nextInt(150);
+            int width = 2 + random.nextInt(160);
             float[] x = mirroredRows(width, layout == Layout.BYTES, random);
             Weights weights = cancelling(planes, width, random);
-            Rows rows = Layouts.arrange(new FloatRows(x, ROWS, width), layout);
+            Rows rows = Layouts.arrange(new FloatRows(x, ROWS, width, false), layout, 1);
             for (Backend backend : new Backend[] {Backend.SCALAR, Backend.VECTOR}) {
-                Scorer bound = LinearScorer.of(rows, weights, Backends.routines(backend, 0), ROWS);
-                for (int row = 0; row < ROWS; row++) {
-                    assertEquals(definedClass(x, row, weights), bound.predict(row), backend + ", trial " + trial);
+                Routines routines = Backends.fastest(backend);
+                Visits visits = new Visits(RowOrder.identity(ROWS), new int[ROWS], ROWS);
+                for (Scorer scorer : List.of(
+                        Scorers.predicting(rows, layout != Layout.SPARSE, weights, routines, 1000)
+                                .get(),
+                        Scorers.learning(rows, Trainable.fixed(weights), routines, 1000))) {
+                    for (int row = 0; row < ROWS; row++) {
+                        scorer.moveTo(visits, row);
+                        assertEquals(definedClass(x, row, weights), scorer.predict(), backend + ", trial " + trial);
+                    }
                 }
             }
         }
@@ -54,13 +66,18 @@ class ScorerTest {
                     2,
                     0,
                     r -> layout == Layout.BYTES ? r.nextInt(256) : r.nextGaussian() * Math.exp(3 * r.nextGaussian()));
-            Routines routines = Backends.routines(trial % 2 == 0 ? Backend.VECTOR : Backend.SCALAR, 0);
+            Routines routines = Backends.fastest(trial % 2 == 0 ? Backend.VECTOR : Backend.SCALAR);
             Weights weights = new Weights(planes, width);
             float[] inverses = new float[width];
             Arrays.fill(inverses, random.nextFloat());
             UpdateScale scale = new UpdateScale(trial % 3 == 0 ? null : inverses, 1);
-            LinearScorer scorer = LinearScorer.of(
-                    Fixtures.rows(points.dataset(), layout), weights, UpdateSums.NONE, scale, routines, 1000);
+            LinearScorer scorer = Scorers.learning(
+                    Fixtures.rows(points.dataset(), layout),
+                    new Trainable(weights, UpdateSums.NONE, scale),
+                    routines,
+                    1000);
+            Visits visits = new Visits(
+                    IntStream.range(0, 100).map(visit -> visit % ROWS).toArray(), new int[ROWS], 100);
             double margin = 1000 * random.nextDouble();
             for (int visit = 0; visit < 100; visit++) {
                 int row = visit % ROWS;
@@ -71,13 +88,15 @@ class ScorerTest {
                     defined += (double) points.x()[row][column] * weights.values[column * planes + plane];
                 }
                 defined += weights.bias[plane];
-                scorer.estimate(row);
-                assertEquals(defined, scorer.scores[plane], scorer.errorBound);
+                scorer.moveTo(visits, visit);
+                scorer.score(plane, Double.MAX_VALUE);
+                // A row at the array's end gets no estimate.
+                assertFalse(Math.abs(defined - scorer.scores[plane]) > scorer.errorBound);
                 inexact += defined == scorer.scores[plane] ? 0 : 1;
                 for (double threshold : new double[] {margin, defined, Math.nextDown(defined)}) {
-                    assertEquals(defined <= threshold, scorer.score(row, plane, threshold) <= threshold);
+                    assertEquals(defined <= threshold, scorer.score(plane, threshold) <= threshold);
                 }
-                scorer.add(row, plane, (float) random.nextGaussian(), visit);
+                scorer.add(plane, (float) random.nextGaussian(), visit);
             }
         }
         assertTrue(inexact > 1000, inexact + " estimates were inexact");

@@ -2,14 +2,19 @@ package dev.perceptron.internal.vector;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.perceptron.simd.Backend;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each vector routine against its scalar twin, on awkward lengths and offsets. */
 class RoutinesTest {
@@ -51,8 +56,7 @@ class RoutinesTest {
             Call scalar = new Call(seed, whole);
             Call vector = new Call(seed, whole);
             assertEquals(
-                    routine.apply(Backends.SCALAR, scalar),
-                    routine.apply(Backends.routines(Backend.VECTOR, 0), vector));
+                    routine.apply(Routines.SCALAR, scalar), routine.apply(Backends.fastest(Backend.VECTOR), vector));
             assertArrayEquals(scalar.y, vector.y);
             assertArrayEquals(scalar.z, vector.z);
             assertArrayEquals(scalar.sums, vector.sums);
@@ -68,37 +72,136 @@ class RoutinesTest {
 
     @Test
     void estimates() {
-        compare(true, (r, c) -> r.dot(c.x, c.offset, c.y, 3, c.length));
-        compare(true, (r, c) -> r.dotStreamed(c.x, c.offset, c.y, 3, c.lines()));
-        compare(true, (r, c) -> r.dotPacked(c.words, c.offset, c.lines(), c.y, 3));
-        compare(true, (r, c) -> r.absDot(c.x, c.offset, c.y, c.length));
+        compare(true, (r, c) -> r.dense().dot(c.x, c.offset, c.y, 3, c.length) + 0);
+        compare(true, (r, c) -> r.dense().absDot(c.x, c.offset, c.y, 3, c.length));
+        compare(true, (r, c) -> r.block().absDots(block(c), 0, sizes(c.y), 3));
         compare(true, (r, c) -> {
-            double[] out = new double[ROOM];
-            r.dots(c.x, c.offset, c.lines(), c.y, 3, 160, c.planes, c.sums, out);
-            return Arrays.toString(Arrays.copyOf(out, c.planes));
+            float[] out = new float[ROOM];
+            Block block = block(c);
+            r.block().dots(block, c.offset / 5, c.y, 3, 160, c.planes, out, 7);
+            return IntStream.range(0, c.planes * Block.ROWS)
+                    .filter(i -> i % Block.ROWS >= c.offset / 5 && i % Block.ROWS < block.count)
+                    .mapToObj(i -> out[7 + i] + 0)
+                    .toList();
         });
+    }
+
+    private static float[] sizes(float[] values) {
+        float[] sizes = new float[values.length];
+        for (int i = 0; i < sizes.length; i++) {
+            sizes[i] = Math.abs(values[i]);
+        }
+        return sizes;
+    }
+
+    private static Block block(Call c) {
+        Block block = new Block();
+        block.values = c.x;
+        block.count = Block.SHARING * (1 + c.length % 4);
+        Arrays.setAll(block.offsets, row -> c.offset + 201 * row);
+        Arrays.fill(block.lengths, c.lines());
+        return block;
+    }
+
+    @Test
+    void rowLoopsStopAtTheSameRows() {
+        compare(true, (r, c) -> {
+            Arrays.fill(c.y, 3 + c.length + 1, ROOM, 0);
+            return stops(c, (visits, from) -> r.dense().skipClear(c.x, c.length + 1, c.y, 3, visits, from));
+        });
+        compare(true, (r, c) -> {
+            int[] starts = IntStream.rangeClosed(0, 20)
+                    .map(row -> c.offset + Routines.BLOCK_WORDS * (row * row / 9))
+                    .toArray();
+            return stops(c, (visits, from) -> r.packed().skipClear(c.words, starts, c.y, 3, visits, from));
+        });
+    }
+
+    private static List<String> stops(Call c, BiFunction<Visits, Integer, Integer> skipClear) {
+        Visits visits =
+                new Visits(c.columns, IntStream.range(0, 20).map(row -> row % 3).toArray(), c.columns.length);
+        visits.bias = 2;
+        visits.clearance = 1;
+        List<String> stops = new ArrayList<>();
+        for (int i = 0; (i = skipClear.apply(visits, i)) < visits.end; i++) {
+            stops.add(i + ": " + (visits.estimate + 0));
+        }
+        return stops;
     }
 
     @Test
     void updates() {
-        compareArrays((r, c) -> r.axpy(0.3f, c.x, c.offset, c.y, 3, c.length));
-        compareArrays((r, c) -> r.axpy(0.3, c.x, c.offset, c.sums, 3, c.length));
-        compareArrays((r, c) -> r.axpyPacked(0.3f, c.words, c.offset, c.lines(), c.y, 3));
-        compareArrays((r, c) -> r.scaleTwice(c.x, c.offset, c.y, c.z, 3, c.length));
-        compareArrays((r, c) -> r.raisePeaks(c.x, c.offset, c.y, c.length));
-        compareArrays((r, c) -> r.unpack(c.words, c.offset, c.lines(), c.z, 3));
+        compareArrays((r, c) -> r.dense().axpy(0.3f, c.x, c.offset, c.y, 3, c.length));
+        compareArrays((r, c) -> r.dense().axpy(0.3, c.x, c.offset, c.sums, 3, c.length));
+        compareArrays((r, c) -> r.dense().addScaled(0.3f, c.x, c.offset, c.x, 500, c.y, 3, c.length));
+        compareArrays((r, c) -> r.dense().addScaled(0.3, c.x, c.offset, c.y, 500, c.sums, 3, c.length));
+        compareArrays((r, c) -> r.packed().axpy(0.3f, c.words, c.offset, c.lines(), c.y, 3));
+        compareArrays((r, c) -> r.packed().unpack(c.words, c.offset, c.lines(), c.z, 3));
+        compareArrays((r, c) -> r.block().widen(c.x, c.offset, c.sums, 3, c.length));
+    }
+
+    @Test
+    void maxima() {
+        compare(false, (r, c) -> {
+            int[] peaks = new int[ROOM];
+            r.dense().raisePeaks(c.x, ROOM - c.planes * (c.length + 1), c.length + 1, c.planes, peaks);
+            return Arrays.toString(Arrays.copyOf(peaks, c.length + 1));
+        });
+        compare(false, (r, c) -> {
+            int[] keys = new int[2 * Block.ROWS];
+            r.block().topTwo(c.x, c.y, c.length + 1, 255, keys);
+            return Arrays.toString(keys);
+        });
     }
 
     @Test
     void definedSums() {
         compare(false, (r, c) -> {
             double[] out = new double[ROOM];
-            r.combine(c.columns, 3, c.x, c.offset, c.length, c.y, c.planes, out);
-            return Arrays.toString(Arrays.copyOf(out, c.planes));
+            r.block().combine(c.columns, 3, c.x, c.offset, c.length, c.y, 4 * c.planes - 1, out);
+            return Arrays.toString(Arrays.copyOf(out, 4 * c.planes - 1));
         });
-        int[] places = IntStream.range(0, 20).map(column -> 150 * (column + 1)).toArray();
-        compare(false, (r, c) -> r.tileDots(c.columns, c.x, 0, c.length, c.planes, places, c.y, Routines.TILE, 5));
-        compareArrays((r, c) -> r.gaussian(c.length / 9f, 1, c.x, c.y, c.offset, Routines.TILE));
+        compare(false, (r, c) -> {
+            double[] out = new double[ROOM];
+            r.block()
+                    .combineGroup(
+                            IntStream.range(0, ROOM).mapToDouble(i -> c.x[i]).toArray(),
+                            c.length,
+                            c.y,
+                            c.planes,
+                            out,
+                            100);
+            return IntStream.range(0, 100 * Routines.GROUP)
+                    .filter(i -> i % 100 < c.planes)
+                    .mapToObj(i -> out[i])
+                    .toList();
+        });
+        int[] places = IntStream.range(0, 20).map(column -> 800 + 150 * column).toArray();
+        compareArrays((r, c) -> r.kernel().tileDots(c.columns, c.x, 0, c.length, places, c.y, Routines.TILE, 5));
+        compareArrays((r, c) -> r.kernel()
+                .groupDots(
+                        Arrays.copyOf(c.columns, c.length),
+                        Arrays.copyOf(c.x, Routines.GROUP * c.length),
+                        places,
+                        c.y,
+                        Routines.TILE,
+                        5));
+        compareArrays((r, c) -> r.kernel().gaussian(c.length / 9f, 1, c.x, c.y, c.offset, Routines.TILE));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "17, UseSVE, 1, UseSVE=0",
+        "25, UseSVE, 1,",
+        "21, UseJVMCICompiler, true, GraalVM 25",
+        "25, UseJVMCICompiler, true,",
+        "17, UseFMA, false, fused",
+        "17, MaxVectorSize, '', HotSpot"
+    })
+    void slowJvmsAreDeclinedWithTheReason(int jdk, String flag, String value, String reason) {
+        String obstacle = VectorSupport.obstacle(
+                name -> name.equals(flag) ? value : name.equals("UseSVE") ? "0" : VmFlags.get(name), jdk, "mixed mode");
+        assertTrue(reason == null ? obstacle == null : obstacle.contains(reason), obstacle);
     }
 
     @Test

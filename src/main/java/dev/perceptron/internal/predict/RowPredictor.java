@@ -1,0 +1,90 @@
+package dev.perceptron.internal.predict;
+
+import dev.perceptron.internal.parallel.Pool;
+import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.rows.RowSource;
+import dev.perceptron.internal.score.ColumnMajorScorer;
+import dev.perceptron.internal.score.Learned;
+import dev.perceptron.internal.score.Scorer;
+import dev.perceptron.internal.score.SupportVectors;
+import dev.perceptron.internal.score.Trainable;
+import dev.perceptron.internal.score.Weights;
+import dev.perceptron.internal.train.ModelSpec;
+import dev.perceptron.internal.vector.Routines;
+import dev.perceptron.internal.vector.RowByRowBackend;
+import dev.perceptron.internal.vector.Visits;
+import dev.perceptron.internal.vector.WarmUp;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Scores one raw row at a time, from any thread, without allocating. */
+public final class RowPredictor {
+    /** What one call works with. */
+    private static final class Space {
+        final Row row = new Row();
+        final Visits onlyRow = new Visits(new int[1], new int[0], 1);
+
+        @Nullable
+        Scorer scorer;
+
+        @Nullable
+        Routines routines;
+    }
+
+    private final ModelSpec spec;
+    private final Learned learned;
+    private final double unit;
+    private final @Nullable SupportVectors supportVectors;
+    private final RowByRowBackend backend;
+    private final Pool<Space> pool = new Pool<>(Space::new);
+
+    RowPredictor(TrainedModel model, @Nullable SupportVectors supportVectors) {
+        spec = model.spec();
+        learned = model.learned();
+        unit = model.unit();
+        this.supportVectors = supportVectors;
+        backend = new RowByRowBackend(
+                spec.settings().backend(),
+                Set.of(spec.classes().planes() > 1 ? WarmUp.ENTRIES : WarmUp.ONE_ROW, WarmUp.ROW_BOUND));
+    }
+
+    /** Returns the class of a row, dense if it has no {@code indices}, and writes its scores if there is room for them. */
+    public int predict(int @Nullable [] indices, float[] values, double @Nullable [] scores) {
+        Space own = pool.borrow();
+        if (indices == null) {
+            own.row.setFloats(values, spec.columns().width());
+        } else {
+            own.row.setEntries(indices, values);
+        }
+        Scorer scorer = supportVectors == null ? linear(own) : dual(own, supportVectors);
+        int best = scorer.predict();
+        for (int plane = 0; scores != null && plane < scorer.count(); plane++) {
+            scores[plane] = TrainedModel.inUnits(unit, scorer.definedScore(plane));
+        }
+        pool.giveBack(own);
+        return best;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private Scorer linear(Space own) {
+        Weights weights = ((Learned.Linear) learned).weights();
+        spec.scaling().apply(own.row);
+        Routines routines = backend.routines((long) own.row.size() * weights.planes);
+        if (own.scorer == null || own.routines != routines) {
+            own.scorer = new ColumnMajorScorer(null, Trainable.fixed(weights), routines);
+            own.routines = routines;
+        }
+        ((ColumnMajorScorer) own.scorer).moveTo(own.row);
+        return own.scorer;
+    }
+
+    private Scorer dual(Space own, SupportVectors vectors) {
+        spec.scaling().applyAndDivide(own.row);
+        if (own.scorer == null) {
+            own.scorer = vectors.scorer(
+                    RowSource.of(1, spec.scaling().width(), (row, into) -> into.set(own.row)), Routines.SCALAR);
+        }
+        own.scorer.moveTo(own.onlyRow, 0);
+        return own.scorer;
+    }
+}

@@ -1,0 +1,11 @@
+package dev.perceptron.internal.score;
+
+import dev.perceptron.internal.features.UpdateScale;
+
+/** What a learning scorer changes, and how a row becomes an update. */
+public record Trainable(Weights weights, UpdateSums sums, UpdateScale scale) {
+    /** Returns weights that only predict. */
+    public static Trainable fixed(Weights weights) {
+        return new Trainable(weights, UpdateSums.NONE, UpdateScale.UNIT);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.perceptron.internal.vector;
+
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorShape;
+import jdk.incubator.vector.VectorSpecies;
+
+/**
+ * The vector shapes of this CPU, from 128 to 512 bits. The vector routines keep to these rules:
+ *
+ * <ul>
+ *   <li>No method takes or returns a vector: one that crosses a call that is not inlined gets boxed.
+ *   <li>The receiver of an addition or a product, and any sum that a loop carries, is cast to its exact class. Else the
+ *       compiler guesses the class from other calls, and once two species are in use that boxes vectors at random.
+ *   <li>Tails are scalar, or rows are padded, because masked loads are slow on JDK 17.
+ *   <li>No sum is carried by two nested loops, which also boxes it.
+ *   <li>A call with nothing to do touches no vector, which keeps the warm-up cheap.
+ * </ul>
+ */
+final class Lanes {
+    static final int BITS = Math.min(512, FloatVector.SPECIES_PREFERRED.vectorBitSize());
+    static final VectorSpecies<Float> FLOATS = VectorSpecies.of(float.class, VectorShape.forBitSize(BITS));
+    static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
+    static final VectorSpecies<Double> DOUBLES = FLOATS.withLanes(double.class);
+
+    /** As many floats as {@link #DOUBLES} has lanes. */
+    static final VectorSpecies<Float> HALF = FLOATS.withShape(VectorShape.forBitSize(BITS / 2));
+
+    static final Class<? extends FloatVector> FLOAT_VECTOR =
+            FloatVector.zero(FLOATS).getClass();
+    static final Class<? extends DoubleVector> DOUBLE_VECTOR =
+            DoubleVector.zero(DOUBLES).getClass();
+
+    static final int LANES = FLOATS.length();
+    static final int WIDE_LANES = DOUBLES.length();
+
+    /** AVX-512 and NEON have 32 vector registers, and AVX2 has 16. */
+    static final boolean MANY_REGISTERS =
+            BITS == 512 || System.getProperty("os.arch").equals("aarch64");
+
+    /**
+     * On JDK 17 {@code reduceLanes} adds floats one by one, and each shuffle checks its indices. Lanes are summed fastest by
+     * storing the vector, and adding its quarters in this species.
+     */
+    static final VectorSpecies<Float> FOUR = FloatVector.SPECIES_128;
+
+    static final Class<? extends FloatVector> FOUR_VECTOR =
+            FloatVector.zero(FOUR).getClass();
+    static final Class<? extends FloatVector> HALF_VECTOR =
+            FloatVector.zero(HALF).getClass();
+
+    private Lanes() {}
+}

@@ -1,0 +1,183 @@
+package dev.perceptron.internal.vector;
+
+import static dev.perceptron.internal.vector.Lanes.DOUBLES;
+import static dev.perceptron.internal.vector.Lanes.FLOATS;
+import static dev.perceptron.internal.vector.Lanes.FLOAT_VECTOR;
+import static dev.perceptron.internal.vector.Lanes.FOUR;
+import static dev.perceptron.internal.vector.Lanes.FOUR_VECTOR;
+import static dev.perceptron.internal.vector.Lanes.HALF;
+import static dev.perceptron.internal.vector.Lanes.HALF_VECTOR;
+import static dev.perceptron.internal.vector.Lanes.INTS;
+import static dev.perceptron.internal.vector.Lanes.LANES;
+import static dev.perceptron.internal.vector.Lanes.WIDE_LANES;
+import static jdk.incubator.vector.FloatVector.fromArray;
+import static jdk.incubator.vector.FloatVector.zero;
+import static jdk.incubator.vector.VectorOperators.ADD;
+import static jdk.incubator.vector.VectorOperators.F2D;
+
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+
+@SuppressWarnings("serial")
+final class VectorDenseRoutines extends DenseRoutines {
+
+    @Override
+    public float dot(float[] x, int xOffset, float[] y, int yOffset, int length) {
+        if (length < LANES) {
+            return super.dot(x, xOffset, y, yOffset, length);
+        }
+        FloatVector a = FLOAT_VECTOR.cast(fromArray(FLOATS, x, xOffset)).mul(fromArray(FLOATS, y, yOffset));
+        int i = LANES;
+        if (length >= 5 * LANES) {
+            // Four sums hide the four-cycle latency of a fused multiply-add.
+            FloatVector b = zero(FLOATS), c = b, d = b;
+            for (; i <= length - 4 * LANES; i += 4 * LANES) {
+                a = fromArray(FLOATS, x, xOffset + i).fma(fromArray(FLOATS, y, yOffset + i), a);
+                b = fromArray(FLOATS, x, xOffset + i + LANES).fma(fromArray(FLOATS, y, yOffset + i + LANES), b);
+                c = fromArray(FLOATS, x, xOffset + i + 2 * LANES).fma(fromArray(FLOATS, y, yOffset + i + 2 * LANES), c);
+                d = fromArray(FLOATS, x, xOffset + i + 3 * LANES).fma(fromArray(FLOATS, y, yOffset + i + 3 * LANES), d);
+            }
+            a = FLOAT_VECTOR.cast(a).add(b).add(FLOAT_VECTOR.cast(c).add(d));
+        }
+        for (; i <= length - LANES; i += LANES) {
+            a = fromArray(FLOATS, x, xOffset + i).fma(fromArray(FLOATS, y, yOffset + i), a);
+        }
+        float sum = FLOAT_VECTOR.cast(a).reduceLanes(ADD);
+
+        return i == length ? sum : sum + super.dot(x, xOffset + i, y, yOffset + i, length - i);
+    }
+
+    @Override
+    public float absDot(float[] x, int xOffset, float[] y, int yOffset, int length) {
+
+        if (length < LANES) {
+            return super.absDot(x, xOffset, y, yOffset, length);
+        }
+        FloatVector sum = zero(FLOATS);
+        int i = 0;
+        for (; i <= length - LANES; i += LANES) {
+            sum = FLOAT_VECTOR
+                    .cast(fromArray(FLOATS, x, xOffset + i))
+                    .mul(fromArray(FLOATS, y, yOffset + i))
+                    .abs()
+                    .add(sum);
+        }
+        return FLOAT_VECTOR.cast(sum).reduceLanes(ADD) + super.absDot(x, xOffset + i, y, yOffset + i, length - i);
+    }
+
+    /** A row's last vector runs on into the next row, and meets zeros. The array's last rows cannot, and get no estimate. */
+    @Override
+    public int skipClear(float[] x, int width, float[] w, int wOffset, Visits visits, int from) {
+        int[] order = visits.order;
+        float[] lanes = visits.lanes;
+        int last = x.length - ((width + LANES - 1) & -LANES);
+        for (int i = from; i < visits.end; i++) {
+            int offset = order[i] * width;
+            float dot = Float.NaN;
+            if (offset <= last) {
+                // One sum will do: an addition waits half as long as a fused one, and the next row's overlap it.
+                FloatVector sum = zero(FLOATS);
+                for (int j = 0; j < width; j += LANES) {
+                    sum = FLOAT_VECTOR
+                            .cast(fromArray(FLOATS, x, offset + j))
+                            .mul(fromArray(FLOATS, w, wOffset + j))
+                            .add(sum);
+                }
+                FLOAT_VECTOR.cast(sum).intoArray(lanes, 0);
+                FloatVector four = FOUR_VECTOR.cast(fromArray(FOUR, lanes, 0));
+                four = LANES > 4 ? four.add(fromArray(FOUR, lanes, 4)) : four;
+                four = LANES > 8
+                        ? four.add(FOUR_VECTOR.cast(fromArray(FOUR, lanes, 8)).add(fromArray(FOUR, lanes, 12)))
+                        : four;
+
+                dot = four.reduceLanes(ADD);
+            }
+            if (!visits.isClear(order[i], dot)) {
+                visits.estimate = dot;
+                return i;
+            }
+        }
+        return visits.end;
+    }
+
+    @Override
+    public void axpy(float a, float[] x, int xOffset, float[] y, int yOffset, int length) {
+        int i = 0;
+        for (; i <= length - LANES; i += LANES) {
+            FLOAT_VECTOR
+                    .cast(fromArray(FLOATS, x, xOffset + i))
+                    .mul(a)
+                    .add(fromArray(FLOATS, y, yOffset + i))
+                    .intoArray(y, yOffset + i);
+        }
+        for (; i < length; i++) {
+            y[yOffset + i] += a * x[xOffset + i];
+        }
+    }
+
+    @Override
+    public void axpy(double a, float[] x, int xOffset, double[] y, int yOffset, int length) {
+        int i = 0;
+        for (; i <= length - WIDE_LANES; i += WIDE_LANES) {
+            DoubleVector sum = DoubleVector.fromArray(DOUBLES, y, yOffset + i);
+            ((DoubleVector) fromArray(HALF, x, xOffset + i).convertShape(F2D, DOUBLES, 0))
+                    .mul(a)
+                    .add(sum)
+                    .intoArray(y, yOffset + i);
+        }
+        for (; i < length; i++) {
+            y[yOffset + i] += a * x[xOffset + i];
+        }
+    }
+
+    @Override
+    public void addScaled(float a, float[] x, int xOffset, float[] s, int sOffset, float[] y, int yOffset, int length) {
+        int i = 0;
+        for (; i <= length - LANES; i += LANES) {
+            FloatVector scale = FLOAT_VECTOR.cast(fromArray(FLOATS, s, sOffset + i));
+            FLOAT_VECTOR
+                    .cast(fromArray(FLOATS, x, xOffset + i))
+                    .mul(scale)
+                    .mul(scale)
+                    .mul(a)
+                    .add(fromArray(FLOATS, y, yOffset + i))
+                    .intoArray(y, yOffset + i);
+        }
+        super.addScaled(a, x, xOffset + i, s, sOffset + i, y, yOffset + i, length - i);
+    }
+
+    @Override
+    public void addScaled(
+            double a, float[] x, int xOffset, float[] s, int sOffset, double[] y, int yOffset, int length) {
+        int i = 0;
+        for (; i <= length - WIDE_LANES; i += WIDE_LANES) {
+            FloatVector scale = HALF_VECTOR.cast(fromArray(HALF, s, sOffset + i));
+            ((DoubleVector) HALF_VECTOR
+                            .cast(fromArray(HALF, x, xOffset + i))
+                            .mul(scale)
+                            .mul(scale)
+                            .convertShape(F2D, DOUBLES, 0))
+                    .mul(a)
+                    .add(DoubleVector.fromArray(DOUBLES, y, yOffset + i))
+                    .intoArray(y, yOffset + i);
+        }
+        super.addScaled(a, x, xOffset + i, s, sOffset + i, y, yOffset + i, length - i);
+    }
+
+    /** Runs on into the next row as {@link #skipClear} does, so {@code peaks} needs a line to spare. */
+    @Override
+    public void raisePeaks(float[] x, int xOffset, int width, int rows, int[] peaks) {
+        int row = 0;
+        for (int at = xOffset; row < rows && at <= x.length - width - LANES; row++, at += width) {
+            for (int i = 0; i < width; i += LANES) {
+                fromArray(FLOATS, x, at + i)
+                        .reinterpretAsInts()
+                        .and(Integer.MAX_VALUE)
+                        .max(IntVector.fromArray(INTS, peaks, i))
+                        .intoArray(peaks, i);
+            }
+        }
+        super.raisePeaks(x, xOffset + row * width, width, rows - row, peaks);
+    }
+}

@@ -1,0 +1,199 @@
+package dev.perceptron.internal.vector;
+
+import static dev.perceptron.internal.vector.Lanes.FLOATS;
+import static dev.perceptron.internal.vector.Lanes.FLOAT_VECTOR;
+import static dev.perceptron.internal.vector.Lanes.LANES;
+import static dev.perceptron.internal.vector.Lanes.MANY_REGISTERS;
+import static dev.perceptron.internal.vector.Routines.GROUP;
+import static dev.perceptron.internal.vector.Routines.TILE;
+import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromArray;
+import static jdk.incubator.vector.FloatVector.zero;
+import static jdk.incubator.vector.VectorOperators.LSHL;
+
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+
+@SuppressWarnings("serial")
+final class VectorKernelRoutines extends KernelRoutines {
+    @Override
+    public void tileDots(
+            int[] columns, float[] values, int from, int to, int[] places, float[] tile, int rows, int sums) {
+        for (int r = 0; r < rows; r += 8 * LANES) {
+            FloatVector zero = zero(FLOATS),
+                    a = zero,
+                    b = zero,
+                    c = zero,
+                    d = zero,
+                    e = zero,
+                    f = zero,
+                    g = zero,
+                    h = zero;
+            for (int i = from; i < to; i++) {
+                FloatVector value = FLOAT_VECTOR.cast(broadcast(FLOATS, values[i]));
+                int at = places[columns[i]] + r;
+                a = FLOAT_VECTOR.cast(fromArray(FLOATS, tile, at)).mul(value).add(a);
+                b = FLOAT_VECTOR
+                        .cast(fromArray(FLOATS, tile, at + LANES))
+                        .mul(value)
+                        .add(b);
+                c = FLOAT_VECTOR
+                        .cast(fromArray(FLOATS, tile, at + 2 * LANES))
+                        .mul(value)
+                        .add(c);
+                d = FLOAT_VECTOR
+                        .cast(fromArray(FLOATS, tile, at + 3 * LANES))
+                        .mul(value)
+                        .add(d);
+                e = FLOAT_VECTOR
+                        .cast(fromArray(FLOATS, tile, at + 4 * LANES))
+                        .mul(value)
+                        .add(e);
+                f = FLOAT_VECTOR
+                        .cast(fromArray(FLOATS, tile, at + 5 * LANES))
+                        .mul(value)
+                        .add(f);
+                g = FLOAT_VECTOR
+                        .cast(fromArray(FLOATS, tile, at + 6 * LANES))
+                        .mul(value)
+                        .add(g);
+                h = FLOAT_VECTOR
+                        .cast(fromArray(FLOATS, tile, at + 7 * LANES))
+                        .mul(value)
+                        .add(h);
+            }
+            FLOAT_VECTOR.cast(a).intoArray(tile, sums + r);
+            FLOAT_VECTOR.cast(b).intoArray(tile, sums + r + LANES);
+            FLOAT_VECTOR.cast(c).intoArray(tile, sums + r + 2 * LANES);
+            FLOAT_VECTOR.cast(d).intoArray(tile, sums + r + 3 * LANES);
+            FLOAT_VECTOR.cast(e).intoArray(tile, sums + r + 4 * LANES);
+            FLOAT_VECTOR.cast(f).intoArray(tile, sums + r + 5 * LANES);
+            FLOAT_VECTOR.cast(g).intoArray(tile, sums + r + 6 * LANES);
+            FLOAT_VECTOR.cast(h).intoArray(tile, sums + r + 7 * LANES);
+        }
+    }
+
+    /** Six vectors against two or four vectors of rows, as the registers allow. */
+    @Override
+    public void groupDots(int[] columns, float[] values, int[] places, float[] tile, int rows, int sums) {
+        for (int r = 0; r < rows; r += (MANY_REGISTERS ? 4 : 2) * LANES) {
+            FloatVector zero = zero(FLOATS);
+            FloatVector a0 = zero, b0 = zero, c0 = zero, d0 = zero, e0 = zero, f0 = zero;
+            FloatVector a1 = zero, b1 = zero, c1 = zero, d1 = zero, e1 = zero, f1 = zero;
+            FloatVector a2 = zero, b2 = zero, c2 = zero, d2 = zero, e2 = zero, f2 = zero;
+            FloatVector a3 = zero, b3 = zero, c3 = zero, d3 = zero, e3 = zero, f3 = zero;
+            for (int i = 0; i < columns.length; i++) {
+                int at = places[columns[i]] + r;
+                FloatVector x0 = FLOAT_VECTOR.cast(fromArray(FLOATS, tile, at)),
+                        x1 = FLOAT_VECTOR.cast(fromArray(FLOATS, tile, at + LANES));
+                FloatVector x2 = MANY_REGISTERS ? FLOAT_VECTOR.cast(fromArray(FLOATS, tile, at + 2 * LANES)) : zero;
+                FloatVector x3 = MANY_REGISTERS ? FLOAT_VECTOR.cast(fromArray(FLOATS, tile, at + 3 * LANES)) : zero;
+                FloatVector a = FLOAT_VECTOR.cast(broadcast(FLOATS, values[GROUP * i]));
+                a0 = FLOAT_VECTOR.cast(a0).add(a.mul(x0));
+                a1 = FLOAT_VECTOR.cast(a1).add(a.mul(x1));
+                if (MANY_REGISTERS) {
+                    a2 = FLOAT_VECTOR.cast(a2).add(a.mul(x2));
+                    a3 = FLOAT_VECTOR.cast(a3).add(a.mul(x3));
+                }
+                FloatVector b = FLOAT_VECTOR.cast(broadcast(FLOATS, values[GROUP * i + 1]));
+                b0 = FLOAT_VECTOR.cast(b0).add(b.mul(x0));
+                b1 = FLOAT_VECTOR.cast(b1).add(b.mul(x1));
+                if (MANY_REGISTERS) {
+                    b2 = FLOAT_VECTOR.cast(b2).add(b.mul(x2));
+                    b3 = FLOAT_VECTOR.cast(b3).add(b.mul(x3));
+                }
+                FloatVector c = FLOAT_VECTOR.cast(broadcast(FLOATS, values[GROUP * i + 2]));
+                c0 = FLOAT_VECTOR.cast(c0).add(c.mul(x0));
+                c1 = FLOAT_VECTOR.cast(c1).add(c.mul(x1));
+                if (MANY_REGISTERS) {
+                    c2 = FLOAT_VECTOR.cast(c2).add(c.mul(x2));
+                    c3 = FLOAT_VECTOR.cast(c3).add(c.mul(x3));
+                }
+                FloatVector d = FLOAT_VECTOR.cast(broadcast(FLOATS, values[GROUP * i + 3]));
+                d0 = FLOAT_VECTOR.cast(d0).add(d.mul(x0));
+                d1 = FLOAT_VECTOR.cast(d1).add(d.mul(x1));
+                if (MANY_REGISTERS) {
+                    d2 = FLOAT_VECTOR.cast(d2).add(d.mul(x2));
+                    d3 = FLOAT_VECTOR.cast(d3).add(d.mul(x3));
+                }
+                FloatVector e = FLOAT_VECTOR.cast(broadcast(FLOATS, values[GROUP * i + 4]));
+                e0 = FLOAT_VECTOR.cast(e0).add(e.mul(x0));
+                e1 = FLOAT_VECTOR.cast(e1).add(e.mul(x1));
+                if (MANY_REGISTERS) {
+                    e2 = FLOAT_VECTOR.cast(e2).add(e.mul(x2));
+                    e3 = FLOAT_VECTOR.cast(e3).add(e.mul(x3));
+                }
+                FloatVector f = FLOAT_VECTOR.cast(broadcast(FLOATS, values[GROUP * i + 5]));
+                f0 = FLOAT_VECTOR.cast(f0).add(f.mul(x0));
+                f1 = FLOAT_VECTOR.cast(f1).add(f.mul(x1));
+                if (MANY_REGISTERS) {
+                    f2 = FLOAT_VECTOR.cast(f2).add(f.mul(x2));
+                    f3 = FLOAT_VECTOR.cast(f3).add(f.mul(x3));
+                }
+            }
+            int at = sums + r;
+            FLOAT_VECTOR.cast(a0).intoArray(tile, at);
+            FLOAT_VECTOR.cast(b0).intoArray(tile, at + TILE);
+            FLOAT_VECTOR.cast(c0).intoArray(tile, at + 2 * TILE);
+            FLOAT_VECTOR.cast(d0).intoArray(tile, at + 3 * TILE);
+            FLOAT_VECTOR.cast(e0).intoArray(tile, at + 4 * TILE);
+            FLOAT_VECTOR.cast(f0).intoArray(tile, at + 5 * TILE);
+            at += LANES;
+            FLOAT_VECTOR.cast(a1).intoArray(tile, at);
+            FLOAT_VECTOR.cast(b1).intoArray(tile, at + TILE);
+            FLOAT_VECTOR.cast(c1).intoArray(tile, at + 2 * TILE);
+            FLOAT_VECTOR.cast(d1).intoArray(tile, at + 3 * TILE);
+            FLOAT_VECTOR.cast(e1).intoArray(tile, at + 4 * TILE);
+            FLOAT_VECTOR.cast(f1).intoArray(tile, at + 5 * TILE);
+            if (MANY_REGISTERS) {
+                at += LANES;
+                FLOAT_VECTOR.cast(a2).intoArray(tile, at);
+                FLOAT_VECTOR.cast(b2).intoArray(tile, at + TILE);
+                FLOAT_VECTOR.cast(c2).intoArray(tile, at + 2 * TILE);
+                FLOAT_VECTOR.cast(d2).intoArray(tile, at + 3 * TILE);
+                FLOAT_VECTOR.cast(e2).intoArray(tile, at + 4 * TILE);
+                FLOAT_VECTOR.cast(f2).intoArray(tile, at + 5 * TILE);
+                at += LANES;
+                FLOAT_VECTOR.cast(a3).intoArray(tile, at);
+                FLOAT_VECTOR.cast(b3).intoArray(tile, at + TILE);
+                FLOAT_VECTOR.cast(c3).intoArray(tile, at + 2 * TILE);
+                FLOAT_VECTOR.cast(d3).intoArray(tile, at + 3 * TILE);
+                FLOAT_VECTOR.cast(e3).intoArray(tile, at + 4 * TILE);
+                FLOAT_VECTOR.cast(f3).intoArray(tile, at + 5 * TILE);
+            }
+        }
+    }
+
+    /** {@link Exp#of}, operation for operation. */
+    @Override
+    public void gaussian(float gamma, float norm, float[] norms, float[] dots, int offset, int rows) {
+
+        if (rows == 0) {
+            return;
+        }
+        FloatVector one = broadcast(FLOATS, 1f);
+        FloatVector floor = broadcast(FLOATS, Exp.FLOOR);
+        FloatVector log2e = broadcast(FLOATS, Exp.LOG2_E);
+        FloatVector rounder = broadcast(FLOATS, Exp.ROUNDER);
+        FloatVector ln2High = broadcast(FLOATS, Exp.LN2_HIGH);
+        FloatVector ln2Low = broadcast(FLOATS, Exp.LN2_LOW);
+        FloatVector c2 = broadcast(FLOATS, Exp.C2);
+        FloatVector c3 = broadcast(FLOATS, Exp.C3);
+        FloatVector c4 = broadcast(FLOATS, Exp.C4);
+        FloatVector c5 = broadcast(FLOATS, Exp.C5);
+        FloatVector c6 = broadcast(FLOATS, Exp.C6);
+        for (int i = 0; i < rows; i += LANES) {
+            FloatVector dot = FLOAT_VECTOR.cast(fromArray(FLOATS, dots, offset + i));
+            FloatVector distance =
+                    FLOAT_VECTOR.cast(fromArray(FLOATS, norms, i)).add(norm).sub(dot.add(dot));
+            FloatVector x = distance.mul(-gamma).min(zero(FLOATS)).max(floor);
+            FloatVector shifted = x.mul(log2e).add(rounder);
+            FloatVector n = shifted.sub(rounder);
+            FloatVector r = x.sub(n.mul(ln2High)).sub(n.mul(ln2Low));
+            FloatVector series = r.mul(c6).add(c5).mul(r).add(c4).mul(r).add(c3);
+            series = series.mul(r).add(c2).mul(r).add(one).mul(r).add(one);
+            IntVector power = shifted.reinterpretAsInts().add(127).lanewise(LSHL, 23);
+            series.mul(power.reinterpretAsFloats()).intoArray(dots, offset + i);
+        }
+    }
+}

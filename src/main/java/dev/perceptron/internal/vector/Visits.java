@@ -1,0 +1,43 @@
+package dev.perceptron.internal.vector;
+
+/** Rows to be scored one after the other. In two-class training, it also says when a row needs no closer look. */
+public final class Visits {
+    /** The rows, in the order of their visits. */
+    public final int[] order;
+
+    /** Each row's class. In prediction any will do. */
+    public final int[] labels;
+
+    /** The visits up to here may be looked at ahead of their turn. */
+    public int end;
+
+    /** The class on the positive side of the plane. */
+    public int positive;
+
+    public float bias;
+
+    /** A row is clearly right if its estimate is further than this on its own side. */
+    public float clearance;
+
+    /** The estimate, without the bias, of the row at which a routine stopped; NaN if it made none. */
+    public float estimate;
+
+    /** Working space for summing a vector's lanes. */
+    final float[] lanes = new float[Routines.LINE];
+
+    public Visits(int[] order, int[] labels, int end) {
+        this.order = order;
+        this.labels = labels;
+        this.end = end;
+    }
+
+    /** Returns 1 for a row of the positive class, else -1. A branch here would be unpredictable. */
+    public float sign(int row) {
+        return (((labels[row] ^ positive) - 1) >>> 31) * 2 - 1;
+    }
+
+    /** Returns whether a row with this dot product is clearly right. */
+    boolean isClear(int row, float dot) {
+        return (dot + bias) * sign(row) > clearance;
+    }
+}

@@ -1,0 +1,22 @@
+package dev.perceptron.internal.vector;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
+
+/** What HotSpot says of itself. Asking takes 40 ms the first time. */
+final class VmFlags {
+    private VmFlags() {}
+
+    /** Returns a flag's value; empty if this JVM has no such flag, or cannot be asked. */
+    static String get(String flag) {
+        if (ModuleLayer.boot().findModule("jdk.management").isEmpty()) {
+            return "";
+        }
+        try {
+            HotSpotDiagnosticMXBean vm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+            return vm == null ? "" : vm.getVMOption(flag).getValue();
+        } catch (IllegalArgumentException unknown) {
+            return "";
+        }
+    }
+}
