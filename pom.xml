@@ -29,11 +29,7 @@
       <artifactId>fastdoubleparser</artifactId>
       <version>2.0.1</version>
     </dependency>
-    <dependency>
-      <groupId>com.github.albfernandez</groupId>
-      <artifactId>juniversalchardet</artifactId>
-      <version>2.5.2</version>
-    </dependency>
+    
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>

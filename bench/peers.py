@@ -198,15 +198,37 @@ class Comparison:
 
     def cold(self, kind: str) -> Work:
         train, test = self.files(kind)
+        readers = [kind, "polars"] if kind == "csv" else [kind]
         return Work(
-            partial(cold_jar, "test", train, "--test", test, *CLASSIC_FLAGS), partial(script, kind, train, test)
+            partial(cold_jar, "test", train, "--test", test, *CLASSIC_FLAGS),
+            lambda: [side for reader in readers for side in script(reader, train, test)],
         )
 
     def decimals(self) -> Work:
         rng = np.random.default_rng(5)
-        x, path = rng.standard_normal((400_000, 30), np.float32), str(self.scratch / "decimals.csv")
+        x, path = rng.standard_normal((1_000_000, 30), np.float32), str(self.scratch / "decimals.csv")
         np.savetxt(path, np.column_stack([h.noisy_labels(x, 2, rng), x]), fmt=["%d"] + ["%.5f"] * 30, delimiter=",")
-        return Work(partial(cold_jar, "train", path), partial(script, "decimals", path, path))
+        model = str(self.scratch / "model")
+        return Work(partial(cold_jar, "train", path, "-o", model), partial(script, "decimals", path, model))
+
+    def wide(self) -> Work:
+        """Every side has its default options, and saves a model. Vowpal Wabbit's default is one pass."""
+        x = h.zipf_rows(300_000, 1_000_000, 66, np.random.default_rng(6))
+        x.data = x.data.round(4)
+        svm, wabbit, model = (self.scratch / name for name in ("wide.svm", "wide.vw", "model"))
+        with svm.open("w") as plain, wabbit.open("w") as barred:
+            for row, label in zip(x, 2 * h.noisy_labels(x, 2, np.random.default_rng(7)) - 1, strict=True):
+                entries = " ".join(f"{i + 1}:{v:.4f}" for i, v in zip(row.indices, row.data, strict=True))
+                plain.write(f"{label} {entries}\n")
+                barred.write(f"{label} | {entries}\n")
+        commands = {
+            "LIBLINEAR": ["liblinear-train", "-q", str(svm), str(model)],
+            "Vowpal Wabbit": [sys.executable, "-m", "vowpalwabbit", "--quiet", "-b20", f"-d{wabbit}", f"-f{model}"],
+        }
+        return Work(
+            partial(cold_jar, "train", svm, "-o", model),
+            lambda: [Side(name, h.process(command).seconds) for name, command in commands.items()],
+        )
 
     def small(self) -> Work:
         points, classes = make_blobs(150, 4, centers=3, cluster_std=4, random_state=0)
@@ -234,7 +256,8 @@ def warm(train: Path, test: Path, task: str, *options: str) -> Side:
 
 def script(*words: str) -> list[Side]:
     peer = h.process([*SCRIPT, *words], 2)
-    return [Side("scikit-learn script", peer.seconds, float(peer.output), peer.mebibytes)]
+    reader = "Polars and " if words[0] in ("polars", "decimals") else ""
+    return [Side(reader + "scikit-learn script", peer.seconds, float(peer.output), peer.mebibytes)]
 
 
 def cold_jar(part: str, *words: object, flags: list[str] | None = None) -> Side:
@@ -301,7 +324,8 @@ def main() -> None:
             "cold process, classic experiment from IDX.gz": lambda: c.cold("idx"),
             "cold process, from CSV": lambda: c.cold("csv"),
             "cold process, from LIBSVM": lambda: c.cold("libsvm"),
-            "cold process, default options, 400,000 × 30 decimal CSV": c.decimals,
+            "cold process, default options, 1,000,000 × 30 decimal CSV": c.decimals,
+            "cold process, default options, 300,000 × 1,000,000 LIBSVM": c.wide,
             "cold process, 150-row CSV": c.small,
             "default RBF, train and test, MNIST": lambda: c.kernel(lambda pixels: pixels),
             "default RBF, train and test, images half non-zero": lambda: c.kernel(denser),

@@ -11,6 +11,11 @@ def read(kind: str, path: str) -> tuple[Any, np.ndarray]:
     if kind == "csv":
         cells = np.loadtxt(path, delimiter=",", dtype=np.uint8)
         return cells[:, 1:] / np.float32(255), cells[:, 0]
+    if kind == "polars":
+        import polars
+
+        cells = polars.read_csv(path, has_header=False).to_numpy()
+        return cells[:, 1:].astype(np.float32, order="C") / np.float32(255), cells[:, 0]
     if kind == "arrays":
         return np.fromfile(path + "/values", np.float32).reshape(-1, 784), np.fromfile(path + "/labels", np.int32)
     if kind == "libsvm":
@@ -40,9 +45,16 @@ def main(kind: str, train: str, test: str) -> None:
     from sklearn.linear_model import Perceptron
 
     if kind == "decimals":
-        numbers = np.loadtxt(train, delimiter=",", dtype=np.float32)
-        x, labels = numbers[:, 1:], numbers[:, 0]
-        print(Perceptron(max_iter=10, tol=None).fit(x, labels).score(x, labels))
+        import pickle
+
+        import polars
+
+        frame = polars.read_csv(train, has_header=False)
+        x, labels = frame[:, 1:].cast(polars.Float32).to_numpy(order="c"), frame[:, 0].to_numpy()
+        model = Perceptron().fit(x, labels)
+        with open(test, "wb") as saved:
+            pickle.dump(model, saved)
+        print(model.score(x, labels))
         return
     if kind == "small":
         from sklearn.preprocessing import StandardScaler

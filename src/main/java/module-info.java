@@ -2,7 +2,6 @@
 module dev.perceptron {
     requires ch.randelshofer.fastdoubleparser;
     requires com.fasterxml.jackson.core;
-    requires com.github.albfernandez.juniversalchardet;
     requires de.siegmar.fastcsv;
     requires jdk.management;
     requires org.apache.commons.compress;

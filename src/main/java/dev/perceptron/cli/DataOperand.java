@@ -1,12 +1,15 @@
 package dev.perceptron.cli;
 
 import dev.perceptron.files.DataFile;
+import dev.perceptron.learn.Option;
 import dev.perceptron.learn.OptionException;
+import dev.perceptron.learn.Options;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Turns DATA and the flags that describe it into a {@link DataFile}. */
@@ -20,15 +23,21 @@ final class DataOperand {
         DataFile file = plain(operand, arguments.value("labels"), arguments, console);
         String label = arguments.value("label");
         file = label == null ? file : file.label(label);
-        String header = arguments.value("header");
-        if (header != null && !header.equals("yes") && !header.equals("no")) {
-            throw new OptionException("--header must be yes or no, not '" + header + "'");
-        }
-        file = header == null ? file : file.header(header.equals("yes"));
-        return file.ignore(arguments.items("ignore")).text(arguments.items("text"));
+        file = arguments.has("header") ? file.header(isYes("header", arguments)) : file;
+        return file.ignore(arguments.items("ignore"))
+                .text(arguments.items("text"))
+                .numbers(arguments.items("numbers"));
     }
 
-    /** Returns data whose columns a model will settle; only the encoding carries over. */
+    private static boolean isYes(String flag, Arguments arguments) {
+        String value = String.valueOf(arguments.value(flag));
+        if (!value.equals("yes") && !value.equals("no")) {
+            throw new OptionException("--" + flag + " must be yes or no, not '" + value + "'");
+        }
+        return value.equals("yes");
+    }
+
+    /** Returns data whose columns a model will settle; only the encoding and the quotes carry over. */
     static DataFile plain(String operand, @Nullable String labels, Arguments arguments, Console console) {
         DataFile file =
                 switch (operand) {
@@ -40,6 +49,11 @@ final class DataOperand {
         file = labels == null ? file : file.labels(DataFile.of(Path.of(labels)));
         String encoding = arguments.value("encoding");
         file = encoding == null ? file : file.encoding(charset(encoding));
+        file = arguments.has("quotes") ? file.quotes(isYes("quotes", arguments)) : file;
+        String threads = Options.defaults()
+                .with(Option.THREADS, Objects.requireNonNullElse(arguments.value("threads"), "auto"))
+                .get(Option.THREADS);
+        file = threads.equals("auto") ? file : file.threads(Integer.parseInt(threads));
         return file.onProgress(rows -> {
             if (console.wantsProgress()) {
                 console.progress("reading " + operand + ": " + rows + " rows");

@@ -50,11 +50,15 @@ record Flag(String name, String argument, String help) {
                 new Flag("label", "NAME|first|last|N", "CSV: the label column (default: found, if there is no doubt)"));
         flags.add(new Flag("ignore", "NAME,...", "CSV: columns to leave out"));
         if (training) {
-            flags.add(new Flag("text", "NAME,...", "CSV: columns to read as text, even where they hold numbers"));
+            flags.add(new Flag(
+                    "text", "NAME,...", "CSV: columns, the label's too, whose values stay as they are written"));
+            flags.add(new Flag(
+                    "numbers", "NAME,...", "CSV: columns of numbers to keep, though they look like identifiers"));
         }
         flags.add(new Flag("header", "yes|no", "CSV: whether there is a header (default: detected)"));
+        flags.add(new Flag("quotes", "yes|no", "CSV: whether double quotes enclose cells (default: detected)"));
         flags.add(new Flag("encoding", "NAME", "CSV and LIBSVM: the encoding (default: detected)"));
-        flags.add(new Flag("labels", "FILE", "IDX: the label file (default: found beside the images)"));
+        flags.add(new Flag("labels", "FILE", "IDX and NumPy: the label file (default: found beside IDX images)"));
         return flags;
     }
 

@@ -6,7 +6,7 @@ import java.util.List;
 /** The help pages. */
 final class Help {
     private static final String DATA =
-            "DATA is a CSV, LIBSVM or IDX file (plain, gzip or bzip2), - for standard input, mnist:train or mnist:test.";
+            "DATA is a CSV, LIBSVM, IDX or NumPy file (plain, gzip or bzip2), - for standard input, mnist:train or mnist:test.";
 
     private Help() {}
 

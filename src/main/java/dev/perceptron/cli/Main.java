@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The entry point: picks the command, and turns every failure into one line and an exit code. */
@@ -46,8 +47,12 @@ public final class Main {
             return console.isPipeClosed() ? FAILURE : fail(console, e.getMessage(), FAILURE);
         } catch (OutOfMemoryError e) {
             long heap = Runtime.getRuntime().maxMemory() >> 20;
-            boolean couldStream =
-                    args.length > 0 && args[0].equals("train") && !List.of(args).contains("--stream");
+            boolean couldStream = args.length > 0
+                    && args[0].equals("train")
+                    && Stream.of(args)
+                            .noneMatch(word -> word.matches("--(stream|kernel|validation|trace|calibrate)(=.*)?"))
+                    && !Arrays.toString(e.getStackTrace())
+                            .matches(".*(Weights|UpdateSums|ModelReader|CsvHead|Categories).*");
             return fail(
                     console,
                     "out of memory (" + e.getMessage() + "; the heap is " + heap

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Labelled data to evaluate models on, held in memory or read again in batches each time. */
@@ -82,8 +83,20 @@ final class TestData {
             long rows = unseen.values().stream().mapToLong(count -> count).sum();
             List<String> shown =
                     unseen.keySet().stream().limit(UNSEEN_LABELS_SHOWN).toList();
-            console.note(file + ": counted " + rows + " rows as wrong, whose label was not seen in training: "
-                    + String.join(", ", shown) + (unseen.size() > shown.size() ? ", ..." : ""));
+            String labels = String.join(", ", shown) + (unseen.size() > shown.size() ? ", ..." : "");
+            if (rows == evaluation.rows()) {
+                throw new IllegalArgumentException(file + ": every row has a label that was not seen in training: "
+                        + labels + "; is the label column the right one?");
+            }
+            console.note(
+                    file + ": counted " + rows + " rows as wrong, whose label was not seen in training: " + labels);
+        }
+        if (!evaluation.respelledLabels().isEmpty()) {
+            console.note(file + ": took "
+                    + evaluation.respelledLabels().entrySet().stream()
+                            .limit(UNSEEN_LABELS_SHOWN)
+                            .map(label -> "'" + label.getKey() + "' for '" + label.getValue() + "'")
+                            .collect(Collectors.joining(", ")));
         }
         return evaluation;
     }

@@ -63,14 +63,30 @@ public sealed interface Columns {
         DROPPED
     }
 
+    /** Which spellings of a text value or a label are taken for one. */
+    enum Spelling {
+        /** None: {@code 0250} is not {@code 250}, and {@code NA} is a value. */
+        AS_WRITTEN,
+        /** Those of one number, such as {@code +1} and {@code 1.0}, and those of {@code true} and {@code false}. */
+        TIDIED,
+        /** Those too, and values of more than one letter that differ only in case. */
+        ANY_CASE
+    }
+
     /**
      * A column of a table.
      *
      * @param name its heading, or {@code column N} without a header
      * @param role what it is for
      * @param values the values of a text column, in the order of their indicators
+     * @param spelling how cells are matched with those values, or with the classes
+     * @param origin what is subtracted from a number before it is rounded to a float; mostly 0
      */
-    record Column(String name, Role role, List<String> values) {
+    record Column(String name, Role role, List<String> values, Spelling spelling, double origin) {
+        /** Describes a column without an origin, whose values are {@link Spelling#TIDIED}. */
+        public Column(String name, Role role, List<String> values) {
+            this(name, role, values, Spelling.TIDIED, 0);
+        }
         /** Copies the values. */
         public Column {
             values = List.copyOf(values);
@@ -124,7 +140,15 @@ public sealed interface Columns {
 
         @Override
         public boolean equals(Object other) {
-            return other instanceof Table table && names.equals(table.names);
+            return other == this
+                    || other instanceof Table table && withFeatures().equals(table.withFeatures());
+        }
+
+        private List<List<?>> withFeatures() {
+            return columns.stream()
+                    .filter(column -> column.features() > 0)
+                    .<List<?>>map(column -> List.of(column.name(), column.values(), column.origin()))
+                    .toList();
         }
 
         @Override

@@ -1,6 +1,7 @@
 package dev.perceptron.data;
 
 import dev.perceptron.internal.features.Labels;
+import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.parallel.Workers;
 import dev.perceptron.internal.rows.Capacity;
 import dev.perceptron.internal.rows.FloatRows;
@@ -175,6 +176,7 @@ public final class Dataset implements Data {
     public float[] row(int row) {
         Row buffer = new Row();
         inside.rows().read(Objects.checkIndex(row, size()), buffer);
+        new Origins(columns()).addTo(buffer);
         return buffer.toFloats(columns().width());
     }
 }

@@ -3,18 +3,20 @@ package dev.perceptron.files;
 import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.data.SpooledData;
-import dev.perceptron.internal.arrays.IdxFile;
-import dev.perceptron.internal.arrays.IdxReader;
+import dev.perceptron.internal.arrays.ArrayReader;
 import dev.perceptron.internal.csv.CsvFile;
+import dev.perceptron.internal.io.Destination;
 import dev.perceptron.internal.io.FileFailure;
+import dev.perceptron.internal.io.FileFault;
 import dev.perceptron.internal.io.Hints;
 import dev.perceptron.internal.io.Input;
+import dev.perceptron.internal.io.MemoryDestination;
 import dev.perceptron.internal.io.Reading;
+import dev.perceptron.internal.io.TextInput;
 import dev.perceptron.internal.libsvm.LibsvmReader;
 import dev.perceptron.internal.rows.DiskExamples;
 import dev.perceptron.internal.rows.DiskRowStore;
 import dev.perceptron.internal.rows.MemoryExamples;
-import dev.perceptron.internal.rows.MemoryRowStore;
 import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowStore;
 import java.io.IOException;
@@ -27,12 +29,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A CSV, LIBSVM or IDX file, plain, gzipped or bzipped, told apart by content. Immutable: each setting returns a copy.
- * Reading throws {@link BadFileException} for a file that is damaged, or ambiguous in a way that a setting can settle.
+ * A CSV, LIBSVM, IDX or NumPy file, plain, gzipped or bzipped, told apart by content. Immutable: each setting returns a
+ * copy. Reading throws {@link BadFileException} for a file that is damaged, or ambiguous in a way that a setting can settle.
  */
 public final class DataFile {
     /** Batches are about this large, in bytes or in rows. */
@@ -49,57 +50,79 @@ public final class DataFile {
         InputStream open() throws IOException;
     }
 
-    private record Source(String name, @Nullable Path path, Opener opener) {
+    private record Source(String name, @Nullable Path path, Input.Opener opener) {
         static Source of(Path path) {
-            return new Source(path.toString(), path, () -> Files.newInputStream(path));
+            return new Source(path.toString(), path, () -> Input.stream(path));
         }
     }
 
     private final Source source;
     private final @Nullable Source labelSource;
     private final Hints hints;
-    private final LongConsumer progress;
 
-    private DataFile(Source source, @Nullable Source labelSource, Hints hints, LongConsumer progress) {
+    private DataFile(Source source, @Nullable Source labelSource, Hints hints) {
         this.source = source;
         this.labelSource = labelSource;
         this.hints = hints;
-        this.progress = progress;
     }
 
     /** Refers to a file. */
     public static DataFile of(Path path) {
-        return new DataFile(Source.of(path), null, Hints.NONE, rows -> {});
+        return new DataFile(Source.of(path), null, new Hints());
     }
 
     /** Refers to a stream, called {@code name} in messages. */
     public static DataFile of(String name, Opener opener) {
-        return new DataFile(new Source(name, null, opener), null, Hints.NONE, rows -> {});
+        return new DataFile(new Source(name, null, opener::open), null, new Hints());
+    }
+
+    DataFile with(Consumer<Hints> change) {
+        Hints changed = hints.copy();
+        change.accept(changed);
+        return new DataFile(source, labelSource, changed);
     }
 
     /** Names the label column of a CSV file: a heading, {@code first}, {@code last} or a number from 1. */
     public DataFile label(String column) {
-        return with(hints.withColumns(column, hints.ignored(), hints.text()));
+        return with(changed -> changed.label = column);
     }
 
     /** Names columns of a CSV file to leave out. */
     public DataFile ignore(String... columns) {
-        return with(hints.withColumns(hints.label(), List.of(columns), hints.text()));
+        return with(changed -> changed.ignored = List.of(columns));
     }
 
-    /** Names columns of a CSV file to read as text, even where they hold numbers. */
+    /** Names columns of a CSV file, the label's too, whose values are to be kept exactly as they are written. */
     public DataFile text(String... columns) {
-        return with(hints.withColumns(hints.label(), hints.ignored(), List.of(columns)));
+        return with(changed -> changed.text = List.of(columns));
+    }
+
+    /** Names columns of a CSV file to read as numbers, even if they look like identifiers. */
+    public DataFile numbers(String... columns) {
+        return with(changed -> changed.numbers = List.of(columns));
     }
 
     /** Says whether a CSV file has a header. */
     public DataFile header(boolean present) {
-        return with(hints.withForm(present, hints.encoding(), hints.predicted()));
+        return with(changed -> changed.header = present);
     }
 
-    /** Names the encoding of a text file, which is otherwise detected from its first mebibyte. */
+    /** Says whether double quotes enclose cells of a CSV file, or are ordinary characters. */
+    public DataFile quotes(boolean enclose) {
+        return with(changed -> changed.quotes = enclose);
+    }
+
+    /** Names the encoding of a text file, which is otherwise told from its first mebibyte. */
     public DataFile encoding(Charset charset) {
-        return with(hints.withForm(hints.header(), charset, hints.predicted()));
+        return with(changed -> changed.encoding = charset);
+    }
+
+    /** Sets the most threads that parse the file, by default one per core. Never changes a result. */
+    public DataFile threads(int most) {
+        if (most < 1) {
+            throw new IllegalArgumentException("`threads` must be at least 1, not " + most);
+        }
+        return with(changed -> changed.threads = most);
     }
 
     /**
@@ -107,21 +130,17 @@ public final class DataFile {
      * without a header whose label is at the other end than in training.
      */
     public DataFile withoutLabels(String... classes) {
-        return with(hints.withForm(hints.header(), hints.encoding(), List.of(classes)));
+        return with(changed -> changed.predicted = List.of(classes));
     }
 
-    private DataFile with(Hints changed) {
-        return new DataFile(source, labelSource, changed, progress);
-    }
-
-    /** Names the label file of IDX images, which is otherwise looked for beside them. */
+    /** Names the label file of an IDX or NumPy array. That of IDX images is otherwise looked for beside them. */
     public DataFile labels(DataFile file) {
-        return new DataFile(source, file.source, hints, progress);
+        return new DataFile(source, file.source, hints);
     }
 
     /** Tells {@code listener} now and then how many rows have been parsed. */
     public DataFile onProgress(LongConsumer listener) {
-        return new DataFile(source, labelSource, hints, listener);
+        return with(changed -> changed.progress = listener);
     }
 
     /** Returns the files that reading would open. */
@@ -168,64 +187,64 @@ public final class DataFile {
         return onDisk(columns);
     }
 
-    /** Reads rows for a model a batch at a time, in bounded memory, and returns the notes on the file. */
+    /**
+     * Reads rows for a model a batch at a time, in bounded memory, and returns the notes on the file. After {@link
+     * #withoutLabels}, a batch also ends whenever a pipe pauses.
+     */
     public List<String> forEachBatch(Columns columns, Consumer<Dataset> action) throws IOException {
         return forEachBatch(columns, BATCH_ROWS, action);
     }
 
     /** Does the same in batches of at most {@code mostRows} rows. */
     public List<String> forEachBatch(Columns columns, int mostRows, Consumer<Dataset> action) throws IOException {
-        Batcher batcher = new Batcher(columns, Math.min(mostRows, BATCH_ROWS), action);
-        parse(batcher.reading, MemoryRowStore::new);
-        batcher.flush();
-        return List.copyOf(batcher.reading.notes);
-    }
+        class Batches implements Destination {
+            final Reading reading = new Reading(source.name(), hints, columns, false, this);
+            final MemoryDestination batch = new MemoryDestination();
 
-    private final class Batcher {
-        final Reading reading;
-        private final MemoryRowStore store = new MemoryRowStore();
-        private final Columns columns;
-        private final Consumer<Dataset> action;
+            @Override
+            public void add(Row row) {
+                batch.add(row);
+                if (batch.holds(Math.min(mostRows, BATCH_ROWS), BATCH_BYTES)) {
+                    pause();
+                }
+            }
 
-        private final int mostRows;
-
-        Batcher(Columns columns, int mostRows, Consumer<Dataset> action) {
-            this.mostRows = mostRows;
-            this.columns = columns;
-            this.action = action;
-            reading = new Reading(source.name(), hints, columns, false, this::add, progress);
-        }
-
-        private void add(Row row) {
-            store.add(row);
-            if (store.count() >= mostRows || store.bytes() >= BATCH_BYTES) {
-                flush();
+            @Override
+            public void pause() {
+                if (batch.holds(1, 1)) {
+                    action.accept(MemoryExamples.FRONT.wrap(batch.finish(columns, reading, List.of()), Dataset.class));
+                }
             }
         }
-
-        void flush() {
-            if (store.count() > 0) {
-                action.accept(MemoryExamples.FRONT.wrap(
-                        MemoryExamples.of(store, columns, reading.labels.names(), List.of()), Dataset.class));
-                store.clear();
-            }
-        }
+        Batches batches = new Batches();
+        parse(batches.reading, !hints.wantsLabels());
+        batches.pause();
+        return List.copyOf(batches.reading.notes);
     }
 
     private Dataset inMemory(@Nullable Columns expected) throws IOException {
-        try (MemoryRowStore store = new MemoryRowStore()) {
-            Reading reading = new Reading(source.name(), hints, expected, expected == null, store::add, progress);
-            Columns columns = parse(reading, store::draft);
-            return MemoryExamples.FRONT.wrap(
-                    MemoryExamples.of(store, columns, reading.labels.names(), reading.notes), Dataset.class);
-        }
+        MemoryDestination memory = new MemoryDestination();
+        Reading reading = new Reading(source.name(), hints, expected, expected == null, memory);
+        return MemoryExamples.FRONT.wrap(memory.finish(parse(reading, false), reading, reading.notes), Dataset.class);
     }
 
     private SpooledData onDisk(@Nullable Columns expected) throws IOException {
         DiskRowStore store = new DiskRowStore();
+        Reading reading = new Reading(source.name(), hints, expected, true, new Destination() {
+            @Override
+            public void add(Row row) {
+                if (row.weight > 0) {
+                    store.add(row);
+                }
+            }
+
+            @Override
+            public RowStore staging() {
+                return new DiskRowStore();
+            }
+        });
         try {
-            Reading reading = new Reading(source.name(), hints, expected, true, store::add, progress);
-            Columns columns = parse(reading, DiskRowStore::new);
+            Columns columns = parse(reading, false);
             return DiskExamples.FRONT.wrap(
                     new DiskExamples(store, columns, reading.labels.names(), List.copyOf(reading.notes)),
                     SpooledData.class);
@@ -235,36 +254,35 @@ public final class DataFile {
         }
     }
 
-    private Columns parse(Reading reading, Supplier<RowStore> scratch) throws IOException {
-
-        try (Input input = Input.open(source.name(), source.opener()::open)) {
-            long bytes = source.path() == null
-                    ? input.available()
-                    : source.path().toFile().length();
-            if (bytes >= LARGE_FILE) {
+    private Columns parse(Reading reading, boolean mayPause) throws IOException {
+        try (Input input = Input.open(source.name(), source.opener(), mayPause)) {
+            if (input.available >= LARGE_FILE) {
                 reading.warmUpSoon();
             }
-            if (IdxFile.recognises(input.head())) {
-                refuseCsvHints(reading, "IDX");
+            if (ArrayReader.recognises(input.head())) {
+                refuseCsvHints(reading, "an array");
                 Source labels = hints.wantsLabels() ? labelSource() : null;
-                try (Input labelInput = labels == null ? null : Input.open(labels.name(), labels.opener()::open)) {
-                    return IdxReader.read(input, labelInput, reading);
+                try (Input labelInput = labels == null ? null : Input.open(labels.name(), labels.opener(), false)) {
+                    return ArrayReader.read(input, labelInput, reading);
                 }
             }
-            Input.Text text = input.text(hints.encoding());
-            if (hints.encoding() == null && !text.charset().equals(StandardCharsets.UTF_8)) {
-                reading.note("read as " + text.charset() + "; `encoding` names another");
+            TextInput text = new TextInput(input, hints.encoding);
+            if (hints.encoding == null && !text.charset.equals(StandardCharsets.UTF_8)) {
+                reading.note("read as " + text.charset + "; `encoding` names another");
             }
             if (labelSource != null) {
-                throw reading.bad("`labels` is for IDX images, and this is text; a column is named with `label`");
+                throw reading.bad(
+                        "`labels` is for IDX and NumPy arrays, and this is text; a column is named with `label`");
             }
             if (LibsvmReader.recognises(text.head(), reading.expected)) {
                 refuseCsvHints(reading, "LIBSVM");
-                return new LibsvmReader(text.all(), reading).read();
+                return new LibsvmReader(text, reading).read();
             }
-            return CsvFile.read(text, reading, scratch);
+            return CsvFile.read(text, reading);
         } catch (IOException e) {
             throw FileFailure.of(source.name(), "", e);
+        } catch (FileFault carried) {
+            throw carried.fault;
         } finally {
             reading.leaveNoThread();
         }
@@ -272,7 +290,7 @@ public final class DataFile {
 
     private void refuseCsvHints(Reading reading, String format) throws BadFileException {
         if (hints.concernColumns()) {
-            throw reading.bad("`label`, `ignore`, `text` and `header` are for CSV, and this is " + format);
+            throw reading.bad("`label`, `ignore`, `text`, `header` and the like are for CSV, and this is " + format);
         }
     }
 
@@ -280,6 +298,6 @@ public final class DataFile {
         if (labelSource != null || source.path() == null) {
             return labelSource;
         }
-        return IdxReader.labelsBeside(source.path()).map(Source::of).orElse(null);
+        return ArrayReader.labelsBeside(source.path()).map(Source::of).orElse(null);
     }
 }

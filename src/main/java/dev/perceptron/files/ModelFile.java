@@ -16,7 +16,6 @@ import dev.perceptron.internal.train.LikelyLoops;
 import dev.perceptron.learn.Model;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.GZIPOutputStream;
 
@@ -59,12 +58,12 @@ public final class ModelFile {
      * @throws BadFileException if the file is missing, damaged, or from a later release
      */
     public static Model load(Path path) throws IOException {
-        return load(path.toString(), () -> Files.newInputStream(path));
+        return load(path.toString(), () -> Input.stream(path));
     }
 
     /** Reads a model from a stream, called {@code name} in messages. */
     public static Model load(String name, DataFile.Opener opener) throws IOException {
-        try (Input input = Input.open(name, opener::open);
+        try (Input input = Input.open(name, opener::open, false);
                 JsonParser json = JSON.createParser(input.bytes())) {
             TrainedModel model = ModelReader.read(name, json);
             LikelyLoops.expectPrediction(model.spec());

@@ -23,6 +23,7 @@ public final class Evaluation {
     private final Map<Integer, Long> confused = new HashMap<>();
 
     private final SortedMap<String, Long> unseen = new TreeMap<>();
+    private final SortedMap<String, String> respelled = new TreeMap<>();
     private final long rows;
     private final double loss;
 
@@ -32,6 +33,12 @@ public final class Evaluation {
         actual = new long[classes.size()];
         predicted = new long[classes.size()];
         int[] classOf = model.spec().classes().byCode(data);
+        for (String label : data.labelNames()) {
+            String known = model.spec().classes().match(label);
+            if (known != null && !known.equals(label)) {
+                respelled.put(label, known);
+            }
+        }
         int[] guesses = new int[members.length];
         double[] losses = new double[members.length];
         predictor.forEach(data, members, how, (scorer, i) -> {
@@ -62,6 +69,7 @@ public final class Evaluation {
         predicted = sum(first.predicted, second.predicted);
         for (Evaluation part : List.of(first, second)) {
             part.confused.forEach((cell, count) -> confused.merge(cell, count, Long::sum));
+            respelled.putAll(part.respelled);
             part.unseen.forEach((label, count) -> unseen.merge(label, count, Long::sum));
         }
         rows = first.rows + second.rows;
@@ -163,6 +171,11 @@ public final class Evaluation {
     /** Returns the rows of each label that training never saw. They count as wrong, and add no loss. */
     public Map<String, Long> unseenLabels() {
         return Collections.unmodifiableMap(unseen);
+    }
+
+    /** Returns the labels that differ from one of training only in case or by a final full stop, each with that one. */
+    public Map<String, String> respelledLabels() {
+        return Collections.unmodifiableMap(respelled);
     }
 
     private static double share(long part, long whole) {

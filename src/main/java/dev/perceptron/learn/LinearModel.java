@@ -1,5 +1,6 @@
 package dev.perceptron.learn;
 
+import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.features.Scaling;
 import dev.perceptron.internal.predict.TrainedModel;
 import dev.perceptron.internal.score.Learned;
@@ -48,7 +49,7 @@ public final class LinearModel extends Model {
         for (int column = 0; column < scaling.width(); column++) {
             bias -= weight(column, plane) * scaling.centre(column);
         }
-        return bias;
+        return bias - new Origins(columns()).dot(feature -> weight(feature, plane));
     }
 
     /** Returns up to {@code most} features with a weight in a plane, the strongest first. */

@@ -2,7 +2,6 @@ package dev.perceptron.learn;
 
 import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
-import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.predict.Predictor;
 import dev.perceptron.internal.predict.TrainedModel;
 import dev.perceptron.internal.rows.MemoryExamples;
@@ -45,7 +44,7 @@ public abstract sealed class Model permits LinearModel, KernelModel {
 
     /** Returns the class that a label of the data stands for: itself, or 1 or -1 if positive labels were named. */
     public final String classOf(String label) {
-        int index = classes.indexOf(Labels.canonical(label));
+        int index = classes.indexOf(label);
         return index < 0 ? label : name(index);
     }
 

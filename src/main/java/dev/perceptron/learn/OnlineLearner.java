@@ -3,6 +3,7 @@ package dev.perceptron.learn;
 import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.internal.features.Labels;
+import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.features.Scaling;
 import dev.perceptron.internal.features.ScalingFit;
 import dev.perceptron.internal.fit.OnlineFit;
@@ -11,6 +12,7 @@ import dev.perceptron.internal.primal.StartingState;
 import dev.perceptron.internal.rows.MemoryExamples;
 import dev.perceptron.internal.rows.MemoryRowStore;
 import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.rows.Rows;
 import dev.perceptron.internal.score.Learned;
 import dev.perceptron.internal.train.Classes;
 import dev.perceptron.internal.train.ModelSpec;
@@ -33,6 +35,7 @@ public final class OnlineLearner {
     private final Columns columns;
     private final Settings settings;
     private final int epochs;
+    private final Origins origins;
     private final Row row = new Row();
     private final List<String> declared = new ArrayList<>();
 
@@ -78,6 +81,7 @@ public final class OnlineLearner {
         }
         this.columns = columns;
         this.epochs = epochs;
+        origins = new Origins(columns);
     }
 
     /**
@@ -97,25 +101,28 @@ public final class OnlineLearner {
     /** Learns a dense row. */
     public void learn(float[] features, String label) {
         row.setFloats(features, columns.width());
+        origins.subtractFrom(row);
         learn(Labels.canonical(label), 1);
     }
 
     /** Learns a sparse row, whose indices may come in any order and must be under the width. */
     public void learn(int[] indices, float[] values, String label) {
         row.setEntries(indices, values);
+        origins.subtractFrom(row);
         learn(Labels.canonical(label), 1);
     }
 
     /** Learns each labelled row of a batch once, with its weight. The batch may hold a single class. */
     public void learn(Dataset batch) {
-        ModelSpec.requireSameColumns(columns, batch.columns());
+        Rows given =
+                ModelSpec.matched(columns, MemoryExamples.FRONT.unwrap(batch)).rows();
         if (batch.labelNames().isEmpty() && batch.size() > 0) {
             throw new IllegalArgumentException("the batch has no labels");
         }
         for (int i = 0; i < batch.size(); i++) {
             Workers.checkInterrupt();
             if (batch.labelCode(i) >= 0 && batch.weight(i) > 0) {
-                MemoryExamples.FRONT.unwrap(batch).rows().read(i, row);
+                given.read(i, row);
                 learn(batch.labelNames().get(batch.labelCode(i)), batch.weight(i));
             }
         }

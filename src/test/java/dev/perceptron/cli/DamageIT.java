@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.perceptron.Fixtures;
 import dev.perceptron.Fixtures.Points;
 import dev.perceptron.Jvm;
+import dev.perceptron.files.NumpyTest;
 import dev.perceptron.files.RoundTripTest;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -54,6 +56,14 @@ class DamageIT {
                 "--epochs=3");
         damageAndRun(points.libsvm().getBytes(UTF_8), file, "train", file, "--epochs=3");
         damageAndRun(RoundTripTest.idx(0x0D, points.x()), file, "train", file, "--labels", labels, "--epochs=3");
+        damageAndRun(
+                NumpyTest.npy("<f4", true, "12, 2", IntStream.range(0, 24).toArray()),
+                file,
+                "train",
+                file,
+                "--labels",
+                labels,
+                "--epochs=3");
         for (String kind : List.of("averaged-table", "rbf-table", "classic-wide", "poly-wide")) {
             byte[] model = Files.readAllBytes(MODELS.resolve("v1-" + kind + ".json"));
             damageAndRun(

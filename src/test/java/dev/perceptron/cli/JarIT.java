@@ -211,9 +211,8 @@ class JarIT {
         String modules = Stream.concat(
                         Stream.of(library.toString()),
                         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                                .filter(
-                                        jar -> jar.matches(
-                                                ".*(fastcsv|fastdouble|chardet|jackson-core|commons-(compress|io|codec|lang3)).*")))
+                                .filter(jar -> jar.matches(
+                                        ".*(fastcsv|fastdouble|jackson-core|commons-(compress|io|codec|lang3)).*")))
                 .collect(Collectors.joining(File.pathSeparator));
         Path descriptor =
                 Files.writeString(folder.resolve("module-info.java"), "module user { requires dev.perceptron; }");

@@ -2,6 +2,7 @@ package dev.perceptron.files;
 
 import static dev.perceptron.Fixtures.file;
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -66,6 +67,9 @@ class CsvTest {
                 CLEAN.replaceFirst("true", "TRUE")
                         .replaceFirst("false", "False")
                         .replace("20", "2e1"),
+                "# made by the lab\n# units: cm, g\n" + CLEAN,
+                CLEAN.replaceFirst("\n", "\ncm,,g,\n"),
+                CLEAN + "9,,25,Total\n",
                 CLEAN + "9.5,true,1,\n");
     }
 
@@ -169,6 +173,60 @@ class CsvTest {
         assertRefused(() -> file(CLEAN + CLEAN).read(), "line 6 repeats the header");
         assertTrue(
                 file(CLEAN + ",,,\n").read().notes().toString().contains("skipped 1 row of empty cells, from line 6"));
+    }
+
+    @Test
+    void aSecondHeaderIsSkippedWithANote() throws IOException {
+        String data = rows(i -> i + ".5," + i * 7 % 13 + "," + (i % 2 == 0 ? "yes" : "no"));
+        Dataset clean = file("age,height,label\n" + data).read();
+        for (String headers : List.of("X1,X2,Y\nage,height,label\n", "age,height,label\n(years),(cm),\n")) {
+            Dataset read = file(headers + data).read();
+            assertEquals(clean.columns(), read.columns());
+            assertEquals(describe(clean), describe(read));
+            assertTrue(read.notes().toString().contains("skipped"), read.notes().toString());
+        }
+    }
+
+    @Test
+    void anUnnamedFirstColumnThatRepeatsIsKept() throws IOException {
+        assertEquals(
+                List.of("u", "v"),
+                file(",a,b\n" + rows(i -> (i % 2 == 0 ? "u," : "v,") + i + ".5,1" + i + ".25"))
+                        .read()
+                        .labelNames());
+    }
+
+    @Test
+    void oneErrorNamesEveryColumnWithAStrayWord() {
+        assertRefused(
+                () -> file("a,b,label\n"
+                                + rows(i -> (i == 7 ? "x" : i + ".5") + "," + (i == 9 ? "y" : "2." + i) + "," + i % 2))
+                        .read(),
+                "line 9, column 1",
+                "line 11, column 2");
+        assertRefused(
+                () -> file("id,name,label\n" + rows(i -> i + ",n" + i + "," + i % 2))
+                        .read(),
+                "no feature is left",
+                "'id', 'name'");
+    }
+
+    @Test
+    void otherFormatsAreNamed() {
+        assertRefused(() -> file("PAR1\0\0\0PAR1").read(), "Parquet");
+        assertRefused(() -> file("PK\3\4\0\0[Content_Types].xml").read(), "Excel");
+        assertRefused(
+                () -> file("{\"a\": 1, \"label\": 0}\n{\"a\": 2, \"label\": 1}\n")
+                        .read(),
+                "JSON");
+    }
+
+    @Test
+    void zerosAfterGzipAreIgnored() throws IOException {
+        byte[] gzip = RoundTripTest.gzip(CLEAN.getBytes(UTF_8));
+        assertEquals(
+                describe(file(CLEAN).read()),
+                describe(file(Arrays.copyOf(gzip, gzip.length + 512)).read()));
     }
 
     @Test

@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.perceptron.Fixtures;
 import dev.perceptron.learn.Model;
 import dev.perceptron.learn.Trainer;
@@ -47,7 +49,28 @@ class ModelFileTest {
                 .toArray();
         assertArrayEquals(
                 expected, model.scores(DataFile.of(MODELS.resolve(data)).read(model.columns())));
-        assertEquals(Files.readString(file), Fixtures.json(model));
+        ObjectNode old = (ObjectNode) new ObjectMapper().readTree(file.toFile());
+        old.remove("version");
+        assertHolds(old, new ObjectMapper().readTree(Fixtures.json(model)));
+        assertArrayEquals(
+                expected,
+                Fixtures.reloaded(model)
+                        .scores(DataFile.of(MODELS.resolve(data)).read(model.columns())));
+    }
+
+    /** A newer version may add fields, and loses none. */
+    private static void assertHolds(
+            com.fasterxml.jackson.databind.JsonNode old, com.fasterxml.jackson.databind.JsonNode saved) {
+        if (old.isObject()) {
+            old.fieldNames().forEachRemaining(name -> assertHolds(old.get(name), saved.path(name)));
+        } else if (old.isArray()) {
+            assertEquals(old.size(), saved.size());
+            for (int i = 0; i < old.size(); i++) {
+                assertHolds(old.get(i), saved.get(i));
+            }
+        } else {
+            assertEquals(old, saved);
+        }
     }
 
     @Test
@@ -65,7 +88,7 @@ class ModelFileTest {
             quoteCharacter = '`',
             textBlock =
                     """
-            "version":1         | "version":2            | newer release
+            "version":1         | "version":3            | newer release
             "weights":[[        | "weights":[[1,         | 'weights' has
             "bias"              | "bais"                 | has no 'bias'
             "rule":"averaged"   | "rule":"classic"       | does not match the rule

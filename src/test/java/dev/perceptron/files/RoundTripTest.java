@@ -207,7 +207,7 @@ public class RoundTripTest {
     @Test
     void linesPastTheLimitAreRefused() {
         assertRefused(
-                () -> file("1 1:2\n1 1:" + "1".repeat(Limits.LINE_LENGTH + 9)).read(), "line 2", "limit");
+                () -> file("1 1:2\n1 1:" + "0".repeat(Limits.LINE_LENGTH + 9)).read(), "line 2", "limit");
         assertRefused(
                 () -> file("a,label\n1,x\n2,y\n3," + "x".repeat(Limits.LINE_LENGTH + 9))
                         .read(),

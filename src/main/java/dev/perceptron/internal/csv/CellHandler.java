@@ -8,8 +8,9 @@ import dev.perceptron.internal.features.Cells;
 abstract class CellHandler extends CsvCallbackHandler<Boolean> {
     private final boolean runsOfSpaces;
     private boolean blank;
+    private boolean quoted;
 
-    /** The line on which the row starts. */
+    /** The line on which the row starts, counted from the parser's start. */
     long line;
 
     /** The row's cells so far. */
@@ -20,18 +21,15 @@ abstract class CellHandler extends CsvCallbackHandler<Boolean> {
 
     long firstEmptyLine;
 
-    /** Whether the latest cell was in quotes. */
-    boolean quoted;
-
-    CellHandler(boolean runsOfSpaces) {
-        this.runsOfSpaces = runsOfSpaces;
+    CellHandler(Delimiter delimiter) {
+        runsOfSpaces = delimiter == Delimiter.SPACES;
     }
 
     /** Takes cell number {@link #cells}. */
     abstract void cell(char[] text, int from, int to);
 
     /** Takes cell number {@link #cells} untrimmed if it can, which must mean that it is not blank. */
-    boolean shortcut(char[] text, int offset, int length) {
+    boolean shortcut(char[] text, int from, int to) {
         return false;
     }
 
@@ -43,36 +41,30 @@ abstract class CellHandler extends CsvCallbackHandler<Boolean> {
     }
 
     @Override
-    protected final void addField(char[] text, int offset, int length, boolean quoted) {
-        if (shortcut(text, offset, length)) {
+    protected final void addField(char[] text, int offset, int length, boolean isQuoted) {
+        if (shortcut(text, offset, offset + length)) {
             blank = false;
             cells++;
         } else {
-            trim(text, offset, length, quoted);
+            trim(text, offset, offset + length, isQuoted);
         }
     }
 
-    private void trim(char[] text, int offset, int length, boolean quoted) {
-        int from = offset;
-        int to = offset + length;
+    private void trim(char[] text, int start, int end, boolean isQuoted) {
+        int from = start;
+        int to = end;
         while (from < to && Cells.isSpace(text[from])) {
             from++;
         }
         while (from < to && Cells.isSpace(text[to - 1])) {
             to--;
         }
-        if (from == to && runsOfSpaces && !quoted) {
-            return;
+        if (from < to || !runsOfSpaces || isQuoted) {
+            quoted = isQuoted;
+            blank &= from == to;
+            cell(text, from, to);
+            cells++;
         }
-        // After a space, as in `1, "a"`, the parser takes quotes for text.
-        if (!quoted && to - from >= 2 && text[from] == '"' && text[to - 1] == '"') {
-            from++;
-            to--;
-        }
-        this.quoted = quoted;
-        blank &= from == to;
-        cell(text, from, to);
-        cells++;
     }
 
     @Override

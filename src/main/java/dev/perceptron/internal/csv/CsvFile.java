@@ -1,150 +1,209 @@
 package dev.perceptron.internal.csv;
 
 import dev.perceptron.data.Columns;
-import dev.perceptron.data.Columns.Column;
-import dev.perceptron.data.Columns.Role;
 import dev.perceptron.files.BadFileException;
-import dev.perceptron.internal.csv.CsvScanner.Kind;
+import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.Labels;
-import dev.perceptron.internal.features.Vocabulary;
-import dev.perceptron.internal.io.Input;
+import dev.perceptron.internal.features.TableEncoder;
 import dev.perceptron.internal.io.Messages;
 import dev.perceptron.internal.io.Reading;
+import dev.perceptron.internal.io.TextInput;
 import dev.perceptron.internal.rows.Limits;
 import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowStore;
+import dev.perceptron.internal.train.RowOrder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
-import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeSet;
+import java.util.function.ToIntFunction;
 
 /**
- * Reads a table to train on. Its cells are scanned into a store first, because the label column, the identifiers and
- * the text values follow from the whole file, which may be sorted by class.
+ * Reads a table in three steps: a schema from its first rows, chunks parsed on all threads, and their merge. For training,
+ * the coded cells are staged, because the label column and the text values follow from the whole file.
  */
 public final class CsvFile {
-    /** With fewer rows than this, text that never repeats proves nothing. */
-    private static final int SIZEABLE = 20;
-
-    private static final int MANY_VALUES = 10;
+    private static final int SAMPLED_FOR_WORDS = 200;
 
     private final CsvHead head;
     private final Reading reading;
     private final CsvRoles roles;
-    private final CsvScanner scanner;
+    private final Schema schema;
+    private final TableMerge merge;
+    private final RowStore staged;
+    private final boolean[] isText;
 
-    private CsvFile(CsvHead head, Reading reading) throws BadFileException {
+    /** The latest row is held back, since the last one may be a spreadsheet's row of sums. */
+    private final Row held = new Row();
+
+    private CsvFile(CsvHead head, Reading reading, RowStore staged) throws BadFileException {
         this.head = head;
         this.reading = reading;
+        this.staged = staged;
         roles = new CsvRoles(head, reading);
-        Kind[] kinds = new Kind[head.width];
-        for (int column = 0; column < kinds.length; column++) {
-            int balance = CsvHead.balance(head.sample, column);
-            kinds[column] = roles.dropped[column]
-                    ? Kind.SKIPPED
-                    : balance > 0 ? Kind.NUMBER : balance < 0 ? Kind.TEXT : Kind.UNDECIDED;
+        isText = new boolean[head.width];
+        Schema.Kind[] kinds = new Schema.Kind[head.width];
+        Columns.Spelling[] spellings = new Columns.Spelling[head.width];
+        Arrays.setAll(kinds, column -> hasCommonWords(column) ? Schema.Kind.TEXT : Schema.Kind.LIKELY_NUMBER);
+        Arrays.fill(spellings, Columns.Spelling.ANY_CASE);
+        for (String name : reading.hints.numbers) {
+            kinds[roles.resolve("`numbers`", name)] = Schema.Kind.NUMBER;
         }
-        List<Integer> text = new ArrayList<>();
-        for (String name : reading.hints.text()) {
-            int column = roles.resolve("`text`", name);
-            text.add(column);
-            kinds[column] = roles.dropped[column] ? Kind.SKIPPED : Kind.TEXT;
+        for (String name : reading.hints.text) {
+            kinds[roles.resolve("`text`", name)] = Schema.Kind.TEXT;
+            spellings[roles.resolve("`text`", name)] = Columns.Spelling.AS_WRITTEN;
         }
+        Arrays.setAll(
+                kinds,
+                column -> column == roles.label
+                        ? Schema.Kind.LABEL
+                        : roles.dropped[column] ? Schema.Kind.SKIPPED : kinds[column]);
+        double[] origins = new double[head.width];
+        Arrays.setAll(origins, column -> kinds[column].isNumber() ? originOf(column) : 0);
+        schema = Schema.of(head, kinds, spellings, origins, reading);
+        merge = new TableMerge(schema, reading);
         if (roles.label >= 0) {
-            kinds[roles.label] = Kind.LABEL;
-        }
-        scanner = new CsvScanner(head, kinds, reading);
-        for (int column : text) {
-            scanner.settled[column] = true;
+            reading.labels = new Categories(spellings[roles.label]);
         }
     }
 
-    public static Columns read(Input.Text text, Reading reading, Supplier<RowStore> scratch) throws IOException {
-        CsvHead head = new CsvHead(text.head(), reading);
+    public static Columns read(TextInput text, Reading reading) throws IOException {
+        CsvHead head = CsvHead.of(text, reading);
         if (reading.expected != null) {
-            return new CsvMatch(head, reading, reading.expected).read(text.all());
+            return new CsvMatch(head, reading, reading.expected).read(text);
         }
         if (head.width < 2) {
-            throw reading.bad("found one column, and training needs a label and a feature; is it CSV, LIBSVM or IDX?");
+            throw reading.bad(
+                    "found one column, and training needs a label and a feature; is it CSV, LIBSVM, IDX or NumPy?");
         }
-        try (RowStore cells = scratch.get()) {
-            CsvFile file = new CsvFile(head, reading);
-            file.scanner.scan(text.all(), cells::add);
-            return file.encode(cells);
+        RowStore staged = reading.destination.staging();
+        try {
+            CsvFile file = new CsvFile(head, reading, staged);
+            file.merge.read(text, file::stage);
+            return file.finish();
+        } catch (IOException | RuntimeException | Error e) {
+            staged.close();
+            throw e;
         }
     }
 
-    private Columns encode(RowStore cells) throws IOException {
-        dropWhatCannotBeLearned();
-        int label = roles.label >= 0 ? roles.label : LabelSearch.find(head, roles.remaining(), cells, reading);
-        List<Column> columns = new ArrayList<>();
+    private boolean hasCommonWords(int column) {
+        int words = 0;
+        int numbers = 0;
+        for (Line line : head.sample.subList(0, Math.min(SAMPLED_FOR_WORDS, head.sample.size()))) {
+            String cell = line.cell(column);
+            boolean isNumeric = Cells.isNumeric(cell);
+            numbers += isNumeric ? 1 : 0;
+            words += isNumeric || Cells.isGap(cell) ? 0 : 1;
+        }
+        return ColumnVerdict.wordsAreCommon(words, numbers);
+    }
+
+    /** Returns a column's first number, if rounding to floats would lose a thousandth of the sample's range; else 0. */
+    private double originOf(int column) {
+        DoubleSummaryStatistics range = new DoubleSummaryStatistics();
+        double first = 0;
+        double loss = 0;
+        for (Line line :
+                head.sample.subList(0, head.sample.size() - (head.isWhole && head.sample.size() > 2 ? 1 : 0))) {
+            double value = Cells.value(line.cell(column));
+            if (Double.isFinite(value) && Float.isFinite((float) value)) {
+                first = range.getCount() == 0 ? value : first;
+                range.accept(value);
+                loss = Math.max(loss, Math.abs(value - (float) value));
+            }
+            if (range.getMax() - range.getMin() > Math.abs(first) / 1000) {
+                return 0;
+            }
+        }
+        double spread = range.getMax() - range.getMin();
+        return (spread > 0 ? loss > spread / 1000 : Math.abs(first) > 0x1p24) ? first : 0;
+    }
+
+    private void stage(Row row) {
+        if (merge.rows > 1) {
+            release();
+        }
+        held.copy(row);
+    }
+
+    private void release() {
+        if (roles.label < 0 || reading.keeps(held)) {
+            reading.sampleForWarmUp(held);
+            staged.add(held);
+        }
+    }
+
+    private Columns finish() throws IOException {
+        if (merge.rows > 0 && new Totals(schema, merge, reading).removed(held, staged)) {
+            reading.note("skipped the last row, which holds the sums of the columns");
+        } else if (merge.rows > 0) {
+            release();
+        }
+        judgeColumns();
+        int label = roles.label >= 0 ? roles.label : LabelSearch.find(head, roles.remaining(), staged, isText, reading);
+        List<Columns.Column> columns = new ArrayList<>();
         int[][] indicators = new int[head.width][];
-        long features = 0;
         for (int c = 0; c < head.width; c++) {
-            Role role = c == label
-                    ? Role.LABEL
-                    : roles.dropped[c] ? Role.DROPPED : scanner.kinds[c] == Kind.TEXT ? Role.TEXT : Role.NUMBER;
-            List<String> values = role == Role.TEXT ? Labels.sorted(values(c)) : List.of();
-            indicators[c] = role == Role.TEXT ? positions(values(c), values) : new int[0];
-            columns.add(new Column(head.names.get(c), role, values));
-            features += columns.get(c).features();
+            Columns.Role role = c == label
+                    ? Columns.Role.LABEL
+                    : roles.dropped[c] ? Columns.Role.DROPPED : isText[c] ? Columns.Role.TEXT : Columns.Role.NUMBER;
+            List<String> byCode = role == Columns.Role.TEXT ? merge.wordsOf(c).names() : List.of();
+            List<String> values = role == Columns.Role.TEXT ? Labels.sorted(byCode) : byCode;
+            indicators[c] = positions(byCode, values);
+            columns.add(new Columns.Column(
+                    head.names.get(c),
+                    role,
+                    values,
+                    schema.spellings()[c],
+                    role == Columns.Role.NUMBER ? schema.origins()[c] : 0));
         }
-        if (features == 0 || features > Limits.DENSE_COLUMNS) {
-            throw reading.bad(
-                    "its columns make " + features + " features, and the limits are 1 and " + Limits.DENSE_COLUMNS);
-        }
+        requireFeatures(columns);
         Columns.Table table = new Columns.Table(columns, head.hasHeader);
-        int[] sources = new int[head.width];
-        Arrays.setAll(sources, c -> c);
+        int[] sources = RowOrder.identity(head.width);
         TableEncoder encoder = new TableEncoder(table, sources, indicators);
-        cells.drain(row -> {
-            if (roles.label < 0) {
-                row.label = labelOf(row.get(label), label);
-            }
-            if (row.label == Row.NO_LABEL) {
-                reading.emit(row);
-            } else {
-                reading.emit(encoder.encode(row));
-            }
+        reading.destination.addAll(staged, roles.label >= 0 ? null : labelsFrom(label), row -> {
+            codeLateNumbers(row);
+            encoder.encode(row);
         });
-        reportText(columns);
-        encoder.report(reading);
-        reading.finish(head.describe() + ", label " + Messages.quote(head.names.get(label)), table);
+        report(columns);
+        merge.noteGaps(table, sources);
+        reading.finish(head.describe() + ", label " + Messages.quote(head.names.get(label)), table, head.handle(label));
         return table;
     }
 
-    private int labelOf(float cell, int column) {
-        if (Float.isNaN(cell)) {
-            return Row.NO_LABEL;
-        }
-        // The search for the label has seen to it that the classes are few.
-        return reading.labels.code(
-                scanner.kinds[column] == Kind.TEXT ? values(column).get((int) cell) : Integer.toString((int) cell));
-    }
+    /** The columns that were staged as numbers, and turned out to be text. */
+    private int[] lateText = {};
 
-    private void dropWhatCannotBeLearned() throws BadFileException {
+    private void judgeColumns() throws BadFileException {
         List<Integer> empty = new ArrayList<>();
+        List<Integer> spoiled = new ArrayList<>();
+        List<Integer> late = new ArrayList<>();
         for (int c = 0; c < head.width; c++) {
-            Vocabulary text = scanner.vocabularies[c];
-            if (scanner.kinds[c] == Kind.UNDECIDED || (text != null && text.cells == 0)) {
-                empty.add(c);
-                roles.dropped[c] = true;
-            } else if (text != null && !scanner.settled[c]) {
-                if (2 * text.numericCells >= text.cells) {
-                    throw strayWord(c, text.values);
-                }
-                refuseMeasurements(c, text.values);
-                if (text.cells >= SIZEABLE && text.cells == text.values.size()) {
-                    roles.identifiers.add(c);
-                    roles.dropped[c] = true;
+            if (!roles.dropped[c] && c != roles.label) {
+                ColumnVerdict verdict = verdictOn(c);
+                isText[c] = verdict == ColumnVerdict.TEXT;
+                roles.dropped[c] = verdict == ColumnVerdict.EMPTY || verdict == ColumnVerdict.IDENTIFIER;
+                switch (verdict) {
+                    case EMPTY -> empty.add(c);
+                    case IDENTIFIER -> roles.identifiers.add(c);
+                    case SPOILED -> spoiled.add(c);
+                    case TEXT -> late.addAll(numbersIn(c) > 0 ? List.of(c) : List.of());
+                    case NUMBERS -> {}
                 }
             }
+        }
+        refuse(spoiled);
+        if (!late.isEmpty()) {
+            admitLateNumbers(late);
         }
         if (!roles.identifiers.isEmpty()) {
             reading.note("dropped as an identifier: " + head.list(roles.identifiers));
@@ -154,38 +213,122 @@ public final class CsvFile {
         }
     }
 
-    /** Many different numbers are no categories, whether they carry a unit or are outnumbered by a word for "none". */
-    private void refuseMeasurements(int column, List<String> values) throws BadFileException {
-        if (values.size() < MANY_VALUES) {
+    private long numbersIn(int column) {
+        return merge.rows - merge.gaps[column] - merge.wordCells[column];
+    }
+
+    private ColumnVerdict verdictOn(int column) {
+        Categories values = merge.words[column];
+        if (values == null) {
+            return ColumnVerdict.of(numbersIn(column), 0, List.of(), 0);
+        } else if (values.spelling == Columns.Spelling.AS_WRITTEN) {
+            return ColumnVerdict.TEXT;
+        }
+        ColumnVerdict verdict =
+                ColumnVerdict.of(numbersIn(column), merge.wordCells[column], values.spellings(), values.size());
+        return verdict == ColumnVerdict.TEXT && merge.forgotten.get(column) ? ColumnVerdict.IDENTIFIER : verdict;
+    }
+
+    private void refuse(List<Integer> spoiled) throws BadFileException {
+        if (spoiled.isEmpty()) {
             return;
         }
-        Pattern withUnit = Pattern.compile("[-+]?\\d+([.,]\\d+)?\\h?[\\p{L}°]{0,4}");
-        if (2 * values.stream().filter(withUnit.asMatchPredicate()).count() > values.size()) {
-            throw strayWord(column, values);
+        StringJoiner places = new StringJoiner("; ");
+        for (int column : spoiled.subList(0, Math.min(20, spoiled.size()))) {
+            List<Categories.Written> values = merge.wordsOf(column).spellings();
+            Categories.Written word = values.stream()
+                    .filter(value -> Cells.isWord(value.text))
+                    .findFirst()
+                    .orElse(values.get(0));
+            places.add(head.place(word.line, column) + Messages.quote(word.text) + " is not a number");
+        }
+        throw reading.bad(places + (spoiled.size() > 20 ? "; ..." : "")
+                + (spoiled.size() > 1 ? ", in columns that seem" : ", in a column that seems")
+                + " to hold numbers; correct it, or name the column in `text` or `ignore`");
+    }
+
+    /** Only a small whole number has kept its value as a float; any other needs the column named beforehand. */
+    private void admitLateNumbers(List<Integer> late) throws BadFileException {
+        Set<Integer> inexact = new TreeSet<>();
+        staged.forEach(row -> {
+            for (int column : late) {
+                float cell = row.get(column);
+                if (Math.abs(cell) < 0x1p24
+                        && cell == (int) cell
+                        && schema.origins()[column] == 0
+                        && merge.wordsOf(column).size() < Limits.TEXT_VALUES) {
+                    merge.wordsOf(column).find(Integer.toString((int) cell), 0).count++;
+                } else if (!Float.isNaN(cell)) {
+                    inexact.add(column);
+                }
+            }
+        });
+        refuse(List.copyOf(inexact));
+        lateText = late.stream().mapToInt(column -> column).toArray();
+    }
+
+    private void codeLateNumbers(Row row) {
+        for (int column : lateText) {
+            float[] cells = row.toFloats(row.size());
+            cells[column] = Float.isNaN(cells[column])
+                    ? cells[column]
+                    : TableEncoder.cellOf(merge.wordsOf(column).find(Integer.toString((int) cells[column]), 0).code);
         }
     }
 
-    private BadFileException strayWord(int column, List<String> values) {
-        String word = values.stream().filter(Cells::isWord).findFirst().orElse("");
-        return reading.bad(
-                scanner.place(scanner.firstWordLines[column], column) + Messages.quote(word)
-                        + " is not a number, in a column that seems to hold numbers; correct it, or name the column in `text` or `ignore`");
+    /** Returns the way to each row's label, in a column that was found to hold few values. */
+    private ToIntFunction<Row> labelsFrom(int column) {
+        reading.unlabelled = merge.gaps[column];
+        reading.rows = merge.rows - reading.unlabelled;
+        reading.labels = merge.wordsOf(column);
+        Map<Integer, Integer> codes = new HashMap<>();
+        return row -> {
+            float cell = row.get(column);
+            return Float.isNaN(cell)
+                    ? TableEncoder.codeOf(cell)
+                    : codes.computeIfAbsent((int) cell, number -> reading.label(Integer.toString(number)));
+        };
     }
 
-    private void reportText(List<Column> columns) {
+    private void requireFeatures(List<Columns.Column> columns) throws BadFileException {
+        long features = columns.stream().mapToLong(Columns.Column::features).sum();
+        if (features == 0) {
+            List<String> reasons = new ArrayList<>(
+                    reading.hints.ignored.isEmpty()
+                            ? List.of()
+                            : List.of("ignored: " + String.join(", ", reading.hints.ignored)));
+            reading.notes.stream()
+                    .map(note -> note.substring(reading.name.length() + 2))
+                    .filter(note -> note.startsWith("dropped"))
+                    .forEach(reasons::add);
+            throw reading.bad(
+                    "no feature is left; " + String.join("; ", reasons) + "; `numbers` or `text` keeps a column");
+        } else if (features > Limits.DENSE_COLUMNS) {
+            throw reading.bad("its columns make " + features + " features, and the limit is " + Limits.DENSE_COLUMNS);
+        }
+    }
+
+    private void report(List<Columns.Column> columns) {
         List<Integer> text = new ArrayList<>();
+        List<Integer> padded = new ArrayList<>();
         for (int c = 0; c < columns.size(); c++) {
-            if (columns.get(c).role() == Role.TEXT) {
+            if (columns.get(c).role() == Columns.Role.TEXT) {
                 text.add(c);
+                reading.noteMerges(
+                        Messages.quote(head.names.get(c)),
+                        merge.wordsOf(c),
+                        "; `text " + head.handle(c) + "` keeps them apart");
+            } else if (merge.withLeadingZeros.get(c) && !roles.dropped[c]) {
+                padded.add(c);
             }
         }
         if (!text.isEmpty()) {
             reading.note("read as text, with one indicator per value: " + head.list(text));
         }
-    }
-
-    private List<String> values(int column) {
-        return Objects.requireNonNull(scanner.vocabularies[column]).values;
+        if (!padded.isEmpty()) {
+            reading.note("read as numbers, which merges 07 with 7: " + head.list(padded)
+                    + "; `text` keeps codes as they are written");
+        }
     }
 
     private static int[] positions(List<String> byCode, List<String> sorted) {
@@ -194,9 +337,7 @@ public final class CsvFile {
             positions.put(value, positions.size());
         }
         int[] result = new int[byCode.size()];
-        for (int code = 0; code < result.length; code++) {
-            result[code] = Objects.requireNonNull(positions.get(byCode.get(code)));
-        }
+        Arrays.setAll(result, code -> Objects.requireNonNull(positions.get(byCode.get(code))));
         return result;
     }
 }

@@ -1,20 +1,19 @@
 package dev.perceptron.internal.csv;
 
-import dev.perceptron.data.Columns;
 import dev.perceptron.files.BadFileException;
-import dev.perceptron.internal.csv.Delimiter.Line;
 import dev.perceptron.internal.features.Cells;
-import dev.perceptron.internal.features.Numbers;
 import dev.perceptron.internal.io.Messages;
 import dev.perceptron.internal.io.Reading;
+import dev.perceptron.internal.io.TextInput;
 import dev.perceptron.internal.rows.Limits;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** What the first lines tell about a table: its delimiter, titles, header and width. */
 final class CsvHead {
@@ -22,14 +21,19 @@ final class CsvHead {
     private static final int SAMPLE_CELLS = 20_000;
     private static final int MOST_TITLES = 20;
 
-    /** In fewer lines, a word that does not recur may be a class all the same. */
-    private static final int FEW_LINES = 8;
-
-    final Delimiter delimiter;
+    final Dialect dialect;
     final boolean hasHeader;
 
-    /** The first rows of data. */
+    /** The first rows of data; none, if the head ends before them. */
     final List<Line> sample;
+
+    /** The line after the header or the titles. */
+    final long firstLine;
+
+    /** Whether the sample ends with the file's last row, which may be one of totals. */
+    final boolean isWhole;
+
+    final List<String> notes = new ArrayList<>();
 
     /** The cells in a row, and that number without nameless columns at the end that are empty in the sample. */
     final int fullWidth;
@@ -44,21 +48,52 @@ final class CsvHead {
 
     private final Reading reading;
 
-    CsvHead(String text, Reading reading) throws BadFileException {
+    /** Reads on until the head holds a row of data. */
+    static CsvHead of(TextInput text, Reading reading) throws IOException {
+        CsvHead head = new CsvHead(text, reading);
+        while (head.sample.isEmpty()) {
+            if (!text.readMore()) {
+                throw reading.bad(
+                        head.hasHeader
+                                ? "the file has a header, but no rows of data"
+                                : "found no row of data in lines within the limit of " + Limits.LINE_LENGTH
+                                        + " characters");
+            }
+            head = new CsvHead(text, reading);
+        }
+        head.notes.forEach(reading::note);
+        return head;
+    }
+
+    private CsvHead(TextInput input, Reading reading) throws BadFileException {
         this.reading = reading;
-        delimiter = Delimiter.of(text);
-        List<Line> lines = delimiter.lines(text, SAMPLE_LINES, SAMPLE_CELLS);
-        if (lines.isEmpty()) {
-            throw reading.bad(
-                    "found no row of data in lines within the limit of " + Limits.LINE_LENGTH + " characters");
-        }
-        int usual = Delimiter.usualWidth(lines);
+        // Comments are blanked, which keeps the lines' numbers. The last may be a header that numpy.savetxt wrote.
+        int comments = (int) input.head()
+                .lines()
+                .takeWhile(line -> line.isBlank() || isComment(line))
+                .count();
+        dialect = Dialect.of(blanked(input.head(), comments), input.headIsAll(), reading);
+        List<Line> lines = dialect.lines(blanked(input.head(), comments), SAMPLE_LINES, SAMPLE_CELLS);
+        int usual = Line.usualWidth(lines);
         if (usual > Limits.DENSE_COLUMNS) {
-            throw reading.bad("the rows have more than " + Limits.DENSE_COLUMNS + " cells, which is the limit");
+            throw Dialect.tooWide(reading);
         }
+        for (Line last : comments == 0 ? List.<Line>of() : dialect.lines(blanked(input.head(), comments - 1), 1, 0)) {
+            int cells =
+                    last.cells().size() - (last.cell(0).equals("#") && dialect.delimiter() == Delimiter.SPACES ? 1 : 0);
+            if (last.number() == comments
+                    && cells == usual
+                    && (!last.cell(0).startsWith("# ")
+                            || lines.get(0).cells().stream().anyMatch(Cells::isNumeric))) {
+                lines.add(0, last);
+            }
+        }
+        isWhole = input.headIsAll() && lines.size() < SAMPLE_LINES;
         int first = firstFullLine(lines, usual);
-        Boolean stated = reading.hints.header();
-        hasHeader = stated != null ? stated : isHeader(lines.get(first), lines.subList(first + 1, lines.size()));
+        HeaderGuess guess = new HeaderGuess(reading);
+        Boolean stated = reading.hints.header;
+        hasHeader = !lines.isEmpty()
+                && (stated != null ? stated : guess.isHeader(lines.get(first), lines.subList(first + 1, lines.size())));
         // Thin lines above a header are titles; above data, only those that are one piece of text.
         int titles = hasHeader ? first : 0;
         while (titles < first
@@ -66,15 +101,23 @@ final class CsvHead {
                 && Cells.isWord(lines.get(titles).cell(0))) {
             titles++;
         }
-        sample = lines.subList(hasHeader ? first + 1 : titles, lines.size());
-        if (sample.isEmpty()) {
-            throw reading.bad("the file has a header, but no rows of data");
+        int data = hasHeader ? first + 1 : titles;
+        if (hasHeader
+                && data < lines.size()
+                && HeaderGuess.isSecondHeader(lines.get(data), lines.subList(data + 1, lines.size()))) {
+            boolean secondNames = guess.worthAsNames(lines.get(data)) > guess.worthAsNames(lines.get(first));
+            notes.add("skipped line " + lines.get(secondNames ? first : data).number()
+                    + ", a second header that does not name the columns");
+            first = secondNames ? data : first;
+            data++;
         }
+        sample = lines.subList(data, lines.size());
+        firstLine = sample.isEmpty() ? 1 : sample.get(0).number();
         if (titles > 0) {
-            reading.note("skipped " + Messages.count(titles, "line") + " of title above line "
+            notes.add("skipped " + Messages.count(titles, "line") + " of title above line "
                     + lines.get(titles).number());
         }
-        List<String> written = hasHeader ? headingsOf(lines.get(first), usual) : List.of();
+        List<String> written = hasHeader && !sample.isEmpty() ? headingsOf(lines.get(first), usual) : List.of();
         fullWidth = Math.max(usual, written.size());
         name(written);
         int end = fullWidth;
@@ -82,6 +125,14 @@ final class CsvHead {
             end--;
         }
         width = end;
+    }
+
+    private static boolean isComment(String line) {
+        return line.startsWith("#") || line.startsWith("% ") || line.startsWith("//");
+    }
+
+    private static String blanked(String head, int lines) {
+        return lines == 0 ? head : "\n".repeat(lines) + head.lines().skip(lines).collect(Collectors.joining("\n"));
     }
 
     /** Returns the first line that has about as many cells as the table, most of them filled. */
@@ -92,13 +143,7 @@ final class CsvHead {
         }
         for (int i = 0; i < Math.min(MOST_TITLES, lines.size()); i++) {
             Line line = lines.get(i);
-            boolean isComment = line.cell(0).startsWith("# ")
-                    && i + 1 < lines.size()
-                    && line.cells().size() != usual;
-            if (!isComment
-                    && line.cells().size() >= usual - 1
-                    && line.filled() > fullest / 2
-                    && !isProse(lines, i, usual)) {
+            if (line.cells().size() >= usual - 1 && line.filled() > fullest / 2 && !isProse(lines, i, usual)) {
                 return i;
             }
         }
@@ -111,135 +156,6 @@ final class CsvHead {
                 && i + 2 < lines.size()
                 && lines.get(i + 1).cells().stream().noneMatch(Cells::isNumeric)
                 && lines.get(lines.size() - 1).cells().stream().anyMatch(Cells::isNumeric);
-    }
-
-    private boolean isHeader(Line line, List<Line> below) throws BadFileException {
-        if (namesTheModelsColumns(line)) {
-            return true;
-        }
-        int numbers = 0;
-        int wordsOverNumbers = 0;
-        int wordsOverText = 0;
-        int recurring = 0;
-        boolean namesLabel = false;
-        for (int column = 0; column < line.cells().size(); column++) {
-            String cell = line.cell(column);
-            if (Cells.isNumeric(cell)) {
-                numbers++;
-            } else if (!Cells.isGap(cell)) {
-                boolean recurs = contains(below, column, cell);
-                recurring += recurs ? 1 : 0;
-                namesLabel |= !recurs && (isLabelName(cell) || cell.equals(reading.hints.label()));
-                wordsOverNumbers += holdsNumbers(below, column) ? 1 : 0;
-                wordsOverText += holdsNumbers(below, column) ? 0 : 1;
-            }
-        }
-        if (namesLabel
-                || wordsOverNumbers > numbers
-                || (wordsOverNumbers > 0 && numbers == 0)
-                || countsFromZero(line, below)
-                || (recurring == 0 && wordsOverText > 0 && below.size() >= FEW_LINES && countsUp(line))) {
-            return true;
-        }
-        if (wordsOverNumbers > 0) {
-            throw reading.bad(
-                    "line " + line.number() + " has both words and numbers above columns of numbers, so it is a"
-                            + " header or has a stray word in column " + (firstWordOverNumbers(line, below) + 1)
-                            + "; if it is a header, say `header yes`");
-        }
-        // Nothing but text: a row of data would share some value with the rows below.
-        return numbers == 0 && recurring == 0 && wordsOverText > 0 && reading.expected == null;
-    }
-
-    private int firstWordOverNumbers(Line line, List<Line> below) {
-        int column = 0;
-        while (!(Cells.isWord(line.cell(column)) && holdsNumbers(below, column))) {
-            column++;
-        }
-        return column;
-    }
-
-    private boolean namesTheModelsColumns(Line line) {
-        if (!(reading.expected instanceof Columns.Table table && table.hasHeader())) {
-            return false;
-        }
-        Set<String> cells = new HashSet<>(line.cells());
-        int features = 0;
-        int found = 0;
-        int foundWords = 0;
-        for (Columns.Column column : table.columns()) {
-            if (column.features() > 0) {
-                features++;
-                found += cells.contains(column.name()) ? 1 : 0;
-                foundWords += cells.contains(column.name()) && Cells.isWord(column.name()) ? 1 : 0;
-            }
-        }
-        return 2 * foundWords > features || (found == features && features > 3);
-    }
-
-    /** Numbers such as 2019, 2020, 2021 beside words that never recur are headings too. */
-    private static boolean countsUp(Line line) {
-        int[] numbers = line.cells().stream()
-                .filter(Cells::isNumeric)
-                .mapToInt(cell -> Numbers.small(cell.toCharArray(), 0, cell.length()))
-                .toArray();
-        boolean rises = numbers.length >= 2 && numbers[0] >= 0;
-        for (int i = 1; i < numbers.length; i++) {
-            rises &= numbers[i] == numbers[0] + i;
-        }
-        return rises;
-    }
-
-    /** pandas heads unnamed columns 0, 1, 2 and so on, after an empty cell if it writes its index. */
-    private static boolean countsFromZero(Line line, List<Line> below) {
-        int skipped = line.cell(0).isEmpty() ? 1 : 0;
-        int count = line.cells().size() - skipped;
-        int run = 0;
-        while (run < count && line.cell(skipped + run).equals(Integer.toString(run))) {
-            run++;
-        }
-        // The label column may come from a series of its own, and then is headed 0 again.
-        if (run < 2
-                || run < count - 1
-                || (run < count && !line.cell(skipped + run).equals("0"))) {
-            return false;
-        }
-        boolean fractions = false;
-        for (int column = skipped; column < skipped + run; column++) {
-            int own = column;
-            fractions |= !below.isEmpty()
-                    && below.stream().noneMatch(row -> row.cell(own).matches("-?\\d+"));
-        }
-        return fractions || run >= 8 || (skipped == 1 && !below.isEmpty() && !contains(below, 0, ""));
-    }
-
-    private static boolean contains(List<Line> lines, int column, String cell) {
-        for (Line line : lines) {
-            if (line.cell(column).equals(cell)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean holdsNumbers(List<Line> lines, int column) {
-        return balance(lines, column) > 0;
-    }
-
-    /** Returns 1 if a column has numbers and no more words than those, -1 if it has more words, and 0 if neither. */
-    static int balance(List<Line> lines, int column) {
-        int numbers = 0;
-        int words = 0;
-        // A long enough lead settles it, which spares the rest of a large sample.
-        for (int i = 0; i < lines.size() && Math.abs(numbers - words) < 16; i++) {
-            String cell = lines.get(i).cell(column);
-            if (Cells.isNumeric(cell)) {
-                numbers++;
-            } else if (!Cells.isGap(cell)) {
-                words++;
-            }
-        }
-        return words > numbers ? -1 : Integer.signum(numbers);
     }
 
     private List<String> headingsOf(Line header, int usual) {
@@ -260,12 +176,16 @@ final class CsvHead {
             throw reading.bad("the header has " + written.size() + " cells, and line "
                     + sample.get(0).number() + " on has " + fullWidth);
         }
+        Set<String> asWritten = new HashSet<>(written);
         Map<String, Integer> uses = new HashMap<>();
         for (int column = 0; column < fullWidth; column++) {
             String heading = column < written.size() ? written.get(column) : "";
             headings.add(heading);
             String name = heading.isEmpty() ? "column " + (column + 1) : heading;
-            int use = uses.getOrDefault(name, 0) + 1;
+            int use = uses.getOrDefault(name, heading.isEmpty() && asWritten.contains(name) ? 1 : 0) + 1;
+            while (use > 1 && asWritten.contains(name + " (" + use + ")")) {
+                use++;
+            }
             uses.put(name, use);
             names.add(use == 1 ? name : name + " (" + use + ")");
         }
@@ -311,11 +231,16 @@ final class CsvHead {
                 + (columns.size() > shown.size() ? " and " + (columns.size() - shown.size()) + " more" : "");
     }
 
-    String describe() {
-        return "CSV with " + delimiter.plural + (hasHeader ? " and a header" : " and no header");
+    String place(long line, int column) {
+        return "line " + line + ", column " + (column + 1) + (hasHeader ? " (" + names.get(column) + "): " : ": ");
     }
 
-    static boolean isLabelName(String heading) {
-        return Set.of("label", "class", "target").contains(heading.toLowerCase(Locale.ROOT));
+    /** Returns how an option names a column. */
+    String handle(int column) {
+        return hasHeader ? names.get(column) : Integer.toString(column + 1);
+    }
+
+    String describe() {
+        return "CSV with " + dialect.delimiter().plural + (hasHeader ? " and a header" : " and no header");
     }
 }

@@ -4,16 +4,15 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.data.Columns.Column;
 import dev.perceptron.data.Columns.Role;
 import dev.perceptron.files.BadFileException;
-import dev.perceptron.internal.csv.CsvScanner.Kind;
-import dev.perceptron.internal.csv.Delimiter.Line;
+import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.Labels;
-import dev.perceptron.internal.features.Vocabulary;
+import dev.perceptron.internal.features.TableEncoder;
 import dev.perceptron.internal.io.Messages;
 import dev.perceptron.internal.io.Reading;
+import dev.perceptron.internal.io.TextInput;
 import dev.perceptron.internal.rows.RowSource;
 import java.io.IOException;
-import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -40,15 +39,15 @@ final class CsvMatch {
         this.head = head;
         this.reading = reading;
         this.expected = expected;
-        if (!reading.hints.text().isEmpty()) {
-            throw reading.bad("`text` is for training; the model knows its text columns");
+        if (!reading.hints.text.isEmpty() || !reading.hints.numbers.isEmpty()) {
+            throw reading.bad("`text` and `numbers` are for training; the model knows its columns");
         }
         roles = new CsvRoles(head, reading);
         width = head.width;
         table = expected instanceof Columns.Table own ? own : numbers(expected.width());
         sources = new int[table.columns().size()];
         Arrays.fill(sources, -1);
-        if (reading.hints.label() != null) {
+        if (reading.hints.label != null) {
             label = roles.label;
         }
         if (!(expected instanceof Columns.Table)) {
@@ -123,7 +122,7 @@ final class CsvMatch {
             sources[c] = offered.get(i);
             label = table.columns().get(c).role() == Role.LABEL ? offered.get(i) : label;
         }
-        List<String> classes = reading.hints.predicted();
+        List<String> classes = reading.hints.predicted;
         if (classes != null && !isNamed && (label == 0 || label == head.width - 1)) {
             refuseLabelAtOtherEnd(Set.copyOf(classes));
         }
@@ -134,7 +133,7 @@ final class CsvMatch {
         Set<String> opposite = sampledLabels(head.width - 1 - label);
         Set<String> strangers = sampledLabels(label);
         strangers.removeAll(classes);
-        // One stranger is a placeholder.
+        // A single unknown value in the label's place may just stand for "no label yet".
         if (opposite.size() > 1 && classes.containsAll(opposite) && strangers.size() > 1) {
             String trained = label == 0 ? "first" : "last";
             String found = label == 0 ? "last" : "first";
@@ -198,10 +197,10 @@ final class CsvMatch {
                 float[] cells = into.startFloats(width);
                 for (int column = 0; column < width; column++) {
                     String cell = line.cell(column);
-                    cells[column] = Cells.isWord(cell) ? cell.hashCode() & 0xFFFF : Cells.value(cell);
+                    cells[column] = Cells.isWord(cell) ? cell.hashCode() & 0xFFFF : (float) Cells.value(cell);
                 }
             });
-            label = LabelSearch.find(head, offered(width), sample, reading);
+            label = LabelSearch.find(head, offered(width), sample, new boolean[width], reading);
         } else if (label < 0 && expected instanceof Columns.Indexed) {
             throw reading.bad(
                     "the model knows its features by index, from 0, and a table could hold a label among them;"
@@ -214,11 +213,14 @@ final class CsvMatch {
         Arrays.setAll(sources, offered::get);
     }
 
-    Columns read(Reader text) throws IOException {
-        Kind[] kinds = new Kind[width];
-        Arrays.fill(kinds, Kind.SKIPPED);
+    Columns read(TextInput text) throws IOException {
+        Schema.Kind[] kinds = new Schema.Kind[width];
+        Columns.Spelling[] spellings = new Columns.Spelling[width];
+        double[] origins = new double[width];
+        Arrays.fill(kinds, Schema.Kind.SKIPPED);
+        Arrays.fill(spellings, Columns.Spelling.TIDIED);
         if (label >= 0 && reading.hints.wantsLabels()) {
-            kinds[label] = Kind.LABEL;
+            kinds[label] = Schema.Kind.LABEL;
         }
         for (int c = 0; c < sources.length; c++) {
             Column column = table.columns().get(c);
@@ -227,26 +229,34 @@ final class CsvMatch {
                     throw reading.bad(
                             "`label` names " + Messages.quote(column.name()) + ", which is a feature of the model");
                 }
-                kinds[sources[c]] = column.role() == Role.TEXT ? Kind.TEXT : Kind.NUMBER;
+                kinds[sources[c]] = column.role() == Role.TEXT ? Schema.Kind.TEXT : Schema.Kind.NUMBER;
+                spellings[sources[c]] = column.spelling();
+                origins[sources[c]] = column.origin();
+            } else if (column.role() == Role.LABEL && label >= 0 && column.spelling() == Columns.Spelling.AS_WRITTEN) {
+                spellings[label] = column.spelling();
+                reading.labels = new Categories(column.spelling());
             }
         }
-        CsvScanner scanner = new CsvScanner(head, kinds, reading);
-        int[][] indicators = new int[sources.length][];
+        TableMerge merge = new TableMerge(Schema.of(head, kinds, spellings, origins, reading), reading);
+        int[][] indicators = new int[sources.length][0];
         for (int c = 0; c < sources.length; c++) {
-            List<String> values = table.columns().get(c).values();
-            indicators[c] = new int[values.size()];
-            Arrays.setAll(indicators[c], code -> code);
             if (table.columns().get(c).role() == Role.TEXT) {
-                scanner.vocabularies[sources[c]] = new Vocabulary(values);
-                scanner.settled[sources[c]] = true;
+                merge.words[sources[c]] = new Categories(table.columns().get(c));
             }
         }
         TableEncoder encoder = new TableEncoder(table, sources, indicators);
-        scanner.scan(text, row -> reading.emit(encoder.encode(row)));
-        encoder.report(reading);
+        merge.read(text, row -> {
+            if (reading.keeps(row)) {
+                encoder.encode(row);
+                reading.sampleForWarmUp(row);
+                reading.destination.add(row);
+            }
+        });
+        merge.noteGaps(table, sources);
         reading.finish(
                 head.describe() + (label < 0 ? ", no label" : ", label " + Messages.quote(head.names.get(label))),
-                expected);
+                expected,
+                "");
         return expected;
     }
 }

@@ -6,6 +6,7 @@ import dev.perceptron.internal.features.Numbers;
 import dev.perceptron.internal.io.Messages;
 import dev.perceptron.internal.io.Reading;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -16,6 +17,9 @@ final class CsvRoles {
 
     private static final Set<String> COUNTER_NAMES =
             Set.of("id", "index", "idx", "row", "rowid", "rownames", "rownum", "rownumber", "no", "nr", "key", "");
+
+    /** In fewer rows, a column that counts up may do so by chance. */
+    private static final int FEW_ROWS = 12;
 
     /** Whether each column is left out. */
     final boolean[] dropped;
@@ -33,19 +37,25 @@ final class CsvRoles {
         this.head = head;
         this.reading = reading;
         dropped = new boolean[head.width];
-        for (String name : reading.hints.ignored()) {
+        for (String name : reading.hints.ignored) {
             dropped[resolve("`ignore`", name)] = true;
         }
-        String asked = reading.hints.label();
+        String asked = reading.hints.label;
         int named = asked == null || isEnd(asked) ? -1 : resolve("`label`", asked);
         if (named >= 0 && dropped[named]) {
             throw reading.bad("`label` and `ignore` name the same column");
         }
+        Set<Integer> kept = new HashSet<>(List.of(named));
+        for (List<String> names : List.of(reading.hints.text, reading.hints.numbers)) {
+            for (String name : names) {
+                kept.add(
+                        isEnd(name) && name.equals("first")
+                                ? 0
+                                : resolve(names.equals(reading.hints.text) ? "`text`" : "`numbers`", name));
+            }
+        }
         for (int column = 0; column < head.width; column++) {
-            if (!dropped[column]
-                    && column != named
-                    && isIdentifier(column)
-                    && !reading.hints.text().contains(head.names.get(column))) {
+            if (!dropped[column] && !kept.contains(column) && (isIdentifier(column) || (column == 0 && countsRows()))) {
                 dropped[column] = true;
                 identifiers.add(column);
             }
@@ -88,7 +98,7 @@ final class CsvRoles {
     private int labelByHeading() throws BadFileException {
         List<Integer> named = new ArrayList<>();
         for (int column = 0; column < head.width; column++) {
-            if (!dropped[column] && CsvHead.isLabelName(head.headings.get(column))) {
+            if (!dropped[column] && HeaderGuess.isLabelName(head.headings.get(column))) {
                 named.add(column);
             }
         }
@@ -98,6 +108,17 @@ final class CsvRoles {
         return named.size() == 1 ? named.get(0) : -1;
     }
 
+    /** A model knows which of its columns was a counter, so only training looks for one. */
+    private boolean countsRows() {
+        int rows = head.sample.size() - (head.isWhole ? 1 : 0);
+        double start = Cells.value(head.sample.get(0).cell(0));
+        boolean counts = reading.expected == null && head.sample.size() >= FEW_ROWS && (start == 0 || start == 1);
+        for (int row = 1; row < rows && counts; row++) {
+            counts = Cells.value(head.sample.get(row).cell(0)) == start + row;
+        }
+        return counts;
+    }
+
     /** An index that pandas or R wrote, or a column named like an id that never repeats. Either leaks a sorted label. */
     private boolean isIdentifier(int column) {
         String heading = head.headings.get(column);
@@ -105,7 +126,7 @@ final class CsvRoles {
             return false;
         }
         if (heading.isEmpty() || heading.startsWith("Unnamed: 0")) {
-            return isWholeOrText(column);
+            return head.isDistinct(column) && isWholeOrText(column);
         }
         String lower = heading.toLowerCase(Locale.ROOT);
         StringBuilder letters = new StringBuilder();
@@ -130,7 +151,7 @@ final class CsvRoles {
     }
 
     private static boolean isWholeOrText(String cell) {
-        float value = Cells.value(cell);
-        return Float.isNaN(value) || value == Math.rint(value);
+        double value = Cells.value(cell);
+        return Double.isNaN(value) || value == Math.rint(value);
     }
 }

@@ -1,17 +1,28 @@
 package dev.perceptron.internal.csv;
 
-import dev.perceptron.internal.csv.Delimiter.Line;
+import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.Numbers;
+import dev.perceptron.internal.io.Messages;
+import dev.perceptron.internal.io.Reading;
 
-/** Parses a table's numbers with the one decimal mark that it uses, point or comma. */
+/** Finds the one decimal mark that a table uses, point or comma. */
 final class DecimalMark {
-    private static final char UNKNOWN = 0;
+    /** The sample has no fraction, so the first one in the file decides. */
+    static final char UNKNOWN = 0;
 
-    private char mark;
-    private char[] copy = new char[32];
+    private DecimalMark() {}
 
-    DecimalMark(CsvHead head, boolean[] isNumber) {
+    static char of(CsvHead head, boolean[] isNumber, Reading reading) throws BadFileException {
+        boolean hasSemicolons = head.dialect.delimiter() == Delimiter.SEMICOLON;
+        for (int column = 0; column < isNumber.length && hasSemicolons; column++) {
+            String doubtful = isNumber[column] ? doubtfulPoint(head, column) : "";
+            if (!doubtful.isEmpty()) {
+                throw reading.bad(
+                        "in column " + Messages.quote(head.names.get(column)) + ", the point in " + doubtful
+                                + " could mark thousands or decimals; save the file without thousands separators, or with commas between its cells");
+            }
+        }
         boolean points = false;
         boolean commas = false;
         boolean maybeThousands = true;
@@ -27,15 +38,14 @@ final class DecimalMark {
             }
         }
         // Semicolons go with decimal commas; elsewhere 1,234 alone proves nothing.
-        if (head.delimiter == Delimiter.SEMICOLON) {
-            mark = commas && !(points && maybeThousands) ? ',' : points ? '.' : UNKNOWN;
-        } else {
-            mark = commas && !maybeThousands ? ',' : '.';
+        if (hasSemicolons) {
+            return commas && !(points && maybeThousands) ? ',' : points ? '.' : UNKNOWN;
         }
+        return commas && !maybeThousands ? ',' : '.';
     }
 
     /** Returns a cell of a column with both 950 and 1.200 in it, and no point but before three digits; else "". */
-    static String doubtfulPoint(CsvHead head, int column) {
+    private static String doubtfulPoint(CsvHead head, int column) {
         String dotted = "";
         boolean plain = false;
         for (Line line : head.sample) {
@@ -47,29 +57,5 @@ final class DecimalMark {
             plain |= Numbers.whole(cell.toCharArray(), 0, cell.length(), 3) > 9;
         }
         return plain ? dotted : "";
-    }
-
-    boolean isComma() {
-        return mark == ',';
-    }
-
-    /** As {@link Numbers#parse}; a number with the other mark is not a number. */
-    float parse(char[] text, int from, int to) {
-        if (mark == '.') {
-            return Numbers.parse(text, from, to);
-        }
-        if (copy.length < to - from) {
-            copy = new char[to - from];
-        }
-        char found = UNKNOWN;
-        for (int i = from; i < to; i++) {
-            found = text[i] == ',' || text[i] == '.' ? text[i] : found;
-            copy[i - from] = text[i] == ',' ? '.' : text[i];
-        }
-        float value = Numbers.parse(copy, 0, to - from);
-        if (mark == UNKNOWN && !Float.isNaN(value)) {
-            mark = found;
-        }
-        return found == UNKNOWN || found == mark ? value : Float.NaN;
     }
 }

@@ -1,6 +1,7 @@
 package dev.perceptron.internal.csv;
 
 import dev.perceptron.files.BadFileException;
+import dev.perceptron.internal.features.TableEncoder;
 import dev.perceptron.internal.io.Reading;
 import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowScan;
@@ -17,12 +18,13 @@ final class LabelSearch {
 
     private LabelSearch() {}
 
-    /** Picks among {@code columns}, of which the first and last count without a header; {@code rows} are scanned cells. */
-    static int find(CsvHead head, List<Integer> columns, RowScan rows, Reading reading) throws BadFileException {
+    /** Picks among {@code columns}, of which the first and last count without a header; {@code rows} are coded cells. */
+    static int find(CsvHead head, List<Integer> columns, RowScan rows, boolean[] isText, Reading reading)
+            throws BadFileException {
         List<Integer> considered = head.hasHeader || columns.size() < 2
                 ? columns
                 : List.of(columns.get(0), columns.get(columns.size() - 1));
-        List<Integer> candidates = likeClasses(head, considered, rows);
+        List<Integer> candidates = likeClasses(considered, rows, isText);
         if (head.hasHeader && candidates.contains(head.find("y"))) {
             return head.find("y");
         }
@@ -38,7 +40,7 @@ final class LabelSearch {
     }
 
     /** Returns the columns with at least two and few distinct values, all of them text or whole numbers. */
-    private static List<Integer> likeClasses(CsvHead head, List<Integer> columns, RowScan rows) {
+    private static List<Integer> likeClasses(List<Integer> columns, RowScan rows, boolean[] isText) {
         List<Distinct> open = new ArrayList<>();
         for (int column : columns) {
             open.add(new Distinct(column));
@@ -52,7 +54,7 @@ final class LabelSearch {
         List<Integer> found = new ArrayList<>();
         for (Distinct distinct : open) {
             // Text that keeps recurring is a candidate even with many values; whole numbers are more often counts.
-            boolean recurs = distinct.size <= count[0] / 5 && CsvHead.balance(head.sample, distinct.column) < 0;
+            boolean recurs = distinct.size <= count[0] / 5 && isText[distinct.column];
             if (distinct.size >= 2 && (distinct.size <= few || recurs)) {
                 found.add(distinct.column);
             }
@@ -84,7 +86,9 @@ final class LabelSearch {
         }
 
         /** Returns whether the column can still be the label. */
-        boolean add(float value) {
+        boolean add(float cell) {
+            // Codes count up from the lowest possible class, where numbers will hardly be.
+            float value = TableEncoder.codeOf(cell) < 0 ? cell : -LARGEST_CLASS + TableEncoder.codeOf(cell);
             if (Float.isNaN(value)) {
                 return true;
             }

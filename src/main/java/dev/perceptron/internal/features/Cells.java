@@ -1,5 +1,6 @@
 package dev.perceptron.internal.features;
 
+import dev.perceptron.data.Columns;
 import java.util.regex.Pattern;
 
 /** What a cell of a table holds. */
@@ -8,12 +9,23 @@ public final class Cells {
 
     /** Compiled only when a word might be a dressed-up number. */
     private static final class Dressed {
+        /** Numbers in brackets, quotes or a call; after an abbreviation or a currency; before a unit; or in a list. */
+        static final Pattern WRAPPED = Pattern.compile(
+                ("[\\w.]*[(\\['\"]+ *#([,; ]+#)*+ *[)\\]'\"]+|(\\p{L}{1,3}\\.|\\p{L}{0,3}\\p{Sc}|USD|EUR|GBP|INR|JPY|CNY|CHF|CAD|AUD)\\h?#"
+                                + "|#\\h?[\\p{L}°][\\p{L}/²³]{0,4}|-?\\d*\\.\\d+([,; ]+#)++")
+                        .replace("#", "[-+]?(\\d+([.,]\\d+)*+|\\.\\d+)([eE][-+]?\\d+)?"));
+
         static final Pattern NUMBER = Pattern.compile(
                 "[-+\\u2212(]?\\p{Sc}?\\h?-?(\\d{1,3}([,.'\\u2019\\h]\\d{3})+|\\d+)([.,]\\d+)?([eE][-+]?\\d+)?\\h?[%)\\p{Sc}]?");
     }
 
     public static boolean isSpace(char c) {
         return c <= ' ' || c == '\u00A0' || c == '\u202F' || c == '\u200B' || c == '\uFEFF';
+    }
+
+    /** Returns whether a trimmed cell is missing, in a column of this spelling. */
+    public static boolean isGap(String cell, Columns.Spelling spelling) {
+        return spelling == Columns.Spelling.AS_WRITTEN ? cell.isEmpty() : isGap(cell);
     }
 
     /** Returns whether a trimmed cell stands for a missing value. */
@@ -37,9 +49,14 @@ public final class Cells {
                 || (cell.length() < 40 && Dressed.NUMBER.matcher(cell).matches());
     }
 
+    /** Returns whether a cell is a number, or several, in a wrapping: {@code Rs. 137}, {@code 5 cm}, {@code [0.1, 0.2]}. */
+    public static boolean isWrappedNumber(String cell) {
+        return Dressed.WRAPPED.matcher(cell).matches();
+    }
+
     /** Returns a sampled cell's number under either decimal mark, or NaN. */
-    public static float value(String cell) {
-        return Numbers.parse(cell.replace(',', '.').toCharArray(), 0, cell.length());
+    public static double value(String cell) {
+        return Numbers.parseDouble(cell.replace(',', '.').toCharArray(), 0, cell.length());
     }
 
     public static boolean isWord(String cell) {

@@ -1,5 +1,6 @@
 package dev.perceptron.internal.features;
 
+import dev.perceptron.data.Columns;
 import dev.perceptron.internal.rows.Limits;
 import java.math.BigDecimal;
 import java.text.Normalizer;
@@ -74,6 +75,25 @@ public final class Labels {
         return number == null ? composed(text) : number.toPlainString();
     }
 
+    /** Returns a trimmed cell as a class or a text value is shown. */
+    public static String name(String cell, Columns.Spelling spelling) {
+        if (spelling == Columns.Spelling.AS_WRITTEN) {
+            return cell;
+        }
+        boolean hasDecimalComma = cell.indexOf(',') > 0 && cell.matches("[-+]?\\d+,(\\d\\d?|\\d{4,})");
+        return canonical(hasDecimalComma ? cell.replace(',', '.') : cell);
+    }
+
+    /** Returns what is the same for all cells that are taken for one value. */
+    public static String key(String cell, Columns.Spelling spelling) {
+        String name = name(cell, spelling);
+        int letters = 0;
+        for (int i = 0; i < name.length() && letters < 2; i++) {
+            letters += Character.isLetter(name.charAt(i)) ? 1 : 0;
+        }
+        return spelling == Columns.Spelling.ANY_CASE && letters > 1 ? name.toLowerCase(Locale.ROOT) : name;
+    }
+
     /** An accent may be part of its letter or follow it; ASCII spares a short run the loading of Unicode's tables. */
     private static String composed(String text) {
         for (int i = 0; i < text.length(); i++) {
@@ -96,7 +116,10 @@ public final class Labels {
             numbers &= isNumber(name);
         }
         List<String> sorted = new ArrayList<>(classes);
-        sorted.sort(numbers ? Comparator.comparing(BigDecimal::new) : Comparator.naturalOrder());
+        sorted.sort(null);
+        if (numbers) {
+            sorted.sort(Comparator.comparing(BigDecimal::new));
+        }
         return List.copyOf(sorted);
     }
 

@@ -1,5 +1,6 @@
 package dev.perceptron.internal.features;
 
+import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import ch.randelshofer.fastdoubleparser.JavaFloatParser;
 
 /** Parses decimal numbers in place. */
@@ -43,15 +44,29 @@ public final class Numbers {
         if (small >= 0) {
             return small;
         }
-        // The parser takes Java's literals, of which 1f, 2d, NaN and Infinity end in a letter.
-        if (from >= to || !(text[to - 1] == '.' || isDigit(text[to - 1]))) {
-            return Float.NaN;
-        }
         try {
-            return JavaFloatParser.parseFloat(text, from, to - from);
+            return endsAsNumber(text, from, to) ? JavaFloatParser.parseFloat(text, from, to - from) : Float.NaN;
         } catch (NumberFormatException notANumber) {
             return Float.NaN;
         }
+    }
+
+    /** Does the same for a number that is to lose an origin before it is rounded. */
+    public static float parse(char[] text, int from, int to, double origin) {
+        return origin == 0 ? parse(text, from, to) : (float) (parseDouble(text, from, to) - origin);
+    }
+
+    static double parseDouble(char[] text, int from, int to) {
+        try {
+            return endsAsNumber(text, from, to) ? JavaDoubleParser.parseDouble(text, from, to - from) : Double.NaN;
+        } catch (NumberFormatException notANumber) {
+            return Double.NaN;
+        }
+    }
+
+    /** The parser takes Java's literals, of which 1f, 2d, NaN and Infinity end in a letter. */
+    private static boolean endsAsNumber(char[] text, int from, int to) {
+        return from < to && (isDigit(text[to - 1]) || text[to - 1] == '.') && text[from] <= '9';
     }
 
     /** Returns whether a word stands for infinity. */

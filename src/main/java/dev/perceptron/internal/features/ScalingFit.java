@@ -97,7 +97,7 @@ public final class ScalingFit {
 
     /** Returns 1 over a divisor, small enough that a weight has room to grow. */
     static float reciprocal(double divisor) {
-        return (float) Math.min(1e30, 1 / divisor);
+        return (float) Math.min(1e34, 1 / divisor);
     }
 
     private ColumnStatistics statistics(Scaling scaling) {

@@ -102,7 +102,9 @@ public final class Fit {
                 null);
     }
 
-    public Result run(MemoryExamples data) {
+    public Result run(MemoryExamples given) {
+        MemoryExamples data =
+                start == null ? given : ModelSpec.matched(start.spec().columns(), given);
         int[] rows = data.usableRows();
         return run(data, rows, classes(data, data.labelsOf(rows)));
     }
@@ -132,7 +134,11 @@ public final class Fit {
             return Classes.forTraining(labels, data.size(), settings.positive());
         }
         ModelSpec.requireSameColumns(start.spec().columns(), data.columns());
-        return start.spec().classes().plus(labels);
+        return start.spec()
+                .classes()
+                .plus(labels.stream()
+                        .filter(label -> start.spec().classes().match(label) == null)
+                        .toList());
     }
 
     private Beginning begin(Examples data, Classes classes, RowScan rows) {

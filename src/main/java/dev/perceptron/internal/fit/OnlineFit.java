@@ -72,7 +72,7 @@ public final class OnlineFit implements ScalingFit.Listener {
         }
         scaling.apply(row, isNew);
         makeRoomForColumns();
-        if (spec.classes().indexOf(label) < 0) {
+        if (!spec.classes().knows(label)) {
             Classes more = spec.classes().plus(List.of(label));
             state = StartingState.withClasses(
                     state, spec.classes(), new ModelSpec(spec.columns(), more, spec.scaling(), spec.settings()));

@@ -4,7 +4,6 @@ import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.parallel.Workers;
 import java.io.EOFException;
 import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
@@ -33,8 +32,6 @@ public final class FileFailure {
             return system.getReason();
         } else if (failure instanceof EOFException) {
             return "the file is truncated";
-        } else if (failure instanceof CharacterCodingException) {
-            return "the text is not in the encoding that its start suggests; name it, as in `encoding windows-1252`";
         }
         return failure.getMessage() == null ? failure.toString() : failure.getMessage();
     }

@@ -1,31 +1,45 @@
 package dev.perceptron.internal.io;
 
-import dev.perceptron.files.DataFile;
+import dev.perceptron.internal.parallel.Workers;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What the user has settled about a file, and so is not guessed. See {@link DataFile} for each.
- *
- * @param predicted the classes of the model that is to predict the rows; null if the file's labels are wanted
- */
-public record Hints(
-        @Nullable String label,
-        List<String> ignored,
-        List<String> text,
-        @Nullable Boolean header,
-        @Nullable Charset encoding,
-        @Nullable List<String> predicted) {
-    public static final Hints NONE = new Hints(null, List.of(), List.of(), null, null, null);
+/** What the user has settled about a file, and so is not guessed. A data file changes only its own fresh copy. */
+public final class Hints {
+    public @Nullable String label;
+    public List<String> ignored = List.of();
+    public List<String> text = List.of();
+    public List<String> numbers = List.of();
+    public @Nullable Boolean header;
+    public @Nullable Boolean quotes;
+    public @Nullable Charset encoding;
 
-    public Hints withColumns(@Nullable String newLabel, List<String> newIgnored, List<String> newText) {
-        return new Hints(newLabel, newIgnored, newText, header, encoding, predicted);
-    }
+    /** The classes of the model that is to predict the rows; null if the file's labels are wanted. */
+    public @Nullable List<String> predicted;
 
-    public Hints withForm(
-            @Nullable Boolean newHeader, @Nullable Charset newEncoding, @Nullable List<String> newPredicted) {
-        return new Hints(label, ignored, text, newHeader, newEncoding, newPredicted);
+    public int threads = Workers.cores();
+
+    /** About the characters that a thread parses at a time. */
+    public int chunk = 1 << 18;
+
+    public LongConsumer progress = rows -> {};
+
+    public Hints copy() {
+        Hints copy = new Hints();
+        copy.label = label;
+        copy.ignored = ignored;
+        copy.text = text;
+        copy.numbers = numbers;
+        copy.header = header;
+        copy.quotes = quotes;
+        copy.encoding = encoding;
+        copy.predicted = predicted;
+        copy.threads = threads;
+        copy.chunk = chunk;
+        copy.progress = progress;
+        return copy;
     }
 
     public boolean wantsLabels() {
@@ -33,6 +47,11 @@ public record Hints(
     }
 
     public boolean concernColumns() {
-        return label != null || !ignored.isEmpty() || !text.isEmpty() || header != null;
+        return label != null
+                || !ignored.isEmpty()
+                || !text.isEmpty()
+                || !numbers.isEmpty()
+                || header != null
+                || quotes != null;
     }
 }

@@ -1,56 +1,65 @@
 package dev.perceptron.internal.io;
 
-import dev.perceptron.files.BadFileException;
-import dev.perceptron.internal.rows.Limits;
 import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
 import java.io.Closeable;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.io.SequenceInputStream;
-import java.nio.charset.Charset;
+import java.io.PushbackInputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
-import java.util.Locale;
-import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
-import org.jspecify.annotations.Nullable;
-import org.mozilla.universalchardet.UniversalDetector;
+import java.util.concurrent.locks.LockSupport;
 
 /** An open file, decompressed, with its first bytes at hand to tell what it is. */
 public final class Input implements Closeable {
     /** Enough to tell the encoding, the format and the shape of a table. */
-    static final int HEAD = 1 << 20;
+    private static final int HEAD = 1 << 20;
 
     private static final int BUFFER = 1 << 16;
 
+    /** A pipe that is silent for this long, after a whole line, is waiting for an answer. */
+    private static final long PATIENCE_NANOS = 150_000_000;
+
     /** Opens a stream, which the input closes. */
     public interface Opener {
-        public InputStream open() throws IOException;
+        InputStream open() throws IOException;
     }
 
     public final String name;
-    private final InputStream rest;
-    private byte[] head;
+
+    /** The bytes that the stream said it had, as it was opened. */
+    public final long available;
+
+    private InputStream rest;
+    private boolean mayPause;
+    private byte[] head = {};
     private boolean headIsAll;
 
-    private final long available;
-
-    private Input(String name, long available, InputStream rest) throws IOException {
-        this.available = available;
+    private Input(String name, InputStream raw, boolean mayPause) throws IOException {
         this.name = name;
-        this.rest = rest;
-        head = rest.readNBytes(HEAD);
-        headIsAll = head.length < HEAD;
+        this.mayPause = mayPause;
+        rest = raw;
+        available = raw.available();
+        readMore();
+        String start = new String(head, 0, Math.min(4, head.length), StandardCharsets.ISO_8859_1);
+        boolean isGzip = start.startsWith("\u001f\u008b");
+        if (isGzip || (start.startsWith("BZh") && start.length() == 4 && Character.isDigit(start.charAt(3)))) {
+            rest = Decompressed.of(bytes(), isGzip);
+            this.mayPause = false;
+            head = new byte[0];
+            readMore();
+        }
     }
 
-    public static Input open(String name, Opener opener) throws IOException {
+    /** Opens an input. If it {@code mayPause}, as a pipe does that waits for answers, reading does not wait for more. */
+    public static Input open(String name, Opener opener, boolean mayPause) throws IOException {
         try {
             InputStream raw = opener.open();
             try {
-                return new Input(name, raw.available(), decompressed(raw));
+                return new Input(name, raw, mayPause);
             } catch (IOException e) {
                 raw.close();
                 throw e;
@@ -60,36 +69,40 @@ public final class Input implements Closeable {
         }
     }
 
-    private static InputStream decompressed(InputStream raw) throws IOException {
-        byte[] magic = raw.readNBytes(4);
-        InputStream whole = new SequenceInputStream(new ByteArrayInputStream(magic), raw);
-        String start = new String(magic, StandardCharsets.ISO_8859_1);
-        if (start.startsWith("\u001f\u008b")) {
-            return Decompressors.gzip(new BufferedInputStream(whole, BUFFER));
-        }
-        if (start.startsWith("BZh") && start.length() == 4 && Character.isDigit(start.charAt(3))) {
-            return Decompressors.bzip2(new BufferedInputStream(whole, BUFFER));
-        }
-        return whole;
+    /** On JDK 17 a channel's stream seeks, which a pipe cannot. */
+    public static InputStream stream(Path path) throws IOException {
+        boolean isPipe = Files.exists(path)
+                && Files.readAttributes(path, BasicFileAttributes.class).isOther();
+        return isPipe ? new FileInputStream(path.toFile()) : Files.newInputStream(path);
     }
 
-    /** Apart, so that a plain file does not load the library. Both read on through concatenated streams. */
-    private static final class Decompressors {
-        static InputStream gzip(InputStream in) throws IOException {
-            return GzipCompressorInputStream.builder()
-                    .setInputStream(in)
-                    .setDecompressConcatenated(true)
-                    .get();
+    /** Lengthens the head, and returns whether there was more. */
+    public boolean readMore() throws IOException {
+        int old = head.length;
+        byte[] longer = Arrays.copyOf(head, old + Math.max(HEAD, old));
+        int length = old;
+        int count = 0;
+        while (count >= 0 && length < longer.length && !(length > old && longer[length - 1] == '\n' && isPausing())) {
+            count = rest.read(longer, length, Math.min(BUFFER, longer.length - length));
+            length += Math.max(0, count);
         }
-
-        static InputStream bzip2(InputStream in) throws IOException {
-            return new BZip2CompressorInputStream(in, true);
-        }
+        headIsAll = count < 0;
+        head = length == longer.length ? longer : Arrays.copyOf(longer, length);
+        return length > old;
     }
 
-    /** Returns the bytes that the stream said it had, as it was opened. */
-    public long available() {
-        return available;
+    private boolean isPausing() throws IOException {
+        if (!mayPause || available > head.length) {
+            return false;
+        }
+        for (long end = System.nanoTime() + PATIENCE_NANOS; rest.available() == 0 && System.nanoTime() < end; ) {
+            LockSupport.parkNanos(1_000_000);
+        }
+        return rest.available() == 0;
+    }
+
+    boolean mayPause() {
+        return mayPause;
     }
 
     /** Returns the first bytes. */
@@ -97,79 +110,18 @@ public final class Input implements Closeable {
         return head;
     }
 
-    /** Returns all bytes; call this or {@link #text} once. */
+    public boolean headIsAll() {
+        return headIsAll;
+    }
+
+    /** Returns all bytes; call this once. */
     public InputStream bytes() {
-        return new BufferedInputStream(new SequenceInputStream(new ByteArrayInputStream(head), rest), BUFFER);
-    }
-
-    /**
-     * A file as text.
-     *
-     * @param head its first whole lines
-     * @param all all of it
-     * @param charset its encoding
-     */
-    public record Text(String head, Reader all, Charset charset) {}
-
-    /** Decodes the file, in {@code encoding} or the one that its start suggests. */
-    public Text text(@Nullable Charset encoding) throws IOException {
-        readWholeLines();
-        Charset charset = encoding != null ? encoding : detect();
-        String start = new String(head, charset);
-        Reader all = new InputStreamReader(bytes(), charset.newDecoder());
-        if (start.startsWith("\uFEFF")) {
-            start = start.substring(1);
-            all.skip(1);
-        }
-        refuseForeign(start);
-        int end = headIsAll ? start.length() : Math.max(start.lastIndexOf('\n'), start.lastIndexOf('\r')) + 1;
-        return new Text(start.substring(0, end), all, charset);
-    }
-
-    /** Lengthens the head of a file with very long lines until it holds a few, or reaches the limit of a line. */
-    private void readWholeLines() throws IOException {
-        while (!headIsAll && lineEnds() < 8 && head.length < 4 * Limits.LINE_LENGTH) {
-            byte[] more = rest.readNBytes(3 * head.length);
-            headIsAll = more.length < 3 * head.length;
-            int length = head.length;
-            head = Arrays.copyOf(head, length + more.length);
-            System.arraycopy(more, 0, head, length, more.length);
-        }
-    }
-
-    private int lineEnds() {
-        int count = 0;
-        for (int i = 0; i < head.length && count < 8; i++) {
-            count += head[i] == '\n' || head[i] == '\r' || head[i] == 0 ? 1 : 0;
-        }
-        return count;
-    }
-
-    /** A table has too few words to tell code pages apart, and two files must not get two guesses; so there is one. */
-    private Charset detect() throws IOException {
-        String found = String.valueOf(UniversalDetector.detectCharset(new ByteArrayInputStream(head)));
-        return Charset.forName(found.startsWith("UTF-") ? found : found.equals("US-ASCII") ? "UTF-8" : "windows-1252");
-    }
-
-    private void refuseForeign(String start) throws BadFileException {
-        String opening =
-                start.substring(0, Math.min(start.length(), 200)).stripLeading().toLowerCase(Locale.ROOT);
-        if (start.isBlank() && headIsAll) {
-            throw new BadFileException(name, "the file is empty");
-        } else if (opening.startsWith("<!doctype")
-                || opening.startsWith("<html")
-                || opening.startsWith("<head")
-                || opening.startsWith("<?xml")) {
-            throw new BadFileException(name, "this is a web page, not data; download the file itself");
-        } else if (opening.startsWith("{\"") || opening.startsWith("{\n")) {
-            throw new BadFileException(name, "this is JSON, perhaps a model, and not data");
-        } else if (opening.startsWith("pk\u0003\u0004")) {
-            throw new BadFileException(name, "this is a zip archive or a spreadsheet; unpack it, or save it as CSV");
-        } else if (start.indexOf('\0') >= 0) {
-            throw new BadFileException(
-                    name,
-                    "this is not IDX, CSV or LIBSVM: it has zero bytes but no IDX header"
-                            + " (UTF-16 without a mark needs `encoding UTF-16LE`)");
+        try {
+            PushbackInputStream all = new PushbackInputStream(new BufferedInputStream(rest, BUFFER), head.length + 1);
+            all.unread(head);
+            return all;
+        } catch (IOException cannotOverflow) {
+            throw new AssertionError(cannotOverflow);
         }
     }
 

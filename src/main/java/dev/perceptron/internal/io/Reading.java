@@ -2,84 +2,83 @@ package dev.perceptron.internal.io;
 
 import dev.perceptron.data.Columns;
 import dev.perceptron.files.BadFileException;
-import dev.perceptron.internal.features.Labels;
+import dev.perceptron.internal.features.Categories;
+import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.parallel.Workers;
+import dev.perceptron.internal.rows.Limits;
 import dev.perceptron.internal.rows.MemoryRowStore;
 import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.train.LikelyLoops;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.function.Consumer;
-import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over a file, whatever its format: where its rows go, its labels, and what was decided on the way. */
 public final class Reading {
-    private static final int ROWS_PER_REPORT = 256;
+    private static final int ROWS_FOR_WARM_UP = 32;
+    private static final int MERGES_SHOWN = 4;
 
     public final String name;
     public final Hints hints;
+    public final Destination destination;
 
     /** The columns of the model that the rows are for; null if the file itself decides them. */
     public final @Nullable Columns expected;
 
-    public final Labels labels = new Labels();
-    public final List<String> notes = new ArrayList<>();
-    private final boolean needsLabels;
-    private final Consumer<Row> sink;
-    private final LongConsumer progress;
-    private static final int ROWS_FOR_WARM_UP = 32;
+    /** Whether rows without a label are left out. */
+    public final boolean needsLabels;
 
+    public final List<String> notes = new ArrayList<>();
+
+    /** A model matches labels with its classes by itself, so only a fresh one's are merged by case. */
+    public Categories labels;
+
+    /** The rows that were kept, and those that had no label. */
+    public long rows;
+
+    public long unlabelled;
+
+    private final Origins origins;
+    private long parsed;
     private @Nullable MemoryRowStore firstRows;
     private int sampleWidth;
     private @Nullable Thread warmUp;
-    private long parsed;
-    private long rows;
-    private long unlabelled;
 
-    public Reading(
-            String name,
-            Hints hints,
-            @Nullable Columns expected,
-            boolean needsLabels,
-            Consumer<Row> sink,
-            LongConsumer progress) {
+    public Reading(String name, Hints hints, @Nullable Columns expected, boolean needsLabels, Destination destination) {
         this.name = name;
         this.hints = hints;
         this.expected = expected;
         this.needsLabels = needsLabels;
-        this.sink = sink;
-        this.progress = progress;
+        this.destination = destination;
+        labels = new Categories(expected == null ? Columns.Spelling.ANY_CASE : Columns.Spelling.TIDIED);
+        origins = new Origins(expected == null ? new Columns.Indexed(1) : expected);
     }
 
-    public boolean needsLabels() {
-        return needsLabels;
+    /** Counts rows as parsed. */
+    public void parsed(int count) {
+        Workers.checkInterrupt();
+        hints.progress.accept(parsed += count);
     }
 
-    /** Counts a row as parsed. */
-    public void tick() {
-        if (++parsed % ROWS_PER_REPORT == 0) {
-            Workers.checkInterrupt();
-            progress.accept(parsed);
-        }
-    }
-
-    /** Passes on a finished row. */
-    public void emit(Row row) {
-        if (row.label == Row.NO_LABEL) {
-            unlabelled++;
-            if (needsLabels) {
-                return;
-            }
-        }
-        if (firstRows != null) {
-            sampleForWarmUp(row, firstRows);
+    /** Counts a row, and returns whether it is to be kept. */
+    public boolean keeps(Row row) {
+        unlabelled += row.label == Row.NO_LABEL ? 1 : 0;
+        if (row.label == Row.NO_LABEL && needsLabels) {
+            return false;
         }
         rows++;
-        sink.accept(row);
+        return true;
+    }
+
+    /** Passes on a row of raw features. */
+    public void emit(Row row) {
+        if (keeps(row)) {
+            origins.subtractFrom(row);
+            sampleForWarmUp(row);
+            destination.add(row);
+        }
     }
 
     /** For a large file: has the vector loops that its rows will meet compiled while the rest is read. */
@@ -87,13 +86,16 @@ public final class Reading {
         firstRows = new MemoryRowStore();
     }
 
-    private void sampleForWarmUp(Row row, MemoryRowStore sample) {
+    public void sampleForWarmUp(Row row) {
+        MemoryRowStore sample = firstRows;
+        if (sample == null) {
+            return;
+        }
         sample.add(row);
         sampleWidth = Math.max(
                 sampleWidth, row.isSparse() && row.size() > 0 ? row.columns()[row.size() - 1] + 1 : row.size());
         if (sample.count() == ROWS_FOR_WARM_UP) {
-            warmUp = LikelyLoops.warmUpFor(
-                    sample.rows(sampleWidth), labels.names().size());
+            warmUp = LikelyLoops.warmUpFor(sample.rows(sampleWidth), labels.size());
             firstRows = null;
         }
     }
@@ -105,17 +107,24 @@ public final class Reading {
         }
     }
 
-    /** Returns the code of a label. */
-    public int label(String text) throws BadFileException {
-        try {
-            return labels.code(text);
-        } catch (IllegalArgumentException tooMany) {
-            throw bad(tooMany.getMessage() + "; is the label a measurement or an identifier?");
+    /** Returns the code of a label that has been counted. */
+    public int code(Categories.Written label) {
+        if (label.code >= Limits.CLASSES) {
+            throw new FileFault(bad("the labels have more than " + Limits.CLASSES
+                    + " classes, which is the limit; is the label a measurement or an identifier?"));
         }
+        return label.code;
+    }
+
+    /** Counts a label, and returns its code. */
+    public int label(String text) {
+        Categories.Written label = labels.find(text, 0);
+        label.count++;
+        return code(label);
     }
 
     /** Checks that there was something to read, and puts a summary before the other notes. */
-    public void finish(String format, Columns columns) throws BadFileException {
+    public void finish(String format, Columns columns, String labelColumn) throws BadFileException {
         if (rows == 0) {
             throw bad(unlabelled > 0 ? "no row has a label" : "the file has no rows of data");
         }
@@ -123,17 +132,27 @@ public final class Reading {
                 0,
                 name + ": " + format + "; " + Messages.count(rows, "row") + ", "
                         + Messages.count(columns.width(), "feature"));
-        Map<String, String> byLowerCase = new HashMap<>();
-        for (String label : labels.names()) {
-            String twin = byLowerCase.put(label.toLowerCase(Locale.ROOT), label);
-            if (twin != null && label.length() > 1) {
-                note("kept the labels " + Messages.quote(twin) + " and " + Messages.quote(label)
-                        + " apart, though they differ only in case");
-                break;
-            }
+        String asWritten = labelColumn.isEmpty() || expected != null ? "" : "; `text " + labelColumn + "` keeps ";
+        noteMerges("the labels", labels, asWritten.isEmpty() ? "" : asWritten + "them apart");
+        if (unlabelled > 0 && labels.size() > 0) {
+            note("skipped " + Messages.count(unlabelled, "row") + " without a label (empty, ?, NA, NaN or null)"
+                    + (asWritten.isEmpty() ? "" : asWritten + "NA and the like as classes"));
         }
-        if (unlabelled > 0 && !labels.names().isEmpty()) {
-            note("skipped " + Messages.count(unlabelled, "row") + " without a label (empty, ?, NA, NaN or null)");
+    }
+
+    /** Says which spellings were taken for one value. */
+    public void noteMerges(String where, Categories values, String remedy) {
+        Collection<List<String>> merged = values.merged();
+        if (!merged.isEmpty()) {
+            String shown = merged.stream()
+                    .limit(MERGES_SHOWN)
+                    .map(spellings -> spellings.stream()
+                            .limit(MERGES_SHOWN)
+                            .map(Messages::quote)
+                            .collect(Collectors.joining(" and ")))
+                    .collect(Collectors.joining("; "));
+            note("merged spellings of one value in " + where + ": " + shown
+                    + (merged.size() > MERGES_SHOWN ? "; ..." : "") + remedy);
         }
     }
 

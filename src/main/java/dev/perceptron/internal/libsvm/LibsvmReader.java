@@ -1,59 +1,86 @@
 package dev.perceptron.internal.libsvm;
 
 import dev.perceptron.data.Columns;
-import dev.perceptron.files.BadFileException;
-import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.features.Numbers;
-import dev.perceptron.internal.io.FileFailure;
+import dev.perceptron.internal.io.Chunks;
+import dev.perceptron.internal.io.Cutter;
 import dev.perceptron.internal.io.Messages;
 import dev.perceptron.internal.io.Reading;
-import dev.perceptron.internal.rows.Limits;
+import dev.perceptron.internal.io.TextInput;
 import dev.perceptron.internal.rows.Row;
 import java.io.IOException;
-import java.io.Reader;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
 import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads lines of {@code label index:value ...}, with indices as written. */
 public final class LibsvmReader {
-    private final Reader in;
+    private static final int SAMPLE_LINES = 200;
+
+    private final TextInput text;
     private final Reading reading;
-    private final Row row = new Row();
-    private char[] text = new char[1 << 16];
-    private long line;
-    private boolean afterReturn;
     private int width = 1;
     private long beyondModel;
 
-    public LibsvmReader(Reader in, Reading reading) {
-        this.in = in;
+    public LibsvmReader(TextInput text, Reading reading) {
+        this.text = text;
         this.reading = reading;
     }
 
-    /** Judges by the first line that is more than a comment or a lone label. */
-    public static boolean recognises(String head, @Nullable Columns expected) {
-        for (Iterator<String> lines = head.lines().iterator(); lines.hasNext(); ) {
+    /** Returns the first three words of each of the first lines, without comments. */
+    private static List<List<String>> sample(String head) {
+        List<List<String>> sample = new ArrayList<>();
+        for (Iterator<String> lines = head.lines().iterator(); lines.hasNext() && sample.size() < SAMPLE_LINES; ) {
             String line = lines.next();
-            int comment = line.indexOf('#');
-            StringTokenizer words = new StringTokenizer(comment < 0 ? line : line.substring(0, comment));
-            if (!words.hasMoreTokens()) {
+            StringTokenizer words =
+                    new StringTokenizer(line.indexOf('#') < 0 ? line : line.substring(0, line.indexOf('#')));
+            List<String> first = new ArrayList<>();
+            while (first.size() < 4 && words.hasMoreTokens()) {
+                first.add(words.nextToken());
+            }
+            sample.add(first);
+        }
+        return sample;
+    }
+
+    /** Judges by the first line that is more than a comment, a lone label or a line of counts. Near relatives count. */
+    public static boolean recognises(String head, @Nullable Columns expected) {
+        boolean isFirst = true;
+        for (List<String> words : sample(head)) {
+            if (words.isEmpty()) {
                 continue;
             }
-            String first = words.nextToken();
-            boolean isCells = first.contains(";") || first.contains("|") || first.contains(",");
-            if (isEntry(first)) {
+            boolean isCells = words.get(0).contains(";")
+                    || words.get(0).contains("|")
+                    || words.get(0).contains(",");
+            if (isEntry(words.get(0)) && Labels.isNumber(words.get(0).split(":", 2)[0])) {
                 return true;
-            } else if (words.hasMoreTokens()) {
-                return isEntry(words.nextToken())
-                        && (!isCells || (words.hasMoreTokens() && isEntry(words.nextToken())));
+            } else if (words.size() > 1 && !(isFirst && areCounts(words))) {
+                boolean thirdIsEntry = words.size() > 2 && isEntry(words.get(2));
+                return words.get(1).startsWith("|")
+                        ? thirdIsEntry
+                        : isEntry(words.get(1))
+                                && (thirdIsEntry
+                                        || (!isCells && words.size() == 2)
+                                        || (!isCells && words.get(2).startsWith("|")));
             } else if (isCells) {
                 return false;
             }
+            isFirst = false;
         }
-        return expected instanceof Columns.Indexed;
+        return expected instanceof Columns.Indexed
+                && head.lines().noneMatch(line -> line.strip().contains(" "));
+    }
+
+    private static boolean areCounts(List<String> words) {
+        return words.size() > 1
+                && words.size() < 4
+                && words.stream().allMatch(word -> word.chars().allMatch(c -> Numbers.isDigit((char) c)));
     }
 
     private static boolean isEntry(String word) {
@@ -62,187 +89,74 @@ public final class LibsvmReader {
                 && colon == word.lastIndexOf(':')
                 && !word.contains(",")
                 && !word.contains(";")
-                && (word.startsWith("qid:") || Labels.isNumber(word.substring(0, colon)));
+                && (word.startsWith("qid:")
+                        || Labels.isNumber(word.substring(0, colon))
+                        || Labels.isNumber(word.substring(colon + 1)));
+    }
+
+    /**
+     * Returns whether lines start with {@code label:weight}, and are not rows without a label. They do if some first word
+     * cannot be a row's first entry. Where labels are wanted, they also do if the labels would be just 0 and 1.
+     */
+    private boolean startsWithWeights(List<List<String>> sample) {
+        Set<Integer> firsts = new HashSet<>();
+        for (List<String> words : sample) {
+            if (!words.isEmpty()) {
+                int first = index(words.get(0));
+                if (!words.get(0).contains(":") || words.get(0).startsWith("qid:")) {
+                    return false;
+                } else if (first < 0 || (words.size() > 1 && index(words.get(1)) == first)) {
+                    return true;
+                }
+                firsts.add(first);
+            }
+        }
+        return reading.hints.wantsLabels()
+                && (reading.expected == null || reading.needsLabels)
+                && firsts.equals(Set.of(0, 1));
+    }
+
+    private static int index(String word) {
+        return Numbers.whole(word.toCharArray(), 0, word.indexOf(':'), 9);
     }
 
     public Columns read() throws IOException {
-        int end = 0;
-        for (int count = fill(end); count >= 0; count = fill(end)) {
-            int whole = end + count;
-            while (whole > end && !isLineEnd(text[whole - 1])) {
-                whole--;
-            }
-            end = keep(whole > end ? parseLines(whole) : 0, end + count);
+        List<List<String>> sample = sample(text.head());
+        int first = 0;
+        while (first < sample.size() - 1 && sample.get(first).isEmpty()) {
+            first++;
         }
-        text[end] = '\n';
-        parseLines(end + 1);
+        int skipped = first + 1 < sample.size() && areCounts(sample.get(first)) ? first + 1 : 0;
+        if (skipped > 0) {
+            reading.note("skipped the line of counts at the top");
+        }
+        boolean hasWeights = startsWithWeights(sample.subList(skipped, sample.size()));
+        if (hasWeights) {
+            reading.note("read the first word of each line as label:weight");
+        }
+        new Chunks(text, skipped + 1L, new Cutter(), reading)
+                .read(() -> new LibsvmParser(reading, hasWeights), this::merge);
         Columns columns = reading.expected == null ? new Columns.Indexed(width) : reading.expected;
         if (beyondModel > 0) {
             reading.note(Messages.count(beyondModel, "value") + " past the model's last index, " + (columns.width() - 1)
                     + ", weigh nothing");
         }
-        reading.finish("LIBSVM, highest index " + (width - 1), columns);
+        reading.finish("LIBSVM, highest index " + (width - 1), columns, "");
         return columns;
     }
 
-    private int fill(int at) throws IOException {
-        try {
-            return in.read(text, at, text.length - at);
-        } catch (IOException e) {
-            throw FileFailure.of(reading.name, "after line " + line + ": ", e);
-        }
-    }
-
-    /** Moves an unfinished line to the front of the buffer, and returns its length. */
-    private int keep(int from, int to) throws BadFileException {
-        if (to - from > Limits.LINE_LENGTH) {
-            throw reading.bad(
-                    "line " + (line + 1) + " is longer than the limit of " + Limits.LINE_LENGTH + " characters");
-        }
-        if (from > 0) {
-            System.arraycopy(text, from, text, 0, to - from);
-        }
-        if (to - from > text.length / 2) {
-            text = Arrays.copyOf(text, Math.min(2 * text.length, Limits.LINE_LENGTH + 2));
-        }
-        return to - from;
-    }
-
-    private static boolean isLineEnd(char c) {
-        return c == '\n' || c == '\r';
-    }
-
-    private static boolean endsWord(char c) {
-        return c <= ' ' || c == '#';
-    }
-
-    /** Parses the buffer up to {@code to}, which follows a line's end; so no scan within a line needs another bound. */
-    private int parseLines(int to) throws BadFileException {
-        for (int i = 0; i < to; i++) {
-            if (text[i] != '\n' || !afterReturn) {
-                i = parseLine(i);
+    private void merge(LibsvmParser parsed) {
+        width = Math.max(width, parsed.width);
+        parsed.rows.forEach(row -> {
+            if (row.label != Row.NO_LABEL) {
+                row.label = reading.code(parsed.spellings.get(row.label).countIn(reading.labels));
             }
-            afterReturn = text[i] == '\r';
-        }
-        return to;
-    }
-
-    /** Returns where the line ends. */
-    private int parseLine(int from) throws BadFileException {
-        line++;
-        row.startSparse(0);
-        row.label = Row.NO_LABEL;
-        int i = nextWord(from);
-        if (!endsWord(text[i])) {
-            i = nextWord(parseWord(i, true));
-            while (!endsWord(text[i])) {
-                i = nextWord(parsePlainEntry(i));
+            if (reading.expected != null) {
+                int entries = row.size();
+                row.cut(reading.expected.width());
+                beyondModel += entries - row.size();
             }
-            finishRow();
-        }
-        while (!isLineEnd(text[i])) {
-            i++;
-        }
-        return i;
-    }
-
-    private int nextWord(int from) {
-        int i = from;
-        while (text[i] <= ' ' && !isLineEnd(text[i])) {
-            i++;
-        }
-        return i;
-    }
-
-    /** The usual word, digits and a colon and a number, read in one pass; returns its end. */
-    private int parsePlainEntry(int from) throws BadFileException {
-        char[] text = this.text;
-        int i = from;
-        int index = 0;
-        for (char c = text[i]; Numbers.isDigit(c); c = text[++i]) {
-            index = 10 * index + c - '0';
-        }
-        if (text[i] != ':' || i == from || i - from > 8 || index >= Limits.SPARSE_COLUMNS) {
-            return parseWord(from, false);
-        }
-        int start = ++i;
-        while (!endsWord(text[i])) {
-            i++;
-        }
-        float value = Numbers.parse(text, start, i);
-        if (!Float.isFinite(value)) {
-            return parseWord(from, false);
-        }
-        add(index, value);
-        return i;
-    }
-
-    private int parseWord(int from, boolean first) throws BadFileException {
-        int colon = -1;
-        int i = from;
-        for (; !endsWord(text[i]); i++) {
-            colon = text[i] == ':' ? i : colon;
-        }
-        if (colon >= 0) {
-            parseEntry(from, colon, i);
-        } else if (first) {
-            parseLabel(word(from, i));
-        } else {
-            throw bad(Messages.quote(word(from, i)) + " is not index:value");
-        }
-        return i;
-    }
-
-    private void parseLabel(String label) throws BadFileException {
-        if (label.contains(",")) {
-            throw bad(Messages.quote(label) + " is several labels, and a row has one class");
-        }
-        if (reading.hints.wantsLabels() && !Cells.isGap(label)) {
-            row.label = reading.label(label);
-        }
-    }
-
-    private void parseEntry(int from, int colon, int to) throws BadFileException {
-        int index = Numbers.whole(text, from, colon, 9);
-        if (index < 0 || index >= Limits.SPARSE_COLUMNS) {
-            if (word(from, colon).equals("qid")) {
-                return;
-            }
-            throw bad("the index " + Messages.quote(word(from, colon)) + " is not a whole number under the limit of "
-                    + Limits.SPARSE_COLUMNS);
-        }
-        float value = Numbers.parse(text, colon + 1, to);
-        if (!Float.isFinite(value)) {
-            throw bad("index " + index + ": " + Messages.quote(word(colon + 1, to))
-                    + Numbers.complaint(word(colon + 1, to), value));
-        }
-        add(index, value);
-    }
-
-    private void add(int index, float value) {
-        width = Math.max(width, index + 1);
-        row.add(index, value);
-    }
-
-    private void finishRow() throws BadFileException {
-        int repeated = row.tidy();
-        if (repeated >= 0) {
-            throw bad("index " + repeated + " occurs twice");
-        }
-        if (reading.expected != null) {
-            int entries = row.size();
-            row.cut(reading.expected.width());
-            beyondModel += entries - row.size();
-        }
-        reading.tick();
-        reading.emit(row);
-    }
-
-    private String word(int from, int to) {
-        return new String(text, from, to - from);
-    }
-
-    private BadFileException bad(String cause) {
-        return reading.bad("line " + line + ": " + cause);
+            reading.emit(row);
+        });
     }
 }

@@ -8,7 +8,8 @@ import java.util.List;
 /** What the reader and the writer agree on. What a released version lists here never changes. */
 final class Format {
     static final String NAME = "perceptron-model";
-    static final int VERSION = 1;
+    /** The version that is written. All from 1 on are read. */
+    static final int VERSION = 2;
 
     /** The options of version 1, in its order. An option that is added later is not among them. */
     private static final List<String> OPTIONS = List.of(

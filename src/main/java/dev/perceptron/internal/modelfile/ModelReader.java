@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.perceptron.data.Columns;
 import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.ColumnSet;
-import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.features.Scale;
 import dev.perceptron.internal.features.Scaling;
 import dev.perceptron.internal.predict.TrainedModel;
@@ -18,6 +17,7 @@ import dev.perceptron.internal.score.UpdateSums;
 import dev.perceptron.internal.score.Weights;
 import dev.perceptron.internal.train.Classes;
 import dev.perceptron.internal.train.ModelSpec;
+import dev.perceptron.internal.train.OptionText;
 import dev.perceptron.internal.train.Settings;
 import dev.perceptron.learn.History;
 import dev.perceptron.learn.KernelType;
@@ -29,7 +29,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -46,11 +45,11 @@ public final class ModelReader {
             throw new BadFileException(name, "this is not a model; the model comes first, then the data");
         }
         long version = root.get("version").count(Integer.MAX_VALUE);
-        if (version != Format.VERSION) {
+        if (version < 1 || version > Format.VERSION) {
             throw new BadFileException(
                     name,
-                    "the model has format version " + version + ", and this release reads version " + Format.VERSION
-                            + "; use a newer release");
+                    "the model has format version " + version + ", and this release reads versions 1 to "
+                            + Format.VERSION + "; use a newer release");
         }
         if (json.nextToken() != null) {
             throw root.wrong("is followed by more text");
@@ -58,7 +57,11 @@ public final class ModelReader {
         Settings settings = settings(root.get("options"));
         Columns columns = columns(root.get("input"));
         List<String> names = root.get("classes").texts();
-        Classes classes = new Classes(names.stream().map(Labels::canonical).toList(), settings.positive());
+        Classes classes = new Classes(
+                settings.positive().isEmpty()
+                        ? names
+                        : root.has("labels") ? root.get("labels").texts() : List.of(),
+                settings.positive());
         require(!names.isEmpty() && classes.names.equals(names), "the classes are not distinct and in order");
         ModelSpec spec = new ModelSpec(
                 columns, classes, scaling(root.get("scaling"), columns.width(), settings.scale()), settings);
@@ -136,20 +139,35 @@ public final class ModelReader {
         List<Columns.Column> columns = new ArrayList<>();
         Set<String> names = new HashSet<>();
         for (JsonNode column : node.get("table").items()) {
-            Columns.Role role = role(column.get("role"));
+            Columns.Role role = choice(column.get("role"), Columns.Role.values());
             List<String> values = role == Columns.Role.TEXT ? column.get("text").texts() : List.of();
-            if (!names.add(column.get("name").text()) || (role == Columns.Role.TEXT && values.isEmpty())) {
-                throw column.wrong("has a column twice, or a text column without values");
+            if (role == Columns.Role.TEXT && values.isEmpty()) {
+                throw column.wrong("has a text column without values");
             }
-            columns.add(new Columns.Column(column.get("name").text(), role, values));
+            // Version 1 could give two columns one name, and had neither spellings nor origins.
+            String name = column.get("name").text();
+            while (!names.add(name)) {
+                name += " (2)";
+            }
+            Columns.Spelling spelling = column.has("spelling")
+                    ? choice(column.get("spelling"), Columns.Spelling.values())
+                    : Columns.Spelling.TIDIED;
+            columns.add(new Columns.Column(
+                    name,
+                    role,
+                    values,
+                    spelling,
+                    role == Columns.Role.NUMBER && column.has("origin")
+                            ? column.get("origin").number()
+                            : 0));
         }
         return new Columns.Table(columns, node.get("header").flag());
     }
 
-    private static Columns.Role role(JsonNode node) {
-        for (Columns.Role role : Columns.Role.values()) {
-            if (role.name().toLowerCase(Locale.ROOT).equals(node.text())) {
-                return role;
+    private static <E extends Enum<E>> E choice(JsonNode node, E[] values) {
+        for (E value : values) {
+            if (OptionText.of(value).equals(node.text())) {
+                return value;
             }
         }
         throw node.wrong("is unknown");

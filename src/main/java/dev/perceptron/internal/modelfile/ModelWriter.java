@@ -10,6 +10,7 @@ import dev.perceptron.internal.score.Learned;
 import dev.perceptron.internal.score.UpdateSums;
 import dev.perceptron.internal.score.Weights;
 import dev.perceptron.internal.train.ModelSpec;
+import dev.perceptron.internal.train.OptionText;
 import dev.perceptron.learn.Option;
 import java.io.IOException;
 import java.util.List;
@@ -40,6 +41,9 @@ public final class ModelWriter {
         json.writeStringField("format", Format.NAME);
         json.writeNumberField("version", Format.VERSION);
         strings("classes", spec.classes().names);
+        if (!spec.settings().positive().isEmpty()) {
+            strings("labels", spec.classes().labels);
+        }
         json.writeObjectFieldStart("options");
         for (String key : Format.optionKeys(spec.settings())) {
             json.writeStringField(key, spec.settings().text(Option.named(key)));
@@ -73,6 +77,12 @@ public final class ModelWriter {
                 json.writeStringField("role", column.role().name().toLowerCase(Locale.ROOT));
                 if (column.role() == Columns.Role.TEXT) {
                     strings("text", column.values());
+                }
+                if (column.role() == Columns.Role.TEXT || column.role() == Columns.Role.LABEL) {
+                    json.writeStringField("spelling", OptionText.of(column.spelling()));
+                }
+                if (column.origin() != 0) {
+                    json.writeNumberField("origin", column.origin());
                 }
                 json.writeEndObject();
             }

@@ -108,8 +108,7 @@ public final class Workers implements AutoCloseable {
     public <S> void run(int tasks, int most, Supplier<S> space, ObjIntConsumer<S> task) {
         int wanted = Math.max(0, Math.min(Math.min(threads, most), tasks) - 1);
         while (helpers.size() < wanted) {
-            Thread helper = new Thread(this::help, "perceptron-worker");
-            helper.setDaemon(true);
+            Thread helper = helper(this::help);
             helper.start();
             helpers.add(helper);
         }
@@ -136,11 +135,23 @@ public final class Workers implements AutoCloseable {
             checkInterrupt();
         }
         Throwable thrown = failure.get();
+        if (thrown != null) {
+            throw unchecked(thrown);
+        }
+    }
+
+    static Thread helper(Runnable work) {
+        Thread helper = new Thread(work, "perceptron-worker");
+        helper.setDaemon(true);
+        return helper;
+    }
+
+    /** Passes on what a task threw. */
+    static RuntimeException unchecked(Throwable thrown) {
         if (thrown instanceof Error error) {
             throw error;
-        } else if (thrown instanceof RuntimeException exception) {
-            throw exception;
         }
+        return (RuntimeException) thrown;
     }
 
     /**

@@ -55,8 +55,8 @@ public final class Predictor {
     /** Scaled rows, and what will score them. */
     private record Job(RowSource rows, boolean isDense, Routines routines, int threads) {}
 
-    private Job job(MemoryExamples data, int members, Settings how, boolean needsScores) {
-        ModelSpec.requireSameColumns(spec.columns(), data.columns());
+    private Job job(MemoryExamples given, int members, Settings how, boolean needsScores) {
+        MemoryExamples data = ModelSpec.matched(spec.columns(), given);
         if (learned instanceof Learned.Dual dual) {
             double work = (dual.vectors().stored() + 20.0 * dual.vectors().count()) * members;
             int threads = Workers.worthwhile(Tile.affordable(how.threadLimit(), dual.vectors()), work);

@@ -1,5 +1,6 @@
 package dev.perceptron.internal.predict;
 
+import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.parallel.Pool;
 import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowSource;
@@ -34,6 +35,7 @@ public final class RowPredictor {
     private final ModelSpec spec;
     private final Learned learned;
     private final double unit;
+    private final Origins origins;
     private final @Nullable SupportVectors supportVectors;
     private final RowByRowBackend backend;
     private final Pool<Space> pool = new Pool<>(Space::new);
@@ -42,6 +44,7 @@ public final class RowPredictor {
         spec = model.spec();
         learned = model.learned();
         unit = model.unit();
+        origins = new Origins(spec.columns());
         this.supportVectors = supportVectors;
         backend = new RowByRowBackend(
                 spec.settings().backend(),
@@ -56,6 +59,7 @@ public final class RowPredictor {
         } else {
             own.row.setEntries(indices, values);
         }
+        origins.subtractFrom(own.row);
         Scorer scorer = supportVectors == null ? linear(own) : dual(own, supportVectors);
         int best = scorer.predict();
         for (int plane = 0; scores != null && plane < scorer.count(); plane++) {

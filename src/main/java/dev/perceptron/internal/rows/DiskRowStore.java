@@ -41,7 +41,8 @@ public final class DiskRowStore implements RowStore {
         }
     }
 
-    private static FileChannel temporaryFile() throws IOException {
+    /** Opens a file that goes when it is closed, or when the process ends. */
+    public static FileChannel temporaryFile() throws IOException {
         return FileChannel.open(Files.createTempFile("perceptron", ".rows"), READ, WRITE, DELETE_ON_CLOSE);
     }
 
@@ -135,7 +136,8 @@ public final class DiskRowStore implements RowStore {
         }
     }
 
-    private static void fill(ByteBuffer buffer, FileChannel file, long position) {
+    /** Fills a buffer from a place in such a file. */
+    public static void fill(ByteBuffer buffer, FileChannel file, long position) {
         try {
             while (buffer.hasRemaining()) {
                 if (file.read(buffer, position + buffer.position()) < 0) {

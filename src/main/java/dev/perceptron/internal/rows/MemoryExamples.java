@@ -1,9 +1,7 @@
 package dev.perceptron.internal.rows;
 
 import dev.perceptron.data.Columns;
-import dev.perceptron.data.Layout;
 import dev.perceptron.internal.front.Front;
-import dev.perceptron.internal.parallel.Workers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,16 +17,6 @@ public record MemoryExamples(
         List<String> notes)
         implements Examples {
     public static final Front<MemoryExamples> FRONT = new Front<>();
-
-    /** Lays out the rows that a reader has collected. */
-    public static MemoryExamples of(
-            MemoryRowStore store, Columns columns, List<String> labelNames, List<String> notes) {
-        int[] labels = new int[store.count()];
-        Arrays.setAll(labels, store::label);
-        LayoutCache layouts =
-                new LayoutCache(Layouts.arrange(store.rows(columns.width()), Layout.AUTO, Workers.cores()), true);
-        return new MemoryExamples(layouts, columns, labels, labelNames, new float[0], List.copyOf(notes));
-    }
 
     @Override
     public int size() {

@@ -1,10 +1,7 @@
 package dev.perceptron.internal.rows;
 
-import dev.perceptron.internal.parallel.Workers;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -19,22 +16,8 @@ public final class MemoryRowStore implements RowStore {
     private long bytes;
     int end;
 
-    /** Chunks whose rows have been drained. A store shares them with its draft, and closing either frees them. */
-    private final Deque<RowCodec> spare;
-
     /** Starts empty. */
-    public MemoryRowStore() {
-        this(new ArrayDeque<>());
-    }
-
-    private MemoryRowStore(Deque<RowCodec> spare) {
-        this.spare = spare;
-    }
-
-    /** Returns an empty store that leaves its memory to this one as it is drained. */
-    public MemoryRowStore draft() {
-        return new MemoryRowStore(spare);
-    }
+    public MemoryRowStore() {}
 
     @Override
     public void add(Row row) {
@@ -46,11 +29,7 @@ public final class MemoryRowStore implements RowStore {
     /** Returns the last chunk, with room at {@link #end} for {@code length} bytes of records, each to be registered. */
     RowCodec reserve(int length) {
         if (chunks.isEmpty() || chunks.get(chunks.size() - 1).bytes.capacity() - end < length) {
-            RowCodec used = spare.poll();
-            chunks.add(
-                    used != null && used.bytes.capacity() >= length
-                            ? used
-                            : new RowCodec(Math.max(length, (int) Math.min(LARGEST_CHUNK, 4096 + 3 * bytes))));
+            chunks.add(new RowCodec(Math.max(length, (int) Math.min(LARGEST_CHUNK, 4096 + 3 * bytes))));
             end = 0;
         }
         return chunks.get(chunks.size() - 1);
@@ -94,19 +73,8 @@ public final class MemoryRowStore implements RowStore {
         rows(0).forEach(action);
     }
 
-    @Override
-    public void drain(Consumer<Row> action) {
-        RowSource rows = rows(0);
-        Row buffer = new Row();
-        for (int row = 0; row < count; row++) {
-            Workers.checkInterrupt();
-            rows.read(row, buffer);
-            if (row + 1 < count && chunkOf(row + 1) != chunkOf(row)) {
-                spare.add(chunks.get(chunkOf(row)));
-            }
-            action.accept(buffer);
-        }
-        close();
+    public float weight(int row) {
+        return chunks.get(chunkOf(row)).bytes.getFloat((int) places[row] + 8);
     }
 
     private int chunkOf(int row) {
@@ -116,7 +84,7 @@ public final class MemoryRowStore implements RowStore {
     @Override
     public void close() {
         clear();
-        spare.clear();
+
         chunks.clear();
     }
 

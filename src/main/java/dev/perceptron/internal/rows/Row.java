@@ -20,6 +20,9 @@ public final class Row {
     /** The code of the row's label, for rows on their way from a file. */
     public int label = NO_LABEL;
 
+    /** What multiplies the row's updates, for rows on their way from a file. */
+    public float weight = 1;
+
     /** Working space for packed rows, which are shared between threads and so can keep none. */
     final WordBytes spare = new WordBytes();
 
@@ -68,9 +71,14 @@ public final class Row {
         System.arraycopy(other.values, 0, values, 0, size);
     }
 
-    /** Copies {@code width} columns, from {@code from} on, of a row that {@link #isBytes}. */
-    public void setBytes(Row other, int from, int width) {
-        System.arraycopy(other.bytes, from, startBytes(width), 0, width);
+    /** Copies a dense row as it is, with its label. */
+    public void copy(Row other) {
+        label = other.label;
+        if (other.isBytes()) {
+            System.arraycopy(other.bytes, 0, startBytes(other.size), 0, other.size);
+        } else {
+            System.arraycopy(other.floats, 0, startFloats(other.size), 0, other.size);
+        }
     }
 
     /** Returns one value of a dense row. */

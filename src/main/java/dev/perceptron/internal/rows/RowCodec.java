@@ -6,11 +6,11 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 
 /**
- * The binary form of a labelled row in a store: label, size and form, then the values, padded to whole words. An instance
+ * The binary form of a labelled row in a store: label, size and form, weight, then the values, padded to whole words. An instance
  * is a stretch of such records, which several threads may read at once.
  */
 final class RowCodec {
-    private static final int HEADER = 8;
+    private static final int HEADER = 12;
     private static final Row.Form[] FORMS = Row.Form.values();
 
     final ByteBuffer bytes;
@@ -51,7 +51,9 @@ final class RowCodec {
     void write(Row row, int at) {
         int size = row.size();
         int word = (at + HEADER) / 4;
-        bytes.putInt(at, row.label).putInt(at + 4, (size << 2) | row.form().ordinal());
+        bytes.putInt(at, row.label)
+                .putInt(at + 4, (size << 2) | row.form().ordinal())
+                .putFloat(at + 8, row.weight);
         switch (row.form()) {
             case BYTES -> bytes.put(at + HEADER, row.bytes(), 0, size);
             case FLOATS -> floats.put(word, row.toFloats(size), 0, size);
@@ -64,6 +66,7 @@ final class RowCodec {
 
     void read(int at, Row into) {
         into.label = bytes.getInt(at);
+        into.weight = bytes.getFloat(at + 8);
         int header = bytes.getInt(at + 4);
         int size = header >>> 2;
         int word = (at + HEADER) / 4;

@@ -119,9 +119,9 @@ public final class DiskEpochSource implements EpochSource {
     private RowWindow window(int[] order, int first) {
         int[] labels = new int[order.length];
         Arrays.setAll(labels, row -> classOf[loaded.label(row)]);
-        float[] weights = new float[classWeights.length == 0 ? 0 : order.length];
+        float[] weights = new float[order.length];
         for (int row = 0; row < weights.length; row++) {
-            weights[row] = classWeights[labels[row]];
+            weights[row] = loaded.weight(row) * (classWeights.length == 0 ? 1 : classWeights[labels[row]]);
         }
         return new RowWindow(arranged(), new Targets(labels, weights), order, first);
     }

@@ -1,7 +1,10 @@
 package dev.perceptron.internal.train;
 
 import dev.perceptron.data.Columns;
+import dev.perceptron.data.Layout;
+import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.features.Scaling;
+import dev.perceptron.internal.rows.LayoutCache;
 import dev.perceptron.internal.rows.Layouts;
 import dev.perceptron.internal.rows.MemoryExamples;
 import dev.perceptron.internal.rows.RowSource;
@@ -28,7 +31,18 @@ public record ModelSpec(Columns columns, Classes classes, Scaling scaling, Setti
     public SupportVectors supportVectors(Learned.Dual learned) {
         return new SupportVectors(learned, kernel(learned.gamma(), learned.vectors()));
     }
-    /** Refuses data whose features do not mean what they meant in training. */
+    /** Returns data as a model with these columns takes it, or refuses it if its features mean something else. */
+    public static MemoryExamples matched(Columns trained, MemoryExamples data) {
+        requireSameColumns(trained, data.columns());
+        Origins origins = new Origins(data.columns() instanceof Columns.Table ? new Columns.Indexed(1) : trained);
+        if (!origins.exist()) {
+            return data;
+        }
+        Rows moved = Layouts.arrange(data.rows().map(trained.width(), origins::subtractFrom), Layout.FLOATS, 1);
+        return new MemoryExamples(
+                new LayoutCache(moved, true), trained, data.labels(), data.labelNames(), data.weights(), data.notes());
+    }
+
     public static void requireSameColumns(Columns trained, Columns given) {
         if (trained instanceof Columns.Table && given instanceof Columns.Table) {
             if (!trained.equals(given)) {

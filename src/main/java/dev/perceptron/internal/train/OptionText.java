@@ -90,7 +90,7 @@ public record OptionText(Option option, String text) {
         }
         Set<String> labels = new HashSet<>();
         for (String part : text.split(text.contains("\\") ? "(?<!\\\\)," : ",", -1)) {
-            labels.add(Labels.canonical(part.replace("\\,", ",")));
+            labels.add(part.replace("\\,", ",").strip());
         }
         if (labels.contains("")) {
             throw refusal("labels with commas between them");

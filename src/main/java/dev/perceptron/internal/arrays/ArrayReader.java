@@ -4,23 +4,34 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.io.Input;
 import dev.perceptron.internal.io.Reading;
+import dev.perceptron.internal.io.TextInput;
 import dev.perceptron.internal.rows.Row;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads IDX images and their label file side by side. */
-public final class IdxReader {
-    private IdxReader() {}
+/** Reads an IDX or NumPy array and its label file side by side. */
+public final class ArrayReader {
+    private static final int ITEMS_PER_REPORT = 256;
+
+    private ArrayReader() {}
+
+    public static boolean recognises(byte[] head) {
+        return IdxFile.recognises(head) || NpyFile.recognises(head);
+    }
+
+    private static ArrayFile open(Input input) throws IOException {
+        if (!recognises(input.head())) {
+            new TextInput(input, null); // says so if it is empty or a web page
+            throw new BadFileException(input.name, "this is not an IDX or NumPy file");
+        }
+        return IdxFile.recognises(input.head()) ? IdxFile.open(input) : NpyFile.open(input);
+    }
 
     /** Finds the label file under the names that MNIST, its mirrors, EMNIST and QMNIST use. */
     public static Optional<Path> labelsBeside(Path images) throws IOException {
@@ -48,33 +59,25 @@ public final class IdxReader {
     }
 
     public static Columns read(Input imageInput, @Nullable Input labelInput, Reading reading) throws IOException {
-        IdxFile images = new IdxFile(imageInput);
-        IdxFile labels = labelInput == null ? null : new IdxFile(labelInput);
+        ArrayFile images = open(imageInput);
+        try {
+            return read(images, labelInput == null ? null : open(labelInput), reading);
+        } finally {
+            images.close();
+        }
+    }
+
+    private static Columns read(ArrayFile images, @Nullable ArrayFile labels, Reading reading) throws IOException {
         check(images, labels, reading);
         Row row = new Row();
-        Map<Double, Integer> codes = new HashMap<>();
-        for (int item = 0; item < images.count(); item++) {
-            if (images.holdsUnsignedBytes()) {
-                images.next(row.startBytes(images.width));
-            } else {
-                images.next();
-                float[] values = row.startFloats(images.width);
-                for (int j = 0; j < images.width; j++) {
-                    values[j] = (float) images.element(j);
-                }
-            }
-            if (labels != null) {
-                labels.next();
-                double label = labels.element(0);
-                Integer code = codes.get(label);
-                if (code == null) {
-                    code = reading.label(spell(label));
-                    codes.put(label, code);
-                }
-                row.label = code;
-            }
-            reading.tick();
+        for (int item = 1; item <= images.count() && item > 0; item++) {
+            images.next(row);
+            String label = labels == null ? "" : labels.nextLabel();
+            row.label = label.isEmpty() ? Row.NO_LABEL : reading.label(label);
             reading.emit(row);
+            if (item % ITEMS_PER_REPORT == 0) {
+                reading.parsed(ITEMS_PER_REPORT);
+            }
         }
         images.requireEnd();
         if (labels != null) {
@@ -82,16 +85,24 @@ public final class IdxReader {
         }
         Columns own = new Columns.Dense(images.width, images.dimensions.length == 3 ? images.dimensions[2] : 0);
         Columns columns = reading.expected == null ? own : reading.expected;
-        reading.finish(labels == null ? "IDX" : "IDX, labels from " + labels.name, columns);
+        reading.finish(images.format + (labels == null ? "" : ", labels from " + labels.name), columns, "");
         return columns;
     }
 
-    private static void check(IdxFile images, @Nullable IdxFile labels, Reading reading) throws BadFileException {
-        if (labels == null && reading.needsLabels()) {
+    private static void check(ArrayFile images, @Nullable ArrayFile labels, Reading reading) throws IOException {
+        if (images.holdsText()) {
+            throw reading.bad("this array holds text, and features are numbers; give labels with `labels FILE`");
+        } else if (labels == null && reading.needsLabels) {
             throw reading.bad(
                     images.dimensions.length == 1
-                            ? "this IDX file has one dimension, as labels do; give the images, and their labels with `labels FILE`"
-                            : "found no label file beside these IDX images; name it with `labels FILE`");
+                            ? "this array has one dimension, as labels do; give the features, and their labels with `labels FILE`"
+                            : "found no label file beside this array; name it with `labels FILE`");
+        } else if (labels != null && labels.width > 1 && !labels.format.equals("IDX")) {
+            labels.close();
+            throw new BadFileException(
+                    labels.name,
+                    "it has " + labels.width
+                            + " values a row, and a row has one class; if they are one-hot, save argmax(axis=1)");
         }
         if (labels != null && labels.dimensions.length > 2) {
             throw new BadFileException(
@@ -105,11 +116,5 @@ public final class IdxReader {
             throw reading.bad("its items have " + images.width + " values, and the model has "
                     + reading.expected.width() + " features");
         }
-    }
-
-    private static String spell(double label) {
-        return label == (double) (long) label
-                ? Long.toString((long) label)
-                : new BigDecimal(label, MathContext.DECIMAL32).toString();
     }
 }

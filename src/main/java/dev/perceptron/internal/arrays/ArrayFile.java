@@ -1,0 +1,163 @@
+package dev.perceptron.internal.arrays;
+
+import dev.perceptron.files.BadFileException;
+import dev.perceptron.internal.io.FileFailure;
+import dev.perceptron.internal.rows.Limits;
+import dev.perceptron.internal.rows.Row;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.Charset;
+
+/** A binary array, read one item at a time. The first dimension counts the items. */
+final class ArrayFile {
+    /** What an element is: its {@code kind} as NumPy writes it (f, i, u, b, or U and S for text), and its bytes. */
+    record Type(char kind, int size, ByteOrder order) {}
+
+    final String name;
+    final String format;
+    final int[] dimensions;
+
+    /** The elements in an item. */
+    final int width;
+
+    private final InputStream in;
+    private final Type type;
+    private final ByteBuffer item;
+    private int read;
+
+    ArrayFile(String name, String format, Type type, int[] dimensions, InputStream in) throws BadFileException {
+        this.name = name;
+        this.format = format;
+        this.type = type;
+        this.dimensions = dimensions;
+        this.in = in;
+        width = widthOf(name, dimensions, type);
+        item = ByteBuffer.allocate(width * type.size()).order(type.order());
+    }
+
+    static int widthOf(String name, int[] dimensions, Type type) throws BadFileException {
+        long elements = 1;
+        for (int i = 0; i < dimensions.length; i++) {
+            elements *= i == 0 ? 1 : dimensions[i];
+            if (dimensions[i] < 1
+                    || elements > Limits.DENSE_COLUMNS
+                    || elements * type.size() > 8L * Limits.DENSE_COLUMNS) {
+                throw new BadFileException(
+                        name,
+                        "dimension " + (i + 1) + " of the header is " + Integer.toUnsignedString(dimensions[i])
+                                + "; the limits are 1 to " + Integer.MAX_VALUE + " items of 1 to "
+                                + Limits.DENSE_COLUMNS + " values");
+            }
+        }
+        return (int) elements;
+    }
+
+    int count() {
+        return dimensions[0];
+    }
+
+    boolean holdsText() {
+        return Character.isUpperCase(type.kind());
+    }
+
+    /** Reads the next item as a row of features. */
+    void next(Row row) throws IOException {
+        if (type.size() == 1 && type.kind() != 'i') {
+            fill(row.startBytes(width));
+            return;
+        }
+        fill(item.array());
+        float[] values = row.startFloats(width);
+        boolean areFloats = type.kind() == 'f' && type.size() == Float.BYTES;
+        if (areFloats) {
+            item.asFloatBuffer().get(values, 0, width);
+        }
+        for (int i = 0; i < width; i++) {
+            if (!areFloats || !Float.isFinite(values[i])) {
+                values[i] = (float) element(i);
+            }
+        }
+    }
+
+    /** Reads the next item, and returns its first element as a label; empty if that is missing. */
+    String nextLabel() throws IOException {
+        fill(item.array());
+        if (holdsText()) {
+            String encoding =
+                    type.kind() == 'S' ? "UTF-8" : type.order() == ByteOrder.BIG_ENDIAN ? "UTF-32BE" : "UTF-32LE";
+            return new String(item.array(), 0, type.size(), Charset.forName(encoding)).trim();
+        } else if (type.kind() == 'b') {
+            return Boolean.toString(item.get(0) != 0);
+        } else if (type.kind() != 'f' && type.size() == Long.BYTES) {
+            return type.kind() == 'u' ? Long.toUnsignedString(item.getLong(0)) : Long.toString(item.getLong(0));
+        }
+        double label = element(0);
+        return label == (double) (long) label
+                ? Long.toString((long) label)
+                : new BigDecimal(label, MathContext.DECIMAL32).toString();
+    }
+
+    private void fill(byte[] into) throws IOException {
+        int length;
+        try {
+            length = in.readNBytes(into, 0, item.capacity());
+        } catch (IOException e) {
+            throw FileFailure.of(name, "near item " + (read + 1) + ": ", e);
+        }
+        if (length < item.capacity()) {
+            throw new BadFileException(
+                    name, "the file is truncated: its header claims " + count() + " items, and it holds " + read);
+        }
+        read++;
+    }
+
+    private double element(int i) throws BadFileException {
+        long bits =
+                switch (type.size()) {
+                    case 1 -> item.get(i);
+                    case 2 -> item.getShort(2 * i);
+                    case 4 -> item.getInt(4 * i);
+                    default -> item.getLong(8 * i);
+                };
+        double value =
+                switch (type.kind()) {
+                    case 'f' ->
+                        type.size() == 8
+                                ? Double.longBitsToDouble(bits)
+                                : type.size() == 4 ? Float.intBitsToFloat((int) bits) : half((int) bits);
+                    case 'i' -> (double) bits;
+                    default -> bits < 0 ? bits + Math.scalb(1.0, 8 * type.size()) : (double) bits;
+                };
+        if (!Float.isFinite((float) value)) {
+            throw new BadFileException(
+                    name, "item " + read + ", value " + (i + 1) + " is not a finite float: " + value);
+        }
+        return value;
+    }
+
+    /** A half float's bits are those of a float that is 2¹¹² times as small, unless its exponent is the highest. */
+    private static float half(int bits) {
+        float scaled = Float.intBitsToFloat((bits & 0x80000000) | ((bits & 0x7FFF) << 13));
+        return (bits & 0x7C00) == 0x7C00 ? Float.NaN : scaled * 0x1p112f;
+    }
+
+    /** Reads to the end, which also checks a compressed file's checksum. */
+    void requireEnd() throws IOException {
+        try {
+            if (in.read() >= 0) {
+                throw new BadFileException(
+                        name, "the file goes on after the " + count() + " items that its header claims");
+            }
+        } catch (IOException e) {
+            throw FileFailure.of(name, "", e);
+        }
+    }
+
+    void close() throws IOException {
+        in.close();
+    }
+}

@@ -1,0 +1,38 @@
+package dev.perceptron.internal.csv;
+
+import dev.perceptron.data.Columns;
+import dev.perceptron.files.BadFileException;
+import dev.perceptron.internal.io.Reading;
+
+/**
+ * How each cell of a table is parsed. It is settled before the first chunk, and never changes.
+ *
+ * @param spellings for each column that is not numbers, what counts as a gap
+ * @param origins what each column's numbers lose before they are rounded
+ * @param decimalMark a point, a comma, or {@link DecimalMark#UNKNOWN}
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record Schema(CsvHead head, Kind[] kinds, Columns.Spelling[] spellings, double[] origins, char decimalMark) {
+    enum Kind {
+        /** Numbers, among which a word is a fault. */
+        NUMBER,
+        /** Numbers as far as the sample shows; a word is kept, for the whole file to decide. */
+        LIKELY_NUMBER,
+        TEXT,
+        LABEL,
+        SKIPPED;
+
+        boolean isNumber() {
+            return this == NUMBER || this == LIKELY_NUMBER;
+        }
+    }
+
+    static Schema of(CsvHead head, Kind[] kinds, Columns.Spelling[] spellings, double[] origins, Reading reading)
+            throws BadFileException {
+        boolean[] isNumber = new boolean[kinds.length];
+        for (int column = 0; column < kinds.length; column++) {
+            isNumber[column] = kinds[column].isNumber();
+        }
+        return new Schema(head, kinds, spellings, origins, DecimalMark.of(head, isNumber, reading));
+    }
+}

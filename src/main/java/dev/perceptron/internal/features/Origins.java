@@ -1,0 +1,63 @@
+package dev.perceptron.internal.features;
+
+import dev.perceptron.data.Columns;
+import dev.perceptron.internal.rows.Row;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
+
+/** What a table's numbers have lost before they became floats. Rows from anywhere else must lose the same. */
+public final class Origins {
+    private final int[] features;
+    private final double[] origins;
+    private final int width;
+
+    public Origins(Columns columns) {
+        width = columns.width();
+        List<Columns.Column> all = columns instanceof Columns.Table table ? table.columns() : List.of();
+        int[] found = new int[all.size()];
+        double[] values = new double[all.size()];
+        int count = 0;
+        int feature = 0;
+        for (Columns.Column column : all) {
+            found[count] = feature;
+            values[count] = column.origin();
+            count += column.origin() == 0 ? 0 : 1;
+            feature += column.features();
+        }
+        features = Arrays.copyOf(found, count);
+        origins = Arrays.copyOf(values, count);
+    }
+
+    public boolean exist() {
+        return features.length > 0;
+    }
+
+    public void subtractFrom(Row row) {
+        move(row, -1);
+    }
+
+    public void addTo(Row row) {
+        move(row, 1);
+    }
+
+    private void move(Row row, int sign) {
+        if (exist()) {
+            row.toSparse();
+            row.cut(width);
+            float[] values = row.toFloats(width);
+            for (int i = 0; i < features.length; i++) {
+                values[features[i]] = (float) (values[features[i]] + sign * origins[i]);
+            }
+        }
+    }
+
+    /** Returns the dot product of the origins with some weights. */
+    public double dot(IntToDoubleFunction weights) {
+        double sum = 0;
+        for (int i = 0; i < features.length; i++) {
+            sum += origins[i] * weights.applyAsDouble(features[i]);
+        }
+        return sum;
+    }
+}
