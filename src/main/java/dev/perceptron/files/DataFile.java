@@ -217,7 +217,7 @@ public final class DataFile {
             }
         }
         Batches batches = new Batches();
-        parse(batches.reading, !hints.wantsLabels());
+        parse(batches.reading, !hints.wantsLabels() && (source.path() == null || !Files.isRegularFile(source.path())));
         batches.pause();
         return List.copyOf(batches.reading.notes);
     }

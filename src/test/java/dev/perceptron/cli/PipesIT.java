@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Pipes, and limits that must be refused before their memory is taken. */
-@Timeout(60)
+@Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class PipesIT {
     private static final Path MODEL = Path.of("src/test/resources/models/v1-averaged-table.json");
     private static final Path TABLE = Path.of("src/test/resources/models/table.csv");

@@ -66,6 +66,6 @@ public class NumpyTest {
         byte[] labels = npy("<i4", false, "2,", 0, 1);
         CsvTest.assertRefused(() -> read(npy("|O", false, "2, 1", 1, 2), labels), "objects");
         CsvTest.assertRefused(() -> read(npy("<f4", false, "3, 1", 1, 2, 3), labels), "claims 3 items");
-        CsvTest.assertRefused(() -> read(npy("<f4", false, "2, 2", 1, 2, 3), labels), "ends");
+        CsvTest.assertRefused(() -> read(npy("<f4", false, "2, 2", 1, 2, 3), labels), "truncated");
     }
 }

@@ -91,7 +91,10 @@ public final class Labels {
         for (int i = 0; i < name.length() && letters < 2; i++) {
             letters += Character.isLetter(name.charAt(i)) ? 1 : 0;
         }
-        return spelling == Columns.Spelling.ANY_CASE && letters > 1 ? name.toLowerCase(Locale.ROOT) : name;
+        if (spelling != Columns.Spelling.ANY_CASE || letters < 2) {
+            return name;
+        }
+        return Words.folded(name.endsWith(".") ? name.substring(0, name.length() - 1) : name);
     }
 
     /** An accent may be part of its letter or follow it; ASCII spares a short run the loading of Unicode's tables. */

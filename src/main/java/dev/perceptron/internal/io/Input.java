@@ -21,7 +21,7 @@ public final class Input implements Closeable {
     private static final int BUFFER = 1 << 16;
 
     /** A pipe that is silent for this long, after a whole line, is waiting for an answer. */
-    private static final long PATIENCE_NANOS = 150_000_000;
+    private static final long PATIENCE_NANOS = 30_000_000;
 
     /** Opens a stream, which the input closes. */
     public interface Opener {
@@ -92,7 +92,7 @@ public final class Input implements Closeable {
     }
 
     private boolean isPausing() throws IOException {
-        if (!mayPause || available > head.length) {
+        if (!mayPause) {
             return false;
         }
         for (long end = System.nanoTime() + PATIENCE_NANOS; rest.available() == 0 && System.nanoTime() < end; ) {
@@ -117,8 +117,14 @@ public final class Input implements Closeable {
     /** Returns all bytes; call this once. */
     public InputStream bytes() {
         try {
-            PushbackInputStream all = new PushbackInputStream(new BufferedInputStream(rest, BUFFER), head.length + 1);
-            all.unread(head);
+            PushbackInputStream all = new PushbackInputStream(new BufferedInputStream(rest, BUFFER), head.length + 1) {
+@Override
+public int read(byte[] into, int from, int most) throws IOException {
+// The head is handed out by itself, since what follows it may not have come yet.
+return super.read(into, from, pos < buf.length ? Math.min(most, buf.length - pos) : most);
+}
+};
+all.unread(head);
             return all;
         } catch (IOException cannotOverflow) {
             throw new AssertionError(cannotOverflow);
