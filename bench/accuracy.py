@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares default options with scikit-learn's StandardScaler and Perceptron: mean held-out accuracy over 20 splits.
+"""Compares default options with scikit-learn's scaled linear models: mean held-out accuracy over 20 splits.
 
 Uses scikit-learn's bundled data and generated data. To add files of your own, list them in the variable
 ACCURACY_FILES, with spaces between: a LIBSVM file as PATH, a CSV file as PATH:last or PATH:HEADING.
@@ -16,12 +16,15 @@ import numpy as np
 import pandas as pd
 from sklearn import datasets
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import Perceptron
+from sklearn.linear_model import LogisticRegression, Perceptron
 from sklearn.model_selection import StratifiedShuffleSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
 
 import harness as h
+
+PEERS = (LogisticRegression, LinearSVC, Perceptron)
 
 
 def frame(x: np.ndarray, labels: np.ndarray) -> pd.DataFrame:
@@ -50,15 +53,15 @@ def tables() -> Iterator[tuple[str, pd.DataFrame]]:
     )
 
 
-def one_split(table: pd.DataFrame, train: np.ndarray, test: np.ndarray) -> tuple[float, float]:
+def one_split(table: pd.DataFrame, train: np.ndarray, test: np.ndarray) -> list[float]:
     x, labels = pd.get_dummies(table.drop(columns="label")).to_numpy(float), table["label"].astype(str).to_numpy()
-    peer = make_pipeline(SimpleImputer(), StandardScaler(), Perceptron()).fit(x[train], labels[train])
+    peers = [make_pipeline(SimpleImputer(), StandardScaler(), peer()).fit(x[train], labels[train]) for peer in PEERS]
     with tempfile.TemporaryDirectory() as scratch:
         paths = [Path(scratch, name) for name in ("train.csv", "test.csv")]
         table.iloc[train].to_csv(paths[0], index=False)
         table.iloc[test].to_csv(paths[1], index=False)
         report = json.loads(h.process(h.jar("train", paths[0], "--test", paths[1], "--json")).output)
-    return report["test"]["accuracy"], peer.score(x[test], labels[test])
+    return [report["test"]["accuracy"], *(peer.score(x[test], labels[test]) for peer in peers)]
 
 
 def means(table: pd.DataFrame) -> np.ndarray:
@@ -74,11 +77,9 @@ def main() -> None:
     arguments = h.start(__doc__)
     results = {name: means(table) for name, table in tables() if h.picks(arguments, name)}
     results["**mean**"] = np.mean(list(results.values()), axis=0)
-    rows = [
-        [name, f"{ours:.2%}", f"{peer:.2%}", f"{100 * (ours - peer):+.2f}"] for name, (ours, peer) in results.items()
-    ]
+    rows = [[name, *(f"{accuracy:.2%}" for accuracy in each)] for name, each in results.items()]
     intro = "Mean held-out accuracy over 20 stratified 75:25 splits, with default options, by `bench/accuracy.py`."
-    headings = ["data", "perceptron", "StandardScaler + Perceptron", "points"]
+    headings = ["data", "perceptron", *(f"StandardScaler + {peer.__name__}" for peer in PEERS)]
     h.report(arguments, "accuracy.md", [intro, "", *h.table(headings, rows)])
 
 

@@ -26,7 +26,8 @@ final class DataOperand {
         file = arguments.has("header") ? file.header(isYes("header", arguments)) : file;
         return file.ignore(arguments.items("ignore"))
                 .text(arguments.items("text"))
-                .numbers(arguments.items("numbers"));
+                .numbers(arguments.items("numbers"))
+                .words(arguments.items("words"));
     }
 
     private static boolean isYes(String flag, Arguments arguments) {

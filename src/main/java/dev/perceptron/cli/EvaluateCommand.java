@@ -1,10 +1,14 @@
 package dev.perceptron.cli;
 
 import dev.perceptron.learn.Evaluation;
+import dev.perceptron.plot.EvaluationCharts;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** {@code evaluate}, in bounded memory. */
 final class EvaluateCommand implements Command {
@@ -13,7 +17,14 @@ final class EvaluateCommand implements Command {
 
     @Override
     public List<Flag> flags() {
-        return Flag.withDataAndOptions(false, Flag.JSON);
+        return Flag.withDataAndOptions(
+                false,
+                Flag.THRESHOLD,
+                new Flag(
+                        "plot",
+                        "FILE",
+                        "draw the confusion matrix, the ROC curve and the calibration, to .png or .svg"),
+                Flag.JSON);
     }
 
     @Override
@@ -24,8 +35,12 @@ final class EvaluateCommand implements Command {
     @Override
     public void run(Arguments arguments, Console console) throws IOException {
         ModelOnData job = ModelOnData.open(arguments, console);
+        Path picture = job.outputs(arguments, console).claimPicture(arguments.value("plot"));
         Evaluation evaluation =
                 TestData.streamed(job.file(), job.how(), console).evaluateAndReport(job.model());
+        if (picture != null) {
+            EvaluationCharts.figure(evaluation).save(picture);
+        }
         if (arguments.has(Flag.JSON.name())) {
             json(evaluation).print(console);
         } else {
@@ -38,6 +53,11 @@ final class EvaluateCommand implements Command {
         List<String> classes = evaluation.classes();
         console.println("accuracy  " + Text.accuracy(evaluation.correct(), evaluation.rows()));
         console.println("loss      " + Text.brief(evaluation.loss()) + "\n");
+        List<List<String>> summary = new ArrayList<>();
+        measures(evaluation)
+                .forEach(measure -> summary.add(
+                        List.of(measure.name(), Text.fixed(measure.value().orElseThrow(), 4))));
+        console.println(Text.table(summary, 1));
         List<List<String>> scores = new ArrayList<>();
         scores.add(List.of("class", "rows", "precision", "recall", "F1"));
         for (int c = 0; c < classes.size(); c++) {
@@ -64,6 +84,22 @@ final class EvaluateCommand implements Command {
         console.print(Text.table(matrix, 1));
     }
 
+    private record Measure(String key, String name, OptionalDouble value) {}
+
+    private static List<Measure> measures(Evaluation evaluation) {
+        return Stream.of(
+                        new Measure(
+                                "balancedAccuracy",
+                                "balanced accuracy",
+                                OptionalDouble.of(evaluation.balancedAccuracy())),
+                        new Measure("macroF1", "macro F1", OptionalDouble.of(evaluation.macroF1())),
+                        new Measure("auc", "AUC", evaluation.auc()),
+                        new Measure("averagePrecision", "average precision", evaluation.averagePrecision()),
+                        new Measure("logLoss", "log loss", evaluation.logLoss()))
+                .filter(measure -> measure.value().isPresent())
+                .toList();
+    }
+
     private static List<String> headed(String heading, List<String> cells) {
         List<String> row = new ArrayList<>(List.of(heading));
         row.addAll(cells);
@@ -87,8 +123,10 @@ final class EvaluateCommand implements Command {
                     .put("recall", evaluation.recall(c))
                     .put("f1", evaluation.f1(c)));
         }
-        return Json.accuracy(evaluation.correct(), evaluation.rows())
-                .put("loss", evaluation.loss())
+        Json json = Json.accuracy(evaluation.correct(), evaluation.rows());
+        measures(evaluation)
+                .forEach(measure -> json.put(measure.key(), measure.value().orElseThrow()));
+        return json.put("loss", evaluation.loss())
                 .put("classes", evaluation.classes())
                 .put("confusion", Json.lazily(classes, c -> confusion(evaluation, c)))
                 .put("perClass", perClass)

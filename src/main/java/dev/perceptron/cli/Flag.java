@@ -15,6 +15,10 @@ record Flag(String name, String argument, String help) {
     static final Flag NO_SHUFFLE =
             new Flag("no-shuffle", "", "visit the rows in file order, and not in a new order each epoch");
 
+    static final Flag CALIBRATE = new Flag("calibrate", "", "also learn probabilities, by cross-validation");
+    static final Flag THRESHOLD =
+            new Flag("threshold", "P", "of two classes: the least probability that counts as the second");
+
     /** The one option with a short name, {@code -o}. */
     static final String OUTPUT = "output";
 
@@ -54,6 +58,7 @@ record Flag(String name, String argument, String help) {
                     "text", "NAME,...", "CSV: columns, the label's too, whose values stay as they are written"));
             flags.add(new Flag(
                     "numbers", "NAME,...", "CSV: columns of numbers to keep, though they look like identifiers"));
+            flags.add(new Flag("words", "NAME,...", "CSV: columns of free text (default: detected)"));
         }
         flags.add(new Flag("header", "yes|no", "CSV: whether there is a header (default: detected)"));
         flags.add(new Flag("quotes", "yes|no", "CSV: whether double quotes enclose cells (default: detected)"));

@@ -48,6 +48,9 @@ final class InspectCommand implements Command {
         rows.add(List.of("options", changed.isEmpty() ? "the defaults" : changed));
         rows.add(List.of(
                 "trained", history.epochs() + " epochs on " + history.rows() + " rows; " + history.stopReason()));
+        if (model.isCalibrated()) {
+            rows.add(List.of("probabilities", "calibrated"));
+        }
         if (model instanceof KernelModel kernel) {
             rows.add(List.of("support vectors", Integer.toString(kernel.supportVectors())));
             if (kernel.gamma() > 0) {
@@ -74,6 +77,7 @@ final class InspectCommand implements Command {
                 .put("classes", model.classes())
                 .put("options", model.options().toMap())
                 .put("epochs", model.history().epochs())
+                .put("calibrated", model.isCalibrated())
                 .put("rows", model.history().rows())
                 .put("stopReason", model.history().stopReason().toString())
                 .put("features", Json.lazily(model.columns().width(), model.columns()::name));

@@ -6,6 +6,7 @@ import dev.perceptron.learn.Model;
 import dev.perceptron.learn.Options;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The operands {@code MODEL DATA}, with the options that say how to run the one on the other. */
 record ModelOnData(Model model, DataFile file, Options how, FastPath fastPath) {
@@ -14,6 +15,21 @@ record ModelOnData(Model model, DataFile file, Options how, FastPath fastPath) {
         String data = arguments.operands().get(1);
         DataFile file = DataOperand.described(data, arguments, console);
         Model model = ModelFile.load(Path.of(arguments.operands().get(0)));
+        String threshold = arguments.value(Flag.THRESHOLD.name());
+        if (threshold != null) {
+            model = model.withThreshold(
+                    threshold.matches("(\\d+\\.?\\d*|\\.\\d+)([eE]-?\\d+)?")
+                            ? Double.parseDouble(threshold)
+                            : Double.NaN);
+        }
         return new ModelOnData(model, file, how, new FastPath(how));
+    }
+
+    /** Returns the guard that keeps outputs off the model and the data. */
+    Outputs outputs(Arguments arguments, Console console) throws IOException {
+        return new Outputs(console)
+                .protectStandardInput(arguments.operands().get(1))
+                .protect(List.of(Path.of(arguments.operands().get(0))))
+                .protect(file.paths());
     }
 }

@@ -3,11 +3,13 @@ package dev.perceptron.cli;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.learn.Model;
+import dev.perceptron.learn.OptionException;
 import dev.perceptron.learn.Options;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 
 /** {@code predict}: a line of CSV for each row, written batch by batch. */
 final class PredictCommand implements Command {
@@ -18,7 +20,9 @@ final class PredictCommand implements Command {
     public List<Flag> flags() {
         return Flag.withDataAndOptions(
                 false,
-                new Flag("scores", "", "follow the class with its scores: one for two classes, else one per class"));
+                new Flag("scores", "", "follow the class with its scores: one for two classes, else one per class"),
+                new Flag("probabilities", "", "follow the class with one probability per class"),
+                Flag.THRESHOLD);
     }
 
     @Override
@@ -34,22 +38,30 @@ final class PredictCommand implements Command {
         for (String name : model.classes()) {
             cells.put(name, cell(name));
         }
-        boolean withScores = arguments.has("scores");
+        BiFunction<Dataset, Options, double[]> numbers = numbers(model, arguments);
         List<String> notes = job.file()
                 .withoutLabels(model.classes().toArray(new String[0]))
                 .forEachBatch(
                         model.columns(),
-                        BATCH_SCORES / (withScores ? model.planes() : 1),
-                        batch -> write(model, batch, job.how(), cells, withScores, console));
+                        BATCH_SCORES / model.planes(),
+                        batch -> write(
+                                model.predict(batch, job.how()), numbers.apply(batch, job.how()), cells, console));
         console.notes(notes);
         job.fastPath().report(console);
     }
 
-    private static void write(
-            Model model, Dataset batch, Options how, Map<String, String> cells, boolean withScores, Console console) {
-        String[] classes = model.predict(batch, how);
-        int planes = withScores ? model.planes() : 0;
-        double[] scores = withScores ? model.scores(batch, how) : new double[0];
+    /** Returns the way to the numbers that follow each class. */
+    private static BiFunction<Dataset, Options, double[]> numbers(Model model, Arguments arguments) {
+        if (!arguments.has("probabilities")) {
+            return arguments.has("scores") ? model::scores : (batch, how) -> new double[0];
+        } else if (arguments.has("scores")) {
+            throw new OptionException("give --scores or --probabilities, not both");
+        }
+        return model::probabilities;
+    }
+
+    private static void write(String[] classes, double[] scores, Map<String, String> cells, Console console) {
+        int planes = scores.length / classes.length;
         for (int row = 0; row < classes.length; row++) {
             console.print(cells.getOrDefault(classes[row], ""));
             for (int plane = 0; plane < planes; plane++) {

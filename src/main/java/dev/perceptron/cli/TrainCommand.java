@@ -29,6 +29,7 @@ final class TrainCommand implements Command {
                 new Flag("test", "DATA", "evaluate the model on this data"),
                 new Flag("test-labels", "FILE", "the IDX label file of the test data"),
                 new Flag("from", "MODEL", "go on from a linear model, with its columns, scaling and options"),
+                Flag.CALIBRATE,
                 new Flag("stream", "", "train from a temporary file, in bounded memory"),
                 new Flag("plot", "FILE", "draw the learning curve, to .png or .svg"),
                 new Flag("trace", "", "print every update"),
@@ -58,7 +59,7 @@ final class TrainCommand implements Command {
         private final Options options;
         private final @Nullable Path output;
         private final @Nullable Path picture;
-        private final LearningCurve curve = new LearningCurve();
+        private LearningCurve curve = new LearningCurve();
         private final Trace trace;
         private @Nullable TestData test;
 
@@ -103,6 +104,11 @@ final class TrainCommand implements Command {
             Trainer trainer = new Trainer(options).onEpoch(this::afterEpoch);
             trainer = start == null ? trainer : trainer.from(start);
             trainer = arguments.has("trace") ? trace.attach(trainer) : trainer;
+            if (arguments.has(Flag.CALIBRATE.name())) {
+                trainer = trainer.calibrating();
+            } else if (start != null && start.isCalibrated()) {
+                console.note("training on drops the model's probabilities; --calibrate learns them again");
+            }
             FastPath fastPath = new FastPath(options);
             long began = System.nanoTime();
             Columns columns = start == null ? null : start.columns();
@@ -154,6 +160,7 @@ final class TrainCommand implements Command {
                 double heldOut = test == null
                         ? epoch.validationAccuracy().orElse(Double.NaN)
                         : test.evaluate(epoch.model().get()).accuracy();
+                curve = epoch.number() == 1 ? new LearningCurve() : curve;
                 curve.add(epoch.trainingAccuracy().getAsDouble(), heldOut);
             }
         }

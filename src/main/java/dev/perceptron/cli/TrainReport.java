@@ -27,8 +27,9 @@ record TrainReport(Training training, @Nullable Evaluation test, double loadSeco
         if (training.mistakes().contains(0L)
                 && training.correct() < training.rows()
                 && training.validation().isEmpty()
+                && training.model().options().get(Option.MARGIN).equals("0")
                 && training.model().options().get(Option.RULE).equals("averaged")) {
-            console.note("the last weights fit every row, but their mean lags; try --margin 0.1 or --rule classic");
+            console.note("the last weights fit every row, but their mean lags; try --margin auto or --rule classic");
         }
         if (asJson) {
             json().print(console);

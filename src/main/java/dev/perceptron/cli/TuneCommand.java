@@ -3,6 +3,7 @@ package dev.perceptron.cli;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.files.DataFile;
 import dev.perceptron.files.ModelFile;
+import dev.perceptron.learn.Metric;
 import dev.perceptron.learn.Option;
 import dev.perceptron.learn.OptionException;
 import dev.perceptron.learn.Options;
@@ -12,7 +13,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** {@code tune}. */
 final class TuneCommand implements Command {
@@ -24,6 +27,11 @@ final class TuneCommand implements Command {
                 true,
                 new Flag("folds", "N", "the number of folds (default: " + DEFAULT_FOLDS + ")"),
                 new Flag("grid", "OPTION=A,B,...", "values of a training option to try; repeat it for more options"),
+                new Flag(
+                        "metric",
+                        "accuracy|balanced-accuracy|f1|auc",
+                        "what the best trial is best at (default: accuracy)"),
+                Flag.CALIBRATE,
                 new Flag(Flag.OUTPUT, "MODEL", "save the best, trained again on all rows"),
                 Flag.JSON);
     }
@@ -37,7 +45,8 @@ final class TuneCommand implements Command {
     public void run(Arguments arguments, Console console) throws IOException {
         Options base = arguments.options(Options.defaults());
         int folds = arguments.count("folds", DEFAULT_FOLDS);
-        Tuner tuner = new Tuner(base, folds);
+        Metric metric = metric(Objects.requireNonNullElse(arguments.value("metric"), "accuracy"));
+        Tuner tuner = new Tuner(base, folds).by(metric);
         for (String axis : arguments.all("grid")) {
             String[] parts = axis.split("=", 2);
             if (parts.length < 2 || arguments.has(parts[0])) {
@@ -63,35 +72,53 @@ final class TuneCommand implements Command {
         });
         if (arguments.has(Flag.JSON.name())) {
             new Json()
+                    .put("metric", metric.key())
                     .put(
                             "trials",
                             result.trials().stream().map(TuneCommand::json).toList())
                     .put("best", json(result.best()))
                     .print(console);
         } else {
-            print(result, console);
+            print(result, metric, console);
         }
         console.flush();
         if (output != null) {
-            ModelFile.save(new Trainer(result.best().options()).train(data), output);
+            Trainer trainer = new Trainer(result.best().options());
+            ModelFile.save(
+                    (arguments.has(Flag.CALIBRATE.name()) ? trainer.calibrating() : trainer).train(data), output);
             console.note("saved " + output + ", trained on all rows");
         }
         fastPath.report(console);
+    }
+
+    private static Metric metric(String key) {
+        return Stream.of(Metric.values())
+                .filter(metric -> metric.key().equals(key))
+                .findFirst()
+                .orElseThrow(() -> new OptionException(
+                        "--metric must be accuracy, balanced-accuracy, f1 or auc, not '" + key + "'"));
     }
 
     private static Json json(Tuner.Trial trial) {
         return new Json()
                 .put("options", trial.varied())
                 .put("accuracy", trial.accuracy())
+                .put("score", trial.score())
                 .put("spread", trial.spread())
                 .put("folds", trial.folds());
     }
 
-    private static void print(Tuner.Result result, Console console) {
+    private static void print(Tuner.Result result, Metric metric, Console console) {
+        int columns = metric == Metric.ACCURACY ? 3 : 4;
         List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("options", "accuracy", "spread"));
+        rows.add(List.of("options", "accuracy", "spread", metric.key()).subList(0, columns));
         for (Tuner.Trial trial : result.trials()) {
-            rows.add(List.of(describe(trial), Text.percent(trial.accuracy()), Text.percent(trial.spread())));
+            rows.add(List.of(
+                            describe(trial),
+                            Text.percent(trial.accuracy()),
+                            Text.percent(trial.spread()),
+                            Text.fixed(trial.score(), 4))
+                    .subList(0, columns));
         }
         console.print(Text.table(rows, 1));
         if (result.trials().size() > 1) {

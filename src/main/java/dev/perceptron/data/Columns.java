@@ -60,7 +60,9 @@ public sealed interface Columns {
         /** The class. */
         LABEL,
         /** Nothing: an identifier, or ignored on request. */
-        DROPPED
+        DROPPED,
+        /** Free text: one feature for each word and pair of words, which counts it. A model weighs the counts by TF-IDF. */
+        WORDS
     }
 
     /** Which spellings of a text value or a label are taken for one. */
@@ -78,7 +80,7 @@ public sealed interface Columns {
      *
      * @param name its heading, or {@code column N} without a header
      * @param role what it is for
-     * @param values the values of a text column, in the order of their indicators
+     * @param values the values of a text column, or the terms of free text, in the order of their features
      * @param spelling how cells are matched with those values, or with the classes
      * @param origin what is subtracted from a number before it is rounded to a float; mostly 0
      */
@@ -94,7 +96,7 @@ public sealed interface Columns {
 
         /** Returns the number of features that the column makes. */
         public int features() {
-            return role == Role.NUMBER ? 1 : role == Role.TEXT ? values.size() : 0;
+            return role == Role.NUMBER ? 1 : role == Role.TEXT || role == Role.WORDS ? values.size() : 0;
         }
     }
 
@@ -113,7 +115,9 @@ public sealed interface Columns {
                     names.add(
                             column.role() == Role.NUMBER
                                     ? column.name()
-                                    : column.name() + "=" + column.values().get(i));
+                                    : column.name()
+                                            + (column.role() == Role.TEXT ? "=" : ": ")
+                                            + column.values().get(i));
                 }
             }
         }
@@ -147,7 +151,7 @@ public sealed interface Columns {
         private List<List<?>> withFeatures() {
             return columns.stream()
                     .filter(column -> column.features() > 0)
-                    .<List<?>>map(column -> List.of(column.name(), column.values(), column.origin()))
+                    .<List<?>>map(column -> List.of(column.name(), column.role(), column.values(), column.origin()))
                     .toList();
         }
 

@@ -102,6 +102,11 @@ public final class DataFile {
         return with(changed -> changed.numbers = List.of(columns));
     }
 
+    /** Names columns of a CSV file to read as free text, where that is not detected. */
+    public DataFile words(String... columns) {
+        return with(changed -> changed.words = List.of(columns));
+    }
+
     /** Says whether a CSV file has a header. */
     public DataFile header(boolean present) {
         return with(changed -> changed.header = present);

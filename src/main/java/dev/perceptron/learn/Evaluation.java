@@ -1,16 +1,23 @@
 package dev.perceptron.learn;
 
 import dev.perceptron.internal.predict.Predictor;
+import dev.perceptron.internal.predict.Ranking;
+import dev.perceptron.internal.predict.Reliability;
 import dev.perceptron.internal.predict.TrainedModel;
 import dev.perceptron.internal.rows.MemoryExamples;
 import dev.perceptron.internal.score.Scorer;
 import dev.perceptron.internal.train.Settings;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** How a model's predictions compare with labels. Immutable. Classes are numbered as in {@link #classes}. */
 public final class Evaluation {
@@ -24,6 +31,8 @@ public final class Evaluation {
 
     private final SortedMap<String, Long> unseen = new TreeMap<>();
     private final SortedMap<String, String> respelled = new TreeMap<>();
+    private final Ranking ranking;
+    private final Reliability reliability;
     private final long rows;
     private final double loss;
 
@@ -41,13 +50,29 @@ public final class Evaluation {
         }
         int[] guesses = new int[members.length];
         double[] losses = new double[members.length];
+        Judged[] judged = new Judged[model.calibration() == null ? 0 : members.length];
+        double[] scores = new double[classes.size() == 2 ? members.length : 0];
+        int[] truths = new int[members.length];
+        Arrays.setAll(truths, i -> data.labelCode(members[i]) < 0 ? -1 : classOf[data.labelCode(members[i])]);
         predictor.forEach(data, members, how, (scorer, i) -> {
-            int code = data.labelCode(members[i]);
-            guesses[i] = Math.min(scorer.predict(), classes.size() - 1);
-            if (code >= 0 && classOf[code] >= 0 && classOf[code] != guesses[i]) {
-                losses[i] = shortfall(scorer, classOf[code], guesses[i]);
+            guesses[i] = Math.min(model.decide(scorer), classes.size() - 1);
+            if (truths[i] >= 0 && truths[i] != guesses[i]) {
+                losses[i] = shortfall(scorer, truths[i], guesses[i]);
+            }
+            if (scores.length > 0) {
+                scores[i] = TrainedModel.inUnits(model.unit(), scorer.definedScore(0));
+            }
+            if (judged.length > 0 && truths[i] >= 0) {
+                judged[i] = Judged.of(model, scorer, truths[i], guesses[i]);
             }
         });
+        ranking = Ranking.of(scoresOf(1, scores, truths), scoresOf(0, scores, truths));
+        reliability = new Reliability();
+        for (Judged row : judged) {
+            if (row != null) {
+                reliability.add(row.ofOwnClass, row.claim, row.isTrue);
+            }
+        }
         long counted = 0;
         double sum = 0;
         for (int i = 0; i < members.length; i++) {
@@ -62,7 +87,30 @@ public final class Evaluation {
         loss = TrainedModel.inUnits(model.unit(), sum);
     }
 
+    /** A row's probabilities. The claim is for the second of two classes, or else for the predicted one. */
+    private record Judged(double ofOwnClass, double claim, boolean isTrue) {
+        static Judged of(TrainedModel model, Scorer scorer, int truth, int guess) {
+            double[] scores = new double[scorer.count()];
+            Arrays.setAll(scores, plane -> TrainedModel.inUnits(model.unit(), scorer.definedScore(plane)));
+            double[] probabilities = model.requireCalibration().probabilities(scores, scores.length);
+            int claimed = scores.length == 1 ? 1 : guess;
+            return new Judged(probabilities[truth], probabilities[claimed], claimed == truth);
+        }
+    }
+
+    private static double[] scoresOf(int c, double[] scores, int[] truths) {
+        double[] found = new double[scores.length];
+        int count = 0;
+        for (int i = 0; i < scores.length; i++) {
+            found[count] = scores[i];
+            count += truths[i] == c ? 1 : 0;
+        }
+        return Arrays.copyOf(found, count);
+    }
+
     private Evaluation(Evaluation first, Evaluation second) {
+        ranking = first.ranking.plus(second.ranking);
+        reliability = first.reliability.plus(second.reliability);
         classes = first.classes;
         right = sum(first.right, second.right);
         actual = sum(first.actual, second.actual);
@@ -166,6 +214,57 @@ public final class Evaluation {
     /** Returns the harmonic mean of precision and recall. */
     public double f1(int c) {
         return share(2 * right[c], actual[c] + predicted[c]);
+    }
+
+    /** Returns the mean recall of the labels that occur. */
+    public double balancedAccuracy() {
+        return meanOver(c -> actual[c] > 0, this::recall);
+    }
+
+    /** Returns the mean F1 of the labels that occur or are predicted. */
+    public double macroF1() {
+        return meanOver(c -> actual[c] + predicted[c] > 0, this::f1);
+    }
+
+    /** An unseen label counts, with 0. */
+    private double meanOver(IntPredicate counts, IntToDoubleFunction measure) {
+        double[] values = IntStream.range(0, classes.size())
+                .filter(counts)
+                .mapToDouble(measure)
+                .toArray();
+        return Arrays.stream(values).reduce(0, Double::sum) / Math.max(1, values.length + unseen.size());
+    }
+
+    /** Returns the area under the ROC curve, if there are two classes and both occur. */
+    public OptionalDouble auc() {
+        return ifDefined(ranking.auc());
+    }
+
+    /** Returns the average precision for the second of two classes, if it occurs. */
+    public OptionalDouble averagePrecision() {
+        return ifDefined(ranking.averagePrecision());
+    }
+
+    /** Returns the mean of {@code -ln p} for the true class, if the model is calibrated. */
+    public OptionalDouble logLoss() {
+        return ifDefined(reliability.logLoss());
+    }
+
+    private static OptionalDouble ifDefined(double value) {
+        return Double.isNaN(value) ? OptionalDouble.empty() : OptionalDouble.of(value);
+    }
+
+    /** Returns the false and the true positive rates, as two arrays, where there is an {@link #auc}. */
+    public double[][] rocCurve() {
+        return ranking.roc();
+    }
+
+    /**
+     * Returns two arrays, where there is a {@link #logLoss}: for each tenth of the range, the mean probability of the second
+     * of two classes, or else of the predicted one; and how often that class was the true one.
+     */
+    public double[][] calibrationCurve() {
+        return reliability.curve();
     }
 
     /** Returns the rows of each label that training never saw. They count as wrong, and add no loss. */

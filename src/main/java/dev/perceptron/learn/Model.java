@@ -2,6 +2,7 @@ package dev.perceptron.learn;
 
 import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
+import dev.perceptron.internal.predict.Calibration;
 import dev.perceptron.internal.predict.Predictor;
 import dev.perceptron.internal.predict.TrainedModel;
 import dev.perceptron.internal.rows.MemoryExamples;
@@ -111,7 +112,7 @@ public abstract sealed class Model permits LinearModel, KernelModel {
                 MemoryExamples.FRONT.unwrap(data),
                 RowOrder.identity(names.length),
                 how.settings,
-                (scorer, i) -> names[i] = name(scorer.predict()));
+                (scorer, i) -> names[i] = name(inside.decide(scorer)));
         return names;
     }
 
@@ -123,6 +124,45 @@ public abstract sealed class Model permits LinearModel, KernelModel {
     /** Returns the {@link #planes} scores of every row, on the threads, backend and layout of {@code how}. */
     public final double[] scores(Dataset data, Options how) {
         return predictor.scores(MemoryExamples.FRONT.unwrap(data), how.settings);
+    }
+
+    /** Returns whether the model gives probabilities; see {@link Trainer#calibrating}. */
+    public final boolean isCalibrated() {
+        return inside.calibration() != null;
+    }
+
+    /**
+     * Returns each class's probability for a row.
+     *
+     * @throws IllegalArgumentException if the model is not calibrated
+     */
+    public final double[] probabilities(float... row) {
+        double[] scores = new double[planes()];
+        scores(row, scores);
+        return inside.requireCalibration().probabilities(scores, planes());
+    }
+
+    /** Returns each class's probability for every row, row after row, using all cores. */
+    public final double[] probabilities(Dataset data) {
+        return probabilities(data, Options.defaults());
+    }
+
+    /** Does the same on the threads, backend and layout of {@code how}. */
+    public final double[] probabilities(Dataset data, Options how) {
+        return inside.requireCalibration().probabilities(scores(data, how), planes());
+    }
+
+    /**
+     * Returns a model that predicts the second of two classes where its probability is at least {@code least}.
+     *
+     * @throws IllegalArgumentException if the model is not calibrated, or has more classes
+     */
+    public final Model withThreshold(double least) {
+        if (!(least >= 0 && least <= 1) || planes() > 1) {
+            throw new OptionException("`threshold` takes a probability from 0 to 1, for a model of two classes");
+        }
+        Calibration own = inside.requireCalibration();
+        return of(inside.with(new Calibration(own.slope(), own.offset(), least)));
     }
 
     /** Compares the predictions with the labels, using all cores. */

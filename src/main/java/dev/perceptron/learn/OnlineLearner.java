@@ -153,7 +153,8 @@ public final class OnlineLearner {
         sample.add(row);
         sampleLabels.add(label);
         sampleWeights.add(weight);
-        if (sample.count() == SAMPLE_ROWS || !(settings.scale().isAuto() || columns instanceof Columns.Table)) {
+        if (sample.count() == SAMPLE_ROWS
+                || !(settings.scale().isAuto() || settings.learnsMargin() || columns instanceof Columns.Table)) {
             state = learnSample();
             sample.close();
         }
@@ -162,8 +163,9 @@ public final class OnlineLearner {
     private OnlineFit learnSample() {
         List<String> first = new ArrayList<>(declared);
         first.add(sampleLabels.get(0));
-        Scaling scaling = new ScalingFit(sample, 1).learn(columns, settings.scale(), false, false);
-        ModelSpec spec = new ModelSpec(columns, new Classes(first, settings.positive()), scaling, settings);
+        ScalingFit fit = new ScalingFit(sample, 1);
+        Scaling scaling = fit.learn(columns, settings.scale(), false, false);
+        ModelSpec spec = ModelSpec.of(columns, new Classes(first, settings.positive()), scaling, settings, fit);
         OnlineFit fresh = new OnlineFit(spec, StartingState.fresh(spec), SAMPLE_ROWS);
         Row buffer = new Row();
         for (int i = 0; i < sample.count(); i++) {

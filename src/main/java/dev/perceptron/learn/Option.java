@@ -25,7 +25,10 @@ public enum Option {
     /** See {@link Options#withPositive}. */
     POSITIVE("LABEL,...", "", "these labels become class 1, the rest -1"),
     /** See {@link Options#withMargin}. */
-    MARGIN("M", "0", "also update when the true class leads by no more than M"),
+    MARGIN(
+            "M",
+            "auto",
+            "also update when the true class leads by no more than M; auto comes from the rows for a linear averaged model, and is else 0"),
     /** See {@link Options#withL2}. */
     L2("A", "0", "after each epoch, divide the weights by 1 + A * rate * rows; try 0.0001"),
     /** See {@link Options#withL1}. */

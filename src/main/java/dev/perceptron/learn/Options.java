@@ -76,7 +76,7 @@ public final class Options {
         return with(Option.POSITIVE, OptionText.of(List.of(labels)));
     }
 
-    /** Also updates when the true class leads by no more than {@code margin}. */
+    /** Also updates when the true class leads by no more than {@code margin}. By default, a linear averaged model takes it from the rows. */
     public Options withMargin(double margin) {
         return with(Option.MARGIN, Double.toString(margin));
     }

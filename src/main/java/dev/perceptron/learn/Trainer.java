@@ -3,6 +3,7 @@ package dev.perceptron.learn;
 import dev.perceptron.data.Data;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.data.SpooledData;
+import dev.perceptron.internal.fit.Calibrator;
 import dev.perceptron.internal.fit.Fit;
 import dev.perceptron.internal.parallel.Workers;
 import dev.perceptron.internal.rows.DiskExamples;
@@ -26,6 +27,7 @@ public final class Trainer {
     };
 
     private final Options options;
+    private final boolean calibrates;
     private final @Nullable LinearModel start;
     private final Consumer<Epoch> listener;
     private final @Nullable Consumer<Update> tracer;
@@ -41,13 +43,18 @@ public final class Trainer {
      * @throws OptionException if they do not go together
      */
     public Trainer(Options options) {
-        this(options, null, epoch -> {}, null);
+        this(options, null, epoch -> {}, null, false);
         options.check();
         LikelyLoops.expectTraining(options.settings);
     }
 
     private Trainer(
-            Options options, @Nullable LinearModel start, Consumer<Epoch> listener, @Nullable Consumer<Update> tracer) {
+            Options options,
+            @Nullable LinearModel start,
+            Consumer<Epoch> listener,
+            @Nullable Consumer<Update> tracer,
+            boolean calibrates) {
+        this.calibrates = calibrates;
         this.options = options;
         this.start = start;
         this.listener = listener;
@@ -70,12 +77,20 @@ public final class Trainer {
                         + model.options().get(option) + "' in the model");
             }
         }
-        return new Trainer(options, linear, listener, tracer);
+        return new Trainer(options, linear, listener, tracer, calibrates);
+    }
+
+    /**
+     * Returns a trainer that also learns probabilities, by cross-validation on the rows. A model that goes on training loses
+     * its calibration, unless it gets a new one in this way.
+     */
+    public Trainer calibrating() {
+        return new Trainer(options, start, listener, tracer, true);
     }
 
     /** Returns a trainer that calls {@code listener} on the training thread after each epoch. */
     public Trainer onEpoch(Consumer<Epoch> listener) {
-        return new Trainer(options, start, listener, tracer);
+        return new Trainer(options, start, listener, tracer, calibrates);
     }
 
     /**
@@ -89,7 +104,7 @@ public final class Trainer {
         if (options.settings.rule() == Rule.BATCH) {
             throw new OptionException("the batch rule makes one update per epoch; listen to the epochs");
         }
-        return new Trainer(options, start, listener, tracer);
+        return new Trainer(options, start, listener, tracer, calibrates);
     }
 
     /**
@@ -99,8 +114,9 @@ public final class Trainer {
      */
     public void checkStreaming() {
         options.settings.refuse("training from disk", Option.KERNEL, Option.VALIDATION);
-        if (tracer != null) {
-            throw new OptionException("training from disk does not support tracing");
+        if (tracer != null || calibrates) {
+            throw new OptionException(
+                    "training from disk does not support " + (calibrates ? "`calibrate`" : "tracing"));
         }
     }
 
@@ -111,15 +127,26 @@ public final class Trainer {
      */
     public Model train(Data data) {
         try (Workers workers = new Workers(options.settings.threadLimit())) {
-            return Model.of(fit(data, workers).model());
+            return finished(fit(data, workers), data, workers);
         }
+    }
+
+    private Model finished(Fit.Result result, Data data, Workers workers) {
+        return Model.of(
+                calibrates
+                        ? Calibrator.calibrated(
+                                result.model(),
+                                start == null ? null : start.inside,
+                                MemoryExamples.FRONT.unwrap(data),
+                                workers)
+                        : result.model());
     }
 
     /** Trains a model as {@link #train} does, and reports on the run. */
     public Training run(Data data) {
         try (Workers workers = new Workers(options.settings.threadLimit())) {
             Fit.Result result = fit(data, workers);
-            Model model = Model.of(result.model());
+            Model model = finished(result, data, workers);
             Optional<Evaluation> validation = result.heldOut().length == 0
                     ? Optional.empty()
                     : Optional.of(model.evaluate(MemoryExamples.FRONT.unwrap(data), result.heldOut(), options));

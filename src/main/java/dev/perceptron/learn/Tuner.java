@@ -16,7 +16,7 @@ import java.util.function.IntConsumer;
 
 /**
  * Stratified, seeded k-fold cross-validation over a grid of options. Immutable. Every trial meets the same folds, and
- * scaling and fill values come from each fold's training part alone.
+ * scaling, fill values and the weights of words come from each fold's training part alone.
  */
 public final class Tuner {
     private static final int MOST_TRIALS = 10_000;
@@ -27,8 +27,17 @@ public final class Tuner {
      * @param varied the values of the grid's options, by key
      * @param options the whole options
      * @param folds the accuracy on each held-out fold
+     * @param score the mean of the tuner's metric over the folds
      */
-    public record Trial(Map<String, String> varied, Options options, List<Double> folds) {
+    public record Trial(Map<String, String> varied, Options options, List<Double> folds, double score) {
+        /** Describes a trial whose metric is the accuracy. */
+        public Trial(Map<String, String> varied, Options options, List<Double> folds) {
+            this(
+                    varied,
+                    options,
+                    folds,
+                    folds.stream().mapToDouble(fold -> fold).average().orElse(0));
+        }
         /** Returns the mean accuracy over the folds. */
         public double accuracy() {
             return folds.stream().mapToDouble(fold -> fold).average().orElseThrow();
@@ -48,24 +57,26 @@ public final class Tuner {
      * The outcome.
      *
      * @param trials every point of the grid, the last option varying fastest
-     * @param best the first trial with the highest mean accuracy
+     * @param best the first trial with the highest score
      */
     public record Result(List<Trial> trials, Trial best) {}
 
     private final Options base;
     private final int folds;
+    private final Metric metric;
     private final Map<Option, List<String>> grid;
 
     /** Cross-validates {@code base} in {@code folds} folds. */
     public Tuner(Options base, int folds) {
-        this(base, folds, Map.of());
+        this(base, folds, Map.of(), Metric.ACCURACY);
         if (folds < 2) {
             throw new OptionException("`folds` must be at least 2, not " + folds);
         }
         LikelyLoops.expectTraining(base.settings);
     }
 
-    private Tuner(Options base, int folds, Map<Option, List<String>> grid) {
+    private Tuner(Options base, int folds, Map<Option, List<String>> grid, Metric metric) {
+        this.metric = metric;
         this.base = base;
         this.folds = folds;
         this.grid = grid;
@@ -86,7 +97,12 @@ public final class Tuner {
                         .map(value -> base.with(option, value).get(option))
                         .distinct()
                         .toList());
-        return new Tuner(base, folds, larger);
+        return new Tuner(base, folds, larger, metric);
+    }
+
+    /** Returns a tuner whose best trial is the best at {@code other}, and not at accuracy. */
+    public Tuner by(Metric other) {
+        return new Tuner(base, folds, grid, other);
     }
 
     /**
@@ -118,19 +134,25 @@ public final class Tuner {
         List<Options> trials = trials();
         MemoryExamples examples = MemoryExamples.FRONT.unwrap(data);
         double[] accuracies = new double[Math.multiplyExact(trials.size(), Math.min(folds, data.size()))];
+        double[] measures = new double[accuracies.length];
         int[] done = {0};
         List<Settings> settings = trials.stream().map(trial -> trial.settings).toList();
         CrossValidation.run(examples, base.settings, settings, folds, (trial, fold, model, heldOut) -> {
-            accuracies[trial * folds + fold] =
-                    new Predictor(model).correct(examples, heldOut, model.spec().settings()) / (double) heldOut.length;
+            Predictor predictor = new Predictor(model);
+            Settings how = model.spec().settings();
+            int at = trial * folds + fold;
+            accuracies[at] = predictor.correct(examples, heldOut, how) / (double) heldOut.length;
+            measures[at] = metric == Metric.ACCURACY
+                    ? accuracies[at]
+                    : metric.of(new Evaluation(model, predictor, examples, heldOut, how));
             synchronized (done) {
                 progress.accept(++done[0]);
             }
         });
-        return result(trials, accuracies);
+        return result(trials, accuracies, measures);
     }
 
-    private Result result(List<Options> options, double[] accuracies) {
+    private Result result(List<Options> options, double[] accuracies, double[] measures) {
         List<Trial> trials = new ArrayList<>();
         int best = 0;
         for (int i = 0; i < options.size(); i++) {
@@ -141,8 +163,14 @@ public final class Tuner {
             List<Double> own = Arrays.stream(accuracies, i * folds, (i + 1) * folds)
                     .boxed()
                     .toList();
-            trials.add(new Trial(Collections.unmodifiableMap(varied), options.get(i), own));
-            best = trials.get(i).accuracy() > trials.get(best).accuracy() ? i : best;
+            trials.add(new Trial(
+                    Collections.unmodifiableMap(varied),
+                    options.get(i),
+                    own,
+                    Arrays.stream(measures, i * folds, (i + 1) * folds)
+                            .average()
+                            .orElseThrow()));
+            best = trials.get(i).score() > trials.get(best).score() ? i : best;
         }
         return new Result(List.copyOf(trials), trials.get(best));
     }

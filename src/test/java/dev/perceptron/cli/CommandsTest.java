@@ -43,10 +43,30 @@ class CommandsTest {
     }
 
     @Test
+    void probabilitiesAndTheirMeasures() throws IOException {
+        Cli.fails(1, "--calibrate", "predict", model, data, "--probabilities");
+        Path two = Files.writeString(
+                folder.resolve("two.csv"), Fixtures.gaussian(1, 200, 2, 2, 1).csv());
+        Cli.succeeds("train", two, "--calibrate", "-o", model);
+        assertTrue(Cli.succeeds("predict", model, two, "--probabilities", "--threshold", "0")
+                .out()
+                .lines()
+                .allMatch(line -> line.matches("1(,[^,]+){2}")));
+        JsonNode report = Cli.json("evaluate", model, two, "--plot", folder.resolve("judged.svg"));
+        for (String measure : List.of("balancedAccuracy", "macroF1", "auc", "averagePrecision", "logLoss")) {
+            assertTrue(report.get(measure).asDouble() > 0, measure);
+        }
+        assertTrue(Files.readString(folder.resolve("judged.svg")).matches("(?s).*Confusion.*ROC curve.*Calibration.*"));
+        JsonNode best = Cli.json("tune", two, "--metric", "auc").get("best");
+        assertTrue(best.get("score").asDouble() > best.get("accuracy").asDouble());
+        Cli.fails(1, "two classes", "tune", data, "--metric", "auc");
+    }
+
+    @Test
     void aMeanThatNeverCatchesUpIsExplainedWithARemedy() {
         String nearTie = "a,b,label\n1,2,0\n3,4,1\n";
-        assertTrue(Cli.piping(nearTie, "train", "-").err().contains("--margin 0.1"));
-        assertTrue(Cli.piping(nearTie, "train", "-", "--margin", "0.1").out().contains("converged"));
+        assertTrue(Cli.piping(nearTie, "train", "-", "--margin", "0").err().contains("--margin auto"));
+        assertTrue(Cli.piping(nearTie, "train", "-").out().contains("converged"));
     }
 
     @ParameterizedTest

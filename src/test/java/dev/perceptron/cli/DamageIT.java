@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,6 +65,13 @@ class DamageIT {
                 "--labels",
                 labels,
                 "--epochs=3");
+        Path notes = Files.writeString(
+                folder.resolve("notes.csv"),
+                IntStream.range(0, 900)
+                        .mapToObj(i -> "a" + i + " b" + i + " c" + i + "," + i % 2 + "\n")
+                        .collect(Collectors.joining("", "note,label\n", "")));
+        Cli.succeeds("train", notes, "--calibrate", "--epochs=1", "-o", folder.resolve("notes.json"));
+        damageAndRun(Files.readAllBytes(folder.resolve("notes.json")), file, "evaluate", file, notes);
         for (String kind : List.of("averaged-table", "rbf-table", "classic-wide", "poly-wide")) {
             byte[] model = Files.readAllBytes(MODELS.resolve("v1-" + kind + ".json"));
             damageAndRun(

@@ -9,6 +9,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.perceptron.Fixtures;
+import dev.perceptron.data.Dataset;
+import dev.perceptron.learn.Given;
 import dev.perceptron.learn.Model;
 import dev.perceptron.learn.Trainer;
 import java.io.IOException;
@@ -23,6 +25,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ModelFileTest {
     private static final Path MODELS = Path.of("src/test/resources/models");
@@ -71,6 +74,17 @@ class ModelFileTest {
         } else {
             assertEquals(old, saved);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"epochs=2", "epochs=2 scale=none", "epochs=2 l1=0.01", "rule=classic"})
+    void longListsArePackedAndComeBackWhole(String options) throws IOException {
+        Dataset data = Fixtures.whole(1, 30, 5000, 3, 3).dataset();
+        Model model = new Trainer(Given.options(options)).train(data);
+        Model loaded = Fixtures.reloaded(model);
+        assertTrue(Fixtures.json(model).contains("\"present\""));
+        assertArrayEquals(model.scores(data), loaded.scores(data));
+        assertEquals(Fixtures.json(model), Fixtures.json(loaded));
     }
 
     @Test

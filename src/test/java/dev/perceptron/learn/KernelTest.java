@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class KernelTest {
     @ParameterizedTest
-    @ValueSource(strings = {"", "rule=classic", "multiclass=ovr", "margin=3 shuffle=false"})
+    @ValueSource(strings = {"margin=0", "rule=classic", "multiclass=ovr margin=0", "margin=3 shuffle=false"})
     void theLinearKernelMakesThePrimalFormsMistakes(String settings) {
         for (int classes : new int[] {2, 4}) {
             Dataset data = Fixtures.whole(classes, classes == 2 ? 9000 : 1300, 20, classes, 16)

@@ -16,7 +16,8 @@ import org.junit.jupiter.api.Test;
 class OracleTest {
     private static final Dataset TRAIN = Fixtures.mnist("train");
     private static final Dataset TEST = Fixtures.mnist("t10k");
-    private static final Options PLAIN = Options.defaults().withShuffle(false).withScale(1);
+    private static final Options PLAIN =
+            Options.defaults().withMargin(0).withShuffle(false).withScale(1);
     private static final Dataset THREE =
             Dataset.of(new float[] {3, 3, 4, 3, 1, 1}, 2).withLabels(1, 1, -1);
 

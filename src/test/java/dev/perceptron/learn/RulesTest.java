@@ -180,7 +180,7 @@ class RulesTest {
             System.arraycopy(signal.x()[i], 0, noise.x()[i], 0, 4);
         }
         Dataset data = new Points(noise.x(), signal.y()).dataset();
-        LinearModel model = (LinearModel) new Trainer(Options.defaults().withL1(0.001)).train(data);
+        LinearModel model = (LinearModel) new Trainer(Options.defaults().withL1(0.003)).train(data);
         assertTrue(Arrays.stream(model.weights(0), 4, 54)
                         .filter(weight -> weight == 0)
                         .count()

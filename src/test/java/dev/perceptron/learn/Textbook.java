@@ -48,7 +48,14 @@ final class Textbook {
 
     private long onlineEpoch() {
         int shards = settings.shards();
-        double margin = settings.margin();
+        double squares = 0;
+        for (double[] row : x) {
+            squares += Arrays.stream(row, 0, row.length - 1)
+                    .map(value -> value * value)
+                    .sum();
+        }
+        double margin =
+                settings.learnsMargin() ? 3 * settings.rate() * squares / x.length : Math.max(0, settings.margin());
         double[][] mixed = new double[w.length][w[0].length];
         long wrong = 0;
         for (int shard = 0; shard < shards; shard++) {

@@ -8,6 +8,7 @@ import java.util.List;
 enum ColumnVerdict {
     NUMBERS,
     TEXT,
+    WORDS,
     EMPTY,
     /** Text that is nearly all different, which a model could only learn by heart. */
     IDENTIFIER,

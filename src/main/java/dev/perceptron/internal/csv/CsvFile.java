@@ -6,6 +6,8 @@ import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.features.TableEncoder;
+import dev.perceptron.internal.features.Vocabulary;
+import dev.perceptron.internal.features.Words;
 import dev.perceptron.internal.io.Messages;
 import dev.perceptron.internal.io.Reading;
 import dev.perceptron.internal.io.TextInput;
@@ -52,7 +54,14 @@ public final class CsvFile {
         isText = new boolean[head.width];
         Schema.Kind[] kinds = new Schema.Kind[head.width];
         Columns.Spelling[] spellings = new Columns.Spelling[head.width];
-        Arrays.setAll(kinds, column -> hasCommonWords(column) ? Schema.Kind.TEXT : Schema.Kind.LIKELY_NUMBER);
+        Arrays.setAll(
+                kinds,
+                column -> !hasCommonWords(column)
+                        ? Schema.Kind.LIKELY_NUMBER
+                        : isFreeText(column) ? Schema.Kind.WORDS : Schema.Kind.TEXT);
+        for (String name : reading.hints.words) {
+            kinds[roles.resolve("`words`", name)] = Schema.Kind.WORDS;
+        }
         Arrays.fill(spellings, Columns.Spelling.ANY_CASE);
         for (String name : reading.hints.numbers) {
             kinds[roles.resolve("`numbers`", name)] = Schema.Kind.NUMBER;
@@ -107,6 +116,15 @@ public final class CsvFile {
         return ColumnVerdict.wordsAreCommon(words, numbers);
     }
 
+    private boolean isFreeText(int column) {
+        List<String> cells = new ArrayList<>();
+        for (Line line : head.sample) {
+            cells.add(line.cell(column));
+        }
+        cells.removeIf(Cells::isGap);
+        return Words.areFreeText(cells);
+    }
+
     /** Returns a column's first number, if rounding to floats would lose a thousandth of the sample's range; else 0. */
     private double originOf(int column) {
         DoubleSummaryStatistics range = new DoubleSummaryStatistics();
@@ -149,22 +167,13 @@ public final class CsvFile {
             release();
         }
         judgeColumns();
-        int label = roles.label >= 0 ? roles.label : LabelSearch.find(head, roles.remaining(), staged, isText, reading);
+        List<Integer> candidates = roles.remaining();
+        candidates.removeAll(merge.vocabularies.keySet());
+        int label = roles.label >= 0 ? roles.label : LabelSearch.find(head, candidates, staged, isText, reading);
         List<Columns.Column> columns = new ArrayList<>();
-        int[][] indicators = new int[head.width][];
+        int[][] indicators = new int[head.width][0];
         for (int c = 0; c < head.width; c++) {
-            Columns.Role role = c == label
-                    ? Columns.Role.LABEL
-                    : roles.dropped[c] ? Columns.Role.DROPPED : isText[c] ? Columns.Role.TEXT : Columns.Role.NUMBER;
-            List<String> byCode = role == Columns.Role.TEXT ? merge.wordsOf(c).names() : List.of();
-            List<String> values = role == Columns.Role.TEXT ? Labels.sorted(byCode) : byCode;
-            indicators[c] = positions(byCode, values);
-            columns.add(new Columns.Column(
-                    head.names.get(c),
-                    role,
-                    values,
-                    schema.spellings()[c],
-                    role == Columns.Role.NUMBER ? schema.origins()[c] : 0));
+            columns.add(describe(c, label, indicators));
         }
         requireFeatures(columns);
         Columns.Table table = new Columns.Table(columns, head.hasHeader);
@@ -178,6 +187,31 @@ public final class CsvFile {
         merge.noteGaps(table, sources);
         reading.finish(head.describe() + ", label " + Messages.quote(head.names.get(label)), table, head.handle(label));
         return table;
+    }
+
+    /** Returns what a column has turned out to be, and writes where its codes lead. */
+    private Columns.Column describe(int c, int label, int[][] indicators) {
+        Vocabulary terms = merge.vocabularies.get(c);
+        Columns.Role role = c == label
+                ? Columns.Role.LABEL
+                : roles.dropped[c]
+                        ? Columns.Role.DROPPED
+                        : terms != null ? Columns.Role.WORDS : isText[c] ? Columns.Role.TEXT : Columns.Role.NUMBER;
+        List<String> values = List.of();
+        if (role == Columns.Role.TEXT) {
+            List<String> byCode = merge.wordsOf(c).names();
+            values = Labels.sorted(byCode);
+            indicators[c] = positions(byCode, values);
+        } else if (terms != null) {
+            indicators[c] = new int[terms.size()];
+            values = terms.commonest(indicators[c]);
+        }
+        return new Columns.Column(
+                head.names.get(c),
+                role,
+                values,
+                schema.spellings()[c],
+                role == Columns.Role.NUMBER ? schema.origins()[c] : 0);
     }
 
     /** The columns that were staged as numbers, and turned out to be text. */
@@ -197,7 +231,7 @@ public final class CsvFile {
                     case IDENTIFIER -> roles.identifiers.add(c);
                     case SPOILED -> spoiled.add(c);
                     case TEXT -> late.addAll(numbersIn(c) > 0 ? List.of(c) : List.of());
-                    case NUMBERS -> {}
+                    case NUMBERS, WORDS -> {}
                 }
             }
         }
@@ -219,7 +253,10 @@ public final class CsvFile {
 
     private ColumnVerdict verdictOn(int column) {
         Categories values = merge.words[column];
-        if (values == null) {
+        Vocabulary terms = merge.vocabularies.get(column);
+        if (terms != null) {
+            return terms.size() == 0 ? ColumnVerdict.EMPTY : ColumnVerdict.WORDS;
+        } else if (values == null) {
             return ColumnVerdict.of(numbersIn(column), 0, List.of(), 0);
         } else if (values.spelling == Columns.Spelling.AS_WRITTEN) {
             return ColumnVerdict.TEXT;
@@ -301,8 +338,8 @@ public final class CsvFile {
                     .map(note -> note.substring(reading.name.length() + 2))
                     .filter(note -> note.startsWith("dropped"))
                     .forEach(reasons::add);
-            throw reading.bad(
-                    "no feature is left; " + String.join("; ", reasons) + "; `numbers` or `text` keeps a column");
+            throw reading.bad("no feature is left; " + String.join("; ", reasons)
+                    + "; `words`, `numbers` or `text` keeps a column");
         } else if (features > Limits.DENSE_COLUMNS) {
             throw reading.bad("its columns make " + features + " features, and the limit is " + Limits.DENSE_COLUMNS);
         }
@@ -318,6 +355,10 @@ public final class CsvFile {
                         Messages.quote(head.names.get(c)),
                         merge.wordsOf(c),
                         "; `text " + head.handle(c) + "` keeps them apart");
+            } else if (columns.get(c).role() == Columns.Role.WORDS) {
+                int terms = columns.get(c).features();
+                reading.note("read as free text, with " + (terms == Limits.TERMS ? "its commonest " : "") + terms
+                        + " words and word pairs: " + Messages.quote(head.names.get(c)));
             } else if (merge.withLeadingZeros.get(c) && !roles.dropped[c]) {
                 padded.add(c);
             }

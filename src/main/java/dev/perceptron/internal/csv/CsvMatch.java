@@ -8,6 +8,7 @@ import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.features.TableEncoder;
+import dev.perceptron.internal.features.Vocabulary;
 import dev.perceptron.internal.io.Messages;
 import dev.perceptron.internal.io.Reading;
 import dev.perceptron.internal.io.TextInput;
@@ -39,8 +40,8 @@ final class CsvMatch {
         this.head = head;
         this.reading = reading;
         this.expected = expected;
-        if (!reading.hints.text.isEmpty() || !reading.hints.numbers.isEmpty()) {
-            throw reading.bad("`text` and `numbers` are for training; the model knows its columns");
+        if (!reading.hints.text.isEmpty() || !reading.hints.numbers.isEmpty() || !reading.hints.words.isEmpty()) {
+            throw reading.bad("`text`, `numbers` and `words` are for training; the model knows its columns");
         }
         roles = new CsvRoles(head, reading);
         width = head.width;
@@ -229,7 +230,9 @@ final class CsvMatch {
                     throw reading.bad(
                             "`label` names " + Messages.quote(column.name()) + ", which is a feature of the model");
                 }
-                kinds[sources[c]] = column.role() == Role.TEXT ? Schema.Kind.TEXT : Schema.Kind.NUMBER;
+                kinds[sources[c]] = column.role() == Role.TEXT
+                        ? Schema.Kind.TEXT
+                        : column.role() == Role.WORDS ? Schema.Kind.WORDS : Schema.Kind.NUMBER;
                 spellings[sources[c]] = column.spelling();
                 origins[sources[c]] = column.origin();
             } else if (column.role() == Role.LABEL && label >= 0 && column.spelling() == Columns.Spelling.AS_WRITTEN) {
@@ -242,6 +245,9 @@ final class CsvMatch {
         for (int c = 0; c < sources.length; c++) {
             if (table.columns().get(c).role() == Role.TEXT) {
                 merge.words[sources[c]] = new Categories(table.columns().get(c));
+            } else if (table.columns().get(c).role() == Role.WORDS) {
+                merge.vocabularies.put(
+                        sources[c], new Vocabulary(table.columns().get(c).values()));
             }
         }
         TableEncoder encoder = new TableEncoder(table, sources, indicators);

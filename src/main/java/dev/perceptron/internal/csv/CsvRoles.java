@@ -46,14 +46,9 @@ final class CsvRoles {
             throw reading.bad("`label` and `ignore` name the same column");
         }
         Set<Integer> kept = new HashSet<>(List.of(named));
-        for (List<String> names : List.of(reading.hints.text, reading.hints.numbers)) {
-            for (String name : names) {
-                kept.add(
-                        isEnd(name) && name.equals("first")
-                                ? 0
-                                : resolve(names.equals(reading.hints.text) ? "`text`" : "`numbers`", name));
-            }
-        }
+        keep(kept, "`text`", reading.hints.text);
+        keep(kept, "`numbers`", reading.hints.numbers);
+        keep(kept, "`words`", reading.hints.words);
         for (int column = 0; column < head.width; column++) {
             if (!dropped[column] && !kept.contains(column) && (isIdentifier(column) || (column == 0 && countsRows()))) {
                 dropped[column] = true;
@@ -61,6 +56,12 @@ final class CsvRoles {
             }
         }
         label = asked == null ? labelByHeading() : named >= 0 ? named : resolve("`label`", asked);
+    }
+
+    private void keep(Set<Integer> kept, String option, List<String> names) throws BadFileException {
+        for (String name : names) {
+            kept.add(isEnd(name) && name.equals("first") ? 0 : resolve(option, name));
+        }
     }
 
     private boolean isEnd(String name) {

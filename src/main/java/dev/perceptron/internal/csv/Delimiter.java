@@ -6,7 +6,9 @@ enum Delimiter {
     SEMICOLON(';', "semicolons"),
     BAR('|', "bars"),
     COMMA(',', "commas"),
-    SPACES(' ', "spaces");
+    SPACES(' ', "spaces"),
+    /** Each line is one cell; no text has this character. */
+    NONE('\uFFFE', "one column");
 
     final char character;
     final String plural;

@@ -2,6 +2,7 @@ package dev.perceptron.internal.csv;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
+import dev.perceptron.data.Columns;
 import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.io.Reading;
@@ -54,7 +55,27 @@ record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
                 bestAgreement = agreement;
             }
         }
-        return best;
+        return isOneText(start, best, bestAgreement, reading)
+                ? with(Delimiter.NONE, head, isAll, reading.hints.quotes)
+                : best;
+    }
+
+    /** For a model of free text alone, a file may be just the texts, whose spaces and commas separate nothing. */
+    private static boolean isOneText(String start, Dialect best, int agreement, Reading reading) {
+        List<Columns.Column> used = reading.expected instanceof Columns.Table table
+                ? table.columns().stream()
+                        .filter(column -> column.features() > 0)
+                        .toList()
+                : List.of();
+        if (used.size() != 1 || used.get(0).role() != Columns.Role.WORDS) {
+            return false;
+        }
+        List<Line> lines = best.lines(start, LINES_TO_JUDGE, Integer.MAX_VALUE);
+        boolean isHeaded = !lines.isEmpty()
+                && lines.get(0).cells().stream().anyMatch(used.get(0).name()::equalsIgnoreCase);
+        return isHeaded
+                ? lines.get(0).cells().size() == 1
+                : best.delimiter == Delimiter.SPACES || agreement < 0.9 * lines.size();
     }
 
     static BadFileException tooWide(Reading reading) {

@@ -19,6 +19,7 @@ record Schema(CsvHead head, Kind[] kinds, Columns.Spelling[] spellings, double[]
         /** Numbers as far as the sample shows; a word is kept, for the whole file to decide. */
         LIKELY_NUMBER,
         TEXT,
+        WORDS,
         LABEL,
         SKIPPED;
 

@@ -4,6 +4,7 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.features.TableEncoder;
+import dev.perceptron.internal.features.Vocabulary;
 import dev.perceptron.internal.io.Chunks;
 import dev.perceptron.internal.io.FileFault;
 import dev.perceptron.internal.io.Messages;
@@ -15,6 +16,8 @@ import dev.perceptron.internal.rows.Row;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,9 @@ final class TableMerge {
 
     /** Each column's words; null while it has none. */
     final @Nullable Categories[] words;
+
+    /** The terms of each column of free text. */
+    final Map<Integer, Vocabulary> vocabularies = new TreeMap<>();
 
     final long[] wordCells;
     final long[] gaps;
@@ -45,6 +51,11 @@ final class TableMerge {
         words = new Categories[schema.kinds().length];
         wordCells = new long[words.length];
         gaps = new long[words.length];
+        for (int column = 0; column < words.length; column++) {
+            if (schema.kinds()[column] == Schema.Kind.WORDS) {
+                vocabularies.put(column, new Vocabulary());
+            }
+        }
     }
 
     /** Hands each row of the file to {@code action}. */
@@ -87,8 +98,16 @@ final class TableMerge {
                 cells[columns[i]] =
                         id < 0 ? cells[columns[i]] : TableEncoder.cellOf(code(columns[i], parsed.spellings.get(id)));
             }
+            if (!vocabularies.isEmpty()) {
+                codeTerms(row.toFloats(row.size()), parsed.spellings);
+            }
             action.accept(row);
         });
+    }
+
+    private void codeTerms(float[] cells, Spellings spellings) {
+        vocabularies.forEach((column, terms) ->
+                terms.code(cells, (int) cells[column], id -> spellings.get(id).codeIn(terms)));
     }
 
     private int code(int column, Spellings.Entry entry) {

@@ -5,6 +5,8 @@ import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.Numbers;
 import dev.perceptron.internal.features.TableEncoder;
+import dev.perceptron.internal.features.WordCells;
+import dev.perceptron.internal.features.Words;
 import dev.perceptron.internal.io.ChunkParser;
 import dev.perceptron.internal.io.Messages;
 import dev.perceptron.internal.io.Reading;
@@ -79,6 +81,8 @@ final class TableParser extends ChunkParser {
         private float[] values = {};
         private char[] copy = {};
         private int surplus;
+        private final WordCells words = new WordCells(kinds.length);
+        private final Words.Sink onWord = (word, from, to) -> words.add(spellings.find(cells, word, from, to, 0).id);
 
         /** The row's gaps, which count only if it is not blank. */
         private final int[] gapColumns = new int[kinds.length];
@@ -119,6 +123,7 @@ final class TableParser extends ChunkParser {
             for (int i = 0; i < gapCount; i++) {
                 gaps[gapColumns[i]]++;
             }
+            words.appendTo(row);
             rows.add(row);
         }
 
@@ -140,6 +145,11 @@ final class TableParser extends ChunkParser {
         void cell(char[] characters, int from, int to) {
             if (cells >= kinds.length) {
                 surplus += from < to ? 1 : 0;
+                return;
+            } else if (kinds[cells] == Schema.Kind.WORDS) {
+                String cell = new String(characters, from, to - from);
+                values[cells] = words.begin();
+                Words.split(Cells.isGap(cell) ? "" : cell, onWord);
                 return;
             }
             float number = kinds[cells].isNumber() ? number(characters, from, to) : Float.NaN;

@@ -14,7 +14,8 @@ import java.util.List;
 record Totals(Schema schema, TableMerge merge, Reading reading) {
     /** If the last row is one of sums, takes it out of the counts and returns true. */
     boolean removed(Row last, RowStore others) {
-        float[] cells = last.toFloats(last.size()).clone();
+        float[] cells = Arrays.copyOf(last.toFloats(last.size()), schema.kinds().length);
+        merge.vocabularies.keySet().forEach(column -> cells[column] = 0);
         List<Categories.Written> words = new ArrayList<>();
         if (last.label != Row.NO_LABEL) {
             words.add(rarest(reading.labels, last.label));
@@ -24,7 +25,8 @@ record Totals(Schema schema, TableMerge merge, Reading reading) {
                 words.add(rarest(merge.wordsOf(column), TableEncoder.codeOf(cells[column])));
             }
         }
-        boolean hasDroppedCell = Arrays.asList(schema.kinds()).contains(Schema.Kind.SKIPPED);
+        boolean hasDroppedCell =
+                !merge.vocabularies.isEmpty() || Arrays.asList(schema.kinds()).contains(Schema.Kind.SKIPPED);
         if (merge.rows < 4
                 || !(hasDroppedCell || words.stream().anyMatch(word -> word.count == 1))
                 || !areSums(cells, others)) {

@@ -73,7 +73,7 @@ public final class RunningScaling {
     }
 
     private void watch(int column, float value) {
-        if (value != 0 && !settled.get(column)) {
+        if (value != 0 && !settled.get(column) && !first.words.covers(column)) {
             watched.add(column, value);
         }
     }

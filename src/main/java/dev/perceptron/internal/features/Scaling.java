@@ -7,7 +7,7 @@ import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way from raw features to what a model's weights meet: unused columns of very wide data go, gaps are filled and
+ * The way from raw features to what a model's weights meet: unused columns of very wide data go, terms are weighed, gaps are filled and
  * centres subtracted. The divisors leave the rows alone, and go into the update instead. {@link ScalingFit} learns one.
  */
 public final class Scaling {
@@ -26,10 +26,19 @@ public final class Scaling {
     /** 1 over each column's own divisor; 0 for a column that has shown no spread, and so has no weight. */
     public final float[] inverses;
 
+    public final WordWeights words;
+
     private final int[] centred;
 
     public Scaling(
-            int rawWidth, Scale scale, @Nullable ColumnSet kept, float[] fills, float[] centres, float[] inverses) {
+            int rawWidth,
+            Scale scale,
+            @Nullable ColumnSet kept,
+            WordWeights words,
+            float[] fills,
+            float[] centres,
+            float[] inverses) {
+        this.words = words;
         this.rawWidth = rawWidth;
         this.scale = scale;
         this.kept = kept;
@@ -56,11 +65,11 @@ public final class Scaling {
                 arrays[a][target.applyAsInt(column)] = old[column];
             }
         }
-        return new Scaling(newRawWidth, scale, newKept, arrays[0], arrays[1], arrays[2]);
+        return new Scaling(newRawWidth, scale, newKept, words, arrays[0], arrays[1], arrays[2]);
     }
 
     Scaling with(float[] newCentres, float[] newInverses) {
-        return new Scaling(rawWidth, scale, kept, fills, newCentres, newInverses);
+        return new Scaling(rawWidth, scale, kept, words, fills, newCentres, newInverses);
     }
 
     /** Returns the number of columns that have weights. */
@@ -102,7 +111,7 @@ public final class Scaling {
 
     /** Returns whether {@link #apply} would leave all of these rows as they are. */
     public boolean leavesAlone(Rows rows) {
-        return kept == null && centred.length == 0 && rows.width() == rawWidth && !rows.hasGaps();
+        return kept == null && !words.exist() && centred.length == 0 && rows.width() == rawWidth && !rows.hasGaps();
     }
 
     /** Turns a raw row into the row that the weights meet. */
@@ -141,7 +150,7 @@ public final class Scaling {
         row.tidy();
     }
 
-    /** Drops the columns that have no weights, and renumbers the rest. */
+    /** Drops the columns that have no weights, renumbers the rest, and weighs the terms. */
     void select(Row row) {
         if (row.isSparse() || row.size() != rawWidth) {
             row.toSparse();
@@ -150,6 +159,7 @@ public final class Scaling {
         if (kept != null) {
             kept.renumber(row);
         }
+        words.apply(row);
     }
 
     /** Returns whether there was a gap. */

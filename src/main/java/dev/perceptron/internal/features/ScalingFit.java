@@ -3,6 +3,7 @@ package dev.perceptron.internal.features;
 import dev.perceptron.data.Columns;
 import dev.perceptron.internal.rows.RowScan;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Learns a {@link Scaling} from rows, and revises it when further rows show that it does not suit them. */
 public final class ScalingFit {
@@ -17,6 +18,9 @@ public final class ScalingFit {
 
     /** A divisor is revised when it is off by this factor. */
     private static final double TOLERANCE = 2;
+
+    /** The same for a column that few rows use, whose first divisor came from very few values. */
+    private static final double TOLERANCE_IF_RARE = 1.1;
 
     /** In that comparison, the divisor in use counts as much as this many new values. */
     private static final int TRUST = 8;
@@ -33,7 +37,14 @@ public final class ScalingFit {
         void outdated();
     }
 
+    /** Four printed digits leave a squared length this close to 1. */
+    private static final double NEARLY_UNIT = 0.01;
+
     private final RowScan rows;
+
+    /** The statistics that {@link #learn} needed, if any. */
+    private @Nullable ColumnStatistics gathered;
+
     private final int threads;
 
     /** Prepares to learn from some rows. */
@@ -49,17 +60,54 @@ public final class ScalingFit {
         ColumnSet used = dropsUnused && rawWidth > WIDE && !isTable ? ColumnSet.usedBy(rows, rawWidth) : null;
         ColumnSet kept = used != null && used.size() > 0 && used.size() < rawWidth / 4 ? used : null;
         float[] none = {};
-        Scaling plain = new Scaling(rawWidth, scale, kept, none, none, none);
-        return scale.isAuto() || isTable || isGaussian ? learn(plain, statistics(plain), isTable, isGaussian) : plain;
+        Scaling plain = new Scaling(rawWidth, scale, kept, WordWeights.learn(columns, rows), none, none, none);
+        if (!scale.isAuto() && !isTable && !isGaussian) {
+            return plain;
+        }
+        gathered = statistics(plain);
+        return learn(plain, gathered, isTable, isGaussian, scale.isAuto() && !haveUnitLength(plain, gathered));
     }
 
-    private Scaling learn(Scaling plain, ColumnStatistics raw, boolean isTable, boolean isGaussian) {
+    /** Such rows were scaled on purpose, as TF-IDF and embeddings are. Empty rows do not count. */
+    private boolean haveUnitLength(Scaling plain, ColumnStatistics raw) {
+        if (raw.rows() < ENOUGH || Math.abs(raw.meanSquaredLength() - 0.75) > 0.25 + NEARLY_UNIT) {
+            return false;
+        }
+        boolean[] all = {true};
+        rows.map(plain::select).forEach(row -> {
+            double squares = 0;
+            for (int i = row.toSparse() - 1; i >= 0; i--) {
+                squares += (double) row.values()[i] * row.values()[i];
+            }
+            all[0] &= squares == 0 || Math.abs(squares - 1) <= NEARLY_UNIT;
+        });
+        return all[0];
+    }
+
+    /** Returns the mean of the rows' squared lengths under the scaling that was learned from them, or that they go on with. */
+    public double meanSquaredLength(Scaling scaling) {
+        ColumnStatistics raw = gathered == null ? statistics(scaling) : gathered;
+        double total = 0;
+        for (int column = 0; column < scaling.width(); column++) {
+            double filled = scaling.fills.length == 0 ? 0 : scaling.fills[column] - scaling.centre(column);
+            double inverse = scaling.inverse(column);
+            total += inverse
+                    * inverse
+                    * (raw.squaresAround(column, scaling.centre(column))
+                            + (raw.rows() - raw.present(column)) * filled * filled);
+        }
+        return total / raw.rows() / (scaling.divisor() * scaling.divisor());
+    }
+
+    private Scaling learn(Scaling plain, ColumnStatistics raw, boolean isTable, boolean isGaussian, boolean auto) {
         int width = plain.width();
-        boolean auto = plain.scale.isAuto();
         float[] fills = new float[isTable ? width : 0];
         float[] centres = new float[auto || isGaussian ? width : 0];
         double swamping = isGaussian ? SWAMPS * raw.totalVariance() / width : 0;
         for (int column = 0; column < width; column++) {
+            if (plain.words.covers(column)) {
+                continue;
+            }
             double mean = raw.mean(column);
             if (isTable) {
                 fills[column] = (float) mean;
@@ -68,7 +116,7 @@ public final class ScalingFit {
                 centres[column] = centre(raw, column);
             }
         }
-        Scaling moved = new Scaling(plain.rawWidth, plain.scale, plain.kept, fills, centres, new float[0]);
+        Scaling moved = new Scaling(plain.rawWidth, plain.scale, plain.kept, plain.words, fills, centres, new float[0]);
         return auto ? moved.with(centres, inverseDivisors(moved, raw)) : moved;
     }
 
@@ -84,7 +132,9 @@ public final class ScalingFit {
                 moved.centres.length == 0 ? raw : ColumnStatistics.of(rows.map(moved::apply), moved.width(), threads);
         float[] inverses = new float[moved.width()];
         for (int column = 0; column < inverses.length; column++) {
-            if (raw.variance(column) > 0) {
+            if (moved.words.covers(column)) {
+                inverses[column] = 1;
+            } else if (raw.variance(column) > 0) {
                 float centre = moved.centre(column);
                 int filled = centre == 0 && raw.mean(column) != 0 ? raw.rows() - raw.present(column) : 0;
                 double squares = raw.squaresAround(column, centre) + filled * raw.mean(column) * raw.mean(column);
@@ -119,7 +169,7 @@ public final class ScalingFit {
             return old;
         }
         ColumnStatistics raw = statistics(old);
-        Scaling fresh = learn(old, raw, old.fills.length > 0, false);
+        Scaling fresh = learn(old, raw, old.fills.length > 0, false, true);
         float[] centres = Arrays.copyOf(old.centres, old.width());
         float[] inverses = old.inverses.clone();
         for (int column = 0; column < inverses.length; column++) {
@@ -166,15 +216,16 @@ public final class ScalingFit {
             return false;
         }
         float inverseNow = inverseAround(raw, column, centres[column]);
-        boolean tooLarge = inverseNow > 0 && weighed(old / inverseNow, raw.nonZero(column)) > TOLERANCE;
-        boolean tooSmall = weighed(old / inverse, raw.nonZero(column)) < 1 / TOLERANCE;
+        double tolerance = raw.nonZero(column) < raw.rows() / 10.0 ? TOLERANCE_IF_RARE : TOLERANCE;
+        boolean tooLarge = inverseNow > 0 && weighed(old / inverseNow, raw.nonZero(column)) > tolerance;
+        boolean tooSmall = weighed(old / inverse, raw.nonZero(column)) < 1 / tolerance;
         if (old > 0 && !tooLarge && !tooSmall) {
             return false;
         }
         centres[column] = centre;
         inverses[column] = inverse;
         // A weight made by giant steps shrinks with them (Ross, Mineiro and Langford, 2013). Any other stays.
-        listener.rescaled(column, inverse < old ? inverse / old : 1, shift);
+        listener.rescaled(column, inverse < old ? inverse / old * (inverse / old) : 1, shift);
         return true;
     }
 

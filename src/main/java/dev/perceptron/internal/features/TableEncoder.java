@@ -2,11 +2,13 @@ package dev.perceptron.internal.features;
 
 import dev.perceptron.data.Columns;
 import dev.perceptron.internal.rows.Row;
+import java.util.Arrays;
 
 /**
- * The one place where a table's cells become features: a number stays, and a text value sets its indicator. Safe to share.
+ * The one place where a table's cells become features: a number stays, a text value sets its indicator, and terms are counted. Safe to share.
  *
  * <p>Its input is a row of <em>coded cells</em>, a float each: the number, NaN for a gap, or a NaN that carries a code.
+ * {@link WordCells} describes free text.
  */
 public final class TableEncoder {
     private static final int GAP = 0x7FC00000;
@@ -19,8 +21,8 @@ public final class TableEncoder {
     private final int firstNumber;
 
     /**
-     * Column {@code c} of the table is cell {@code sources[c]}. For a text column, {@code indicators[c]} gives the indicator
-     * of each code; if it is empty, the codes are the indicators.
+     * Column {@code c} of the table is cell {@code sources[c]}. For text, {@code indicators[c]} gives each code's
+     * feature within the column, or -1; if it is empty, the codes are those.
      */
     public TableEncoder(Columns.Table table, int[] sources, int[][] indicators) {
         this.table = table;
@@ -64,8 +66,27 @@ public final class TableEncoder {
             } else if (column.role() == Columns.Role.TEXT && codeOf(cells[sources[c]]) >= 0) {
                 int code = codeOf(cells[sources[c]]);
                 row.add(feature + (indicators[c].length == 0 ? code : indicators[c][code]), 1);
+            } else if (column.role() == Columns.Role.WORDS && !Float.isNaN(cells[sources[c]])) {
+                countTerms(cells, (int) cells[sources[c]], indicators[c], feature, row);
             }
             feature += column.features();
+        }
+    }
+
+    private static void countTerms(float[] cells, int start, int[] places, int firstFeature, Row into) {
+        int[] terms = new int[(int) cells[start]];
+        for (int i = 0; i < terms.length; i++) {
+            int code = (int) cells[start + 1 + i];
+            terms[i] = code < 0 || places.length == 0 ? code : places[code];
+        }
+        Arrays.sort(terms);
+        for (int i = 0, count = 1; i < terms.length; i++, count++) {
+            if (i + 1 == terms.length || terms[i + 1] != terms[i]) {
+                if (terms[i] >= 0) {
+                    into.add(firstFeature + terms[i], count);
+                }
+                count = 0;
+            }
         }
     }
 }

@@ -62,6 +62,9 @@ public final class Fit {
     public record Result(
             TrainedModel model, List<Long> mistakes, int rows, IntSupplier correct, int[] heldOut, String path) {}
 
+    /** On up to this many rows, the automatic margin must not keep a model from fitting them all. */
+    private static final int FEW_ROWS = 1000;
+
     private final Settings settings;
     private final @Nullable TrainedModel start;
     private final Observer observer;
@@ -110,7 +113,7 @@ public final class Fit {
     }
 
     /** Trains on some rows, for classes that include all of theirs. */
-    Result run(MemoryExamples data, int[] rows, Classes classes) {
+    public Result run(MemoryExamples data, int[] rows, Classes classes) {
         if (data.rows() instanceof DenseRows dense) {
             dense.peaks(workers.threads()); // checks a caller's array, on all threads
         }
@@ -123,7 +126,36 @@ public final class Fit {
         if (settings.kernel() != KernelType.NONE) {
             return loop(new DualEpochs(spec, data, members, workers, trace(spec, members)), spec, data, split);
         }
-        LinearState state = beginning.state();
+        Result result = linear(spec, beginning.state(), data, split);
+        if (!fitsWithoutMargin(result, data, split)) {
+            return result;
+        }
+        epochsDone = 0;
+        return linear(spec.withoutMargin(), StartingState.fresh(spec), data, split);
+    }
+
+    /** A margin slows convergence, so that a narrow gap between the classes may not be found within the automatic epochs. */
+    private boolean fitsWithoutMargin(Result result, MemoryExamples data, Splits.Split split) {
+        if (!settings.learnsMargin()
+                || settings.epochs() > 0
+                || start != null
+                || split.heldOut().length > 0
+                || result.rows() > FEW_ROWS) {
+            return false;
+        }
+        int wrong = result.rows() - result.correct().getAsInt();
+        ModelSpec plain = result.model().spec().withoutMargin();
+        return wrong > 0
+                && wrong <= 2 + result.rows() / 20
+                && new Fit(settings, null, Observer.NONE, null, workers)
+                                .linear(plain, StartingState.fresh(plain), data, split)
+                                .correct()
+                                .getAsInt()
+                        == result.rows();
+    }
+
+    private Result linear(ModelSpec spec, LinearState state, MemoryExamples data, Splits.Split split) {
+        int[] members = split.training();
         IntConsumer trace = trace(spec, spec.scaling().leavesAlone(data.rows()) ? null : members);
         EpochSource source = new MemoryEpochSource(data, members, spec);
         return loop(PrimalEpochs.of(new PrimalEpochs.Context(spec, source, state, workers, trace)), spec, data, split);
@@ -145,7 +177,7 @@ public final class Fit {
         ScalingFit fit = new ScalingFit(rows, workers.threads());
         if (start == null) {
             Scaling scaling = fit.learn(data.columns(), settings.scale(), settings.kernel() == KernelType.RBF, true);
-            return new Beginning(new ModelSpec(data.columns(), classes, scaling, settings), null);
+            return new Beginning(ModelSpec.of(data.columns(), classes, scaling, settings, fit), null);
         }
         ModelSpec old = start.spec();
         Scaling wider = fit.widened(old.scaling());
@@ -156,8 +188,7 @@ public final class Fit {
                     saved.weights.width,
                     column -> wider.column(old.scaling().rawColumn(column)));
         }
-        LinearState state =
-                StartingState.withClasses(saved, old.classes(), new ModelSpec(old.columns(), classes, wider, settings));
+        LinearState state = StartingState.withClasses(saved, old.classes(), old.with(classes, wider));
         Scaling revised = fit.revised(wider, new ScalingFit.Listener() {
             @Override
             public void rescaled(int column, double shrink, double shift) {
@@ -169,7 +200,12 @@ public final class Fit {
                 state.shortenMean(0);
             }
         });
-        return new Beginning(new ModelSpec(old.columns(), classes, revised, settings), state);
+        boolean keepsMargin = settings.learnsMargin() && old.settings().learnsMargin();
+        return new Beginning(
+                keepsMargin
+                        ? new ModelSpec(old.columns(), classes, revised, settings, old.margin())
+                        : ModelSpec.of(old.columns(), classes, revised, settings, fit),
+                state);
     }
 
     /** Reports updates; {@code members} are the data's rows if the epochs work on a copy of them. */

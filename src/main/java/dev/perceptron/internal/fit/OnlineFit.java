@@ -54,7 +54,7 @@ public final class OnlineFit implements ScalingFit.Listener {
     }
 
     private ColumnMajorScorer adopt(Classes classes) {
-        spec = new ModelSpec(spec.columns(), classes, scaling.current(), spec.settings());
+        spec = spec.with(classes, scaling.current());
         return new ColumnMajorScorer(
                 null,
                 new Trainable(
@@ -74,8 +74,7 @@ public final class OnlineFit implements ScalingFit.Listener {
         makeRoomForColumns();
         if (!spec.classes().knows(label)) {
             Classes more = spec.classes().plus(List.of(label));
-            state = StartingState.withClasses(
-                    state, spec.classes(), new ModelSpec(spec.columns(), more, spec.scaling(), spec.settings()));
+            state = StartingState.withClasses(state, spec.classes(), spec.with(more, spec.scaling()));
             scorer = adopt(more);
             rule = OnlineRule.of(spec, 0);
             rowsOfClass.clear();
@@ -108,13 +107,20 @@ public final class OnlineFit implements ScalingFit.Listener {
 
     @Override
     public void outdated() {
+        if (state.visits > rows && spec.margin() > 0) {
+            // A margin has made the earlier weights long. Shorter ones give the same plane, and turn sooner.
+            for (int column = 0; column < state.weights.width; column++) {
+                state.rescale(column, 0.25, 0);
+            }
+            state.rescaleBias(0.25);
+        }
         state.shortenMean(rows);
     }
 
     /** Copies the model as it stands. */
     public TrainedModel model(History history) {
         int[] targets = new int[scaling.used()];
-        ModelSpec frozen = new ModelSpec(spec.columns(), spec.classes(), scaling.frozen(targets), spec.settings());
+        ModelSpec frozen = spec.with(spec.classes(), scaling.frozen(targets));
         LinearState copy = state.withColumns(targets.length, targets.length, column -> targets[column]);
         return new TrainedModel(frozen, history, Penalties.of(frozen, epochRows).learned(copy));
     }

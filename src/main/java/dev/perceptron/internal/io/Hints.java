@@ -12,6 +12,7 @@ public final class Hints {
     public List<String> ignored = List.of();
     public List<String> text = List.of();
     public List<String> numbers = List.of();
+    public List<String> words = List.of();
     public @Nullable Boolean header;
     public @Nullable Boolean quotes;
     public @Nullable Charset encoding;
@@ -32,6 +33,7 @@ public final class Hints {
         copy.ignored = ignored;
         copy.text = text;
         copy.numbers = numbers;
+        copy.words = words;
         copy.header = header;
         copy.quotes = quotes;
         copy.encoding = encoding;
@@ -51,6 +53,7 @@ public final class Hints {
                 || !ignored.isEmpty()
                 || !text.isEmpty()
                 || !numbers.isEmpty()
+                || !words.isEmpty()
                 || header != null
                 || quotes != null;
     }

@@ -118,13 +118,13 @@ public final class Input implements Closeable {
     public InputStream bytes() {
         try {
             PushbackInputStream all = new PushbackInputStream(new BufferedInputStream(rest, BUFFER), head.length + 1) {
-@Override
-public int read(byte[] into, int from, int most) throws IOException {
-// The head is handed out by itself, since what follows it may not have come yet.
-return super.read(into, from, pos < buf.length ? Math.min(most, buf.length - pos) : most);
-}
-};
-all.unread(head);
+                @Override
+                public int read(byte[] into, int from, int most) throws IOException {
+                    // The head is handed out by itself, since what follows it may not have come yet.
+                    return super.read(into, from, pos < buf.length ? Math.min(most, buf.length - pos) : most);
+                }
+            };
+            all.unread(head);
             return all;
         } catch (IOException cannotOverflow) {
             throw new AssertionError(cannotOverflow);

@@ -1,6 +1,7 @@
 package dev.perceptron.internal.io;
 
 import dev.perceptron.internal.features.Categories;
+import dev.perceptron.internal.features.Vocabulary;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +23,8 @@ public final class Spellings {
         /** What the whole file makes of it; set by the merge. */
         public Categories.@Nullable Written merged;
 
+        private int term = -1;
+
         private Entry(int id, int column, char[] characters, int hash, long line) {
             this.id = id;
             this.column = column;
@@ -29,6 +32,12 @@ public final class Spellings {
             this.hash = hash;
             this.line = line;
             text = new String(characters);
+        }
+
+        /** Returns the text's code as a word of a vocabulary. */
+        public int codeIn(Vocabulary vocabulary) {
+            term = term < 0 ? vocabulary.word(text) : term;
+            return term;
         }
 
         /** Counts one more use of the text, as one of some categories. */

@@ -1,5 +1,6 @@
 package dev.perceptron.internal.modelfile;
 
+import dev.perceptron.internal.score.LinearState;
 import dev.perceptron.internal.train.Settings;
 import dev.perceptron.learn.Option;
 import java.util.ArrayList;
@@ -34,6 +35,17 @@ final class Format {
             "shards");
 
     private Format() {}
+
+    /** Returns the averaged weights that a file means where it leaves them out. */
+    static float[] meanWeights(LinearState last) {
+        double power = 2.0 * (double) Long.highestOneBit(last.visits);
+        float[] mean = new float[last.weights.size()];
+        for (int i = 0; i < mean.length; i++) {
+            mean[i] = (float)
+                    (((double) last.visits * last.weights.values[i] - last.timeWeightedUpdates.values[i]) / power + 0);
+        }
+        return mean;
+    }
 
     /** Returns the keys of the options that the file of such a model lists. */
     static List<String> optionKeys(Settings settings) {

@@ -31,6 +31,9 @@ final class JsonNode {
         if (token == JsonToken.START_OBJECT) {
             Map<String, JsonNode> fields = new LinkedHashMap<>();
             for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
+                if (fields.isEmpty() && field.equals("count")) {
+                    return new JsonNode(name, PackedNumbers.read(json, name));
+                }
                 json.nextToken();
                 fields.put(field, read(json, field, floatFields));
             }

@@ -7,6 +7,8 @@ import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.ColumnSet;
 import dev.perceptron.internal.features.Scale;
 import dev.perceptron.internal.features.Scaling;
+import dev.perceptron.internal.features.WordWeights;
+import dev.perceptron.internal.predict.Calibration;
 import dev.perceptron.internal.predict.TrainedModel;
 import dev.perceptron.internal.rows.Limits;
 import dev.perceptron.internal.rows.RowSource;
@@ -26,7 +28,6 @@ import dev.perceptron.learn.Rule;
 import dev.perceptron.learn.StopReason;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,8 @@ import java.util.Set;
 
 /** Reads every released version of the model format. Memory follows what the file holds, never what it claims. */
 public final class ModelReader {
-    private static final Set<String> FLOAT_FIELDS = Set.of("fills", "centres", "inverses", "weights", "values");
+    private static final Set<String> FLOAT_FIELDS =
+            Set.of("fills", "centres", "inverses", "rarities", "weights", "values");
 
     private ModelReader() {}
 
@@ -63,11 +65,17 @@ public final class ModelReader {
                         : root.has("labels") ? root.get("labels").texts() : List.of(),
                 settings.positive());
         require(!names.isEmpty() && classes.names.equals(names), "the classes are not distinct and in order");
+        double margin = settings.learnsMargin() ? root.get("margin").number() : Math.max(0, settings.margin());
+        require(margin >= 0, "the margin is negative");
         ModelSpec spec = new ModelSpec(
-                columns, classes, scaling(root.get("scaling"), columns.width(), settings.scale()), settings);
+                columns, classes, scaling(root.get("scaling"), columns, settings.scale()), settings, margin);
         Learned learned =
                 settings.kernel() == KernelType.NONE ? linear(root.get("linear"), spec) : dual(root.get("dual"), spec);
-        TrainedModel model = new TrainedModel(spec, history(root.get("history")), learned);
+        TrainedModel model = new TrainedModel(
+                spec,
+                history(root.get("history")),
+                learned,
+                root.has("calibration") ? calibration(root.get("calibration"), classes) : null);
         require(model.unit() > 0 && Double.isFinite(model.unit()), "the factor is not positive, or is too large");
         return model;
     }
@@ -91,7 +99,16 @@ public final class ModelReader {
         return settings;
     }
 
-    private static Scaling scaling(JsonNode node, int rawWidth, Scale scale) {
+    private static Calibration calibration(JsonNode node, Classes classes) {
+        double threshold = node.has("threshold") ? node.get("threshold").number() : -1;
+        require(
+                node.get("slope").number() >= 0 && classes.size() > 1 && (threshold < 0 || classes.planes() == 1),
+                "the calibration does not suit the model");
+        return new Calibration(node.get("slope").number(), node.get("offset").number(), threshold);
+    }
+
+    private static Scaling scaling(JsonNode node, Columns columns, Scale scale) {
+        int rawWidth = columns.width();
         int[] kept = node.get("kept").indices(rawWidth);
         float[][] arrays = {
             node.get("fills").floats(),
@@ -107,6 +124,8 @@ public final class ModelReader {
                 rawWidth,
                 scale,
                 kept.length == 0 ? null : ColumnSet.of(kept, rawWidth),
+                new WordWeights(
+                        columns, node.has("rarities") ? node.get("rarities").floats() : new float[0]),
                 arrays[0],
                 arrays[1],
                 arrays[2]);
@@ -140,8 +159,9 @@ public final class ModelReader {
         Set<String> names = new HashSet<>();
         for (JsonNode column : node.get("table").items()) {
             Columns.Role role = choice(column.get("role"), Columns.Role.values());
-            List<String> values = role == Columns.Role.TEXT ? column.get("text").texts() : List.of();
-            if (role == Columns.Role.TEXT && values.isEmpty()) {
+            boolean hasValues = role == Columns.Role.TEXT || role == Columns.Role.WORDS;
+            List<String> values = hasValues ? column.get("text").texts() : List.of();
+            if (hasValues && values.isEmpty()) {
                 throw column.wrong("has a text column without values");
             }
             // Version 1 could give two columns one name, and had neither spellings nor origins.
@@ -177,21 +197,33 @@ public final class ModelReader {
         require(node.has("last") == (spec.settings().rule() == Rule.AVERAGED), "the state does not match the rule");
         int planes = spec.classes().planes();
         int width = spec.scaling().width();
-        Weights weights = weights(node, planes, width);
         long visits = node.get("visits").count(1L << 53);
-        LinearState last = node.has("last")
-                ? new LinearState(
-                        weights(node.get("last"), planes, width), sums(node.get("last"), planes, width), visits)
-                : new LinearState(weights, UpdateSums.NONE, visits);
-        return new Learned.Linear(weights, node.get("factor").number(), last);
+        double factor = node.get("factor").number();
+        if (!node.has("last")) {
+            Weights weights = weights(node, planes, width);
+            return new Learned.Linear(weights, factor, new LinearState(weights, UpdateSums.NONE, visits));
+        }
+        LinearState last = new LinearState(
+                weights(node.get("last"), planes, width), sums(node.get("last"), planes, width), visits);
+        if (node.has("weights")) {
+            return new Learned.Linear(weights(node, planes, width), factor, last);
+        }
+        Weights mean = new Weights(planes, width);
+        System.arraycopy(node.get("bias").doubles(planes), 0, mean.bias, 0, planes);
+        System.arraycopy(Format.meanWeights(last), 0, mean.values, 0, mean.size());
+        mean.requireFinite();
+        return new Learned.Linear(mean, factor, last);
     }
 
     private static Weights weights(JsonNode node, int planes, int width) {
         List<double[]> values = planes(node.get("weights"), planes, width);
         Weights weights = new Weights(planes, width);
         System.arraycopy(node.get("bias").doubles(planes), 0, weights.bias, 0, planes);
-        for (int i = 0; i < weights.size(); i++) {
-            weights.values[i] = (float) values.get(i % planes)[i / planes];
+        for (int plane = 0; plane < planes; plane++) {
+            double[] own = values.get(plane);
+            for (int column = 0; column < width; column++) {
+                weights.values[column * planes + plane] = (float) own[column];
+            }
         }
         return weights;
     }
@@ -200,7 +232,12 @@ public final class ModelReader {
         List<double[]> values = planes(node.get("late"), planes, width);
         UpdateSums sums = new UpdateSums(planes, width);
         System.arraycopy(node.get("lateBias").doubles(planes), 0, sums.bias, 0, planes);
-        Arrays.setAll(sums.values, i -> values.get(i % planes)[i / planes]);
+        for (int plane = 0; plane < planes; plane++) {
+            double[] own = values.get(plane);
+            for (int column = 0; column < width; column++) {
+                sums.values[column * planes + plane] = own[column];
+            }
+        }
         return sums;
     }
 

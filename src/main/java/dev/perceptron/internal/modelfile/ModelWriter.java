@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
 import dev.perceptron.data.Columns;
 import dev.perceptron.internal.features.Scaling;
+import dev.perceptron.internal.predict.Calibration;
 import dev.perceptron.internal.predict.TrainedModel;
 import dev.perceptron.internal.rows.SparseRows;
 import dev.perceptron.internal.score.Learned;
@@ -13,6 +14,7 @@ import dev.perceptron.internal.train.ModelSpec;
 import dev.perceptron.internal.train.OptionText;
 import dev.perceptron.learn.Option;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
@@ -54,6 +56,12 @@ public final class ModelWriter {
         json.writeNumberField("rows", model.history().rows());
         json.writeStringField("stopReason", model.history().stopReason().toString());
         json.writeEndObject();
+        if (spec.settings().learnsMargin()) {
+            json.writeNumberField("margin", spec.margin());
+        }
+        if (model.calibration() != null) {
+            calibration(model.calibration());
+        }
         columns(spec.columns());
         scaling(spec.scaling());
         if (model.learned() instanceof Learned.Linear linear) {
@@ -63,6 +71,16 @@ public final class ModelWriter {
         }
         json.writeEndObject();
         json.writeRaw('\n');
+    }
+
+    private void calibration(Calibration calibration) throws IOException {
+        json.writeObjectFieldStart("calibration");
+        json.writeNumberField("slope", calibration.slope());
+        json.writeNumberField("offset", calibration.offset());
+        if (calibration.threshold() >= 0) {
+            json.writeNumberField("threshold", calibration.threshold());
+        }
+        json.writeEndObject();
     }
 
     private void columns(Columns columns) throws IOException {
@@ -75,7 +93,7 @@ public final class ModelWriter {
                 json.writeStartObject();
                 json.writeStringField("name", column.name());
                 json.writeStringField("role", column.role().name().toLowerCase(Locale.ROOT));
-                if (column.role() == Columns.Role.TEXT) {
+                if (column.role() == Columns.Role.TEXT || column.role() == Columns.Role.WORDS) {
                     strings("text", column.values());
                 }
                 if (column.role() == Columns.Role.TEXT || column.role() == Columns.Role.LABEL) {
@@ -104,6 +122,9 @@ public final class ModelWriter {
             json.writeNumber(scaling.rawColumn(column));
         }
         json.writeEndArray();
+        if (scaling.words.exist()) {
+            floats("rarities", scaling.words.rarities);
+        }
         floats("fills", scaling.fills);
         floats("centres", scaling.centres);
         floats("inverses", scaling.inverses);
@@ -114,7 +135,14 @@ public final class ModelWriter {
         json.writeObjectFieldStart("linear");
         json.writeNumberField("visits", linear.last().visits);
         json.writeNumberField("factor", linear.factor());
-        weights(linear.weights(), UpdateSums.NONE);
+        int size = linear.weights().size();
+        if (size >= PackedNumbers.LONG_LIST
+                && linear.last().keepsMean()
+                && Arrays.equals(linear.weights().values, 0, size, Format.meanWeights(linear.last()), 0, size)) {
+            doubles("bias", linear.weights().bias);
+        } else {
+            weights(linear.weights(), UpdateSums.NONE);
+        }
         if (linear.last().keepsMean()) {
             json.writeObjectFieldStart("last");
             weights(linear.last().weights, linear.last().timeWeightedUpdates);
@@ -176,6 +204,14 @@ public final class ModelWriter {
 
     /** Whole numbers, zeros above all, are written without a fraction. */
     private void floats(float[] values, int from, int to, int stride) throws IOException {
+        if ((to - from) / stride >= PackedNumbers.LONG_LIST) {
+            double[] numbers = new double[(to - from - 1) / stride + 1];
+            for (int i = 0; i < numbers.length; i++) {
+                numbers[i] = values[from + i * stride];
+            }
+            PackedNumbers.write(json, numbers);
+            return;
+        }
         json.writeStartArray();
         for (int i = from; i < to; i += stride) {
             if (Math.abs(values[i]) < 1e7 && values[i] == (float) (int) values[i]) {
@@ -193,6 +229,14 @@ public final class ModelWriter {
     }
 
     private void doubles(double[] values, int from, int stride) throws IOException {
+        if (values.length / stride >= PackedNumbers.LONG_LIST) {
+            double[] numbers = new double[values.length / stride];
+            for (int i = 0; i < numbers.length; i++) {
+                numbers[i] = values[from + i * stride];
+            }
+            PackedNumbers.write(json, numbers);
+            return;
+        }
         json.writeStartArray();
         for (int i = from; i < values.length; i += stride) {
             if (Math.abs(values[i]) < 1e15 && values[i] == (double) (long) values[i]) {

@@ -72,7 +72,10 @@ public final class Predictor {
         double work = (double) raw.stored() * spec.classes().planes() * members / Math.max(1, raw.count());
         return new Job(
                 isAsGiven ? raw : raw.map(scaling.width(), scaling::apply),
-                raw instanceof DenseRows && scaling.keepsAllColumns() && raw.width() == scaling.width(),
+                raw instanceof DenseRows
+                        && !scaling.words.exist()
+                        && scaling.keepsAllColumns()
+                        && raw.width() == scaling.width(),
                 Backends.routines(
                         how.backend(),
                         work,

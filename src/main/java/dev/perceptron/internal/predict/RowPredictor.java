@@ -32,6 +32,7 @@ public final class RowPredictor {
         Routines routines;
     }
 
+    private final TrainedModel model;
     private final ModelSpec spec;
     private final Learned learned;
     private final double unit;
@@ -41,6 +42,7 @@ public final class RowPredictor {
     private final Pool<Space> pool = new Pool<>(Space::new);
 
     RowPredictor(TrainedModel model, @Nullable SupportVectors supportVectors) {
+        this.model = model;
         spec = model.spec();
         learned = model.learned();
         unit = model.unit();
@@ -61,7 +63,7 @@ public final class RowPredictor {
         }
         origins.subtractFrom(own.row);
         Scorer scorer = supportVectors == null ? linear(own) : dual(own, supportVectors);
-        int best = scorer.predict();
+        int best = model.decide(scorer);
         for (int plane = 0; scores != null && plane < scorer.count(); plane++) {
             scores[plane] = TrainedModel.inUnits(unit, scorer.definedScore(plane));
         }

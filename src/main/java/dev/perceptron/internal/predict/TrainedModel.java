@@ -7,6 +7,7 @@ import dev.perceptron.internal.score.ColumnMajorScorer;
 import dev.perceptron.internal.score.Learned;
 import dev.perceptron.internal.score.LinearScorer;
 import dev.perceptron.internal.score.LinearState;
+import dev.perceptron.internal.score.Scorer;
 import dev.perceptron.internal.score.Trainable;
 import dev.perceptron.internal.score.UpdateSums;
 import dev.perceptron.internal.score.Weights;
@@ -17,9 +18,33 @@ import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
 import dev.perceptron.learn.History;
 import dev.perceptron.learn.Option;
+import org.jspecify.annotations.Nullable;
 
-/** What is inside a model. */
-public record TrainedModel(ModelSpec spec, History history, Learned learned) {
+/** What is inside a model; it has a {@code calibration} only if it gives probabilities. */
+public record TrainedModel(ModelSpec spec, History history, Learned learned, @Nullable Calibration calibration) {
+    public TrainedModel(ModelSpec spec, History history, Learned learned) {
+        this(spec, history, learned, null);
+    }
+
+    public TrainedModel with(Calibration other) {
+        return new TrainedModel(spec, history, learned, other);
+    }
+
+    /** Returns the calibration, or says how to get one. */
+    public Calibration requireCalibration() {
+        if (calibration == null) {
+            throw new IllegalArgumentException("the model has no probabilities; train it with `calibrate`");
+        }
+        return calibration;
+    }
+
+    /** Returns the class of the scorer's row. */
+    public int decide(Scorer scorer) {
+        return calibration == null || calibration.threshold() < 0
+                ? scorer.predict()
+                : calibration.sigmoid(inUnits(unit(), scorer.definedScore(0))) >= calibration.threshold() ? 1 : 0;
+    }
+
     public static final Front<TrainedModel> FRONT = new Front<>();
 
     /** Returns what a scorer's score of 1 stands for. */
@@ -62,8 +87,9 @@ public record TrainedModel(ModelSpec spec, History history, Learned learned) {
         // With no mean to carry on, these weights are a classic model's.
         Settings primal = spec.settings().with(Option.KERNEL, "none").with(Option.RULE, "classic");
         return new TrainedModel(
-                new ModelSpec(spec.columns(), spec.classes(), spec.scaling(), primal),
+                new ModelSpec(spec.columns(), spec.classes(), spec.scaling(), primal, spec.margin()),
                 history,
-                new Learned.Linear(weights, dual.factor(), new LinearState(weights, UpdateSums.NONE, 0)));
+                new Learned.Linear(weights, dual.factor(), new LinearState(weights, UpdateSums.NONE, 0)),
+                calibration);
     }
 }

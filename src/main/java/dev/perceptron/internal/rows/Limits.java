@@ -20,5 +20,8 @@ public final class Limits {
     /** The most characters in a line of LIBSVM or a cell of CSV. */
     public static final int LINE_LENGTH = 1 << 24;
 
+    /** The most words and word pairs that a column of free text keeps. */
+    public static final int TERMS = 1 << 18;
+
     private Limits() {}
 }

@@ -98,6 +98,11 @@ public final class LinearState {
         }
     }
 
+    public void rescaleBias(double shrink) {
+        Arrays.setAll(weights.bias, plane -> weights.bias[plane] * shrink);
+        Arrays.setAll(timeWeightedUpdates.bias, plane -> timeWeightedUpdates.bias[plane] * shrink);
+    }
+
     /** Lets the mean so far count as no more than {@code most} visits. */
     public void shortenMean(long most) {
         if (keepsMean() && visits > most) {

@@ -4,6 +4,7 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.data.Layout;
 import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.features.Scaling;
+import dev.perceptron.internal.features.ScalingFit;
 import dev.perceptron.internal.rows.LayoutCache;
 import dev.perceptron.internal.rows.Layouts;
 import dev.perceptron.internal.rows.MemoryExamples;
@@ -14,8 +15,26 @@ import dev.perceptron.internal.score.Kernel;
 import dev.perceptron.internal.score.Learned;
 import dev.perceptron.internal.score.SupportVectors;
 
-/** What is settled before the first epoch, and stays with the model. */
-public record ModelSpec(Columns columns, Classes classes, Scaling scaling, Settings settings) {
+/** What is settled before the first epoch, and stays with the model. The {@code margin} is the one in force. */
+public record ModelSpec(Columns columns, Classes classes, Scaling scaling, Settings settings, double margin) {
+    /** An automatic margin is what so many updates by an average row add to that row's own score. */
+    private static final double MARGIN_IN_UPDATES = 3;
+
+    /** Describes a model that is to train on the rows of {@code fit}. */
+    public static ModelSpec of(Columns columns, Classes classes, Scaling scaling, Settings settings, ScalingFit fit) {
+        double margin = settings.learnsMargin()
+                ? MARGIN_IN_UPDATES * settings.rate() * fit.meanSquaredLength(scaling)
+                : Math.max(0, settings.margin());
+        return new ModelSpec(columns, classes, scaling, settings, margin);
+    }
+
+    public ModelSpec withoutMargin() {
+        return new ModelSpec(columns, classes, scaling, settings, 0);
+    }
+
+    public ModelSpec with(Classes newClasses, Scaling newScaling) {
+        return new ModelSpec(columns, newClasses, newScaling, settings, margin);
+    }
     /** Returns what a score of 1 in training stands for: the rate and a shared divisor stay out of the updates. */
     public double unit() {
         return settings.rate()

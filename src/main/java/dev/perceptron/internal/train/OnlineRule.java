@@ -11,7 +11,7 @@ public record OnlineRule<S extends LearningScorer>(boolean joint, int firstClass
     /** Returns the rule for a model's planes from {@code firstPlane} on. */
     public static <S extends LearningScorer> RowRule<S> of(ModelSpec spec, int firstPlane) {
         int planes = spec.classes().planes();
-        double margin = spec.settings().margin() / spec.unit();
+        double margin = spec.margin() / spec.unit();
         return new OnlineRule<>(spec.settings().isJoint(planes), planes == 1 ? 1 : firstPlane, margin);
     }
 

@@ -30,7 +30,7 @@ public record OptionText(Option option, String text) {
         return choice().equals(word);
     }
 
-    private boolean isAuto() {
+    boolean isAuto() {
         return text.equals("auto") && option.fallback().equals("auto");
     }
 

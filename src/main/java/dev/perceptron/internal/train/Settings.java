@@ -13,7 +13,7 @@ import java.util.List;
 
 /**
  * The training options, typed and checked; what is inside {@code Options}. Where {@code epochs}, {@code gamma} or {@code
- * threads} is 0, it is chosen automatically.
+ * threads} is 0, or {@code margin} is negative, it is chosen automatically.
  */
 public record Settings(
         Rule rule,
@@ -48,7 +48,7 @@ public record Settings(
             1,
             Scale.AUTO,
             List.of(),
-            0,
+            -1,
             0,
             0,
             false,
@@ -75,7 +75,7 @@ public record Settings(
                 option == Option.SEED ? text.whole() : seed,
                 option == Option.SCALE ? text.scale() : scale,
                 option == Option.POSITIVE ? text.labels() : positive,
-                option == Option.MARGIN ? text.number(0) : margin,
+                option == Option.MARGIN ? (text.isAuto() ? -1 : text.number(0)) : margin,
                 option == Option.L2 ? text.number(0) : l2,
                 option == Option.L1 ? text.number(0) : l1,
                 option == Option.CLASS_WEIGHT ? text.is("balanced") : balanced,
@@ -102,7 +102,7 @@ public record Settings(
             case SEED -> Long.toString(seed);
             case SCALE -> scale.isAuto() ? "auto" : scale.number() == 0 ? "none" : OptionText.of(scale.number());
             case POSITIVE -> OptionText.of(positive);
-            case MARGIN -> OptionText.of(margin);
+            case MARGIN -> margin < 0 ? "auto" : OptionText.of(margin);
             case L2 -> OptionText.of(l2);
             case L1 -> OptionText.of(l1);
             case CLASS_WEIGHT -> balanced ? "balanced" : "none";
@@ -141,7 +141,10 @@ public record Settings(
             }
         }
         if (rule == Rule.BATCH) {
-            refuse("`rule batch`", Option.SHARDS, Option.MARGIN, Option.KERNEL);
+            refuse("`rule batch`", Option.SHARDS, Option.KERNEL);
+        }
+        if (rule == Rule.BATCH && margin > 0) {
+            refuse("`rule batch`", Option.MARGIN);
         }
         if (kernel != KernelType.NONE) {
             refuse("`kernel`", Option.SHARDS, Option.L1, Option.L2, Option.INIT);
@@ -159,6 +162,11 @@ public record Settings(
                 throw new OptionException(context + " does not support `" + option.key() + " " + text(option) + "`");
             }
         }
+    }
+
+    /** Returns whether the margin is to come from the rows. */
+    public boolean learnsMargin() {
+        return margin < 0 && rule == Rule.AVERAGED && kernel == KernelType.NONE;
     }
 
     /** Returns whether a kernel lets the boundary curve. */

@@ -1,0 +1,104 @@
+package dev.perceptron.internal.modelfile;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.perceptron.internal.rows.Capacity;
+import java.io.IOException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+
+/**
+ * The compact form of a long list of numbers: a bit for each that says whether it is not 0, and then those that are not, as
+ * whole numbers of varying length, as floats or as doubles. {@code docs/formats.md} has the details.
+ */
+final class PackedNumbers {
+    /** A shorter list stays readable. */
+    static final int LONG_LIST = 4096;
+
+    private PackedNumbers() {}
+
+    static void write(JsonGenerator json, double[] numbers) throws IOException {
+        byte[] present = new byte[(numbers.length + 7) / 8];
+        int count = 0;
+        boolean areWhole = true;
+        boolean areFloats = true;
+        for (int i = 0; i < numbers.length; i++) {
+            if (numbers[i] != 0) {
+                present[i >> 3] |= (byte) (1 << (i & 7));
+                count++;
+                areWhole &= numbers[i] == (int) numbers[i];
+                areFloats &= numbers[i] == (float) numbers[i];
+            }
+        }
+        ByteBuffer bytes = ByteBuffer.allocate(Capacity.of(8L * count)).order(ByteOrder.LITTLE_ENDIAN);
+        for (double number : numbers) {
+            if (number != 0 && areWhole) {
+                putWhole(bytes, (int) number);
+            } else if (number != 0 && areFloats) {
+                bytes.putFloat((float) number);
+            } else if (number != 0) {
+                bytes.putDouble(number);
+            }
+        }
+        json.writeStartObject();
+        json.writeNumberField("count", numbers.length);
+        json.writeBinaryField("present", present);
+        json.writeFieldName(areWhole ? "wholes" : areFloats ? "floats" : "doubles");
+        json.writeBinary(bytes.array(), 0, bytes.position());
+        json.writeEndObject();
+    }
+
+    private static void putWhole(ByteBuffer bytes, int number) {
+        int rest = (number << 1) ^ (number >> 31);
+        for (; (rest & -128) != 0; rest >>>= 7) {
+            bytes.put((byte) (rest | 128));
+        }
+        bytes.put((byte) rest);
+    }
+
+    /** Reads an object whose first field name, {@code count}, the parser is at. */
+    static double[] read(JsonParser json, String name) throws IOException {
+        int count = json.nextIntValue(-1);
+        byte[] present = "present".equals(json.nextFieldName()) && json.nextToken() == JsonToken.VALUE_STRING
+                ? json.getBinaryValue()
+                : null;
+        int type = List.of("wholes", "floats", "doubles").indexOf(String.valueOf(json.nextFieldName()));
+        IllegalArgumentException damaged = new IllegalArgumentException("'" + name + "' holds damaged numbers");
+        if (present == null
+                || count < 0
+                || (count + 7L) / 8 != present.length
+                || type < 0
+                || json.nextToken() != JsonToken.VALUE_STRING) {
+            throw damaged;
+        }
+        ByteBuffer bytes = ByteBuffer.wrap(json.getBinaryValue()).order(ByteOrder.LITTLE_ENDIAN);
+        double[] numbers = new double[count];
+        boolean areFinite = true;
+        try {
+            for (int i = 0; i < count; i++) {
+                if ((present[i >> 3] & (1 << (i & 7))) != 0) {
+                    numbers[i] = type == 0 ? getWhole(bytes) : type == 1 ? bytes.getFloat() : bytes.getDouble();
+                    areFinite &= Double.isFinite(numbers[i]);
+                }
+            }
+        } catch (BufferUnderflowException e) {
+            throw damaged;
+        }
+        if (!areFinite || bytes.hasRemaining() || json.nextToken() != JsonToken.END_OBJECT) {
+            throw damaged;
+        }
+        return numbers;
+    }
+
+    private static int getWhole(ByteBuffer bytes) {
+        int rest = 0;
+        for (int shift = 0, next = -1; next < 0; shift += 7) {
+            next = bytes.get();
+            rest |= (next & 127) << shift;
+        }
+        return (rest >>> 1) ^ -(rest & 1);
+    }
+}
