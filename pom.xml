@@ -8,6 +8,13 @@
   <version>0.1.0</version>
   <name>Perceptron</name>
   <description>A fast, reproducible perceptron in pure Java.</description>
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0</url>
+      <comments>MNIST, which is in the executable jar alone, is under CC BY-SA 3.0.</comments>
+    </license>
+  </licenses>
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -38,19 +45,19 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
-      <version>2.20.0</version>
+      <version>2.23.0</version>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.0</version>
+      <version>1.0.1</version>
     </dependency>
 
     <!-- The command line alone needs these, so users of the library do not inherit them. -->
     <dependency>
       <groupId>commons-cli</groupId>
       <artifactId>commons-cli</artifactId>
-      <version>1.9.0</version>
+      <version>1.11.0</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -69,10 +76,28 @@
     <dependency>
       <groupId>org.apache.xmlgraphics</groupId>
       <artifactId>batik-svggen</artifactId>
-      <version>1.19</version>
+      <version>1.20</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.tribuo</groupId>
+      <artifactId>tribuo-util-onnx</artifactId>
+      <version>4.3.2</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>3.25.8</version>
       <optional>true</optional>
     </dependency>
 
+    <dependency>
+      <groupId>com.microsoft.onnxruntime</groupId>
+      <artifactId>onnxruntime</artifactId>
+      <version>1.22.0</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
@@ -106,7 +131,7 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>2.20.0</version>
+      <version>2.23.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -115,7 +140,7 @@
   <pluginRepositories>
     <pluginRepository>
       <id>jmh-prefix</id>
-      <url>${project.baseUri}.mvn/jmh-prefix</url>
+      <url>file://${project.basedir}/.mvn/jmh-prefix</url>
       <releases>
         <enabled>false</enabled>
       </releases>
@@ -127,6 +152,19 @@
   </pluginRepositories>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>.</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+          <include>NOTICE</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -201,6 +239,7 @@
           <excludes>
             <exclude>dev/perceptron/cli/**</exclude>
             <exclude>dev/perceptron/plot/**</exclude>
+            <exclude>dev/perceptron/onnx/**</exclude>
           </excludes>
           
         </configuration>
@@ -212,6 +251,7 @@
           <excludes>
             <exclude>dev/perceptron/cli/**</exclude>
             <exclude>dev/perceptron/plot/**</exclude>
+            <exclude>dev/perceptron/onnx/**</exclude>
           </excludes>
         </configuration>
         <executions>
@@ -227,9 +267,17 @@
         <version>3.11.3</version>
         <configuration>
           <additionalOptions>--add-modules=jdk.incubator.vector</additionalOptions>
-          <excludePackageNames>dev.perceptron.cli:dev.perceptron.plot</excludePackageNames>
+          <excludePackageNames>dev.perceptron.cli:dev.perceptron.plot:dev.perceptron.onnx</excludePackageNames>
           <doclint>all,-missing</doclint>
         </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
@@ -254,6 +302,10 @@
                   <mainClass>dev.perceptron.cli.Main</mainClass>
                   <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
                 </manifest>
+                <manifestEntries>
+                  <!-- Lets the jar load the Vector API without a flag. -->
+                  <Add-Exports>java.base/jdk.internal.module</Add-Exports>
+                </manifestEntries>
               </archive>
             </configuration>
           </execution>

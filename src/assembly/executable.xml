@@ -12,6 +12,10 @@
         <exclude>module-info.class</exclude>
       </excludes>
     </fileSet>
+    <fileSet>
+      <directory>src/assembly/licenses</directory>
+      <outputDirectory>META-INF/licenses</outputDirectory>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>

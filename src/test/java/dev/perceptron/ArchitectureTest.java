@@ -31,7 +31,7 @@ class ArchitectureTest {
     /** Dependencies point down this list, and never sideways within a line. */
     private static final List<String> LAYERS = List.of(
             "cli",
-            "plot",
+            "plot onnx",
             "files",
             "learn",
             "data simd",
@@ -90,7 +90,7 @@ class ArchitectureTest {
         for (JavaClass from : CLASSES) {
             for (Dependency dependency : from.getDirectDependenciesFromSelf()) {
                 JavaClass to = dependency.getTargetClass().getBaseComponentType();
-                boolean isFrontEnd = job(from).equals("cli") || job(from).equals("plot");
+                boolean isFrontEnd = job(from).matches("cli|plot|onnx");
                 if (to.getPackageName().startsWith("dev.perceptron") && !job(to).equals(job(from))) {
                     assertTrue(
                             layer(to) > layer(from)
@@ -136,7 +136,7 @@ class ArchitectureTest {
     /** Returns the signature of every public member of the exported packages, without the usual package names. */
     private static Set<String> api() {
         return CLASSES.stream()
-                .filter(type -> !isInternal(type) && !job(type).matches("cli|plot"))
+                .filter(type -> !isInternal(type) && !job(type).matches("cli|plot|onnx"))
                 .map(JavaClass::reflect)
                 .filter(type -> Modifier.isPublic(type.getModifiers()))
                 .flatMap(type -> Stream.of(

@@ -30,10 +30,14 @@ final class Arguments {
             line = DefaultParser.builder()
                     .setAllowPartialMatching(false)
                     .setStripLeadingAndTrailingQuotes(false)
-                    .build()
+                    .get()
                     .parse(known, words.toArray(new String[0]));
         } catch (UnrecognizedOptionException e) {
-            throw new OptionException(command + " has no option " + e.getOption() + seeHelp);
+            throw new OptionException(command + " has no option " + e.getOption()
+                    + Typos.suggestion(
+                            e.getOption().split("=", 2)[0],
+                            flags.stream().map(flag -> "--" + flag.name()).toList())
+                    + seeHelp);
         } catch (MissingArgumentException e) {
             throw new OptionException("--" + e.getOption().getLongOpt() + " needs a value" + seeHelp);
         } catch (ParseException e) {

@@ -52,9 +52,9 @@ final class ClassicExperiment {
     }
 
     /** Returns the words that start this jar. */
-    static String launcher() {
+    private static String launcher() {
         String jar = System.getProperty("java.class.path");
         boolean isOneJar = jar.endsWith(".jar") && !jar.contains(File.pathSeparator);
-        return "java --add-modules jdk.incubator.vector -jar " + (isOneJar ? jar : "perceptron.jar");
+        return "java -jar " + (isOneJar ? jar : "perceptron.jar");
     }
 }

@@ -2,6 +2,7 @@ package dev.perceptron.cli;
 
 import dev.perceptron.learn.OptionException;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The commands. Each is loaded only when it is called, so that none pays for another's libraries. */
 enum CommandName {
@@ -10,7 +11,8 @@ enum CommandName {
     PREDICT("MODEL DATA", "write one line with the class for each row"),
     INSPECT("MODEL", "show how a model was trained, and its strongest features"),
     TUNE("DATA", "cross-validate, over a grid of options if one is given"),
-    PLOT("MODEL [DATA]", "draw a model");
+    PLOT("MODEL [DATA]", "draw a model"),
+    EXPORT("MODEL", "write a linear model as ONNX");
 
     final String operands;
     final String summary;
@@ -26,8 +28,10 @@ enum CommandName {
                 return name;
             }
         }
-        throw new OptionException(
-                "there is no command '" + word + "'; use train, evaluate, predict, inspect, tune, plot or --help");
+        throw new OptionException("there is no command '" + word + "'"
+                + Typos.suggestion(
+                        word, Stream.of(values()).map(CommandName::word).toList())
+                + "; use train, evaluate, predict, inspect, tune, plot, export or --help");
     }
 
     String word() {
@@ -42,6 +46,7 @@ enum CommandName {
             case INSPECT -> new InspectCommand();
             case TUNE -> new TuneCommand();
             case PLOT -> new PlotCommand();
+            case EXPORT -> new ExportCommand();
         };
     }
 }

@@ -10,7 +10,15 @@ import java.util.regex.Pattern;
  *
  * @param argument the form of its value; empty for a switch
  */
-record Flag(String name, String argument, String help) {
+record Flag(String name, String argument, String help, String group) {
+    Flag(String name, String argument, String help) {
+        this(name, argument, help, "Options");
+    }
+
+    private Flag in(String other) {
+        return new Flag(name, argument, help, other);
+    }
+
     static final Flag JSON = new Flag("json", "", "print one JSON object");
     static final Flag NO_SHUFFLE =
             new Flag("no-shuffle", "", "visit the rows in file order, and not in a new order each epoch");
@@ -38,13 +46,22 @@ record Flag(String name, String argument, String help) {
         for (Option option : Option.values()) {
             if (all || !option.changesResult()) {
                 String fallback = option.fallback().isEmpty() ? "" : " (default: " + option.fallback() + ")";
-                flags.add(
-                        option == Option.SHUFFLE
+                flags.add((option == Option.SHUFFLE
                                 ? NO_SHUFFLE
-                                : new Flag(option.key(), option.argument(), option.help() + fallback));
+                                : new Flag(option.key(), option.argument(), option.help() + fallback))
+                        .in(groupOf(option)));
             }
         }
         return flags;
+    }
+
+    private static String groupOf(Option option) {
+        return switch (option) {
+            case MARGIN, L1, L2, CLASS_WEIGHT, VALIDATION -> "Against overfitting";
+            case KERNEL, GAMMA, DEGREE, COEF0 -> "Kernels";
+            case SHARDS, THREADS, BACKEND, LAYOUT -> "Speed";
+            default -> "Training";
+        };
     }
 
     /** Returns the flags that describe a data file. */
@@ -64,7 +81,7 @@ record Flag(String name, String argument, String help) {
         flags.add(new Flag("quotes", "yes|no", "CSV: whether double quotes enclose cells (default: detected)"));
         flags.add(new Flag("encoding", "NAME", "CSV and LIBSVM: the encoding (default: detected)"));
         flags.add(new Flag("labels", "FILE", "IDX and NumPy: the label file (default: found beside IDX images)"));
-        return flags;
+        return flags.stream().map(flag -> flag.in("Reading the data")).toList();
     }
 
     /** Returns a command's own flags, then those for reading data, then the options. */

@@ -1,24 +1,20 @@
 package dev.perceptron.cli;
 
-import java.util.ArrayList;
-import java.util.List;
-
-/** The help pages. */
+/** The help pages, in 80 columns. */
 final class Help {
+    private static final int WIDTH = 80;
+    private static final int INDENT = 26;
     private static final String DATA =
-            "DATA is a CSV, LIBSVM, IDX or NumPy file (plain, gzip or bzip2), - for standard input, mnist:train or mnist:test.";
+            "DATA is a CSV, LIBSVM, IDX or NumPy file (plain, gzip or bzip2), - for standard\ninput, mnist:train or mnist:test.";
 
     private Help() {}
 
     static void printOverview(Console console) {
-        console.println("Usage: perceptron COMMAND ...");
-        console.println("where perceptron stands for: " + ClassicExperiment.launcher() + "\n");
-        List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("", "(no command)", "run the classic experiment on the built-in MNIST"));
+        console.println("Usage: perceptron COMMAND ...\nwhere perceptron stands for: java -jar perceptron.jar\n");
+        console.println(entry("(no command)", "run the classic experiment on the built-in MNIST"));
         for (CommandName name : CommandName.values()) {
-            rows.add(List.of("", name.word() + " " + name.operands, name.summary));
+            console.println(entry(name.word() + " " + name.operands, name.summary));
         }
-        console.print(Text.table(rows, 3));
         console.println("\n" + DATA);
         console.println("COMMAND --help shows a command's options, their defaults, and examples.");
     }
@@ -27,16 +23,34 @@ final class Help {
         Command command = name.create();
         console.println("Usage: perceptron " + name.word() + " " + name.operands + " [options]");
         console.println(Character.toUpperCase(name.summary.charAt(0)) + name.summary.substring(1) + ".");
-        console.println(name.operands.contains("DATA") ? DATA + "\n" : "");
-        List<List<String>> rows = new ArrayList<>();
+        console.print(name.operands.contains("DATA") ? DATA + "\n" : "");
+        String group = "";
         for (Flag flag : command.flags()) {
-            String names = flag.name().equals(Flag.OUTPUT) ? "-o, --" + flag.name() : "--" + flag.name();
-            rows.add(List.of("", names + " " + flag.argument(), flag.help()));
+            console.print(flag.group().equals(group) ? "" : "\n" + flag.group() + ":\n");
+            group = flag.group();
+            console.println(entry(
+                    (flag.name().equals(Flag.OUTPUT) ? "-o, --" : "--") + flag.name() + " " + flag.argument(),
+                    flag.help()));
         }
-        console.print(Text.table(rows, 3));
         console.println("\nExamples:");
         for (String example : command.examples()) {
             console.println("  perceptron " + example);
         }
+    }
+
+    /** Returns a term with its explanation beside it, or under it if the term is long. */
+    private static String entry(String term, String explanation) {
+        StringBuilder text = new StringBuilder("  " + term.strip());
+        int column = text.length() + 2 > INDENT ? WIDTH : text.length();
+        for (String word : explanation.split(" ", -1)) {
+            if (column + 1 + word.length() > WIDTH) {
+                text.append('\n');
+                column = 0;
+            }
+            int spaces = Math.max(1, INDENT - column);
+            text.append(" ".repeat(spaces)).append(word);
+            column += spaces + word.length();
+        }
+        return text.toString();
     }
 }

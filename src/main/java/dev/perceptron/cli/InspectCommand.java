@@ -48,7 +48,7 @@ final class InspectCommand implements Command {
         rows.add(List.of("options", changed.isEmpty() ? "the defaults" : changed));
         rows.add(List.of(
                 "trained", history.epochs() + " epochs on " + history.rows() + " rows; " + history.stopReason()));
-        if (model.isCalibrated()) {
+        if (model.calibration().isPresent()) {
             rows.add(List.of("probabilities", "calibrated"));
         }
         if (model instanceof KernelModel kernel) {
@@ -77,7 +77,8 @@ final class InspectCommand implements Command {
                 .put("classes", model.classes())
                 .put("options", model.options().toMap())
                 .put("epochs", model.history().epochs())
-                .put("calibrated", model.isCalibrated())
+                .put("calibrated", model.calibration().isPresent())
+                .put("fills", model.fills())
                 .put("rows", model.history().rows())
                 .put("stopReason", model.history().stopReason().toString())
                 .put("features", Json.lazily(model.columns().width(), model.columns()::name));

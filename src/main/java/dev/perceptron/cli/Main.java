@@ -22,6 +22,7 @@ public final class Main {
     /** Runs a command and exits. */
     public static void main(String[] args) {
         System.setProperty("java.awt.headless", "true");
+        VectorModule.load();
         System.exit(run(
                 args,
                 System.in,

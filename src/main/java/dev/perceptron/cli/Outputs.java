@@ -2,12 +2,16 @@ package dev.perceptron.cli;
 
 import dev.perceptron.files.AtomicFile;
 import dev.perceptron.learn.OptionException;
+import dev.perceptron.plot.Fonts;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Checks output files before the work starts: each can be written, and is not one of the command's other files. */
@@ -34,6 +38,12 @@ final class Outputs {
 
     @Nullable
     Path claim(@Nullable String name) throws IOException {
+        return claim(name, line -> false);
+    }
+
+    /** A file that is named like data may be replaced only if its first line shows it to be an earlier output. */
+    @Nullable
+    Path claim(@Nullable String name, Predicate<String> isOutput) throws IOException {
         if (name == null) {
             return null;
         }
@@ -47,7 +57,9 @@ final class Outputs {
                         "will not write over " + name + ", which this command also uses; choose another name");
             }
         }
-        if (path.toFile().length() > 0 && (isNamedLikeData(path) || isNamedLikeData(path.toRealPath()))) {
+        if (path.toFile().length() > 0
+                && (isNamedLikeData(path) || isNamedLikeData(path.toRealPath()))
+                && !isOutput.test(firstLine(path))) {
             throw new OptionException("will not write over " + name + ", which looks like data; choose another name");
         }
         AtomicFile.checkWritable(path);
@@ -56,6 +68,15 @@ final class Outputs {
         }
         taken.add(path);
         return path;
+    }
+
+    private static String firstLine(Path path) throws IOException {
+        try (InputStream in = Files.newInputStream(path)) {
+            return new String(in.readNBytes(1 << 20), StandardCharsets.UTF_8)
+                    .lines()
+                    .findFirst()
+                    .orElse("");
+        }
     }
 
     private static boolean isSameFile(Path first, Path second) throws IOException {
@@ -76,6 +97,9 @@ final class Outputs {
                 && !name.toLowerCase(Locale.ROOT).endsWith(".png")
                 && !name.toLowerCase(Locale.ROOT).endsWith(".svg")) {
             throw new OptionException("a picture's name must end in .png or .svg, not '" + name + "'");
+        }
+        if (name != null) {
+            Fonts.require();
         }
         return claim(name);
     }

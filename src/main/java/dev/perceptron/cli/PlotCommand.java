@@ -61,7 +61,7 @@ final class PlotCommand implements Command {
 
     private static Figure figure(Model model, @Nullable DataFile file, int imageWidth, Console console)
             throws IOException {
-        if (file != null && Regions.suits(model)) {
+        if (file != null && Regions.suits(model.columns())) {
             Dataset data = file.read(model.columns());
             console.notes(data.notes());
             if (Regions.suits(data)) {
@@ -71,7 +71,7 @@ final class PlotCommand implements Command {
         if (file != null) {
             file.checkReadable();
             console.note("points are drawn only for two features; this picture shows the model alone");
-        } else if (Regions.suits(model)) {
+        } else if (Regions.suits(model.columns())) {
             console.note("give DATA after the model to see the points and the decision regions");
         }
         return model.linearForm()

@@ -5,7 +5,6 @@ import dev.perceptron.learn.LinearModel;
 import dev.perceptron.learn.Model;
 import dev.perceptron.learn.Option;
 import dev.perceptron.learn.Options;
-import dev.perceptron.learn.Trainer;
 import dev.perceptron.learn.Update;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -27,8 +26,8 @@ final class Trace {
     }
 
     /** The batch rule's updates are its epochs, which {@link #afterEpoch} prints. */
-    Trainer attach(Trainer trainer) {
-        return isBatch ? trainer : trainer.onUpdate(this::afterUpdate);
+    boolean followsUpdates() {
+        return !isBatch;
     }
 
     void afterEpoch(Epoch epoch) {
@@ -38,7 +37,7 @@ final class Trace {
         }
     }
 
-    private void afterUpdate(Update update) {
+    void afterUpdate(Update update) {
         updatesByRow.merge(update.row(), 1, Integer::sum);
         StringBuilder line = new StringBuilder("epoch " + update.epoch() + ", row " + (update.row() + 1) + ":");
         if (isDual) {

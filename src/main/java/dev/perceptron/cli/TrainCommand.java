@@ -13,9 +13,12 @@ import dev.perceptron.learn.OptionException;
 import dev.perceptron.learn.Options;
 import dev.perceptron.learn.Trainer;
 import dev.perceptron.learn.Training;
+import dev.perceptron.learn.Update;
 import dev.perceptron.plot.LearningCurve;
+import dev.perceptron.plot.Regions;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,10 @@ final class TrainCommand implements Command {
                 Flag.CALIBRATE,
                 new Flag("stream", "", "train from a temporary file, in bounded memory"),
                 new Flag("plot", "FILE", "draw the learning curve, to .png or .svg"),
+                new Flag(
+                        "plot-updates",
+                        "FILE",
+                        "for two features and two classes: draw the line after each of the first updates"),
                 new Flag("trace", "", "print every update"),
                 Flag.JSON);
     }
@@ -60,6 +67,9 @@ final class TrainCommand implements Command {
         private final @Nullable Path output;
         private final @Nullable Path picture;
         private LearningCurve curve = new LearningCurve();
+        private final @Nullable Path updatesPicture;
+        private final List<Update> updates = new ArrayList<>();
+        private final Progress progress;
         private final Trace trace;
         private @Nullable TestData test;
 
@@ -79,12 +89,14 @@ final class TrainCommand implements Command {
             trace = new Trace(options, console);
 
             Outputs outputs = new Outputs(console).protectStandardInput(operand).protectStandardInput(testOperand);
-            if (arguments.has(Flag.OUTPUT) || arguments.has("plot")) {
+            if (arguments.has(Flag.OUTPUT) || arguments.has("plot") || arguments.has("plot-updates")) {
                 outputs.protect(file.paths()).protect(testFile == null ? List.of() : testFile.paths());
             }
             output = outputs.claim(arguments.value(Flag.OUTPUT));
             picture = outputs.protect(from == null ? List.of() : List.of(Path.of(from)))
                     .claimPicture(arguments.value("plot"));
+            updatesPicture = outputs.claimPicture(arguments.value("plot-updates"));
+            progress = new Progress(console);
         }
 
         private void refuseClashes(String operand, @Nullable String testOperand) {
@@ -101,12 +113,14 @@ final class TrainCommand implements Command {
         }
 
         void run() throws IOException {
-            Trainer trainer = new Trainer(options).onEpoch(this::afterEpoch);
+            Trainer trainer = new Trainer(options).onEpoch(this::afterEpoch).onProgress(progress::withinEpoch);
             trainer = start == null ? trainer : trainer.from(start);
-            trainer = arguments.has("trace") ? trace.attach(trainer) : trainer;
+            if (updatesPicture != null || (arguments.has("trace") && trace.followsUpdates())) {
+                trainer = trainer.onUpdate(this::afterUpdate);
+            }
             if (arguments.has(Flag.CALIBRATE.name())) {
                 trainer = trainer.calibrating();
-            } else if (start != null && start.isCalibrated()) {
+            } else if (start != null && start.calibration().isPresent()) {
                 console.note("training on drops the model's probabilities; --calibrate learns them again");
             }
             FastPath fastPath = new FastPath(options);
@@ -130,7 +144,12 @@ final class TrainCommand implements Command {
                         ? TestData.inMemory(testFile, data.columns(), options, console)
                         : TestData.streamed(testFile, options, console);
             }
+            if (updatesPicture != null
+                    && !(data instanceof Dataset points && Regions.suits(data.columns()) && Regions.suits(points))) {
+                throw new IllegalArgumentException("--plot-updates needs data with two features");
+            }
             long loaded = System.nanoTime();
+            progress.start();
             Training training = trainer.run(data);
             long trained = System.nanoTime();
             if (output != null) {
@@ -140,6 +159,9 @@ final class TrainCommand implements Command {
             if (picture != null) {
                 curve.figure(test == null ? "validation" : "test").save(picture);
             }
+            if (updatesPicture != null) {
+                Regions.updates(updates, (Dataset) data).save(updatesPicture);
+            }
             TrainReport report = new TrainReport(training, tested, (loaded - began) / 1e9, (trained - loaded) / 1e9);
             report.print(arguments.has(Flag.JSON.name()), console);
             if (output != null) {
@@ -148,11 +170,17 @@ final class TrainCommand implements Command {
             }
         }
 
-        private void afterEpoch(Epoch epoch) {
-            if (console.wantsProgress()) {
-                console.progress(
-                        "epoch " + epoch.number() + " of " + epoch.limit() + ": " + epoch.mistakes() + " mistakes");
+        private void afterUpdate(Update update) {
+            if (arguments.has("trace")) {
+                trace.afterUpdate(update);
             }
+            if (updatesPicture != null && updates.size() < Regions.MOST_UPDATES) {
+                updates.add(update);
+            }
+        }
+
+        private void afterEpoch(Epoch epoch) {
+            progress.afterEpoch(epoch);
             if (arguments.has("trace")) {
                 trace.afterEpoch(epoch);
             }

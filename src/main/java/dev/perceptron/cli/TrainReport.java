@@ -38,6 +38,9 @@ record TrainReport(Training training, @Nullable Evaluation test, double loadSeco
         console.print(Text.table(epochs(), 0));
         console.println("");
         console.print(Text.table(summary(), 2));
+        if (test == null && training.validation().isEmpty()) {
+            console.println("\nThat accuracy is on the training rows; tune measures it on unseen ones.");
+        }
     }
 
     private static boolean isBlank(LinearModel model) {

@@ -38,7 +38,7 @@ final class TuneCommand implements Command {
 
     @Override
     public List<String> examples() {
-        return List.of("tune data.csv", "tune data.csv --grid margin=0,1,10 --grid kernel=none,rbf -o model.json");
+        return List.of("tune data.csv", "tune data.csv --grid l2=0,0.001 --grid seed=1,2 -o model.json");
     }
 
     @Override

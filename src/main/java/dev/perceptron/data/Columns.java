@@ -145,7 +145,7 @@ public sealed interface Columns {
         @Override
         public boolean equals(Object other) {
             return other == this
-                    || other instanceof Table table && withFeatures().equals(table.withFeatures());
+                    || (other instanceof Table table && withFeatures().equals(table.withFeatures()));
         }
 
         private List<List<?>> withFeatures() {

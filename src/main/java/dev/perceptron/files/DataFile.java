@@ -138,6 +138,14 @@ public final class DataFile {
         return with(changed -> changed.predicted = List.of(classes));
     }
 
+    /** Hands {@code listener} these columns of each row of a CSV file, as written and in order, before the row reaches a batch. */
+    public DataFile keep(List<String> columns, Consumer<List<String>> listener) {
+        return with(changed -> {
+            changed.kept = List.copyOf(columns);
+            changed.onKept = listener;
+        });
+    }
+
     /** Names the label file of an IDX or NumPy array. That of IDX images is otherwise looked for beside them. */
     public DataFile labels(DataFile file) {
         return new DataFile(source, file.source, hints);

@@ -2,14 +2,16 @@ package dev.perceptron.learn;
 
 import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
-import dev.perceptron.internal.predict.Calibration;
+import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.predict.Predictor;
 import dev.perceptron.internal.predict.TrainedModel;
 import dev.perceptron.internal.rows.MemoryExamples;
 import dev.perceptron.internal.score.Learned;
 import dev.perceptron.internal.train.Classes;
 import dev.perceptron.internal.train.RowOrder;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -100,6 +102,33 @@ public abstract sealed class Model permits LinearModel, KernelModel {
         predictor.oneRow.predict(null, row, Objects.requireNonNull(out));
     }
 
+    /** Writes the {@link #planes} scores of a sparse row to {@code out}. */
+    public final void scores(int[] indices, float[] values, double[] out) {
+        predictor.oneRow.predict(Objects.requireNonNull(indices), values, Objects.requireNonNull(out));
+    }
+
+    /**
+     * Returns the class of a raw record, read as a line of the training table would be. The keys are column names, and other
+     * keys are ignored. A value is text, a number, a boolean, or null for a gap.
+     *
+     * @throws IllegalArgumentException if a key is missing, a number is not one, or the model did not come from a table
+     */
+    public final String predict(Map<String, ?> record) {
+        return name(predictor.oneRow.predict(record, null));
+    }
+
+    /** Returns the {@link #planes} scores of a raw record; see {@link #predict(Map)}. */
+    public final double[] scores(Map<String, ?> record) {
+        double[] scores = new double[planes()];
+        predictor.oneRow.predict(record, scores);
+        return scores;
+    }
+
+    /** Returns each class's probability for a raw record, if the model is calibrated; see {@link #predict(Map)}. */
+    public final double[] probabilities(Map<String, ?> record) {
+        return inside.requireCalibration().probabilities(scores(record), planes());
+    }
+
     /** Returns the class of every row, using all cores. */
     public final String[] predict(Dataset data) {
         return predict(data, Options.defaults());
@@ -126,9 +155,18 @@ public abstract sealed class Model permits LinearModel, KernelModel {
         return predictor.scores(MemoryExamples.FRONT.unwrap(data), how.settings);
     }
 
-    /** Returns whether the model gives probabilities; see {@link Trainer#calibrating}. */
-    public final boolean isCalibrated() {
-        return inside.calibration() != null;
+    /** Returns the way from scores to probabilities, if the model has one; see {@link Trainer#calibrating}. */
+    public final Optional<Calibration> calibration() {
+        return Optional.ofNullable(inside.calibration());
+    }
+
+    /** Returns the value that fills a gap in each feature; none, unless the model came from a table. */
+    public final double[] fills() {
+        float[] fills = inside.spec().scaling().fills;
+        double[] raw = new double[fills.length];
+        Arrays.setAll(raw, feature -> fills[feature]);
+        new Origins(columns()).addTo(raw);
+        return raw;
     }
 
     /**

@@ -11,6 +11,7 @@ import dev.perceptron.internal.rows.MemoryExamples;
 import dev.perceptron.internal.train.LikelyLoops;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,7 @@ public final class Trainer {
 
     private final Options options;
     private final boolean calibrates;
+    private final DoubleConsumer progress;
     private final @Nullable LinearModel start;
     private final Consumer<Epoch> listener;
     private final @Nullable Consumer<Update> tracer;
@@ -43,7 +45,7 @@ public final class Trainer {
      * @throws OptionException if they do not go together
      */
     public Trainer(Options options) {
-        this(options, null, epoch -> {}, null, false);
+        this(options, null, epoch -> {}, null, false, share -> {});
         options.check();
         LikelyLoops.expectTraining(options.settings);
     }
@@ -53,7 +55,9 @@ public final class Trainer {
             @Nullable LinearModel start,
             Consumer<Epoch> listener,
             @Nullable Consumer<Update> tracer,
-            boolean calibrates) {
+            boolean calibrates,
+            DoubleConsumer progress) {
+        this.progress = progress;
         this.calibrates = calibrates;
         this.options = options;
         this.start = start;
@@ -77,7 +81,7 @@ public final class Trainer {
                         + model.options().get(option) + "' in the model");
             }
         }
-        return new Trainer(options, linear, listener, tracer, calibrates);
+        return new Trainer(options, linear, listener, tracer, calibrates, progress);
     }
 
     /**
@@ -85,12 +89,17 @@ public final class Trainer {
      * its calibration, unless it gets a new one in this way.
      */
     public Trainer calibrating() {
-        return new Trainer(options, start, listener, tracer, true);
+        return new Trainer(options, start, listener, tracer, true, progress);
+    }
+
+    /** Returns a trainer that tells {@code listener}, one call at a time from any thread, what share of a kernel's epoch is done. */
+    public Trainer onProgress(DoubleConsumer listener) {
+        return new Trainer(options, start, this.listener, tracer, calibrates, listener);
     }
 
     /** Returns a trainer that calls {@code listener} on the training thread after each epoch. */
     public Trainer onEpoch(Consumer<Epoch> listener) {
-        return new Trainer(options, start, listener, tracer, calibrates);
+        return new Trainer(options, start, listener, tracer, calibrates, progress);
     }
 
     /**
@@ -104,7 +113,7 @@ public final class Trainer {
         if (options.settings.rule() == Rule.BATCH) {
             throw new OptionException("the batch rule makes one update per epoch; listen to the epochs");
         }
-        return new Trainer(options, start, listener, tracer, calibrates);
+        return new Trainer(options, start, listener, tracer, calibrates, progress);
     }
 
     /**
@@ -126,7 +135,7 @@ public final class Trainer {
      * @throws IllegalArgumentException if the data cannot be learned from: no labels, one class, other columns
      */
     public Model train(Data data) {
-        try (Workers workers = new Workers(options.settings.threadLimit())) {
+        try (Workers workers = new Workers(options.settings.threadLimit(), progress)) {
             return finished(fit(data, workers), data, workers);
         }
     }
@@ -144,7 +153,7 @@ public final class Trainer {
 
     /** Trains a model as {@link #train} does, and reports on the run. */
     public Training run(Data data) {
-        try (Workers workers = new Workers(options.settings.threadLimit())) {
+        try (Workers workers = new Workers(options.settings.threadLimit(), progress)) {
             Fit.Result result = fit(data, workers);
             Model model = finished(result, data, workers);
             Optional<Evaluation> validation = result.heldOut().length == 0

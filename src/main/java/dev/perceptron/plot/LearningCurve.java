@@ -33,7 +33,11 @@ public final class LearningCurve {
         static Figure of(LearningCurve curve, String heldOutName) {
             XYChart chart = new XYChart(680, 400);
             Look.apply(chart.getStyler());
-            chart.getStyler().setXAxisDecimalPattern("0.##").setMarkerSize(6);
+            chart.getStyler().setXAxisTickMarkSpacingHint(90).setMarkerSize(6);
+            chart.getStyler()
+                    .setxAxisTickLabelsFormattingFunction(
+                            epoch -> epoch == Math.rint(epoch) ? Long.toString(epoch.longValue()) : " ");
+            chart.getStyler().setYAxisDecimalPattern("0.##");
             chart.setXAxisTitle("epoch");
             chart.setYAxisTitle("error, %");
             add(chart, "training", curve.training, 0);

@@ -40,9 +40,13 @@ public final class Look {
 
     /** Fits users' text into a picture: not empty, not too long, and free of characters that XML cannot hold. */
     static String name(String text) {
+        return name(text, LONGEST_NAME);
+    }
+
+    static String name(String text, int longest) {
         String clean = text.replaceAll("[\\p{Cc}\\uFFFE\\uFFFF]", " ").strip();
-        if (clean.codePointCount(0, clean.length()) > LONGEST_NAME) {
-            return clean.substring(0, clean.offsetByCodePoints(0, LONGEST_NAME - 1)) + "…";
+        if (clean.codePointCount(0, clean.length()) > longest) {
+            return clean.substring(0, clean.offsetByCodePoints(0, longest - 1)) + "…";
         }
         return clean.isEmpty() ? "?" : clean;
     }

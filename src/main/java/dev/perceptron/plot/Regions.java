@@ -4,6 +4,7 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.learn.LinearModel;
 import dev.perceptron.learn.Model;
+import dev.perceptron.learn.Update;
 import java.awt.Color;
 import java.awt.Graphics2D;
 import java.awt.RenderingHints;
@@ -26,6 +27,9 @@ import org.knowm.xchart.style.markers.SeriesMarkers;
 
 /** For two features: the points, the regions of each class, and the line between two classes if it is straight. */
 public final class Regions {
+    /** The most updates in one picture. */
+    public static final int MOST_UPDATES = 12;
+
     private static final int MOST_POINTS = 5000;
     private static final int MOST_IN_LEGEND = 20;
     private static final int GRID = 320;
@@ -37,19 +41,22 @@ public final class Regions {
     /** The feature on the horizontal axis: 1 for a LIBSVM file that counts from there. */
     private final int first;
 
-    private final XYChart chart = new XYChart(720, 540);
+    private final XYChart chart;
     private final Set<String> names = new HashSet<>();
     private final Rectangle2D.Double area = new Rectangle2D.Double();
 
-    private Regions(Model model) {
+    private Regions(Model model, Dataset data, int width, int height) {
         this.model = model;
         first = model.columns().width() - 2;
+        chart = new XYChart(width, height);
+        addPoints(data);
+        chart.addAnnotation(new Tint());
+        model.linearForm().filter(linear -> linear.planes() == 1).ifPresent(this::addLine);
     }
 
-    /** Returns whether a model may have just two features. */
-    public static boolean suits(Model model) {
-        return model.columns().width() == 2
-                || (model.columns().width() == 3 && model.columns() instanceof Columns.Indexed);
+    /** Returns whether these may be just two features. */
+    public static boolean suits(Columns columns) {
+        return columns.width() == 2 || (columns.width() == 3 && columns instanceof Columns.Indexed);
     }
 
     /** Returns whether data for such a model uses only two. */
@@ -64,12 +71,43 @@ public final class Regions {
 
     /** Draws the data, or an even sample of it, over the model's regions. */
     public static Figure figure(Model model, Dataset data) {
-        Regions regions = new Regions(model);
-        regions.addPoints(data);
-        regions.chart.addAnnotation(regions.new Tint());
-        model.linearForm().filter(linear -> linear.planes() == 1).ifPresent(regions::addLine);
+        Regions regions = new Regions(model, data, 720, 540);
         String sampled = data.size() > MOST_POINTS ? ", with a sample of the " + data.size() + " rows" : "";
         return new Figure("Decision regions" + sampled, List.of(regions.chart), 1);
+    }
+
+    /** Draws the line after each update, with the row that caused it in a ring. */
+    public static Figure updates(List<Update> updates, Dataset data) {
+        if (updates.isEmpty()) {
+            throw new IllegalArgumentException("training made no update to draw");
+        }
+        List<XYChart> charts = new ArrayList<>();
+        for (Update update : updates) {
+            Regions regions = new Regions(update.model(), data, 280, 280);
+            regions.chart.setTitle("epoch " + update.epoch() + ", row " + (update.row() + 1));
+            regions.chart.getStyler().setLegendVisible(false);
+            regions.chart.addAnnotation(regions.new Ring(data.row(update.row())));
+            charts.add(regions.chart);
+        }
+        return new Figure("The line after each update", charts, 4);
+    }
+
+    private final class Ring extends Annotation {
+        private final float[] point;
+
+        Ring(float[] point) {
+            super(false);
+            this.point = point;
+        }
+
+        @Override
+        public void paint(Graphics2D graphics) {
+            if (!Float.isNaN(point[first] + point[first + 1])) {
+                graphics.setColor(Look.INK);
+                graphics.drawOval(
+                        getXAxisScreenValue(point[first]) - 10, getYAxisScreenValue(point[first + 1]) - 10, 20, 20);
+            }
+        }
     }
 
     private void addPoints(Dataset data) {

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,10 +54,17 @@ class JarIT {
         assertFalse(Files.readString(folder.resolve("classes.txt")).contains("xchart"));
     }
 
+    @Test
+    void theJarTakesTheVectorPathWithoutAFlagOrAWarning() throws Exception {
+        Process process =
+                Jvm.builder(List.of(), "-jar", JAR).redirectErrorStream(true).start();
+        String all = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        assertTrue(all.contains("vector ") && all.contains("81.72%") && !all.contains("WARNING"), all);
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "-Dno.module",
                 VECTORS + " -XX:TieredStopAtLevel=1",
                 VECTORS + " -XX:CompilationMode=quick-only",
                 VECTORS + " -XX:+NeverActAsServerClassMachine"
@@ -198,7 +206,7 @@ class JarIT {
             library = jars.iterator().next();
         }
         try (JarFile jar = new JarFile(library.toFile())) {
-            assertTrue(jar.stream().noneMatch(entry -> entry.getName().matches(".*(mnist|/cli/|/plot/).*")));
+            assertTrue(jar.stream().noneMatch(entry -> entry.getName().matches(".*(mnist|/cli/|/plot/|/onnx/).*")));
         }
         ModuleDescriptor module =
                 ModuleFinder.of(library).find("dev.perceptron").orElseThrow().descriptor();

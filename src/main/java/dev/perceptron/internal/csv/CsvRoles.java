@@ -60,8 +60,13 @@ final class CsvRoles {
 
     private void keep(Set<Integer> kept, String option, List<String> names) throws BadFileException {
         for (String name : names) {
-            kept.add(isEnd(name) && name.equals("first") ? 0 : resolve(option, name));
+            kept.add(resolveAmongAll(option, name));
         }
+    }
+
+    /** Like {@link #resolve}, but {@code first} may be a column that is left out. */
+    int resolveAmongAll(String option, String name) throws BadFileException {
+        return isEnd(name) && name.equals("first") ? 0 : resolve(option, name);
     }
 
     private boolean isEnd(String name) {

@@ -40,11 +40,9 @@ final class QuoteCutter extends Cutter {
         quotedLines = 0;
         for (int i = 0; i < length; i++) {
             char c = text[i];
-            if (c > '"') {
-                continue;
-            } else if (c == '"' && hasQuotes && opensCell(text, i)) {
+            if (c == '"' && hasQuotes && opensCell(text, i)) {
                 i = skipQuoted(text, i, length, isAll);
-            } else if (endsLine(text, i, length)) {
+            } else if (c < ' ' && endsLine(text, i, length)) {
                 end = i + 1;
                 lines = ++count + quotedLines;
             }

@@ -101,6 +101,9 @@ final class TableMerge {
             if (!vocabularies.isEmpty()) {
                 codeTerms(row.toFloats(row.size()), parsed.spellings);
             }
+            if (!parsed.kept.isEmpty()) {
+                reading.hints.onKept.accept(parsed.kept.remove());
+            }
             action.accept(row);
         });
     }

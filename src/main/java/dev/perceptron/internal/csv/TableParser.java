@@ -13,9 +13,12 @@ import dev.perceptron.internal.io.Reading;
 import dev.perceptron.internal.io.Spellings;
 import dev.perceptron.internal.rows.Limits;
 import dev.perceptron.internal.rows.Row;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Iterator;
+import java.util.List;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +43,9 @@ final class TableParser extends ChunkParser {
 
     /** The first lines on which this parser has met a decimal point and a decimal comma, if it had to look. */
     final long[] firstMarks = {Long.MAX_VALUE, Long.MAX_VALUE};
+
+    /** The cells to keep, for each row of this chunk. */
+    final Queue<List<String>> kept = new ArrayDeque<>();
 
     TableParser(Schema schema, Reading reading) {
         this.schema = schema;
@@ -80,6 +86,7 @@ final class TableParser extends ChunkParser {
 
         private float[] values = {};
         private char[] copy = {};
+        private final String[] written = new String[schema.kept().isEmpty() ? 0 : kinds.length];
         private int surplus;
         private final WordCells words = new WordCells(kinds.length);
         private final Words.Sink onWord = (word, from, to) -> words.add(spellings.find(cells, word, from, to, 0).id);
@@ -95,8 +102,10 @@ final class TableParser extends ChunkParser {
         Handler() {
             super(schema.head().dialect.delimiter());
             for (int column = 0; column < kinds.length; column++) {
-                isPlain[column] =
-                        kinds[column].isNumber() && schema.decimalMark() == '.' && schema.origins()[column] == 0;
+                isPlain[column] = kinds[column].isNumber()
+                        && schema.decimalMark() == '.'
+                        && schema.origins()[column] == 0
+                        && !schema.kept().contains(column);
             }
         }
 
@@ -123,6 +132,9 @@ final class TableParser extends ChunkParser {
             for (int i = 0; i < gapCount; i++) {
                 gaps[gapColumns[i]]++;
             }
+            if (written.length > 0) {
+                kept.add(schema.kept().stream().map(column -> written[column]).toList());
+            }
             words.appendTo(row);
             rows.add(row);
         }
@@ -137,12 +149,14 @@ final class TableParser extends ChunkParser {
         }
 
         private static boolean hasLeadingZero(char[] characters, int from, int to) {
-            return to - from > 1
-                    && (characters[from] == '0' & characters[from + 1] >= '0' & characters[from + 1] <= '9');
+            return to - from > 1 && characters[from] == '0' && Numbers.isDigit(characters[from + 1]);
         }
 
         @Override
         void cell(char[] characters, int from, int to) {
+            if (cells < written.length && schema.kept().contains(cells)) {
+                written[cells] = new String(characters, from, to - from);
+            }
             if (cells >= kinds.length) {
                 surplus += from < to ? 1 : 0;
                 return;

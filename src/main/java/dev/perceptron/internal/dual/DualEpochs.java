@@ -128,6 +128,7 @@ public final class DualEpochs implements Epochs {
                 mistakes += visit(tiles[i]);
                 seen[first + i] = tiles[i].store();
             }
+            workers.report(triangle(first + count));
         }
         AtomicInteger taken = new AtomicInteger();
         workers.run(seen.length, tiles.length, () -> tiles[taken.getAndIncrement()], (tile, i) -> {
@@ -136,9 +137,15 @@ public final class DualEpochs implements Epochs {
                 tile.catchUp();
                 tile.store();
             }
+            workers.report(1 - triangle(seen.length - 1 - i));
         });
         run.log().forgetRecent();
         return mistakes;
+    }
+
+    /** A tile meets the updates of the tiles before it, so the first tiles make up this share of an epoch's work. */
+    private double triangle(double tiles) {
+        return tiles * tiles / (2.0 * tileCount() * tileCount());
     }
 
     private int visit(DualTile tile) {

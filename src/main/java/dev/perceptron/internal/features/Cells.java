@@ -23,6 +23,18 @@ public final class Cells {
         return c <= ' ' || c == '\u00A0' || c == '\u202F' || c == '\u200B' || c == '\uFEFF';
     }
 
+    static String trimmed(String cell) {
+        int from = 0;
+        int to = cell.length();
+        while (from < to && isSpace(cell.charAt(from))) {
+            from++;
+        }
+        while (from < to && isSpace(cell.charAt(to - 1))) {
+            to--;
+        }
+        return cell.substring(from, to);
+    }
+
     /** Returns whether a trimmed cell is missing, in a column of this spelling. */
     public static boolean isGap(String cell, Columns.Spelling spelling) {
         return spelling == Columns.Spelling.AS_WRITTEN ? cell.isEmpty() : isGap(cell);

@@ -41,6 +41,12 @@ public final class Origins {
         move(row, 1);
     }
 
+    public void addTo(double[] row) {
+        for (int i = 0; i < features.length; i++) {
+            row[features[i]] += origins[i];
+        }
+    }
+
     private void move(Row row, int sign) {
         if (exist()) {
             row.toSparse();

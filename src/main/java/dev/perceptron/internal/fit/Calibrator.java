@@ -1,7 +1,6 @@
 package dev.perceptron.internal.fit;
 
 import dev.perceptron.internal.parallel.Workers;
-import dev.perceptron.internal.predict.Calibration;
 import dev.perceptron.internal.predict.Predictor;
 import dev.perceptron.internal.predict.TrainedModel;
 import dev.perceptron.internal.rows.MemoryExamples;
@@ -9,6 +8,7 @@ import dev.perceptron.internal.train.Classes;
 import dev.perceptron.internal.train.ModelSpec;
 import dev.perceptron.internal.train.Settings;
 import dev.perceptron.internal.train.Splits;
+import dev.perceptron.learn.Calibration;
 import dev.perceptron.learn.Option;
 import java.util.Arrays;
 import java.util.function.IntFunction;

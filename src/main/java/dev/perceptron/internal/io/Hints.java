@@ -3,6 +3,7 @@ package dev.perceptron.internal.io;
 import dev.perceptron.internal.parallel.Workers;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,11 @@ public final class Hints {
     /** The classes of the model that is to predict the rows; null if the file's labels are wanted. */
     public @Nullable List<String> predicted;
 
+    /** Columns whose cells go to {@link #onKept} as they are written, row by row. */
+    public List<String> kept = List.of();
+
+    public Consumer<List<String>> onKept = cells -> {};
+
     public int threads = Workers.cores();
 
     /** About the characters that a thread parses at a time. */
@@ -34,6 +40,8 @@ public final class Hints {
         copy.text = text;
         copy.numbers = numbers;
         copy.words = words;
+        copy.kept = kept;
+        copy.onKept = onKept;
         copy.header = header;
         copy.quotes = quotes;
         copy.encoding = encoding;
@@ -54,6 +62,7 @@ public final class Hints {
                 || !text.isEmpty()
                 || !numbers.isEmpty()
                 || !words.isEmpty()
+                || !kept.isEmpty()
                 || header != null
                 || quotes != null;
     }

@@ -6,12 +6,14 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.DoubleConsumer;
 import java.util.function.IntConsumer;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 
 /** Runs numbered tasks on the calling thread and its helpers. Helpers start on demand, and end with {@link #close}. */
 public final class Workers implements AutoCloseable {
+    private final DoubleConsumer progress;
     private final int threads;
     private final List<Thread> helpers = new ArrayList<>();
     private final Semaphore started = new Semaphore(0);
@@ -21,6 +23,12 @@ public final class Workers implements AutoCloseable {
 
     /** Allows up to {@code threads} threads, the caller's included. */
     public Workers(int threads) {
+        this(threads, share -> {});
+    }
+
+    /** Also tells {@code progress}, one call at a time, how far a long job has come. */
+    public Workers(int threads, DoubleConsumer progress) {
+        this.progress = progress;
         this.threads = threads;
     }
 
@@ -78,6 +86,13 @@ public final class Workers implements AutoCloseable {
     /** Returns the most threads that work at once. */
     public int threads() {
         return threads;
+    }
+
+    /** Says, from any thread, what share of the current job is done. */
+    public void report(double share) {
+        synchronized (progress) {
+            progress.accept(share);
+        }
     }
 
     /** Returns where part {@code part} starts when {@code total} things are cut into {@code parts} even parts. */

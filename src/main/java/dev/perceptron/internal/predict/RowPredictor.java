@@ -1,6 +1,7 @@
 package dev.perceptron.internal.predict;
 
 import dev.perceptron.internal.features.Origins;
+import dev.perceptron.internal.features.RecordEncoder;
 import dev.perceptron.internal.parallel.Pool;
 import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowSource;
@@ -15,6 +16,7 @@ import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.RowByRowBackend;
 import dev.perceptron.internal.vector.Visits;
 import dev.perceptron.internal.vector.WarmUp;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,8 @@ public final class RowPredictor {
 
         @Nullable
         Routines routines;
+
+        RecordEncoder.@Nullable Scratch cells;
     }
 
     private final TrainedModel model;
@@ -40,6 +44,9 @@ public final class RowPredictor {
     private final @Nullable SupportVectors supportVectors;
     private final RowByRowBackend backend;
     private final Pool<Space> pool = new Pool<>(Space::new);
+
+    /** Made on first use, since a vocabulary takes a while. */
+    private volatile @Nullable RecordEncoder records;
 
     RowPredictor(TrainedModel model, @Nullable SupportVectors supportVectors) {
         this.model = model;
@@ -62,6 +69,23 @@ public final class RowPredictor {
             own.row.setEntries(indices, values);
         }
         origins.subtractFrom(own.row);
+        return finish(own, scores);
+    }
+
+    /** Does the same for raw values by column name. */
+    public int predict(Map<String, ?> record, double @Nullable [] scores) {
+        RecordEncoder encoder = records;
+        if (encoder == null) {
+            encoder = new RecordEncoder(spec.columns());
+            records = encoder;
+        }
+        Space own = pool.borrow();
+        own.cells = own.cells == null ? encoder.new Scratch() : own.cells;
+        encoder.encode(record, own.cells, own.row);
+        return finish(own, scores);
+    }
+
+    private int finish(Space own, double @Nullable [] scores) {
         Scorer scorer = supportVectors == null ? linear(own) : dual(own, supportVectors);
         int best = model.decide(scorer);
         for (int plane = 0; scores != null && plane < scorer.count(); plane++) {

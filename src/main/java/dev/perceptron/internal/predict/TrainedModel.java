@@ -16,6 +16,7 @@ import dev.perceptron.internal.train.RowOrder;
 import dev.perceptron.internal.train.Settings;
 import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
+import dev.perceptron.learn.Calibration;
 import dev.perceptron.learn.History;
 import dev.perceptron.learn.Option;
 import org.jspecify.annotations.Nullable;

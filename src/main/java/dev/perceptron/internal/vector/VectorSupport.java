@@ -6,14 +6,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides once whether this JVM runs the Vector API well, and keeps the reason if it does not. */
 public final class VectorSupport {
-    public static final @Nullable String OBSTACLE =
-            ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()
-                    ? "start java with --add-modules jdk.incubator.vector"
-                    : obstacle(VmFlags::get, Runtime.version().feature(), System.getProperty("java.vm.info", ""));
+    public static final @Nullable String OBSTACLE = !hasModule()
+            ? "start java with --add-modules jdk.incubator.vector"
+            : obstacle(VmFlags::get, Runtime.version().feature(), System.getProperty("java.vm.info", ""));
 
     static final Routines FASTEST = OBSTACLE == null ? Loader.create() : Routines.SCALAR;
 
     private VectorSupport() {}
+
+    /** The module may have been loaded after the JVM started, so its classes are asked for, and not the boot layer. */
+    private static boolean hasModule() {
+        try {
+            Class.forName("jdk.incubator.vector.Vector", false, VectorSupport.class.getClassLoader());
+            return true;
+        } catch (ClassNotFoundException e) {
+            return false;
+        }
+    }
 
     /** Apart, so that no vector class is loaded unless it can be used. */
     private static final class Loader {

@@ -1,21 +1,22 @@
-package dev.perceptron.internal.predict;
-
-import dev.perceptron.internal.rows.Capacity;
+package dev.perceptron.learn;
 
 /**
  * The way from scores to probabilities: a sigmoid of {@code slope * score + offset} for two classes, and a softmax of
  * {@code slope * scores} for more.
  *
+ * @param slope what multiplies a score
+ * @param offset what is added, for two classes
  * @param threshold the least probability that predicts the second of two classes; negative if the score decides
  */
 public record Calibration(double slope, double offset, double threshold) {
-    double sigmoid(double score) {
+    /** Returns the probability of the second of two classes. */
+    public double sigmoid(double score) {
         return 1 / (1 + StrictMath.exp(-(slope * score + offset)));
     }
 
     /** Returns each class's probability, for rows of {@code planes} scores. */
     public double[] probabilities(double[] scores, int planes) {
-        double[] out = new double[Capacity.of((long) scores.length * (planes == 1 ? 2 : 1))];
+        double[] out = new double[Math.multiplyExact(scores.length, planes == 1 ? 2 : 1)];
         for (int row = 0; row < scores.length / planes; row++) {
             if (planes == 1) {
                 out[2 * row] = 1 / (1 + StrictMath.exp(slope * scores[row] + offset));

@@ -1,0 +1,105 @@
+package dev.perceptron.onnx;
+
+import ai.onnx.proto.OnnxMl.AttributeProto;
+import ai.onnx.proto.OnnxMl.GraphProto;
+import ai.onnx.proto.OnnxMl.ModelProto;
+import ai.onnx.proto.OnnxMl.NodeProto;
+import ai.onnx.proto.OnnxMl.TensorProto;
+import ai.onnx.proto.OnnxMl.TensorProto.DataType;
+import ai.onnx.proto.OnnxMl.TensorShapeProto;
+import ai.onnx.proto.OnnxMl.ValueInfoProto;
+import com.google.protobuf.ByteString;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+
+/** An ONNX graph in the making. Each step returns the name of its result. */
+final class Graph {
+    private static final int OPERATOR_SET = 17;
+    private static final int FORMAT_VERSION = 8;
+
+    private final GraphProto.Builder graph = GraphProto.newBuilder().setName("perceptron");
+
+    String input(String name, int width) {
+        graph.addInput(described(name, DataType.FLOAT, width));
+        return name;
+    }
+
+    /** Makes a result an output, with {@code width} values for each row, or one without an axis if that is 0. */
+    void output(String name, String result, DataType type, int width) {
+        graph.addNode(
+                NodeProto.newBuilder().setOpType("Identity").addInput(result).addOutput(name));
+        graph.addOutput(described(name, type, width));
+    }
+
+    private static ValueInfoProto.Builder described(String name, DataType type, int width) {
+        ValueInfoProto.Builder value = ValueInfoProto.newBuilder().setName(name);
+        TensorShapeProto.Builder shape = value.getTypeBuilder()
+                .getTensorTypeBuilder()
+                .setElemType(type.getNumber())
+                .getShapeBuilder();
+        shape.addDimBuilder().setDimParam("rows");
+        if (width > 0) {
+            shape.addDimBuilder().setDimValue(width);
+        }
+        return value;
+    }
+
+    /** Adds a constant matrix, given row after row. */
+    String matrix(int rows, double... values) {
+        ByteBuffer bytes = ByteBuffer.allocate(Double.BYTES * values.length).order(ByteOrder.LITTLE_ENDIAN);
+        bytes.asDoubleBuffer().put(values);
+        return constant(DataType.DOUBLE)
+                .addDims(rows)
+                .addDims(values.length / rows)
+                .setRawData(ByteString.copyFrom(bytes))
+                .getName();
+    }
+
+    String texts(List<String> values) {
+        return constant(DataType.STRING)
+                .addDims(values.size())
+                .addAllStringData(values.stream().map(ByteString::copyFromUtf8).toList())
+                .getName();
+    }
+
+    private TensorProto.Builder constant(DataType type) {
+        String name = "constant" + graph.getInitializerCount();
+        return graph.addInitializerBuilder().setName(name).setDataType(type.getNumber());
+    }
+
+    String step(String operator, String... inputs) {
+        return step(operator, List.of(), inputs);
+    }
+
+    String step(String operator, List<AttributeProto> attributes, String... inputs) {
+        String result = operator + graph.getNodeCount();
+        graph.addNode(NodeProto.newBuilder()
+                .setOpType(operator)
+                .addAllInput(List.of(inputs))
+                .addOutput(result)
+                .addAllAttribute(attributes));
+        return result;
+    }
+
+    String cast(String input, DataType type) {
+        return step("Cast", List.of(attribute("to", type.getNumber())), input);
+    }
+
+    static AttributeProto attribute(String name, long value) {
+        return AttributeProto.newBuilder()
+                .setName(name)
+                .setType(AttributeProto.AttributeType.INT)
+                .setI(value)
+                .build();
+    }
+
+    ModelProto.Builder model() {
+        ModelProto.Builder model = ModelProto.newBuilder()
+                .setIrVersion(FORMAT_VERSION)
+                .setProducerName("perceptron")
+                .setGraph(graph);
+        model.addOpsetImportBuilder().setVersion(OPERATOR_SET);
+        return model;
+    }
+}

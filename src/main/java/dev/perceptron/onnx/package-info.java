@@ -1,0 +1,2 @@
+/** Writes linear models as ONNX, for the command line. */
+package dev.perceptron.onnx;
