@@ -146,7 +146,7 @@ public final class Fit {
         int wrong = result.rows() - result.correct().getAsInt();
         ModelSpec plain = result.model().spec().withoutMargin();
         return wrong > 0
-                && wrong <= 2 + result.rows() / 20
+                && wrong <= 2 + result.rows() / 40
                 && new Fit(settings, null, Observer.NONE, null, workers)
                                 .linear(plain, StartingState.fresh(plain), data, split)
                                 .correct()

@@ -14,7 +14,7 @@ public final class Backends {
     public static Routines routines(Backend backend, double work, Set<WarmUp> loops) {
         if (backend == Backend.AUTO && WarmUp.isRepaid(loops, work)) {
             WarmUp.run(loops);
-            return VectorSupport.FASTEST;
+            return VectorSupport.fastest();
         }
         return backend == Backend.VECTOR ? fastest(backend) : Routines.SCALAR;
     }
@@ -24,6 +24,6 @@ public final class Backends {
         if (backend == Backend.VECTOR && VectorSupport.OBSTACLE != null) {
             throw new UnsupportedOperationException("the vector backend is unavailable: " + VectorSupport.OBSTACLE);
         }
-        return backend == Backend.SCALAR ? Routines.SCALAR : VectorSupport.FASTEST;
+        return backend == Backend.SCALAR ? Routines.SCALAR : VectorSupport.fastest();
     }
 }

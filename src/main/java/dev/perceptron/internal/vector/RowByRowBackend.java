@@ -27,7 +27,7 @@ public final class RowByRowBackend {
     /** Returns the routines for a call of {@code work} multiply-adds. */
     public Routines routines(long work) {
         if (workLeft > 0 && (workLeft -= work) <= 0) {
-            WarmUp.start(() -> routines = WarmUp.run(loops) ? VectorSupport.FASTEST : Routines.SCALAR);
+            WarmUp.start(() -> routines = WarmUp.run(loops) ? VectorSupport.fastest() : Routines.SCALAR);
         }
         return routines;
     }

@@ -10,9 +10,11 @@ public final class VectorSupport {
             ? "start java with --add-modules jdk.incubator.vector"
             : obstacle(VmFlags::get, Runtime.version().feature(), System.getProperty("java.vm.info", ""));
 
-    static final Routines FASTEST = OBSTACLE == null ? Loader.create() : Routines.SCALAR;
-
     private VectorSupport() {}
+
+    static Routines fastest() {
+        return OBSTACLE == null ? Loader.VECTOR : Routines.SCALAR;
+    }
 
     /** The module may have been loaded after the JVM started, so its classes are asked for, and not the boot layer. */
     private static boolean hasModule() {
@@ -24,17 +26,15 @@ public final class VectorSupport {
         }
     }
 
-    /** Apart, so that no vector class is loaded unless it can be used. */
+    /** Apart, so that no vector class is loaded until it is used. */
     private static final class Loader {
-        static Routines create() {
-            return new Routines(
-                    "vector " + Lanes.BITS + "-bit",
-                    Lanes.LANES,
-                    new VectorDenseRoutines(),
-                    new VectorPackedRoutines(),
-                    new VectorBlockRoutines(),
-                    new VectorKernelRoutines());
-        }
+        static final Routines VECTOR = new Routines(
+                "vector " + Lanes.BITS + "-bit",
+                Lanes.LANES,
+                new VectorDenseRoutines(),
+                new VectorPackedRoutines(),
+                new VectorBlockRoutines(),
+                new VectorKernelRoutines());
     }
 
     /** Only an optimizing compiler turns vector objects into registers; without one they are far slower than scalars. */

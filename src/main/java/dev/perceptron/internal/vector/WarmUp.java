@@ -108,7 +108,7 @@ public enum WarmUp {
                             && !cold.isEmpty()
                             && !Thread.currentThread().isInterrupted();
                     round++) {
-                cold = stillCold(VectorSupport.FASTEST, cold);
+                cold = stillCold(VectorSupport.fastest(), cold);
                 LockSupport.parkNanos(cold.isEmpty() ? 0 : PAUSE_NANOS);
             }
             // What stays cold is left to the real rows.
