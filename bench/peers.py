@@ -25,7 +25,7 @@ from sklearn.datasets import dump_svmlight_file, make_blobs
 
 import harness as h
 
-ROUNDS = 3
+ROUNDS = 2
 OTHER_JDK = os.environ.get("OTHER_JAVA_HOME")
 CLASSIC = ["scale=255", "rule=classic", "rate=0.0001", "epochs=30"]
 CLASSIC_FLAGS = ["--positive=5,6,7,8,9", "--no-shuffle", *("--" + option for option in CLASSIC)]

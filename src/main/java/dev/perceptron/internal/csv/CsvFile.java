@@ -155,7 +155,9 @@ public final class CsvFile {
 
     private void release() {
         if (roles.label < 0 || reading.keeps(held)) {
-            reading.sampleForWarmUp(held);
+            if (held.size() == head.width) { // cells with words after them are nothing like the features
+                reading.sampleForWarmUp(held);
+            }
             staged.add(held);
         }
     }
