@@ -65,9 +65,13 @@ final class Answers {
         return names.stream().map(Answers::cell).collect(Collectors.joining(","));
     }
 
-    /** Returns whether a file with this first line holds earlier answers, and not data. */
+    /** Returns whether a file with this first line holds earlier answers, and not data. Answers that keep every feature could be either. */
     boolean couldStartWith(String line) {
-        return line.equals(header()) || classCells.containsValue(line);
+        boolean lacksAFeature = !(model.columns() instanceof Columns.Table table)
+                || table.columns().stream()
+                        .anyMatch(column ->
+                                column.features() > 0 && keptNames.stream().noneMatch(column.name()::equalsIgnoreCase));
+        return (line.equals(header()) && lacksAFeature) || classCells.containsValue(line);
     }
 
     void write(Dataset batch, Consumer<String> out) {

@@ -66,6 +66,7 @@ class ServingTest {
                 .collect(Collectors.joining("", "id,kind\n", ""));
         assertEquals(expected, Files.readString(output));
         Cli.fails(2, "looks like data", "predict", model, output, "-o", data);
+        Cli.fails(2, "looks like data", "predict", model, output, "--keep", "id,year,size,colour", "-o", data);
         Cli.fails(1, "--keep 'ID2' is no column", "predict", model, data, "--keep", "ID2");
     }
 
