@@ -91,7 +91,7 @@ public final class Evaluation {
     private record Judged(double ofOwnClass, double claim, boolean isTrue) {
         static Judged of(TrainedModel model, Scorer scorer, int truth, int guess) {
             double[] scores = new double[scorer.count()];
-            Arrays.setAll(scores, plane -> TrainedModel.inUnits(model.unit(), scorer.definedScore(plane)));
+            TrainedModel.writeScores(model.unit(), scorer, scores, 0);
             double[] probabilities = model.requireCalibration().probabilities(scores, scores.length);
             int claimed = scores.length == 1 ? 1 : guess;
             return new Judged(probabilities[truth], probabilities[claimed], claimed == truth);

@@ -66,10 +66,7 @@ public final class Calibrator {
             new Predictor(part).forEach(data, judged, settings, (scorer, i) -> {
                 fit.labels[first + i] = classOf[data.labelCode(judged[i])];
                 fit.weights[first + i] = data.weight(judged[i]);
-                for (int plane = 0; plane < planes; plane++) {
-                    fit.scores[(first + i) * planes + plane] =
-                            TrainedModel.inUnits(part.unit(), scorer.definedScore(plane));
-                }
+                TrainedModel.writeScores(part.unit(), scorer, fit.scores, (first + i) * planes);
             });
         }
         return model.with(fit.solve());

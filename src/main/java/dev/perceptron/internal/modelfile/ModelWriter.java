@@ -16,7 +16,6 @@ import dev.perceptron.learn.Option;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 
 /** Writes the current version of the model format, which {@code docs/formats.md} describes. */
 public final class ModelWriter {
@@ -92,7 +91,7 @@ public final class ModelWriter {
             for (Columns.Column column : table.columns()) {
                 json.writeStartObject();
                 json.writeStringField("name", column.name());
-                json.writeStringField("role", column.role().name().toLowerCase(Locale.ROOT));
+                json.writeStringField("role", OptionText.of(column.role()));
                 if (column.role() == Columns.Role.TEXT || column.role() == Columns.Role.WORDS) {
                     strings("text", column.values());
                 }

@@ -157,11 +157,10 @@ public final class Predictor {
                         }
                     });
         } else {
-            forEach(job, RowOrder.identity(data.size()), (scorer, i) -> {
-                for (int plane = 0; plane < planes; plane++) {
-                    out[i * planes + plane] = TrainedModel.inUnits(unit, scorer.definedScore(plane));
-                }
-            });
+            forEach(
+                    job,
+                    RowOrder.identity(data.size()),
+                    (scorer, i) -> TrainedModel.writeScores(unit, scorer, out, i * planes));
         }
         return out;
     }

@@ -88,8 +88,8 @@ public final class RowPredictor {
     private int finish(Space own, double @Nullable [] scores) {
         Scorer scorer = supportVectors == null ? linear(own) : dual(own, supportVectors);
         int best = model.decide(scorer);
-        for (int plane = 0; scores != null && plane < scorer.count(); plane++) {
-            scores[plane] = TrainedModel.inUnits(unit, scorer.definedScore(plane));
+        if (scores != null) {
+            TrainedModel.writeScores(unit, scorer, scores, 0);
         }
         pool.giveBack(own);
         return best;

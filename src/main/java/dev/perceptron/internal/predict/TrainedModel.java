@@ -53,6 +53,13 @@ public record TrainedModel(ModelSpec spec, History history, Learned learned, @Nu
         return spec.unit() * learned.factor();
     }
 
+    /** Writes the model's scores of the scorer's row to {@code out}, from {@code at} on. */
+    public static void writeScores(double unit, Scorer scorer, double[] out, int at) {
+        for (int plane = 0; plane < scorer.count(); plane++) {
+            out[at + plane] = inUnits(unit, scorer.definedScore(plane));
+        }
+    }
+
     /** Turns a scorer's score into the model's. */
     public static double inUnits(double unit, double score) {
         if (!Double.isFinite(unit * score)) {
