@@ -2,6 +2,7 @@ package dev.perceptron.internal.vector;
 
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -31,6 +32,7 @@ final class Lanes {
     static final Class<? extends DoubleVector> DOUBLE_VECTOR =
             DoubleVector.zero(DOUBLES).getClass();
 
+    static final Class<? extends IntVector> INT_VECTOR = IntVector.zero(INTS).getClass();
     static final int LANES = FLOATS.length();
     static final int WIDE_LANES = DOUBLES.length();
 

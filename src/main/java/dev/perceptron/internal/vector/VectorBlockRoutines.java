@@ -8,6 +8,7 @@ import static dev.perceptron.internal.vector.Lanes.FOUR;
 import static dev.perceptron.internal.vector.Lanes.FOUR_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.HALF;
 import static dev.perceptron.internal.vector.Lanes.INTS;
+import static dev.perceptron.internal.vector.Lanes.INT_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.LANES;
 import static dev.perceptron.internal.vector.Lanes.MANY_REGISTERS;
 import static dev.perceptron.internal.vector.Lanes.WIDE_LANES;
@@ -202,20 +203,20 @@ final class VectorBlockRoutines extends BlockRoutines {
         for (int r = 0; r < Block.ROWS && planes > 0; r += LANES) {
             IntVector best = IntVector.broadcast(INTS, Integer.MIN_VALUE), second = best;
             for (int p = 0; p < planes; p++) {
-                IntVector bits = FLOAT_VECTOR
+                IntVector bits = INT_VECTOR.cast(FLOAT_VECTOR
                         .cast(fromArray(FLOATS, dots, p * Block.ROWS + r))
                         .add(bias[p])
-                        .reinterpretAsInts();
+                        .reinterpretAsInts());
                 IntVector key = bits.lanewise(ASHR, 31)
                         .lanewise(LSHR, 1)
                         .lanewise(XOR, bits)
                         .and(~planeMask)
                         .or(p);
-                second = key.min(best).max(second);
-                best = key.max(best);
+                second = key.min(INT_VECTOR.cast(best)).max(INT_VECTOR.cast(second));
+                best = key.max(INT_VECTOR.cast(best));
             }
-            IntVector.zero(INTS).or(best).intoArray(keys, r);
-            IntVector.zero(INTS).or(second).intoArray(keys, Block.ROWS + r);
+            INT_VECTOR.cast(best).intoArray(keys, r);
+            INT_VECTOR.cast(second).intoArray(keys, Block.ROWS + r);
         }
     }
 

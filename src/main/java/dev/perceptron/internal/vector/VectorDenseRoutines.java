@@ -8,6 +8,7 @@ import static dev.perceptron.internal.vector.Lanes.FOUR_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.HALF;
 import static dev.perceptron.internal.vector.Lanes.HALF_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.INTS;
+import static dev.perceptron.internal.vector.Lanes.INT_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.LANES;
 import static dev.perceptron.internal.vector.Lanes.WIDE_LANES;
 import static jdk.incubator.vector.FloatVector.fromArray;
@@ -171,8 +172,8 @@ final class VectorDenseRoutines extends DenseRoutines {
         int row = 0;
         for (int at = xOffset; row < rows && at <= x.length - width - LANES; row++, at += width) {
             for (int i = 0; i < width; i += LANES) {
-                fromArray(FLOATS, x, at + i)
-                        .reinterpretAsInts()
+                INT_VECTOR
+                        .cast(FLOAT_VECTOR.cast(fromArray(FLOATS, x, at + i)).reinterpretAsInts())
                         .and(Integer.MAX_VALUE)
                         .max(IntVector.fromArray(INTS, peaks, i))
                         .intoArray(peaks, i);

@@ -59,6 +59,9 @@ public enum WarmUp {
     /** About the scalar multiply-adds that fit in the time the JIT needs for one loop. */
     private static final long COST = 100_000_000;
 
+    /** The same for what only the first loop needs: loading the Vector API, and compiling the plain Java behind it. */
+    private static final long FIRST_COST = 300_000_000;
+
     private static final int PASSES = 24;
     private static final int MOST_ROUNDS = 300;
     private static final long PAUSE_NANOS = 5_000_000;
@@ -76,7 +79,7 @@ public enum WarmUp {
 
     /** Counts a job, and returns whether the work so far repays compiling those of its loops that are cold. */
     static boolean isRepaid(Set<WarmUp> loops, double work) {
-        double cost = 0;
+        double cost = STARTED.isEmpty() ? FIRST_COST : 0;
         double least = Double.POSITIVE_INFINITY;
         for (WarmUp loop : loops) {
             if (!STARTED.contains(loop)) {

@@ -10,7 +10,6 @@ import java.lang.management.ManagementFactory;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -21,7 +20,12 @@ class WarmUpIT {
     void leavesTheLoopsUnboxedInAFreshJvm(WarmUp kind) throws Exception {
         for (int bytes : new int[] {16, 32, 64}) {
             List<String> flags = List.of(Jvm.VECTORS, "-XX:MaxVectorSize=" + bytes, "-Dkind=" + kind);
-            assertEquals(0, Jvm.runClass(flags, WarmUpIT.class).code(), flags.toString());
+            // A busy machine may need several goes, each in a fresh JVM: a warm-up is tried only once in each.
+            int code = 1;
+            for (int attempt = 0; attempt < 4 && code != 0; attempt++) {
+                code = Jvm.runClass(flags, WarmUpIT.class).code();
+            }
+            assertEquals(0, code, flags.toString());
         }
     }
 
@@ -30,7 +34,6 @@ class WarmUpIT {
         // A warm-up also ends at once if it has no vectors to warm, or no allocation to count.
         assertEquals(Optional.empty(), Backend.vectorObstacle());
         assertTrue(((ThreadMXBean) ManagementFactory.getThreadMXBean()).getCurrentThreadAllocatedBytes() > 0);
-        // A busy machine may need several goes; boxed code is never compiled again.
-        System.exit(IntStream.range(0, 20).anyMatch(attempt -> WarmUp.run(EnumSet.of(kind))) ? 0 : 1);
+        System.exit(WarmUp.run(EnumSet.of(kind)) ? 0 : 1);
     }
 }
