@@ -60,6 +60,11 @@ final class ArrayFile {
         return dimensions[0];
     }
 
+    /** Returns whether the elements are floats, and a file of {@code bytes} has room for all that the header claims. */
+    boolean holdsFloatsWithin(long bytes) {
+        return type.kind() == 'f' && (long) count() * item.capacity() <= bytes;
+    }
+
     boolean holdsText() {
         return Character.isUpperCase(type.kind());
     }

@@ -61,6 +61,9 @@ public final class ArrayReader {
     public static Columns read(Input imageInput, @Nullable Input labelInput, Reading reading) throws IOException {
         ArrayFile images = open(imageInput);
         try {
+            if (images.holdsFloatsWithin(imageInput.size())) {
+                reading.destination.expectFloats(images.width, images.count());
+            }
             return read(images, labelInput == null ? null : open(labelInput), reading);
         } finally {
             images.close();

@@ -34,6 +34,7 @@ import java.util.function.ToIntFunction;
  */
 public final class CsvFile {
     private static final int SAMPLED_FOR_WORDS = 200;
+    private static final int SAMPLED_FOR_FLOATS = 16;
 
     private final CsvHead head;
     private final Reading reading;
@@ -46,10 +47,10 @@ public final class CsvFile {
     /** The latest row is held back, since the last one may be a spreadsheet's row of sums. */
     private final Row held = new Row();
 
-    private CsvFile(CsvHead head, Reading reading, RowStore staged) throws BadFileException {
+    private CsvFile(CsvHead head, TextInput text, Reading reading) throws BadFileException {
         this.head = head;
         this.reading = reading;
-        this.staged = staged;
+
         roles = new CsvRoles(head, reading);
         isText = new boolean[head.width];
         Schema.Kind[] kinds = new Schema.Kind[head.width];
@@ -82,6 +83,10 @@ public final class CsvFile {
         if (roles.label >= 0) {
             reading.labels = new Categories(spellings[roles.label]);
         }
+        if (!text.headIsAll() && merge.vocabularies.isEmpty() && holdsMostlyRealNumbers() && text.expectedLines() > 0) {
+            reading.destination.expectFloats(head.width, text.expectedLines());
+        }
+        staged = reading.destination.staging();
     }
 
     public static Columns read(TextInput text, Reading reading) throws IOException {
@@ -93,15 +98,26 @@ public final class CsvFile {
             throw reading.bad(
                     "found one column, and training needs a label and a feature; is it CSV, LIBSVM, IDX or NumPy?");
         }
-        RowStore staged = reading.destination.staging();
+        CsvFile file = new CsvFile(head, text, reading);
         try {
-            CsvFile file = new CsvFile(head, reading, staged);
             file.merge.read(text, file::stage);
             return file.finish();
         } catch (IOException | RuntimeException | Error e) {
-            staged.close();
+            file.staged.close();
             throw e;
         }
+    }
+
+    /** Returns whether most of the first cells are numbers that no byte holds. */
+    private boolean holdsMostlyRealNumbers() {
+        int lead = 0;
+        for (Line line : head.sample.subList(0, Math.min(SAMPLED_FOR_FLOATS, head.sample.size()))) {
+            for (int column = 0; column < head.width; column++) {
+                double value = schema.kinds()[column].isNumber() ? Cells.value(line.cell(column)) : 0;
+                lead += Double.isNaN(value) || value == ((int) value & 0xFF) ? -1 : 1;
+            }
+        }
+        return lead > 0;
     }
 
     private boolean hasCommonWords(int column) {

@@ -11,6 +11,7 @@ import dev.perceptron.internal.io.ChunkParser;
 import dev.perceptron.internal.io.Messages;
 import dev.perceptron.internal.io.Reading;
 import dev.perceptron.internal.io.Spellings;
+import dev.perceptron.internal.rows.Capacity;
 import dev.perceptron.internal.rows.Limits;
 import dev.perceptron.internal.rows.Row;
 import java.util.ArrayDeque;
@@ -19,7 +20,6 @@ import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a chunk of a table into rows of coded cells, as {@link TableEncoder} describes them. Codes and labels are ids in
@@ -89,15 +89,15 @@ final class TableParser extends ChunkParser {
         private final String[] written = new String[schema.kept().isEmpty() ? 0 : kinds.length];
         private int surplus;
         private final WordCells words = new WordCells(kinds.length);
-        private final Words.Sink onWord = (word, from, to) -> words.add(spellings.find(cells, word, from, to, 0).id);
+        /**
+         * The row's cells that are not plain numbers, which wait for its end. Dealing with them inside FastCSV's loop would
+         * cost the compiler half a second, in which it compiles nothing else.
+         */
+        private char[] waiting = new char[256];
 
-        /** The row's gaps, which count only if it is not blank. */
-        private final int[] gapColumns = new int[kinds.length];
-
-        private int gapCount;
-
-        /** A bad cell waits for the end of its row, since a cell too few or too many is the likelier cause. */
-        private @Nullable BadFileException cellFault;
+        private final int[] waitingColumns = new int[kinds.length];
+        private final int[] waitingEnds = new int[kinds.length + 1];
+        private int waitingCount;
 
         Handler() {
             super(schema.head().dialect.delimiter());
@@ -119,22 +119,21 @@ final class TableParser extends ChunkParser {
             values = row.startFloats(kinds.length);
             row.label = Row.NO_LABEL;
             surplus = 0;
-            gapCount = 0;
+            waitingCount = 0;
         }
 
         void finishRow() throws BadFileException {
             if (cells < kinds.length || surplus > 0) {
                 throw reading.bad(
                         "line " + line() + " has " + Messages.count(cells, "cell") + ", and the table " + kinds.length);
-            } else if (cellFault != null) {
-                throw cellFault;
             }
-            for (int i = 0; i < gapCount; i++) {
-                gaps[gapColumns[i]]++;
+            for (int i = 0; i < waitingCount; i++) {
+                values[waitingColumns[i]] = code(waitingColumns[i], waitingEnds[i], waitingEnds[i + 1]);
             }
             if (written.length > 0) {
                 kept.add(schema.kept().stream().map(column -> written[column]).toList());
             }
+
             words.appendTo(row);
             rows.add(row);
         }
@@ -154,39 +153,52 @@ final class TableParser extends ChunkParser {
 
         @Override
         void cell(char[] characters, int from, int to) {
-            if (cells < written.length && schema.kept().contains(cells)) {
-                written[cells] = new String(characters, from, to - from);
-            }
             if (cells >= kinds.length) {
                 surplus += from < to ? 1 : 0;
                 return;
-            } else if (kinds[cells] == Schema.Kind.WORDS) {
-                String cell = new String(characters, from, to - from);
-                values[cells] = words.begin();
-                Words.split(Cells.isGap(cell) ? "" : cell, onWord);
-                return;
             }
-            float number = kinds[cells].isNumber() ? number(characters, from, to) : Float.NaN;
-            values[cells] = kinds[cells] == Schema.Kind.SKIPPED
-                    ? 0
-                    : Float.isFinite(number)
-                            ? number
-                            : other(spellings.find(cells, characters, from, to, line()), number);
+            int start = waitingEnds[waitingCount];
+            int end = start + to - from;
+            waiting = end <= waiting.length ? waiting : Arrays.copyOf(waiting, Capacity.grown(end));
+            System.arraycopy(characters, from, waiting, start, to - from);
+            waitingColumns[waitingCount++] = cells;
+            waitingEnds[waitingCount] = end;
+        }
+
+        /** Returns the coded cell for a stretch of the waiting text. */
+        private float code(int column, int from, int to) throws BadFileException {
+            if (written.length > 0 && schema.kept().contains(column)) {
+                written[column] = new String(waiting, from, to - from);
+            }
+            if (kinds[column] == Schema.Kind.SKIPPED) {
+                return 0;
+            } else if (kinds[column] == Schema.Kind.WORDS) {
+                String cell = new String(waiting, from, to - from);
+                float start = words.begin();
+                Words.split(
+                        Cells.isGap(cell) ? "" : cell,
+                        (word, first, end) -> words.add(spellings.find(column, word, first, end, 0).id));
+                return start;
+            }
+            float number = kinds[column].isNumber() ? number(column, from, to) : Float.NaN;
+            return Float.isFinite(number)
+                    ? number
+                    : other(column, spellings.find(column, waiting, from, to, line()), number);
         }
 
         /** A number with the other decimal mark is not a number. */
-        private float number(char[] characters, int from, int to) {
+        private float number(int column, int from, int to) {
             copy = copy.length < to - from ? new char[to - from] : copy;
             char found = DecimalMark.UNKNOWN;
             for (int i = from; i < to; i++) {
-                found = characters[i] == ',' || characters[i] == '.' ? characters[i] : found;
-                copy[i - from] = characters[i] == ',' ? '.' : characters[i];
+                found = waiting[i] == ',' || waiting[i] == '.' ? waiting[i] : found;
+                copy[i - from] = waiting[i] == ',' ? '.' : waiting[i];
             }
-            float value = Numbers.parse(copy, 0, to - from, schema.origins()[cells]);
+            float value = Numbers.parse(copy, 0, to - from, schema.origins()[column]);
             if (Float.isNaN(value) || found == DecimalMark.UNKNOWN) {
-                withLeadingZeros.set(
-                        cells,
-                        withLeadingZeros.get(cells) || (!Float.isNaN(value) && hasLeadingZero(characters, from, to)));
+                if (!Float.isNaN(value) && hasLeadingZero(waiting, from, to)) {
+                    withLeadingZeros.set(column);
+                }
                 return value;
             }
             firstMarks[found == '.' ? 0 : 1] = Math.min(firstMarks[found == '.' ? 0 : 1], line());
@@ -194,29 +206,30 @@ final class TableParser extends ChunkParser {
         }
 
         /** Every cell but a number. */
-        private float other(Spellings.Entry entry, float number) {
-            if (Cells.isGap(entry.text, schema.spellings()[cells])) {
-                gapColumns[gapCount++] = cells;
-                return kinds[cells] == Schema.Kind.LABEL ? 0 : Float.NaN;
-            } else if (kinds[cells] == Schema.Kind.LABEL) {
+        private float other(int column, Spellings.Entry entry, float number) throws BadFileException {
+            if (Cells.isGap(entry.text, schema.spellings()[column])) {
+                gaps[column]++;
+                return kinds[column] == Schema.Kind.LABEL ? 0 : Float.NaN;
+            } else if (kinds[column] == Schema.Kind.LABEL) {
                 row.label = entry.id;
                 return 0;
-            } else if (kinds[cells].isNumber() && cellFault == null) {
-                cellFault = faultOf(entry.text, number);
+            } else if (kinds[column].isNumber()) {
+                checkStrayWord(column, entry.text, number);
             }
-            withWords.set(cells);
+            withWords.set(column);
             return TableEncoder.cellOf(entry.id);
         }
 
-        private @Nullable BadFileException faultOf(String cell, float number) {
-            if (cell.equals(schema.head().headings.get(cells))) {
-                return reading.bad("line " + line() + " repeats the header; remove it");
+        /** Refuses what stands among numbers, unless the whole file is to decide on it. */
+        private void checkStrayWord(int column, String cell, float number) throws BadFileException {
+            if (cell.equals(schema.head().headings.get(column))) {
+                throw reading.bad("line " + line() + " repeats the header; remove it");
             }
             boolean isNumeric = Cells.isNumeric(cell);
-            if (kinds[cells] == Schema.Kind.LIKELY_NUMBER && !isNumeric) {
-                return null;
+            if (kinds[column] == Schema.Kind.LIKELY_NUMBER && !isNumeric) {
+                return;
             }
-            return reading.bad(schema.head().place(line(), cells)
+            throw reading.bad(schema.head().place(line(), column)
                     + Messages.quote(cell)
                     + Numbers.complaint(cell, number)
                     + (isNumeric && Float.isNaN(number) && !Numbers.isInfinity(cell)

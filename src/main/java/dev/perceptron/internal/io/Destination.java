@@ -14,6 +14,9 @@ public interface Destination {
     /** Hears that the input is waiting for the rows so far to be dealt with. */
     default void pause() {}
 
+    /** Hears, before the first row is added or staged, that about so many dense rows of real numbers will come. */
+    default void expectFloats(int cells, int rows) {}
+
     /** Returns a store for rows that cannot be finished until the whole file is known. */
     default RowStore staging() {
         return new MemoryRowStore();

@@ -35,6 +35,7 @@ public final class Input implements Closeable {
 
     private InputStream rest;
     private boolean mayPause;
+    private boolean isCompressed;
     private byte[] head = {};
     private boolean headIsAll;
 
@@ -49,6 +50,7 @@ public final class Input implements Closeable {
         if (isGzip || (start.startsWith("BZh") && start.length() == 4 && Character.isDigit(start.charAt(3)))) {
             rest = Decompressed.of(bytes(), isGzip);
             this.mayPause = false;
+            isCompressed = true;
             head = new byte[0];
             readMore();
         }
@@ -99,6 +101,11 @@ public final class Input implements Closeable {
             LockSupport.parkNanos(1_000_000);
         }
         return rest.available() == 0;
+    }
+
+    /** Returns the number of bytes if that is known, as it is for a plain file under 2 GiB; else 0. */
+    public long size() {
+        return isCompressed || available < head.length || available == Integer.MAX_VALUE ? 0 : available;
     }
 
     boolean mayPause() {

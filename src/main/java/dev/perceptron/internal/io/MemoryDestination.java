@@ -1,9 +1,9 @@
 package dev.perceptron.internal.io;
 
 import dev.perceptron.data.Columns;
-import dev.perceptron.data.Layout;
+import dev.perceptron.internal.rows.FlatRowStore;
+import dev.perceptron.internal.rows.HeldRows;
 import dev.perceptron.internal.rows.LayoutCache;
-import dev.perceptron.internal.rows.Layouts;
 import dev.perceptron.internal.rows.MemoryExamples;
 import dev.perceptron.internal.rows.MemoryRowStore;
 import dev.perceptron.internal.rows.Row;
@@ -13,11 +13,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects rows, and lays them out. Staged rows are finished on their way into the layout, on all threads. */
 public final class MemoryDestination implements Destination {
-    private MemoryRowStore store = new MemoryRowStore();
+    private HeldRows store = new MemoryRowStore();
     private @Nullable ToIntFunction<Row> label;
     private Consumer<Row> encode = row -> {};
 
@@ -27,8 +28,18 @@ public final class MemoryDestination implements Destination {
     }
 
     @Override
+    public void expectFloats(int cells, int rows) {
+        store = new FlatRowStore(cells, rows);
+    }
+
+    @Override
+    public RowStore staging() {
+        return store;
+    }
+
+    @Override
     public void addAll(RowStore staged, @Nullable ToIntFunction<Row> labelOf, Consumer<Row> encoder) {
-        store = (MemoryRowStore) staged;
+
         label = labelOf;
         encode = encoder;
     }
@@ -41,31 +52,31 @@ public final class MemoryDestination implements Destination {
     /** Hands over the rows so far, and starts anew.  */
     public MemoryExamples finish(Columns columns, Reading reading, List<String> notes) {
         RowSource rows = store.rows(columns.width());
-        int[] kept = new int[store.count()];
-        int[] labels = new int[kept.length];
-        float[] weights = new float[kept.length];
+        int[] all = new int[store.count()];
         boolean hasWeights = false;
-        int count = 0;
+        boolean keepsAll = true;
         Row buffer = new Row();
-        for (int row = 0; row < kept.length; row++) {
+        for (int row = 0; row < all.length; row++) {
             if (label != null) {
                 rows.read(row, buffer);
             }
-            kept[count] = row;
-            labels[count] = label == null ? store.label(row) : label.applyAsInt(buffer);
-            weights[count] = store.weight(row);
-            hasWeights |= weights[count] != 1;
-            count += label != null && labels[count] == Row.NO_LABEL ? 0 : 1;
+            all[row] = label == null ? store.label(row) : label.applyAsInt(buffer);
+            hasWeights |= store.weight(row) != 1;
+            keepsAll &= label == null || all[row] != Row.NO_LABEL;
         }
-        RowSource finished = (count == kept.length ? rows : rows.select(Arrays.copyOf(kept, count))).map(encode);
-        LayoutCache layouts = new LayoutCache(Layouts.arrange(finished, Layout.AUTO, reading.hints.threads), true);
-        store.clear();
-        return new MemoryExamples(
-                layouts,
-                columns,
-                Arrays.copyOf(labels, count),
-                reading.labels.names(),
-                Arrays.copyOf(weights, hasWeights ? count : 0),
-                List.copyOf(notes));
+        int[] kept = keepsAll
+                ? null
+                : IntStream.range(0, all.length)
+                        .filter(row -> all[row] != Row.NO_LABEL)
+                        .toArray();
+        int[] labels =
+                kept == null ? all : Arrays.stream(kept).map(row -> all[row]).toArray();
+        float[] weights = new float[hasWeights ? labels.length : 0];
+        for (int i = 0; i < weights.length; i++) {
+            weights[i] = store.weight(kept == null ? i : kept[i]);
+        }
+        RowSource finished = (kept == null ? rows : rows.select(kept)).map(encode);
+        LayoutCache layouts = new LayoutCache(store.arrange(finished, reading.hints.threads), true);
+        return new MemoryExamples(layouts, columns, labels, reading.labels.names(), weights, List.copyOf(notes));
     }
 }

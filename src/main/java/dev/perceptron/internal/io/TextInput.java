@@ -54,6 +54,11 @@ public final class TextInput {
         return head;
     }
 
+    /** Returns about the number of lines, with a few to spare; 0 if that cannot be told. */
+    public int expectedLines() {
+        return (int) (1.02 * (double) head.lines().count() * (double) input.size() / input.head().length);
+    }
+
     public boolean headIsAll() {
         return input.headIsAll();
     }

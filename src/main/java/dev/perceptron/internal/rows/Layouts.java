@@ -1,6 +1,7 @@
 package dev.perceptron.internal.rows;
 
 import dev.perceptron.data.Layout;
+import java.util.function.Supplier;
 
 /** Picks the layout that suits some rows, and copies them into it. */
 public final class Layouts {
@@ -13,6 +14,15 @@ public final class Layouts {
 
     /** Returns {@code source} in a layout; itself, if it has that already. */
     public static Rows arrange(RowSource source, Layout layout, int threads) {
+        return arrange(
+                source,
+                layout,
+                threads,
+                () -> source instanceof FloatRows same ? same : FloatRows.copyOf(source, threads));
+    }
+
+    /** Does the same, and leaves the layout of floats to the caller. */
+    static Rows arrange(RowSource source, Layout layout, int threads, Supplier<FloatRows> asFloats) {
         double density = layout == Layout.AUTO ? source.nonZerosPerRow() / Math.max(1, source.width()) : 0;
         if (layout == Layout.BYTES || (density >= SPARSE_BEATS_BYTES && source.width() >= BYTES_BEAT_FLOATS)) {
             Rows packed = source instanceof ByteRows same ? same : ByteRows.copyOf(source, threads);
@@ -24,7 +34,7 @@ public final class Layouts {
             }
         }
         if (layout == Layout.FLOATS || density >= SPARSE_BEATS_FLOATS) {
-            return source instanceof FloatRows same ? same : FloatRows.copyOf(source, threads);
+            return asFloats.get();
         }
         return source instanceof SparseRows same ? same : SparseRows.copyOf(source, threads);
     }

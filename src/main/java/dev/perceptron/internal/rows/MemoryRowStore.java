@@ -1,12 +1,12 @@
 package dev.perceptron.internal.rows;
 
+import dev.perceptron.data.Layout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
 
 /** Labelled rows in memory, in the order that they arrive, until enough is known to lay them out. For one thread. */
-public final class MemoryRowStore implements RowStore {
+public final class MemoryRowStore implements HeldRows {
     /** Large enough that the collector leaves a chunk where it is, and just under a whole number of its regions. */
     private static final int LARGEST_CHUNK = (8 << 20) - 64;
 
@@ -53,26 +53,29 @@ public final class MemoryRowStore implements RowStore {
         bytes = 0;
     }
 
-    /** Returns the number of rows. */
+    @Override
     public int count() {
         return count;
     }
 
-    /** Returns the bytes that the rows take. */
+    @Override
     public long bytes() {
         return bytes;
     }
 
-    /** Returns the label of a row. */
+    @Override
     public int label(int row) {
         return chunks.get(chunkOf(row)).bytes.getInt((int) places[row]);
     }
 
     @Override
-    public void forEach(Consumer<Row> action) {
-        rows(0).forEach(action);
+    public Rows arrange(RowSource finished, int threads) {
+        Rows arranged = Layouts.arrange(finished, Layout.AUTO, threads);
+        clear();
+        return arranged;
     }
 
+    @Override
     public float weight(int row) {
         return chunks.get(chunkOf(row)).bytes.getFloat((int) places[row] + 8);
     }
@@ -88,7 +91,7 @@ public final class MemoryRowStore implements RowStore {
         chunks.clear();
     }
 
-    /** Returns a view of the rows so far. */
+    @Override
     public RowSource rows(int width) {
         return RowSource.of(
                 count, width, (row, into) -> chunks.get(chunkOf(row)).read((int) places[row], into));
