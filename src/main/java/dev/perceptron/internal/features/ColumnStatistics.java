@@ -121,22 +121,32 @@ public final class ColumnStatistics {
     }
 
     private void addEntries(Row row) {
-        int entries = row.toSparse();
-        int[] columns = row.columns();
-        float[] values = row.values();
-        for (int i = 0; i < entries; i++) {
-            int at = FIGURES * columns[i];
-            if (Float.isNaN(values[i])) {
-                gaps[columns[i]]++;
-                continue;
+        if (row.isSparse()) {
+            for (int i = 0; i < row.size(); i++) {
+                add(row.columns()[i], row.values()[i]);
             }
-            if (figures[at + NON_ZERO]++ == 0) {
-                figures[at + ORIGIN] = values[i];
-            }
-            double offset = values[i] - figures[at + ORIGIN];
-            figures[at + SUM] += offset;
-            figures[at + SQUARES] += offset * offset;
+            return;
         }
+        float[] values = row.toFloats(row.size());
+        for (int column = 0; column < row.size(); column++) {
+            if (values[column] != 0) {
+                add(column, values[column]);
+            }
+        }
+    }
+
+    private void add(int column, float value) {
+        int at = FIGURES * column;
+        if (Float.isNaN(value)) {
+            gaps[column]++;
+            return;
+        }
+        if (figures[at + NON_ZERO]++ == 0) {
+            figures[at + ORIGIN] = value;
+        }
+        double offset = value - figures[at + ORIGIN];
+        figures[at + SUM] += offset;
+        figures[at + SQUARES] += offset * offset;
     }
 
     int rows() {

@@ -1,6 +1,7 @@
 package dev.perceptron.internal.modelfile;
 
 import dev.perceptron.internal.score.LinearState;
+import dev.perceptron.internal.score.Mean;
 import dev.perceptron.internal.train.Settings;
 import dev.perceptron.learn.Option;
 import java.util.ArrayList;
@@ -36,14 +37,9 @@ final class Format {
 
     private Format() {}
 
-    /** Returns the averaged weights that a file means where it leaves them out. */
-    static float[] meanWeights(LinearState last) {
-        double power = 2.0 * (double) Long.highestOneBit(last.visits);
-        float[] mean = new float[last.weights.size()];
-        for (int i = 0; i < mean.length; i++) {
-            mean[i] = (float)
-                    (((double) last.visits * last.weights.values[i] - last.timeWeightedUpdates.values[i]) / power + 0);
-        }
+    /** Writes the averaged weights that a file means where it leaves them out, and returns them. */
+    static float[] writeMean(LinearState last, float[] mean) {
+        new Mean(last.visits).write(last.weights.values, last.timeWeightedUpdates.values, mean);
         return mean;
     }
 

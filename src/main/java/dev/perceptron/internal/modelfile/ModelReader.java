@@ -9,6 +9,7 @@ import dev.perceptron.internal.features.Scale;
 import dev.perceptron.internal.features.Scaling;
 import dev.perceptron.internal.features.WordWeights;
 import dev.perceptron.internal.predict.TrainedModel;
+import dev.perceptron.internal.rows.Capacity;
 import dev.perceptron.internal.rows.Limits;
 import dev.perceptron.internal.rows.RowSource;
 import dev.perceptron.internal.rows.SparseRows;
@@ -210,7 +211,7 @@ public final class ModelReader {
         }
         Weights mean = new Weights(planes, width);
         System.arraycopy(node.get("bias").doubles(planes), 0, mean.bias, 0, planes);
-        System.arraycopy(Format.meanWeights(last), 0, mean.values, 0, mean.size());
+        Format.writeMean(last, mean.values);
         mean.requireFinite();
         return new Learned.Linear(mean, factor, last);
     }
@@ -219,26 +220,32 @@ public final class ModelReader {
         List<double[]> values = planes(node.get("weights"), planes, width);
         Weights weights = new Weights(planes, width);
         System.arraycopy(node.get("bias").doubles(planes), 0, weights.bias, 0, planes);
-        for (int plane = 0; plane < planes; plane++) {
-            double[] own = values.get(plane);
-            for (int column = 0; column < width; column++) {
-                weights.values[column * planes + plane] = (float) own[column];
-            }
+        double[] byColumn = byColumn(values);
+        for (int i = 0; i < byColumn.length; i++) {
+            weights.values[i] = (float) byColumn[i];
         }
         return weights;
     }
 
     private static UpdateSums sums(JsonNode node, int planes, int width) {
-        List<double[]> values = planes(node.get("late"), planes, width);
-        UpdateSums sums = new UpdateSums(planes, width);
-        System.arraycopy(node.get("lateBias").doubles(planes), 0, sums.bias, 0, planes);
-        for (int plane = 0; plane < planes; plane++) {
-            double[] own = values.get(plane);
-            for (int column = 0; column < width; column++) {
-                sums.values[column * planes + plane] = own[column];
+        return new UpdateSums(
+                byColumn(planes(node.get("late"), planes, width)),
+                node.get("lateBias").doubles(planes));
+    }
+
+    /** A file lists plane after plane, and {@link Weights} column after column. */
+    private static double[] byColumn(List<double[]> planes) {
+        if (planes.size() == 1) {
+            return planes.get(0);
+        }
+        double[] all = new double[Capacity.of((long) planes.size() * planes.get(0).length)];
+        for (int plane = 0; plane < planes.size(); plane++) {
+            double[] own = planes.get(plane);
+            for (int column = 0, i = plane; column < own.length; column++, i += planes.size()) {
+                all[i] = own[column];
             }
         }
-        return sums;
+        return all;
     }
 
     private static List<double[]> planes(JsonNode node, int planes, int width) {

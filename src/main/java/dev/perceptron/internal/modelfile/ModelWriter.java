@@ -137,7 +137,8 @@ public final class ModelWriter {
         int size = linear.weights().size();
         if (size >= PackedNumbers.LONG_LIST
                 && linear.last().keepsMean()
-                && Arrays.equals(linear.weights().values, 0, size, Format.meanWeights(linear.last()), 0, size)) {
+                && Arrays.equals(
+                        linear.weights().values, 0, size, Format.writeMean(linear.last(), new float[size]), 0, size)) {
             doubles("bias", linear.weights().bias);
         } else {
             weights(linear.weights(), UpdateSums.NONE);

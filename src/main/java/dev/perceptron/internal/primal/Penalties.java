@@ -59,11 +59,11 @@ public record Penalties(double threshold, double shrink, Scaling scaling) {
         }
         Weights mean = new Weights(last.planes, last.width);
         Mean over = new Mean(state.visits);
-        for (int column = 0, i = 0; column < last.width; column++) {
-            double least = threshold * scaling.inverse(column) / over.factor();
-            for (int plane = 0; plane < last.planes; plane++, i++) {
-                double value = over.of(last.values[i], state.timeWeightedUpdates.values[i]);
-                mean.values[i] = Math.abs(value) <= least ? 0 : (float) value + 0f;
+        over.write(last.values, state.timeWeightedUpdates.values, mean.values);
+        for (int i = 0; i < last.size() && threshold > 0; i++) {
+            double least = threshold * scaling.inverse(i / last.planes) / over.factor();
+            if (Math.abs(over.of(last.values[i], state.timeWeightedUpdates.values[i])) <= least) {
+                mean.values[i] = 0;
             }
         }
         Arrays.setAll(mean.bias, plane -> over.of(last.bias[plane], state.timeWeightedUpdates.bias[plane]));

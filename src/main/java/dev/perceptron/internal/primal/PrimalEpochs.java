@@ -55,6 +55,7 @@ public abstract sealed class PrimalEpochs implements Epochs
     private final Penalties penalties;
     private final @Nullable IntConsumer trace;
     private int threadsUsed = 1;
+    private Learned.@Nullable Linear finished;
 
     PrimalEpochs(Context context) {
         spec = context.spec();
@@ -146,8 +147,10 @@ public abstract sealed class PrimalEpochs implements Epochs
 
     @Override
     public final int wrong(int enough) {
-        gather();
-        Weights weights = penalties.predicting(state);
+        if (finished == null) {
+            gather();
+        }
+        Weights weights = finished == null ? penalties.predicting(state) : finished.weights();
         Routines counting = Backends.routines(
                 spec.settings().backend(),
                 source.stored() * weights.planes,
@@ -176,6 +179,14 @@ public abstract sealed class PrimalEpochs implements Epochs
         gather();
         Learned.Linear learned = penalties.learned(state.copy());
         return last ? new Learned.Linear(learned.last().weights, 1, learned.last()) : learned;
+    }
+
+    @Override
+    public final Learned finish() {
+        gather();
+        tasks.clear();
+        finished = penalties.learned(state);
+        return finished;
     }
 
     @Override

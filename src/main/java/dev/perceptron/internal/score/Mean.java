@@ -13,6 +13,14 @@ public record Mean(long visits) {
         return visits == 0 ? last : (visits * last - timeWeighted) / power() + 0;
     }
 
+    /** Does the same for each weight, and rounds it. Multiplying by the inverse of a power of two is exact. */
+    public void write(float[] last, double[] timeWeighted, float[] means) {
+        double inverse = 1 / power();
+        for (int i = 0; i < timeWeighted.length; i++) {
+            means[i] = visits == 0 ? last[i] : (float) (((double) visits * last[i] - timeWeighted[i]) * inverse) + 0f;
+        }
+    }
+
     public double factor() {
         return visits == 0 ? 1 : power() / (double) visits;
     }

@@ -12,8 +12,13 @@ public final class UpdateSums {
 
     /** Starts at zero. */
     public UpdateSums(int planes, int width) {
-        values = new double[Capacity.of((long) planes * width)];
-        bias = new double[planes];
+        this(new double[Capacity.of((long) planes * width)], new double[planes]);
+    }
+
+    /** Takes the arrays over. */
+    public UpdateSums(double[] values, double[] bias) {
+        this.values = values;
+        this.bias = bias;
     }
 
     public boolean areKept() {

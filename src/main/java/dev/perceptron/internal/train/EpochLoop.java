@@ -77,6 +77,6 @@ public final class EpochLoop {
                 reason = StopReason.EARLY_STOPPING;
             }
         }
-        return new Outcome(kept == null ? epochs.snapshot(false) : kept, keptEpoch, reason, List.copyOf(mistakes));
+        return new Outcome(kept == null ? epochs.finish() : kept, keptEpoch, reason, List.copyOf(mistakes));
     }
 }

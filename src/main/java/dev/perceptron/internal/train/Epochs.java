@@ -19,6 +19,11 @@ public interface Epochs {
     /** Copies the model as it stands, or with {@code last} its last weights in place of their mean. */
     Learned snapshot(boolean last);
 
+    /** Hands over the model as it stands, after which no epoch may run. */
+    default Learned finish() {
+        return snapshot(false);
+    }
+
     /** Names the routines, the layout and the threads in use. */
     String path();
 
