@@ -371,7 +371,8 @@
   </build>
 
   <profiles>
-    <!-- The formatter, the linter and the null checker. They need JDK 17's compiler internals. -->
+    <!-- The formatter, the linter and the null checker. They need JDK 17, and the compiler internals that
+         .mvn/jvm.config opens. -->
     <profile>
       <id>lint</id>
       <build>
@@ -385,6 +386,7 @@
                 <includes>
                   <include>src/*/java/**/*.java</include>
                   <include>bench/java/**/*.java</include>
+                  <include>spark/src/*/java/**/*.java</include>
                 </includes>
                 <palantirJavaFormat>
                   <version>2.73.0</version>
@@ -404,7 +406,6 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <proc combine.self="override"/>
-              <fork>true</fork>
               <showWarnings>true</showWarnings>
               <annotationProcessorPaths>
                 <path>
@@ -427,16 +428,6 @@
                 <arg>-Xlint:cast,deprecation,fallthrough,finally,rawtypes,static,unchecked</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.processing=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
               </compilerArgs>
             </configuration>
             <executions>

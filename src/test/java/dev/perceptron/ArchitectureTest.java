@@ -39,7 +39,7 @@ class ArchitectureTest {
             "csv libsvm arrays",
             "io",
             "fit",
-            "predict",
+            "predict cluster",
             "primal dual",
             "train",
             "score",
@@ -79,6 +79,7 @@ class ArchitectureTest {
 
     private static boolean isPlainValue(Class<?> type) {
         return type.isEnum()
+                || (type.isInterface() && !type.isSealed())
                 || type.isRecord()
                 || Exception.class.isAssignableFrom(type)
                 || family(type) == Columns.class;

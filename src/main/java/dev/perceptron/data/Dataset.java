@@ -124,9 +124,7 @@ public final class Dataset implements Data {
         requireOnePerRow(weights.length, "weights");
         float[] copy = weights.clone();
         for (float weight : copy) {
-            if (!(weight >= 0 && Float.isFinite(weight))) {
-                throw new IllegalArgumentException("a row's weight must be finite and at least 0, not " + weight);
-            }
+            MemoryExamples.checkedWeight(weight);
         }
         return with(inside.labels(), labelNames(), copy);
     }

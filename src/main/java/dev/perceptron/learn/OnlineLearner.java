@@ -4,6 +4,7 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.features.Origins;
+import dev.perceptron.internal.features.RowPasses;
 import dev.perceptron.internal.features.Scaling;
 import dev.perceptron.internal.features.ScalingFit;
 import dev.perceptron.internal.fit.OnlineFit;
@@ -163,7 +164,7 @@ public final class OnlineLearner {
     private OnlineFit learnSample() {
         List<String> first = new ArrayList<>(declared);
         first.add(sampleLabels.get(0));
-        ScalingFit fit = new ScalingFit(sample, 1);
+        ScalingFit fit = new ScalingFit(RowPasses.over(sample, 1));
         Scaling scaling = fit.learn(columns, settings.scale(), false, false);
         ModelSpec spec = ModelSpec.of(columns, new Classes(first, settings.positive()), scaling, settings, fit);
         OnlineFit fresh = new OnlineFit(spec, StartingState.fresh(spec), SAMPLE_ROWS);

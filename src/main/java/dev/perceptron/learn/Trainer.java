@@ -140,6 +140,23 @@ public final class Trainer {
         }
     }
 
+    /**
+     * Trains a linear model on shards that an engine keeps, as the option {@code shards} does on one machine. Unless
+     * shuffling is off, shards that are sorted by class or far from equal in size are first dealt anew.
+     *
+     * @throws OptionException for the batch rule, kernels, validation, calibration, tracing, or going on from a model
+     * @throws IllegalArgumentException if the rows cannot be learned from: none, one class, different widths
+     */
+    public Model train(Cluster cluster) {
+        options.settings.refuse("a cluster", Option.KERNEL, Option.VALIDATION, Option.SHARDS);
+        if (options.settings.rule() == Rule.BATCH || tracer != null || calibrates || start != null) {
+            throw new OptionException("a cluster does not support `rule batch`, `calibrate`, `trace` or `from`");
+        }
+        try (Workers workers = new Workers(1)) {
+            return Model.of(newFit(workers).run(cluster).model());
+        }
+    }
+
     private Model finished(Fit.Result result, Data data, Workers workers) {
         return Model.of(
                 calibrates
@@ -168,18 +185,22 @@ public final class Trainer {
         if (data.size() == 0 || data.labelNames().isEmpty()) {
             throw new IllegalArgumentException("training needs rows with labels");
         }
+        Fit fit = newFit(workers);
+        if (data instanceof Dataset) {
+            return fit.run(MemoryExamples.FRONT.unwrap(data));
+        }
+        checkStreaming();
+        return fit.run(DiskExamples.FRONT.unwrap(data));
+    }
+
+    private Fit newFit(Workers workers) {
         Consumer<Update> updates = tracer;
-        Fit fit = new Fit(
+        return new Fit(
                 options.settings,
                 start == null ? null : start.inside,
                 (number, limit, mistakes, heldOut, accuracy, model) -> listener.accept(
                         new Epoch(number, limit, mistakes, heldOut, accuracy, () -> Model.of(model.get()))),
                 updates == null ? null : (epoch, row, model) -> updates.accept(new Update(epoch, row, Model.of(model))),
                 workers);
-        if (data instanceof Dataset) {
-            return fit.run(MemoryExamples.FRONT.unwrap(data));
-        }
-        checkStreaming();
-        return fit.run(DiskExamples.FRONT.unwrap(data));
     }
 }

@@ -16,6 +16,8 @@ final class LabelSearch {
     /** Up to here a float holds every whole number. */
     private static final float LARGEST_CLASS = 0x1p24f - 1;
 
+    private static final int FEW_CLASSES = 30;
+
     private LabelSearch() {}
 
     /** Picks among {@code columns}, of which the first and last count without a header; {@code rows} are coded cells. */
@@ -24,7 +26,7 @@ final class LabelSearch {
         List<Integer> considered = head.hasHeader || columns.size() < 2
                 ? columns
                 : List.of(columns.get(0), columns.get(columns.size() - 1));
-        List<Integer> candidates = likeClasses(considered, rows, isText);
+        List<Integer> candidates = likeClasses(considered, rows, isText, !head.hasHeader);
         if (head.hasHeader && candidates.contains(head.find("y"))) {
             return head.find("y");
         }
@@ -40,7 +42,7 @@ final class LabelSearch {
     }
 
     /** Returns the columns with at least two and few distinct values, all of them text or whole numbers. */
-    private static List<Integer> likeClasses(List<Integer> columns, RowScan rows, boolean[] isText) {
+    private static List<Integer> likeClasses(List<Integer> columns, RowScan rows, boolean[] isText, boolean areEnds) {
         List<Distinct> open = new ArrayList<>();
         for (int column : columns) {
             open.add(new Distinct(column));
@@ -50,7 +52,7 @@ final class LabelSearch {
             count[0]++;
             strikeOut(open, row);
         });
-        double few = Math.max(2, Math.min(count[0] / 2.0, Math.max(30, Math.sqrt((double) count[0]))));
+        double few = Math.max(2, Math.min(count[0] / 2.0, Math.max(FEW_CLASSES, Math.sqrt((double) count[0]))));
         List<Integer> found = new ArrayList<>();
         for (Distinct distinct : open) {
             // Text that keeps recurring is a candidate even with many values; whole numbers are more often counts.
@@ -58,6 +60,12 @@ final class LabelSearch {
             if (distinct.size >= 2 && (distinct.size <= few || recurs)) {
                 found.add(distinct.column);
             }
+        }
+        // Of a table's two ends, one with a few words is likelier than one with dozens of numbers, such as ages.
+        if (areEnds && open.stream().anyMatch(end -> isText[end.column] && end.size >= 2 && end.size <= FEW_CLASSES)) {
+            open.stream()
+                    .filter(end -> !isText[end.column] && end.size > FEW_CLASSES)
+                    .forEach(end -> found.remove(Integer.valueOf(end.column)));
         }
         return found;
     }

@@ -2,10 +2,12 @@ package dev.perceptron.internal.features;
 
 import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowScan;
+import java.io.Serializable;
 import java.util.Arrays;
 
 /** Numbers the columns in use from 0, in order, at a bit and a half for each column that there might be. */
-public final class ColumnSet {
+public final class ColumnSet implements Serializable {
+    private static final long serialVersionUID = 1;
     private final long[] bits;
     private final int[] ranks;
     private final int[] members;

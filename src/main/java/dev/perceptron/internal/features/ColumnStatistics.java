@@ -5,6 +5,11 @@ import dev.perceptron.internal.rows.Capacity;
 import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowScan;
 import dev.perceptron.internal.rows.RowSource;
+import dev.perceptron.internal.rows.SparseDoubles;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * Each column's mean and spread, in one pass over the non-zero values in row order, so that every layout gives the same
  * bits. Sums are taken around a column's first non-zero value, which keeps a large mean from swamping the spread.
  */
-public final class ColumnStatistics {
+public final class ColumnStatistics implements Serializable {
+    private static final long serialVersionUID = 1;
     // A column's figures lie together, to cost a sparse row one cache line.
     private static final int ORIGIN = 0;
     private static final int NON_ZERO = 1;
@@ -20,12 +26,12 @@ public final class ColumnStatistics {
     private static final int SQUARES = 3;
     private static final int FIGURES = 4;
 
-    private double[] figures;
+    private transient double[] figures;
     private int[] gaps;
     private int rows;
 
     /** Rows of bytes that are not in the figures yet; null unless all rows so far were bytes. */
-    private @Nullable ByteTotals waiting;
+    private transient @Nullable ByteTotals waiting;
 
     /** While there are such rows: the columns without an origin. */
     private int[] unseen = {};
@@ -56,6 +62,24 @@ public final class ColumnStatistics {
             });
         }
         return all;
+    }
+
+    /** Adds the statistics of later rows to these, whose origins stay. */
+    ColumnStatistics plus(ColumnStatistics later) {
+        rows += later.rows;
+        for (int column = 0, at = 0; column < gaps.length; column++, at += FIGURES) {
+            gaps[column] += later.gaps[column];
+            double count = later.figures[at + NON_ZERO];
+            if (figures[at + NON_ZERO] == 0) {
+                figures[at + ORIGIN] = later.figures[at + ORIGIN];
+            }
+            double shift = later.figures[at + ORIGIN] - figures[at + ORIGIN];
+            figures[at + NON_ZERO] += count;
+            figures[at + SUM] += later.figures[at + SUM] + count * shift;
+            figures[at + SQUARES] +=
+                    later.figures[at + SQUARES] + shift * (2 * later.figures[at + SUM] + count * shift);
+        }
+        return this;
     }
 
     void widen(int width) {
@@ -200,5 +224,15 @@ public final class ColumnStatistics {
 
     double variance(int column) {
         return present(column) == 0 ? 0 : squaresAround(column, mean(column)) / present(column);
+    }
+
+    private void writeObject(ObjectOutputStream out) throws IOException {
+        out.defaultWriteObject();
+        SparseDoubles.write(figures, out);
+    }
+
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        in.defaultReadObject();
+        figures = SparseDoubles.read(in);
     }
 }

@@ -2,6 +2,7 @@ package dev.perceptron.internal.features;
 
 import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.Rows;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * The way from raw features to what a model's weights meet: unused columns of very wide data go, terms are weighed, gaps are filled and
  * centres subtracted. The divisors leave the rows alone, and go into the update instead. {@link ScalingFit} learns one.
  */
-public final class Scaling {
+public final class Scaling implements Serializable {
+    private static final long serialVersionUID = 1;
     private static final float[] NONE = {};
 
     final int rawWidth;
@@ -109,9 +111,14 @@ public final class Scaling {
         return new UpdateScale(inverses.length == 0 ? null : inverses, divisor() * divisor());
     }
 
+    /** Returns whether {@link #apply} changes even a row that has the right width and no gap. */
+    public boolean changesValues() {
+        return kept != null || words.exist() || centred.length > 0;
+    }
+
     /** Returns whether {@link #apply} would leave all of these rows as they are. */
     public boolean leavesAlone(Rows rows) {
-        return kept == null && !words.exist() && centred.length == 0 && rows.width() == rawWidth && !rows.hasGaps();
+        return !changesValues() && rows.width() == rawWidth && !rows.hasGaps();
     }
 
     /** Turns a raw row into the row that the weights meet. */

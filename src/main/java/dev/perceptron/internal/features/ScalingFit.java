@@ -40,24 +40,25 @@ public final class ScalingFit {
     /** Four printed digits leave a squared length this close to 1. */
     private static final double NEARLY_UNIT = 0.01;
 
-    private final RowScan rows;
+    private final RowPasses rows;
 
     /** The statistics that {@link #learn} needed, if any. */
     private @Nullable ColumnStatistics gathered;
 
-    private final int threads;
-
     /** Prepares to learn from some rows. */
-    public ScalingFit(RowScan rows, int threads) {
+    public ScalingFit(RowPasses rows) {
         this.rows = rows;
-        this.threads = threads;
+    }
+
+    private ColumnSet usedColumns(int width) {
+        return rows.run((part, threads) -> ColumnSet.usedBy(part, width), ColumnSet::plus);
     }
 
     /** Learns from the training rows; with {@code dropsUnused}, very wide data keeps only the columns in use. */
     public Scaling learn(Columns columns, Scale scale, boolean isGaussian, boolean dropsUnused) {
         boolean isTable = columns instanceof Columns.Table;
         int rawWidth = columns.width();
-        ColumnSet used = dropsUnused && rawWidth > WIDE && !isTable ? ColumnSet.usedBy(rows, rawWidth) : null;
+        ColumnSet used = dropsUnused && rawWidth > WIDE && !isTable ? usedColumns(rawWidth) : null;
         ColumnSet kept = used != null && used.size() > 0 && used.size() < rawWidth / 4 ? used : null;
         float[] none = {};
         Scaling plain = new Scaling(rawWidth, scale, kept, WordWeights.learn(columns, rows), none, none, none);
@@ -73,8 +74,12 @@ public final class ScalingFit {
         if (raw.rows() < ENOUGH || Math.abs(raw.meanSquaredLength() - 0.75) > 0.25 + NEARLY_UNIT) {
             return false;
         }
+        return rows.<Boolean>run((part, threads) -> haveUnitLength(part.map(plain::select)), Boolean::logicalAnd);
+    }
+
+    private static boolean haveUnitLength(RowScan part) {
         boolean[] all = {true};
-        rows.map(plain::select).forEach(row -> {
+        part.forEach(row -> {
             double squares = 0;
             for (int i = row.toSparse() - 1; i >= 0; i--) {
                 squares += (double) row.values()[i] * row.values()[i];
@@ -128,8 +133,11 @@ public final class ScalingFit {
 
     /** Returns 1 over the root mean square of each column's non-zero values, once filled and centred. */
     private float[] inverseDivisors(Scaling moved, ColumnStatistics raw) {
-        ColumnStatistics centred =
-                moved.centres.length == 0 ? raw : ColumnStatistics.of(rows.map(moved::apply), moved.width(), threads);
+        ColumnStatistics centred = moved.centres.length == 0
+                ? raw
+                : rows.run(
+                        (part, threads) -> ColumnStatistics.of(part.map(moved::apply), moved.width(), threads),
+                        ColumnStatistics::plus);
         float[] inverses = new float[moved.width()];
         for (int column = 0; column < inverses.length; column++) {
             if (moved.words.covers(column)) {
@@ -151,7 +159,9 @@ public final class ScalingFit {
     }
 
     private ColumnStatistics statistics(Scaling scaling) {
-        return ColumnStatistics.of(rows.map(scaling::select), scaling.width(), threads);
+        return rows.run(
+                (part, threads) -> ColumnStatistics.of(part.map(scaling::select), scaling.width(), threads),
+                ColumnStatistics::plus);
     }
 
     /** Returns {@code old} with a place for every column that the rows use. */
@@ -159,7 +169,7 @@ public final class ScalingFit {
         if (old.kept == null) {
             return old;
         }
-        ColumnSet all = old.kept.plus(ColumnSet.usedBy(rows, old.rawWidth));
+        ColumnSet all = old.kept.plus(usedColumns(old.rawWidth));
         return old.moved(old.rawWidth, all, old.width(), column -> all.number(old.rawColumn(column)));
     }
 

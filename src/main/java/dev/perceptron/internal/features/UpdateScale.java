@@ -1,5 +1,6 @@
 package dev.perceptron.internal.features;
 
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param bias how far the bias moves
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record UpdateScale(float @Nullable [] inverses, double bias) {
+public record UpdateScale(float @Nullable [] inverses, double bias) implements Serializable {
     /** No scaling. */
     public static final UpdateScale UNIT = new UpdateScale(null, 1);
 }

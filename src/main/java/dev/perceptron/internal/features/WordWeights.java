@@ -2,12 +2,13 @@ package dev.perceptron.internal.features;
 
 import dev.perceptron.data.Columns;
 import dev.perceptron.internal.rows.Row;
-import dev.perceptron.internal.rows.RowScan;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 
 /** Turns the counts of terms into TF-IDF, with each column of free text at unit length. */
-public final class WordWeights {
+public final class WordWeights implements Serializable {
+    private static final long serialVersionUID = 1;
     public static final WordWeights NONE = new WordWeights(new Columns.Indexed(1), new float[0]);
 
     /** Each feature's inverse document frequency; 0 if no training row had it. Empty without free text. */
@@ -40,22 +41,17 @@ public final class WordWeights {
     }
 
     /** Counts the training rows that have each term. */
-    static WordWeights learn(Columns columns, RowScan rows) {
+    static WordWeights learn(Columns columns, RowPasses rows) {
         if (boundsOf(columns).length == 0) {
             return NONE;
         }
-        int[] having = new int[columns.width()];
-        int[] count = {0};
-        rows.forEach(row -> {
-            count[0]++;
-            for (int i = row.toSparse() - 1; i >= 0; i--) {
-                having[row.columns()[i]]++;
-            }
-        });
-        float[] rarities = new float[having.length];
+        int width = columns.width();
+        ColumnStatistics counts =
+                rows.run((part, threads) -> ColumnStatistics.of(part, width, threads), ColumnStatistics::plus);
+        float[] rarities = new float[width];
         for (int feature = 0; feature < rarities.length; feature++) {
-            rarities[feature] =
-                    having[feature] == 0 ? 0 : (float) (1 + StrictMath.log((1.0 + count[0]) / (1.0 + having[feature])));
+            double having = counts.nonZero(feature) + counts.rows() - counts.present(feature);
+            rarities[feature] = having == 0 ? 0 : (float) (1 + StrictMath.log((1.0 + counts.rows()) / (1 + having)));
         }
         return new WordWeights(columns, rarities);
     }

@@ -1,6 +1,10 @@
 package dev.perceptron.internal.fit;
 
+import dev.perceptron.internal.cluster.Census;
+import dev.perceptron.internal.cluster.ClusterEpochs;
+import dev.perceptron.internal.cluster.ClusterRows;
 import dev.perceptron.internal.dual.DualEpochs;
+import dev.perceptron.internal.features.RowPasses;
 import dev.perceptron.internal.features.Scaling;
 import dev.perceptron.internal.features.ScalingFit;
 import dev.perceptron.internal.parallel.Workers;
@@ -24,8 +28,10 @@ import dev.perceptron.internal.train.MemoryEpochSource;
 import dev.perceptron.internal.train.ModelSpec;
 import dev.perceptron.internal.train.Settings;
 import dev.perceptron.internal.train.Splits;
+import dev.perceptron.learn.Cluster;
 import dev.perceptron.learn.History;
 import dev.perceptron.learn.KernelType;
+import dev.perceptron.learn.Option;
 import dev.perceptron.learn.StopReason;
 import java.util.List;
 import java.util.Objects;
@@ -126,32 +132,63 @@ public final class Fit {
         if (settings.kernel() != KernelType.NONE) {
             return loop(new DualEpochs(spec, data, members, workers, trace(spec, members)), spec, data, split);
         }
-        Result result = linear(spec, beginning.state(), data, split);
-        if (!fitsWithoutMargin(result, data, split)) {
-            return result;
-        }
-        epochsDone = 0;
-        return linear(spec.withoutMargin(), StartingState.fresh(spec), data, split);
+        return linear(
+                spec,
+                beginning.state(),
+                split.heldOut().length > 0,
+                (fit, own, state) -> fit.linear(own, state, data, split));
     }
 
-    /** A margin slows convergence, so that a narrow gap between the classes may not be found within the automatic epochs. */
-    private boolean fitsWithoutMargin(Result result, MemoryExamples data, Splits.Split split) {
+    /** Trains on the shards of a cluster, as {@code shards} does on one machine. */
+    public Result run(Cluster cluster) {
+        Census census = Census.take(cluster, settings.shuffle());
+        Settings sharded = settings.with(Option.SHARDS, Integer.toString(census.filledShards()));
+        Classes classes = Classes.forTraining(census.labels(), census.rows(), settings.positive());
+        ClusterRows rows = new ClusterRows(cluster);
+        ScalingFit fit = new ScalingFit(rows);
+        Scaling scaling = fit.learn(census.columns(), settings.scale(), false, true);
+        ModelSpec spec = ModelSpec.of(census.columns(), classes, scaling, sharded, fit);
+
+        rows.prepare(scaling, settings.layout());
+        return linear(
+                spec,
+                fresh(spec),
+                false,
+                (run, own, state) -> run.loop(new ClusterEpochs(cluster, census, own, state), own, null, null));
+    }
+
+    /** Runs the epochs of a linear model on the rows at hand. */
+    private interface LinearRun {
+        Result run(Fit fit, ModelSpec spec, LinearState state);
+    }
+
+    /**
+     * A margin slows convergence, so that a narrow gap between the classes may not be found within the automatic epochs.
+     * If a few rows stay wrong that a run without it gets right, training starts again without it.
+     */
+    private Result linear(ModelSpec spec, LinearState state, boolean holdsOut, LinearRun run) {
+        Result result = run.run(this, spec, state);
         if (!settings.learnsMargin()
                 || settings.epochs() > 0
                 || start != null
-                || split.heldOut().length > 0
+                || holdsOut
                 || result.rows() > FEW_ROWS) {
-            return false;
+            return result;
         }
         int wrong = result.rows() - result.correct().getAsInt();
-        ModelSpec plain = result.model().spec().withoutMargin();
-        return wrong > 0
-                && wrong <= 2 + result.rows() / 40
-                && new Fit(settings, null, Observer.NONE, null, workers)
-                                .linear(plain, StartingState.fresh(plain), data, split)
-                                .correct()
-                                .getAsInt()
-                        == result.rows();
+        Fit quiet = new Fit(settings, null, Observer.NONE, null, workers);
+        if (wrong == 0
+                || wrong > 2 + result.rows() / 40
+                || run.run(quiet, spec.withoutMargin(), fresh(spec)).correct().getAsInt() < result.rows()) {
+            return result;
+        }
+        epochsDone = 0;
+        return run.run(this, spec.withoutMargin(), fresh(spec));
+    }
+
+    /** Goes by this run's own settings: the shards of a cluster need no room on this machine. */
+    private LinearState fresh(ModelSpec spec) {
+        return StartingState.fresh(new ModelSpec(spec.columns(), spec.classes(), spec.scaling(), settings, 0));
     }
 
     private Result linear(ModelSpec spec, LinearState state, MemoryExamples data, Splits.Split split) {
@@ -174,7 +211,7 @@ public final class Fit {
     }
 
     private Beginning begin(Examples data, Classes classes, RowScan rows) {
-        ScalingFit fit = new ScalingFit(rows, workers.threads());
+        ScalingFit fit = new ScalingFit(RowPasses.over(rows, workers.threads()));
         if (start == null) {
             Scaling scaling = fit.learn(data.columns(), settings.scale(), settings.kernel() == KernelType.RBF, true);
             return new Beginning(ModelSpec.of(data.columns(), classes, scaling, settings, fit), null);

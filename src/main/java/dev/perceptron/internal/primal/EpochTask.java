@@ -19,7 +19,7 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's share of an epoch: its own weights, and the stretch of the visits that it makes. */
-final class EpochTask {
+public final class EpochTask {
     /** A larger window would push itself out of the second-level cache as it is fetched. */
     private static final int LARGEST_WINDOW_BYTES = 3 << 19;
 
@@ -41,7 +41,7 @@ final class EpochTask {
     @SuppressWarnings("UnusedVariable")
     private int fetched;
 
-    EpochTask(
+    public EpochTask(
             Trainable model,
             RowRule<LinearScorer> rule,
             @Nullable IntConsumer trace,
@@ -77,7 +77,7 @@ final class EpochTask {
 
     /** Visits this task's rows in a window, in an epoch that follows {@code earlier} visits; returns the mistakes. */
     @SuppressWarnings("ReferenceEquality")
-    long run(RowWindow window, long earlier) {
+    public long run(RowWindow window, long earlier) {
         int start = Math.max(from - window.first(), 0);
         int end = Math.min(to - window.first(), window.order().length);
         if (start >= end) {

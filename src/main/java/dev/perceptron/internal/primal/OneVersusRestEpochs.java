@@ -23,7 +23,7 @@ final class OneVersusRestEpochs extends PrimalEpochs {
     }
 
     @Override
-    void gather() {
+    protected void gather() {
         for (int group = 0; group < tasks.size(); group++) {
             tasks.get(group).flush();
             state.setPlanes(firstPlane(group), groups[group], 0, groups[group].weights.planes);

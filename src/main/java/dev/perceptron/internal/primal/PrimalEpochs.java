@@ -1,12 +1,8 @@
 package dev.perceptron.internal.primal;
 
 import dev.perceptron.internal.parallel.Workers;
-import dev.perceptron.internal.rows.DenseRows;
-import dev.perceptron.internal.score.Learned;
 import dev.perceptron.internal.score.LinearScorer;
 import dev.perceptron.internal.score.LinearState;
-import dev.perceptron.internal.score.Scorer;
-import dev.perceptron.internal.score.Scorers;
 import dev.perceptron.internal.score.Trainable;
 import dev.perceptron.internal.score.UpdateSums;
 import dev.perceptron.internal.score.Weights;
@@ -20,19 +16,16 @@ import dev.perceptron.internal.train.RowWindow;
 import dev.perceptron.internal.train.Settings;
 import dev.perceptron.internal.vector.Backends;
 import dev.perceptron.internal.vector.Routines;
-import dev.perceptron.internal.vector.Visits;
 import dev.perceptron.learn.Rule;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What the epochs of the primal form share. Each kind cuts an epoch into tasks, and puts their results together. */
-public abstract sealed class PrimalEpochs implements Epochs
+/** Epochs on the rows of this machine. Each kind cuts an epoch into tasks, and puts their results together. */
+public abstract sealed class PrimalEpochs extends LinearEpochs
         permits SequentialEpochs, OneVersusRestEpochs, ShardedEpochs, BatchEpochs {
     /** What a run works with; {@code trace} hears of each row that causes an update. */
     public record Context(
@@ -42,8 +35,6 @@ public abstract sealed class PrimalEpochs implements Epochs
         }
     }
 
-    final ModelSpec spec;
-    final LinearState state;
     final int threads;
 
     /** Kept from epoch to epoch; emptied when the state changes behind their backs. */
@@ -52,18 +43,16 @@ public abstract sealed class PrimalEpochs implements Epochs
     private final EpochSource source;
     private final Workers workers;
     private final Routines routines;
-    private final Penalties penalties;
+
     private final @Nullable IntConsumer trace;
     private int threadsUsed = 1;
-    private Learned.@Nullable Linear finished;
 
     PrimalEpochs(Context context) {
-        spec = context.spec();
-        state = context.state();
+        super(context.spec(), context.state(), context.source().count());
         source = context.source();
         workers = context.workers();
         trace = context.trace();
-        penalties = Penalties.of(spec, source.count());
+
         routines = Backends.routines(
                 spec.settings().backend(),
                 context.work() * spec.settings().epochLimit(source.count()),
@@ -90,8 +79,10 @@ public abstract sealed class PrimalEpochs implements Epochs
     /** Brings the state up to date, after an epoch with mistakes. */
     void endEpoch() {}
 
-    /** Brings the state up to date, for tasks that keep their own between epochs. */
-    void gather() {}
+    @Override
+    protected final void forgetCopies() {
+        tasks.clear();
+    }
 
     /** Adds a task that visits stretch number {@code stretch} of an epoch that is cut into {@code stretches}. */
     final void addTask(Weights weights, UpdateSums sums, RowRule<LinearScorer> rule, int stretch, int stretches) {
@@ -107,12 +98,7 @@ public abstract sealed class PrimalEpochs implements Epochs
     }
 
     @Override
-    public final int rows() {
-        return source.count();
-    }
-
-    @Override
-    public final long run(int number) {
+    protected final long visitRows(int number) {
         if (tasks.isEmpty()) {
             plan();
         }
@@ -123,70 +109,16 @@ public abstract sealed class PrimalEpochs implements Epochs
                 threads,
                 () -> window,
                 (same, i) -> mistakes.addAndGet(tasks.get(i).run(same, earlierVisits())));
-        if (spec.settings().shuffle()) {
-            source.shuffled(spec.settings().seed(), number, visit);
-        } else {
-            source.inOrder(visit);
-        }
+        source.visit(spec.settings().shuffle(), spec.settings().seed(), number, visit);
         if (mistakes.get() > 0) {
             endEpoch();
-        }
-        state.visits += rows();
-        if (mistakes.get() > 0 && penalties.areOn()) {
-            gather();
-            penalties.apply(state);
-            tasks.clear();
         }
         return mistakes.get();
     }
 
     @Override
-    public final void idle() {
-        state.visits += rows();
-    }
-
-    @Override
-    public final int wrong(int enough) {
-        if (finished == null) {
-            gather();
-        }
-        Weights weights = finished == null ? penalties.predicting(state) : finished.weights();
-        Routines counting = Backends.routines(
-                spec.settings().backend(),
-                source.stored() * weights.planes,
-                LikelyLoops.ofPrediction(spec.settings(), source.layout(), weights.planes));
-        AtomicInteger wrong = new AtomicInteger();
-        source.inOrder(window -> {
-            int[] order = window.order();
-            Supplier<Scorer> scorers = Scorers.predicting(
-                    window.rows(), window.rows() instanceof DenseRows, weights, counting, order.length);
-            workers.run(threads, threads, scorers, (scorer, part) -> {
-                Visits visits =
-                        new Visits(order, window.targets().labels(), Workers.share(order.length, part + 1, threads));
-                int own = wrong.get() >= enough ? enough : 0;
-                for (int i = Workers.share(order.length, part, threads); i < visits.end && own < enough; i++) {
-                    scorer.moveTo(visits, i);
-                    own += scorer.predict() == visits.labels[order[i]] ? 0 : 1;
-                }
-                wrong.accumulateAndGet(own, (a, b) -> (int) Math.min(enough, (long) a + b));
-            });
-        });
-        return wrong.get();
-    }
-
-    @Override
-    public final Learned snapshot(boolean last) {
-        gather();
-        Learned.Linear learned = penalties.learned(state.copy());
-        return last ? new Learned.Linear(learned.last().weights, 1, learned.last()) : learned;
-    }
-
-    @Override
-    public final Learned finish() {
-        gather();
-        tasks.clear();
-        finished = penalties.learned(state);
-        return finished;
+    protected final int wrong(Weights weights, int enough) {
+        return WrongRows.count(source, weights, spec.settings(), workers, enough);
     }
 
     @Override

@@ -14,7 +14,7 @@ final class SequentialEpochs extends PrimalEpochs {
     }
 
     @Override
-    void gather() {
+    protected void gather() {
         tasks.forEach(EpochTask::flush);
     }
 }

@@ -63,7 +63,7 @@ public final class StartingState {
     /** Returns about the bytes that training takes for its weights: their state, a copy for each shard, and the model. */
     public static double bytes(Settings settings, int planes, int width) {
         int state = settings.rule() == Rule.CLASSIC ? Float.BYTES : Float.BYTES + Double.BYTES;
-        int copies = settings.shards() > 1 ? settings.shards() + 2 : 2;
+        int copies = settings.shards() > 1 ? settings.shards() + 4 : 2;
         return (double) planes * width * (copies * state + (settings.rule() == Rule.AVERAGED ? Float.BYTES : 0));
     }
 

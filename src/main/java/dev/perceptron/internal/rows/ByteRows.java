@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * often non-zero get the first slots, and each row ends with its last non-zero block.
  */
 public final class ByteRows implements DenseRows {
+    private static final long serialVersionUID = 1;
     private final int[] slots;
     private final int[] places;
     private final float[] peaks;

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A flat row-major {@code float[]}. */
 public final class FloatRows implements DenseRows {
+    private static final long serialVersionUID = 1;
     /** Threads take about this many values at a time. */
     static final int CHUNK = 1 << 16;
 

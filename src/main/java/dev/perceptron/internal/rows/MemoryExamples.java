@@ -36,6 +36,14 @@ public record MemoryExamples(
         return weights.length == 0 ? 1 : weights[row];
     }
 
+    /** Returns a row's weight, or refuses it. */
+    public static float checkedWeight(float weight) {
+        if (!(weight >= 0 && Float.isFinite(weight))) {
+            throw new IllegalArgumentException("a row's weight must be finite and at least 0, not " + weight);
+        }
+        return weight;
+    }
+
     /** Returns the rows that training learns from: those with a label and a weight above 0. */
     public int[] usableRows() {
         int[] rows = new int[size()];

@@ -1,9 +1,10 @@
 package dev.perceptron.internal.rows;
 
 import dev.perceptron.data.Layout;
+import java.io.Serializable;
 
 /** Immutable rows in one of the layouts. */
-public sealed interface Rows extends RowSource permits DenseRows, SparseRows {
+public sealed interface Rows extends RowSource, Serializable permits DenseRows, SparseRows {
     /** Returns the layout, never {@link Layout#AUTO}. */
     Layout layout();
 

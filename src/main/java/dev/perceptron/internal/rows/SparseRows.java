@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compressed sparse rows: the non-zero values of each row, in column order. If all are 1, they take no room. */
 public final class SparseRows implements Rows {
+    private static final long serialVersionUID = 1;
     private final int width;
     private final int[] starts;
     private final int[] columns;

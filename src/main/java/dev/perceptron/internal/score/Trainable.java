@@ -8,4 +8,10 @@ public record Trainable(Weights weights, UpdateSums sums, UpdateScale scale) {
     public static Trainable fixed(Weights weights) {
         return new Trainable(weights, UpdateSums.NONE, UpdateScale.UNIT);
     }
+
+    /** Returns a copy of some weights to train, with sums that start at zero if it {@code keepsSums}. */
+    public static Trainable copyOf(Weights weights, boolean keepsSums, UpdateScale scale) {
+        return new Trainable(
+                weights.copy(), keepsSums ? new UpdateSums(weights.planes, weights.width) : UpdateSums.NONE, scale);
+    }
 }

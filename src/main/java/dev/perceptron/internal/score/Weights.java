@@ -3,9 +3,11 @@ package dev.perceptron.internal.score;
 import dev.perceptron.internal.rows.Capacity;
 import dev.perceptron.internal.rows.Magnitude;
 import dev.perceptron.internal.vector.Routines;
+import java.io.Serializable;
 
 /** The weights and biases of some planes, whatever the rows' layout: element {@code column * planes + plane}. */
-public final class Weights {
+public final class Weights implements Serializable {
+    private static final long serialVersionUID = 1;
     public final int planes;
     public final int width;
 

@@ -4,6 +4,7 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.rows.Examples;
 import dev.perceptron.internal.rows.Limits;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -14,7 +15,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A model's classes in their order, and the way from a label to one of them. */
-public final class Classes {
+public final class Classes implements Serializable {
+    private static final long serialVersionUID = 1;
     public final List<String> names;
     /** The labels seen in training, sorted. With positive labels it may be empty; any other label is then negative. */
     public final List<String> labels;

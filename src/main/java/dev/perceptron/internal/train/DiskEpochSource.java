@@ -121,8 +121,8 @@ public final class DiskEpochSource implements EpochSource {
         Arrays.setAll(labels, row -> classOf[loaded.label(row)]);
         float[] weights = new float[order.length];
         for (int row = 0; row < weights.length; row++) {
-            weights[row] = loaded.weight(row) * (classWeights.length == 0 ? 1 : classWeights[labels[row]]);
+            weights[row] = loaded.weight(row);
         }
-        return new RowWindow(arranged(), new Targets(labels, weights), order, first);
+        return new RowWindow(arranged(), Targets.weighed(labels, weights, classWeights), order, first);
     }
 }

@@ -17,4 +17,13 @@ public sealed interface EpochSource permits MemoryEpochSource, DiskEpochSource {
 
     /** Hands over every row once, in the random order of an epoch. */
     void shuffled(long seed, int epoch, Consumer<RowWindow> action);
+
+    /** Does the one or the other. */
+    default void visit(boolean shuffles, long seed, int epoch, Consumer<RowWindow> action) {
+        if (shuffles) {
+            shuffled(seed, epoch, action);
+        } else {
+            inOrder(action);
+        }
+    }
 }

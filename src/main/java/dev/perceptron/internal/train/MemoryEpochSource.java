@@ -3,6 +3,7 @@ package dev.perceptron.internal.train;
 import dev.perceptron.data.Layout;
 import dev.perceptron.internal.rows.DenseRows;
 import dev.perceptron.internal.rows.MemoryExamples;
+import dev.perceptron.internal.rows.Rows;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
@@ -24,6 +25,13 @@ public final class MemoryEpochSource implements EpochSource {
         run = order.length == 0
                 ? 0
                 : Shuffle.runFor(data.rows().select(members), spec.classes().size());
+    }
+
+    /** Takes all of some rows that are scaled already. */
+    public MemoryEpochSource(Rows rows, Targets targets, int classes) {
+        all = new RowWindow(rows, targets, RowOrder.identity(rows.count()), 0);
+        order = new int[rows.count()];
+        run = Shuffle.runFor(rows, classes);
     }
 
     @Override

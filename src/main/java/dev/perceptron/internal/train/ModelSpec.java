@@ -17,13 +17,16 @@ import dev.perceptron.internal.score.SupportVectors;
 
 /** What is settled before the first epoch, and stays with the model. The {@code margin} is the one in force. */
 public record ModelSpec(Columns columns, Classes classes, Scaling scaling, Settings settings, double margin) {
-    /** An automatic margin is what so many updates by an average row add to that row's own score. */
+    /**
+     * An automatic margin is what so many updates by an average row add to that row's own score. Averaging shards divides
+     * each update by their number, and so the margin too.
+     */
     private static final double MARGIN_IN_UPDATES = 3;
 
     /** Describes a model that is to train on the rows of {@code fit}. */
     public static ModelSpec of(Columns columns, Classes classes, Scaling scaling, Settings settings, ScalingFit fit) {
         double margin = settings.learnsMargin()
-                ? MARGIN_IN_UPDATES * settings.rate() * fit.meanSquaredLength(scaling)
+                ? MARGIN_IN_UPDATES * settings.rate() * fit.meanSquaredLength(scaling) / settings.shards()
                 : Math.max(0, settings.margin());
         return new ModelSpec(columns, classes, scaling, settings, margin);
     }

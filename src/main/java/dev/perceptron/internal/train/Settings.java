@@ -9,6 +9,7 @@ import dev.perceptron.learn.Option;
 import dev.perceptron.learn.OptionException;
 import dev.perceptron.learn.Rule;
 import dev.perceptron.simd.Backend;
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -37,7 +38,11 @@ public record Settings(
         int shards,
         int threads,
         Backend backend,
-        Layout layout) {
+        Layout layout)
+        implements Serializable {
+    /** The most shards, which are a cluster's partitions. */
+    private static final int MOST_SHARDS = 1_000_000;
+
     public static final Settings DEFAULTS = new Settings(
             Rule.AVERAGED,
             Multiclass.JOINT,
@@ -84,7 +89,7 @@ public record Settings(
                 option == Option.GAMMA ? text.number(1e-30) : gamma,
                 option == Option.DEGREE ? text.count(20) : degree,
                 option == Option.COEF0 ? text.number(0) : coef0,
-                option == Option.SHARDS ? text.count(1024) : shards,
+                option == Option.SHARDS ? text.count(MOST_SHARDS) : shards,
                 option == Option.THREADS ? text.count(1024) : threads,
                 option == Option.BACKEND ? text.choice(Backend.values()) : backend,
                 option == Option.LAYOUT ? text.choice(Layout.values()) : layout);

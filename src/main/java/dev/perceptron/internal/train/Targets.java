@@ -20,19 +20,27 @@ public record Targets(int[] labels, float[] weights) {
             labels[places[i]] = classOf[data.labelCode(members[i])];
             rowsPerClass[labels[places[i]]]++;
         }
-        boolean balances = spec.settings().balanced();
-        float[] weights = new float[balances || data.weights().length > 0 ? count : 0];
-        if (weights.length > 0) {
-            float[] balanced = balanced(rowsPerClass);
-            for (int i = 0; i < members.length; i++) {
-                weights[places[i]] = data.weight(members[i]) * (balances ? balanced[labels[places[i]]] : 1);
-            }
+        float[] weights = new float[data.weights().length > 0 ? count : 0];
+        for (int i = 0; i < members.length && weights.length > 0; i++) {
+            weights[places[i]] = data.weight(members[i]);
+        }
+        return weighed(labels, weights, spec.settings().balanced() ? balanced(rowsPerClass) : new float[0]);
+    }
+
+    /** Returns targets whose weights are each row's own times its class's; either array may be empty. */
+    public static Targets weighed(int[] labels, float[] rowWeights, float[] classWeights) {
+        if (classWeights.length == 0) {
+            return new Targets(labels, rowWeights);
+        }
+        float[] weights = new float[labels.length];
+        for (int row = 0; row < weights.length; row++) {
+            weights[row] = (rowWeights.length == 0 ? 1 : rowWeights[row]) * classWeights[labels[row]];
         }
         return new Targets(labels, weights);
     }
 
     /** Returns for each class {@code rows / (classes present * rows of the class)}. */
-    static float[] balanced(int[] rowsPerClass) {
+    public static float[] balanced(int[] rowsPerClass) {
         double mean =
                 Arrays.stream(rowsPerClass).filter(rows -> rows > 0).average().orElse(0);
         float[] weights = new float[rowsPerClass.length];

@@ -1,0 +1,48 @@
+package dev.perceptron.spark;
+
+import org.apache.spark.ml.linalg.SparseVector;
+import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Spark vector as the library takes it.
+ *
+ * @param indices null if the vector is dense
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record Features(int width, int @Nullable [] indices, float[] values) {
+    /** Refuses a null and any value that is not a finite float. If {@code oneBased}, the first element is feature 1. */
+    static Features of(@Nullable Vector vector, boolean oneBased) {
+        if (vector == null) {
+            throw new IllegalArgumentException("a row's features are null");
+        }
+        int shift = oneBased ? 1 : 0;
+        if (vector instanceof SparseVector sparse) {
+            int[] indices = sparse.indices().clone();
+            for (int i = 0; i < indices.length; i++) {
+                indices[i] += shift;
+            }
+            return new Features(vector.size() + shift, indices, floats(sparse.values(), 0, vector));
+        }
+        return new Features(vector.size() + shift, null, floats(vector.toArray(), shift, vector));
+    }
+
+    private static float[] floats(double[] values, int shift, Vector whole) {
+        float[] floats = new float[values.length + shift];
+        for (int i = 0; i < values.length; i++) {
+            floats[i + shift] = (float) values[i];
+            if (!Float.isFinite(floats[i + shift])) {
+                int element = whole instanceof SparseVector sparse ? sparse.indices()[i] : i;
+                throw new IllegalArgumentException(
+                        "element " + element + " of a row's features is " + values[i] + ", and must be a finite float");
+            }
+        }
+        return floats;
+    }
+
+    /** Spark's LIBSVM source, which puts index 1 in the first element, marks its column in this way. */
+    static boolean areFromLibsvm(StructField column) {
+        return column.metadata().contains("numFeatures");
+    }
+}

@@ -1,0 +1,34 @@
+package dev.perceptron.spark;
+
+import dev.perceptron.files.ModelFile;
+import dev.perceptron.learn.Model;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
+
+/** Model files on the file systems that Spark knows. */
+final class ModelFiles {
+    private ModelFiles() {}
+
+    static Model load(SparkSession spark, String name) throws IOException {
+        Path path = new Path(name);
+        FileSystem files = path.getFileSystem(spark.sparkContext().hadoopConfiguration());
+        return ModelFile.load(name, () -> files.open(path));
+    }
+
+    /** A local file is written by the library: atomically, and without a checksum file that a later change would break. */
+    static void save(Model model, SparkSession spark, String name) throws IOException {
+        Path path = new Path(name);
+        FileSystem files = path.getFileSystem(spark.sparkContext().hadoopConfiguration());
+        if (files instanceof LocalFileSystem local) {
+            ModelFile.save(model, local.pathToFile(path).toPath());
+            return;
+        }
+        try (OutputStream out = files.create(path)) {
+            ModelFile.write(model, out);
+        }
+    }
+}

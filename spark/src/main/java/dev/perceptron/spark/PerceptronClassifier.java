@@ -1,0 +1,174 @@
+package dev.perceptron.spark;
+
+import static org.apache.spark.sql.functions.lit;
+
+import dev.perceptron.learn.Option;
+import dev.perceptron.learn.Options;
+import dev.perceptron.learn.Shard;
+import dev.perceptron.learn.Trainer;
+import org.apache.spark.SparkException;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.ml.classification.Classifier;
+import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.ml.param.Param;
+import org.apache.spark.ml.param.ParamMap;
+import org.apache.spark.ml.util.DefaultParamsReader;
+import org.apache.spark.ml.util.DefaultParamsWritable;
+import org.apache.spark.ml.util.Identifiable;
+import org.apache.spark.ml.util.MLReader;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+
+/** Trains a linear perceptron with each partition as a shard. Labels are whole numbers. */
+public final class PerceptronClassifier extends Classifier<Vector, PerceptronClassifier, PerceptronModel>
+        implements PerceptronParams, DefaultParamsWritable {
+    private static final long serialVersionUID = 1;
+
+    private final String uid;
+
+    /** Starts with the library's default options. */
+    public PerceptronClassifier() {
+        this(Identifiable.randomUID("perceptron"));
+    }
+
+    /** Is for Spark, which copies and loads stages in this way. */
+    public PerceptronClassifier(String uid) {
+        this(new PendingUid(uid));
+    }
+
+    private PerceptronClassifier(PendingUid pending) {
+        uid = pending.uid;
+    }
+
+    /** Returns the reader of saved classifiers. */
+    public static MLReader<PerceptronClassifier> read() {
+        return new DefaultParamsReader<>();
+    }
+
+    /** Loads a classifier that {@code save} wrote. */
+    public static PerceptronClassifier load(String path) {
+        return read().load(path);
+    }
+
+    @Override
+    public String uid() {
+        return PendingUid.orPending(uid);
+    }
+
+    private <T> PerceptronClassifier with(Param<T> param, T value) {
+        set(param, value);
+        return this;
+    }
+
+    /** Sets {@link #rule}. */
+    public PerceptronClassifier setRule(String value) {
+        return with(rule(), value);
+    }
+
+    /** Sets {@link #multiclass}. */
+    public PerceptronClassifier setMulticlass(String value) {
+        return with(multiclass(), value);
+    }
+
+    /** Sets {@link #epochs}. */
+    public PerceptronClassifier setEpochs(int value) {
+        return with(epochs(), value);
+    }
+
+    /** Sets {@link #rate}. */
+    public PerceptronClassifier setRate(double value) {
+        return with(rate(), value);
+    }
+
+    /** Sets {@link #init}. */
+    public PerceptronClassifier setInit(String value) {
+        return with(init(), value);
+    }
+
+    /** Sets {@link #shuffle}. */
+    public PerceptronClassifier setShuffle(boolean value) {
+        return with(shuffle(), value);
+    }
+
+    /** Sets {@link #seed}. */
+    public PerceptronClassifier setSeed(long value) {
+        return with(seed(), value);
+    }
+
+    /** Sets {@link #scale}. */
+    public PerceptronClassifier setScale(String value) {
+        return with(scale(), value);
+    }
+
+    /** Sets {@link #margin}. */
+    public PerceptronClassifier setMargin(double value) {
+        return with(margin(), value);
+    }
+
+    /** Sets {@link #l1}. */
+    public PerceptronClassifier setL1(double value) {
+        return with(l1(), value);
+    }
+
+    /** Sets {@link #l2}. */
+    public PerceptronClassifier setL2(double value) {
+        return with(l2(), value);
+    }
+
+    /** Sets {@link #classWeight}. */
+    public PerceptronClassifier setClassWeight(String value) {
+        return with(classWeight(), value);
+    }
+
+    /** Sets {@link #weightCol}. */
+    public PerceptronClassifier setWeightCol(String value) {
+        return with(weightCol(), value);
+    }
+
+    /** Sets {@link #oneBased}. */
+    public PerceptronClassifier setOneBased(boolean value) {
+        return with(oneBased(), value);
+    }
+
+    /** A parameter has its option's name in camel case. */
+    private Options options() {
+        Options options = Options.defaults();
+        for (Option option : Option.values()) {
+            for (Param<?> param : params()) {
+                if (param.name().equalsIgnoreCase(option.key().replace("-", "")) && isSet(param)) {
+                    options = options.with(option, String.valueOf(get(param).get()));
+                }
+            }
+        }
+        return options;
+    }
+
+    @Override
+    public PerceptronModel train(Dataset<?> data) {
+        Trainer trainer = new Trainer(options());
+        boolean oneBased = isSet(oneBased())
+                ? (Boolean) getOrDefault(oneBased())
+                : Features.areFromLibsvm(data.schema().apply(getFeaturesCol()));
+        Column weight = isSet(weightCol()) && !getOrDefault(weightCol()).isEmpty()
+                ? data.col(getOrDefault(weightCol()))
+                : lit(1);
+        JavaRDD<Parcel<Shard>> shards = data.select(
+                        data.col(getFeaturesCol()), data.col(getLabelCol()), weight.cast("double"))
+                .javaRDD()
+                .mapPartitions(rows -> Packing.pack(rows, oneBased));
+        try (SparkCluster cluster = new SparkCluster(shards)) {
+            return new PerceptronModel(uid(), trainer.train(cluster)).setOneBased(oneBased);
+        } catch (Exception failure) {
+            // Spark wraps a refusal from a task in a long report of where it happened.
+            if (failure instanceof SparkException && failure.getCause() instanceof IllegalArgumentException refusal) {
+                throw refusal;
+            }
+            throw failure;
+        }
+    }
+
+    @Override
+    public PerceptronClassifier copy(ParamMap extra) {
+        return defaultCopy(extra);
+    }
+}

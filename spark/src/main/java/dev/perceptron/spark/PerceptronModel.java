@@ -1,0 +1,163 @@
+package dev.perceptron.spark;
+
+import dev.perceptron.data.Columns;
+import dev.perceptron.learn.Model;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import org.apache.spark.ml.classification.ClassificationModel;
+import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.ml.param.ParamMap;
+import org.apache.spark.ml.util.DefaultParamsReader;
+import org.apache.spark.ml.util.DefaultParamsWriter;
+import org.apache.spark.ml.util.Identifiable;
+import org.apache.spark.ml.util.MLReader;
+import org.apache.spark.ml.util.MLWritable;
+import org.apache.spark.ml.util.MLWriter;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A linear model that scores a DataFrame. The prediction is the class itself if all classes are numbers, and else its place
+ * in {@code model().classes()}. The raw prediction has a score for each class, in that order.
+ */
+public final class PerceptronModel extends ClassificationModel<Vector, PerceptronModel>
+        implements PerceptronParams, MLWritable {
+    private static final long serialVersionUID = 1;
+
+    /** The ordinary model file, in the folder of a saved stage. */
+    private static final String FILE = "model.json";
+
+    private final String uid;
+    private @Nullable VectorScorer scorer;
+
+    /** Is for Spark, which loads a stage's parameters in this way. */
+    public PerceptronModel(String uid) {
+        this(new PendingUid(uid));
+    }
+
+    PerceptronModel(String uid, Model model) {
+        this(uid);
+        scorer = new VectorScorer(model);
+    }
+
+    private PerceptronModel(PendingUid pending) {
+        uid = pending.uid;
+    }
+
+    /**
+     * Wraps a model that was trained anywhere.
+     *
+     * @throws IllegalArgumentException if it has a curved kernel, or columns of text
+     */
+    public static PerceptronModel of(Model model) {
+        return new PerceptronModel(Identifiable.randomUID("perceptron"), model);
+    }
+
+    /** Does the same for a model file on any file system that Spark knows. */
+    public static PerceptronModel loadFile(SparkSession spark, String path) throws IOException {
+        return of(ModelFiles.load(spark, path));
+    }
+
+    /** Writes the ordinary model file, in place of any old one, to any file system that Spark knows. */
+    public void saveFile(SparkSession spark, String path) throws IOException {
+        ModelFiles.save(model(), spark, path);
+    }
+
+    /** Returns the library's model. */
+    public Model model() {
+        return scorer().model();
+    }
+
+    private VectorScorer scorer() {
+        return Objects.requireNonNull(scorer, "the stage has no model; use fit, of, loadFile or load");
+    }
+
+    /** Sets {@link #oneBased}. */
+    public PerceptronModel setOneBased(boolean value) {
+        set(oneBased(), value);
+        return this;
+    }
+
+    private boolean isOneBased() {
+        return isSet(oneBased()) && (Boolean) getOrDefault(oneBased());
+    }
+
+    @Override
+    public String uid() {
+        return PendingUid.orPending(uid);
+    }
+
+    @Override
+    public int numClasses() {
+        return Math.max(2, model().classes().size());
+    }
+
+    @Override
+    public int numFeatures() {
+        return model().columns().width() - (isOneBased() ? 1 : 0);
+    }
+
+    @Override
+    public Dataset<Row> transform(Dataset<?> data) {
+        boolean shifts = !isSet(oneBased())
+                && model().columns() instanceof Columns.Indexed
+                && Features.areFromLibsvm(data.schema().apply(getFeaturesCol()));
+        return shifts ? copy(new ParamMap()).setOneBased(true).transform(data) : super.transform(data);
+    }
+
+    @Override
+    public Vector predictRaw(Vector features) {
+        return scorer().scores(features, isOneBased());
+    }
+
+    @Override
+    public double raw2prediction(Vector scores) {
+        return scorer().prediction(scores);
+    }
+
+    @Override
+    public PerceptronModel copy(ParamMap extra) {
+        PerceptronModel copy = new PerceptronModel(uid);
+        copy.scorer = scorer;
+        return copyValues(copy, extra).setParent(parent());
+    }
+
+    @Override
+    public MLWriter write() {
+        return new DefaultParamsWriter(this) {
+            @Override
+            public void saveImpl(String path) {
+                super.saveImpl(path);
+                try {
+                    saveFile(sparkSession(), path + "/" + FILE);
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            }
+        };
+    }
+
+    /** Returns the reader of saved stages. */
+    public static MLReader<PerceptronModel> read() {
+        return new DefaultParamsReader<>() {
+            @Override
+            public PerceptronModel load(String path) {
+                PerceptronModel stage = super.load(path);
+                try {
+                    stage.scorer = new VectorScorer(ModelFiles.load(sparkSession(), path + "/" + FILE));
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+                return stage;
+            }
+        };
+    }
+
+    /** Loads a stage that {@code save} wrote. */
+    public static PerceptronModel load(String path) {
+        return read().load(path);
+    }
+}

@@ -1,0 +1,92 @@
+package dev.perceptron.spark;
+
+import dev.perceptron.learn.Option;
+import org.apache.spark.ml.param.BooleanParam;
+import org.apache.spark.ml.param.DoubleParam;
+import org.apache.spark.ml.param.IntParam;
+import org.apache.spark.ml.param.LongParam;
+import org.apache.spark.ml.param.Param;
+import org.apache.spark.ml.param.Params;
+
+/**
+ * The parameters that the classifier and its model share. Most are the library's {@link Option}s, and keep its defaults
+ * while they are not set. Spark compares parameters by their stage and name, so each call may make a new one.
+ */
+public interface PerceptronParams extends Params {
+    /** Returns the parameter for {@code classic} or {@code averaged}. */
+    default Param<String> rule() {
+        return new Param<>(this, "rule", "the learning rule: classic or averaged (the default)");
+    }
+
+    /** Returns the parameter for {@code joint} or {@code ovr}. */
+    default Param<String> multiclass() {
+        return new Param<>(this, "multiclass", help(Option.MULTICLASS));
+    }
+
+    /** Returns the parameter for the most epochs. */
+    default IntParam epochs() {
+        return new IntParam(this, "epochs", help(Option.EPOCHS));
+    }
+
+    /** Returns the parameter for the learning rate. */
+    default DoubleParam rate() {
+        return new DoubleParam(this, "rate", help(Option.RATE));
+    }
+
+    /** Returns the parameter for {@code zero} or {@code random}. */
+    default Param<String> init() {
+        return new Param<>(this, "init", help(Option.INIT));
+    }
+
+    /** Returns the parameter for shuffling, which also lets sorted or uneven partitions be dealt anew. */
+    default BooleanParam shuffle() {
+        return new BooleanParam(this, "shuffle", help(Option.SHUFFLE));
+    }
+
+    /** Returns the parameter for the seed. */
+    default LongParam seed() {
+        return new LongParam(this, "seed", help(Option.SEED));
+    }
+
+    /** Returns the parameter for {@code auto}, {@code none} or a number. */
+    default Param<String> scale() {
+        return new Param<>(this, "scale", help(Option.SCALE));
+    }
+
+    /** Returns the parameter for the margin. */
+    default DoubleParam margin() {
+        return new DoubleParam(this, "margin", help(Option.MARGIN));
+    }
+
+    /** Returns the parameter for the L1 penalty. */
+    default DoubleParam l1() {
+        return new DoubleParam(this, "l1", help(Option.L1));
+    }
+
+    /** Returns the parameter for the L2 penalty. */
+    default DoubleParam l2() {
+        return new DoubleParam(this, "l2", help(Option.L2));
+    }
+
+    /** Returns the parameter for {@code none} or {@code balanced}. */
+    default Param<String> classWeight() {
+        return new Param<>(this, "classWeight", help(Option.CLASS_WEIGHT));
+    }
+
+    /** Returns the parameter for the column of weights. */
+    default Param<String> weightCol() {
+        return new Param<>(this, "weightCol", "the column whose numbers multiply each row's updates");
+    }
+
+    /** Returns the parameter that says whether a vector's first element is feature 1 of the model file. */
+    default BooleanParam oneBased() {
+        return new BooleanParam(
+                this,
+                "oneBased",
+                "whether a vector's first element is feature 1; by default, if the column came from Spark's libsvm source");
+    }
+
+    private static String help(Option option) {
+        return option.help() + " (" + option.argument() + "; if not set, " + option.fallback() + ")";
+    }
+}

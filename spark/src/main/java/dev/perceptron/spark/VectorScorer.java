@@ -1,0 +1,116 @@
+package dev.perceptron.spark;
+
+import dev.perceptron.data.Columns;
+import dev.perceptron.files.ModelFile;
+import dev.perceptron.learn.Model;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InvalidObjectException;
+import java.io.ObjectStreamException;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.ml.linalg.Vectors;
+import org.jspecify.annotations.Nullable;
+
+/** Scores Spark's vectors with a linear model, and travels to the executors as the model's file. */
+final class VectorScorer implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    private final transient Model model;
+
+    /** What each class is predicted as. */
+    private final transient double[] predictions;
+
+    /** The features' names, if any of them has an origin, which must be subtracted before a value is rounded to a float. */
+    private final transient List<String> names;
+
+    private transient volatile @Nullable Packed packed;
+
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Packed(byte[] file) implements Serializable {
+        private Object readResolve() throws ObjectStreamException {
+            try {
+                return new VectorScorer(ModelFile.load("the model", () -> new ByteArrayInputStream(file)));
+            } catch (IOException e) {
+                throw new InvalidObjectException(String.valueOf(e.getMessage()));
+            }
+        }
+    }
+
+    VectorScorer(Model given) {
+        model = given.linearForm()
+                .orElseThrow(() ->
+                        new IllegalArgumentException("Spark scores linear models, and this one has a curved kernel"));
+        List<Columns.Column> columns = model.columns() instanceof Columns.Table table
+                ? table.columns().stream()
+                        .filter(column -> column.features() > 0)
+                        .toList()
+                : List.of();
+        for (Columns.Column column : columns) {
+            if (column.role() != Columns.Role.NUMBER) {
+                throw new IllegalArgumentException(
+                        "Spark scores numeric features, and the model's column '" + column.name() + "' is text");
+            }
+        }
+        names = columns.stream().anyMatch(column -> column.origin() != 0)
+                ? columns.stream().map(Columns.Column::name).toList()
+                : List.of();
+        List<String> classes = model.classes();
+        boolean areNumbers = classes.stream().allMatch(name -> name.matches("-?\\d+(\\.\\d+)?"));
+        predictions = new double[classes.size()];
+        Arrays.setAll(predictions, c -> areNumbers ? Double.parseDouble(classes.get(c)) : c);
+    }
+
+    Model model() {
+        return model;
+    }
+
+    /** Returns a score for each class; of two, the first has the second's with the other sign. */
+    Vector scores(Vector vector, boolean oneBased) {
+        Features features = Features.of(vector, oneBased);
+        if (features.width() != model.columns().width()) {
+            throw new IllegalArgumentException("a row has " + vector.size() + " features, and the model "
+                    + (model.columns().width() - (oneBased ? 1 : 0)));
+        }
+        double[] scores = new double[model.planes()];
+        int[] indices = features.indices();
+        if (!names.isEmpty() && !oneBased) {
+            Map<String, Double> record = new HashMap<>();
+            names.forEach(name -> record.put(name, vector.apply(record.size())));
+            scores = model.scores(record);
+        } else if (indices == null) {
+            model.scores(features.values(), scores);
+        } else {
+            model.scores(indices, features.values(), scores);
+        }
+        return Vectors.dense(scores.length == 1 ? new double[] {-scores[0], scores[0]} : scores);
+    }
+
+    /** Decides as the library does: of two classes, a score of 0 means the second, unless the model has a threshold. */
+    double prediction(Vector scores) {
+        if (scores.size() > 2) {
+            return predictions[scores.argmax()];
+        }
+        boolean isSecond = model.calibration()
+                .filter(calibration -> calibration.threshold() >= 0)
+                .map(calibration -> calibration.sigmoid(scores.apply(1)) >= calibration.threshold())
+                .orElse(scores.apply(1) >= 0);
+        return predictions[isSecond ? predictions.length - 1 : 0];
+    }
+
+    private Object writeReplace() throws IOException {
+        Packed known = packed;
+        if (known == null) {
+            ByteArrayOutputStream file = new ByteArrayOutputStream();
+            ModelFile.write(model, file);
+            known = new Packed(file.toByteArray());
+            packed = known;
+        }
+        return known;
+    }
+}

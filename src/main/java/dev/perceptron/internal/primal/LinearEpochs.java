@@ -1,0 +1,79 @@
+package dev.perceptron.internal.primal;
+
+import dev.perceptron.internal.score.Learned;
+import dev.perceptron.internal.score.LinearState;
+import dev.perceptron.internal.score.Weights;
+import dev.perceptron.internal.train.Epochs;
+import dev.perceptron.internal.train.ModelSpec;
+import org.jspecify.annotations.Nullable;
+
+/** What all epochs on weights share, wherever their rows are: the count of visits, the penalties, and the mean. */
+public abstract class LinearEpochs implements Epochs {
+    protected final ModelSpec spec;
+    protected final LinearState state;
+    private final int rows;
+    private final Penalties penalties;
+    private Learned.@Nullable Linear finished;
+
+    protected LinearEpochs(ModelSpec spec, LinearState state, int rows) {
+        this.spec = spec;
+        this.state = state;
+        this.rows = rows;
+        penalties = Penalties.of(spec, rows);
+    }
+
+    /** Visits every row once, in the order of epoch {@code number}, and returns the mistakes. */
+    protected abstract long visitRows(int number);
+
+    /** Returns how many rows some weights get wrong; may stop counting at {@code enough}. */
+    protected abstract int wrong(Weights weights, int enough);
+
+    /** Brings the state up to date, if it is kept elsewhere between epochs. */
+    protected void gather() {}
+
+    /** Drops any such copies of the state, which is about to change or to be handed over. */
+    protected void forgetCopies() {}
+
+    @Override
+    public final int rows() {
+        return rows;
+    }
+
+    @Override
+    public final long run(int number) {
+        long mistakes = visitRows(number);
+        state.visits += rows;
+        if (mistakes > 0 && penalties.areOn()) {
+            gather();
+            forgetCopies();
+            penalties.apply(state);
+        }
+        return mistakes;
+    }
+
+    @Override
+    public final void idle() {
+        state.visits += rows;
+    }
+
+    @Override
+    public final int wrong(int enough) {
+        gather();
+        return wrong(finished == null ? penalties.predicting(state) : finished.weights(), enough);
+    }
+
+    @Override
+    public final Learned snapshot(boolean last) {
+        gather();
+        Learned.Linear learned = penalties.learned(state.copy());
+        return last ? new Learned.Linear(learned.last().weights, 1, learned.last()) : learned;
+    }
+
+    @Override
+    public final Learned finish() {
+        gather();
+        forgetCopies();
+        finished = penalties.learned(state);
+        return finished;
+    }
+}

@@ -1,0 +1,63 @@
+package dev.perceptron.learn;
+
+import dev.perceptron.internal.cluster.PackedShard;
+import dev.perceptron.internal.features.Labels;
+import dev.perceptron.internal.rows.Limits;
+import dev.perceptron.internal.rows.MemoryExamples;
+import dev.perceptron.internal.rows.MemoryRowStore;
+import dev.perceptron.internal.rows.Row;
+
+/**
+ * Collects the rows of one {@link Shard}, for one thread. It copies each row, and leaves out those of weight 0. Adding
+ * throws {@link IllegalArgumentException} for a row of another width than the first, a value that is not a finite
+ * float, or a negative weight.
+ */
+public final class ShardBuilder {
+    private final MemoryRowStore store = new MemoryRowStore();
+    private final Labels labels = new Labels();
+    private final Row row = new Row();
+    private int width;
+    private boolean hasSparseRows;
+
+    /** Starts with no rows. */
+    public ShardBuilder() {}
+
+    /** Adds a dense row. */
+    public void add(float[] values, String label, float weight) {
+        for (int column = 0; column < values.length; column++) {
+            if (!Float.isFinite(values[column])) {
+                throw new IllegalArgumentException("feature " + column + " is " + values[column]);
+            }
+        }
+        System.arraycopy(values, 0, row.startFloats(values.length), 0, values.length);
+        add(values.length, label, weight);
+    }
+
+    /** Adds a sparse row of {@code width} features, whose indices may come in any order. */
+    public void add(int width, int[] indices, float[] values, String label, float weight) {
+        row.setEntries(indices, values);
+        if (row.size() > 0 && row.columns()[row.size() - 1] >= width) {
+            throw new IllegalArgumentException("a row has an index that is not under " + width);
+        }
+        hasSparseRows = true;
+        add(width, label, weight);
+    }
+
+    private void add(int features, String label, float weight) {
+        if (features < 1 || features > Limits.SPARSE_COLUMNS) {
+            throw new IllegalArgumentException(
+                    "a row has 1 to " + Limits.SPARSE_COLUMNS + " features, not " + features);
+        }
+        width = PackedShard.commonWidth(width, features);
+        row.weight = MemoryExamples.checkedWeight(weight);
+        if (weight > 0) {
+            row.label = labels.code(label);
+            store.add(row);
+        }
+    }
+
+    /** Packs the rows into their fastest layout, and starts anew. */
+    public Shard build() {
+        return PackedShard.of(store, width, hasSparseRows, labels.names());
+    }
+}
