@@ -354,6 +354,7 @@
                   </restrict>
                   <manifest>
                     <attribute name="Main-Class" value="dev.perceptron.cli.Main"/>
+                    <attribute name="Add-Exports" value="java.base/jdk.internal.module"/>
                   </manifest>
                 </jar>
                 <echo file="${out}/classpath" message="${toString:bench.classpath}"/>

@@ -56,7 +56,7 @@ def picks(arguments: argparse.Namespace, name: str) -> bool:
 
 def java(*flags: str) -> list[str]:
     home = os.environ.get("JAVA_HOME")
-    return [str(Path(home, "bin", "java")) if home else "java", "--add-modules", "jdk.incubator.vector", *flags]
+    return [str(Path(home, "bin", "java")) if home else "java", *flags]
 
 
 def jar(*words: object, flags: Sequence[str] = ()) -> list[str]:
@@ -65,7 +65,9 @@ def jar(*words: object, flags: Sequence[str] = ()) -> list[str]:
 
 def run_class(name: str, *words: object, flags: Sequence[str] = ()) -> str:
     classpath = (BUILD / "classpath").read_text()
-    return process([*java(*flags), "-cp", classpath, name, *map(str, words)]).output
+    return process(
+        [*java("--add-modules=jdk.incubator.vector", *flags), "-cp", classpath, name, *map(str, words)]
+    ).output
 
 
 def process(command: Sequence[str], runs: int = 1) -> Process:

@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
 """Runs the peers and this library on the same work, and prints the ratios and each side's accuracy.
 
-If OTHER_JAVA_HOME names a second JDK, our side runs on that too.
+If OTHER_JAVA_HOME names a second JDK, our side runs on that too. If TEXT_FILES names a training and a test file,
+CSV with a header, a column of text and then the label, they are compared as well.
 """
 
 import json
 import os
+import re
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
@@ -19,6 +21,7 @@ import mlpack
 import numpy as np
 import onnx
 import onnxruntime
+import pandas as pd
 import sklearn
 from scipy import ndimage, sparse
 from sklearn.datasets import dump_svmlight_file, make_blobs
@@ -27,6 +30,7 @@ import harness as h
 
 ROUNDS = 2
 OTHER_JDK = os.environ.get("OTHER_JAVA_HOME")
+TEXT_FILES = os.environ.get("TEXT_FILES", "").split()
 CLASSIC = ["scale=255", "rule=classic", "rate=0.0001", "epochs=30"]
 CLASSIC_FLAGS = ["--positive=5,6,7,8,9", "--no-shuffle", *("--" + option for option in CLASSIC)]
 UNSCALED = ["scale=none", "rule=classic", "epochs=10", "shuffle=false"]
@@ -52,6 +56,7 @@ class Work:
 
 @dataclass
 class Row:
+    start: str
     ours: Side
     peers: list[Side]
     limits: list[Side]
@@ -108,6 +113,10 @@ def denser(pixels: np.ndarray) -> np.ndarray:
     noise = np.random.default_rng(len(pixels)).lognormal(0, 0.7, images.shape)
     blurred: np.ndarray = np.minimum(255, np.rint(images * noise)).astype(np.uint8)
     return blurred
+
+
+def sparse_rows() -> Any:
+    return h.zipf_rows(200_000, 1_000_000, 66, np.random.default_rng(1))
 
 
 class Comparison:
@@ -230,6 +239,26 @@ class Comparison:
             lambda: [Side(name, h.process(command).seconds) for name, command in commands.items()],
         )
 
+    def text(self) -> Work:
+        """fastText's defaults suit far larger sets, so it gets word pairs, a high rate and many epochs."""
+        paths = [self.scratch / name for name in ("train.txt", "test.txt")]
+        for source, path in zip(TEXT_FILES, paths, strict=True):
+            rows = pd.read_csv(source).to_numpy()
+            lines = (f"__label__{label} " + " ".join(re.findall(r"\w+", text.lower())) + "\n" for text, label in rows)
+            path.write_text("".join(lines))
+        model = str(self.scratch / "fasttext")
+        tuned = f"-wordNgrams 2 -bucket 200000 -lr 1 -epoch 50 -thread {os.cpu_count()} -verbose 0".split()
+
+        def fasttext() -> Side:
+            train = h.process(["fasttext", "supervised", "-input", str(paths[0]), "-output", model, *tuned])
+            test = h.process(["fasttext", "test", model + ".bin", str(paths[1])])
+            return Side("fastText", train.seconds + test.seconds, float(test.output.split()[3]), train.mebibytes)
+
+        train, test = TEXT_FILES
+        return Work(
+            partial(cold_jar, "test", train, "--test", test), lambda: [*script("text", train, test), fasttext()]
+        )
+
     def small(self) -> Work:
         points, classes = make_blobs(150, 4, centers=3, cluster_std=4, random_state=0)
         path = self.scratch / "small.csv"
@@ -256,12 +285,12 @@ def warm(train: Path, test: Path, task: str, *options: str) -> Side:
 
 def script(*words: str) -> list[Side]:
     peer = h.process([*SCRIPT, *words], 2)
-    reader = "Polars and " if words[0] in ("polars", "decimals") else ""
-    return [Side(reader + "scikit-learn script", peer.seconds, float(peer.output), peer.mebibytes)]
+    name = {"polars": "Polars and scikit-learn", "decimals": "Polars and scikit-learn", "text": "TF-IDF and LinearSVC"}
+    return [Side(name.get(words[0], "scikit-learn"), peer.seconds, float(peer.output), peer.mebibytes)]
 
 
-def cold_jar(part: str, *words: object, flags: list[str] | None = None) -> Side:
-    run = h.process(h.jar("train", *words, flags=flags or []), 2)
+def cold_jar(part: str, *words: object) -> Side:
+    run = h.process(h.jar("train", *words), 2)
     counts = json.loads(h.process(h.jar("train", *words, "--json")).output)[part]
     return Side("perceptron", run.seconds, counts["accuracy"], run.mebibytes)
 
@@ -272,7 +301,7 @@ def fastest(sides: Sequence[Side]) -> Side:
     return best if best.mebibytes is None else replace(best, mebibytes=max(side.mebibytes or 0 for side in sides))
 
 
-def measure(work: Work) -> Row:
+def measure(work: Work, start: str) -> Row:
     """The sides take turns, so that a slow spell of the machine does not fall on one alone."""
     ours, others, peers, limits = [], [], [], []
     for _ in range(ROUNDS):
@@ -283,6 +312,7 @@ def measure(work: Work) -> Row:
         limits.append(work.limits())
         peers.append(work.peers())
     return Row(
+        start,
         fastest(ours),
         sorted(map(fastest, zip(*peers, strict=True)), key=lambda peer: peer.seconds),
         list(map(fastest, zip(*limits, strict=True))),
@@ -298,7 +328,7 @@ def describe(side: Side) -> str:
 def cells(name: str, row: Row) -> list[str]:
     others = "; ".join(f"{side.name} {describe(side)}" for side in row.peers + row.limits)
     jdk = [f"{row.other_jdk.seconds / row.ours.seconds:.2f}"] if row.other_jdk else []
-    return [name, f"**{row.peers[0].seconds / row.ours.seconds:.1f}×**", describe(row.ours), others, *jdk]
+    return [name, row.start, f"**{row.peers[0].seconds / row.ours.seconds:.1f}×**", describe(row.ours), others, *jdk]
 
 
 def main() -> None:
@@ -306,34 +336,48 @@ def main() -> None:
     rng = np.random.default_rng
     with tempfile.TemporaryDirectory() as scratch:
         c = Comparison(Path(scratch))
-        works: dict[str, Callable[[], Work]] = {
-            "classic experiment, warm epoch, one thread": lambda: c.classic(False),
-            "the same, shuffled": lambda: c.classic(True),
-            "ten-class averaged epoch, shuffled": c.ten_classes,
-            "real-valued epoch, 200,000 × 500": lambda: c.synthetic(rng(1).standard_normal((200_000, 500), np.float32)),
-            "shuffled epoch, 100,000 × 7": lambda: c.narrow(7),
-            "shuffled epoch, 100,000 × 30": lambda: c.narrow(30),
-            "sparse epoch, 200,000 × 1,000,000": lambda: c.synthetic(h.zipf_rows(200_000, 1_000_000, 66, rng(1))),
-            "sparse epoch, values all 1": lambda: c.synthetic(h.zipf_rows(200_000, 1_000_000, 66, rng(1)).sign()),
-            "classes of 60,000 × 784, 10 classes": lambda: c.predict("predict", 10),
-            "classes of 100,000 × 384, 77 classes": lambda: c.predict("predict", 77),
-            "scores of 60,000 × 784, 10 classes": lambda: c.predict("scores", 10),
-            "scores of 100,000 × 384, 77 classes": lambda: c.predict("scores", 77),
-            "scores of one row of 784, 10 classes": lambda: c.predict("row", 10),
-            "scores of one row of 384, 77 classes": lambda: c.predict("row", 77),
-            "cold process, classic experiment from IDX.gz": lambda: c.cold("idx"),
-            "cold process, from CSV": lambda: c.cold("csv"),
-            "cold process, from LIBSVM": lambda: c.cold("libsvm"),
-            "cold process, default options, 1,000,000 × 30 decimal CSV": c.decimals,
-            "cold process, default options, 300,000 × 1,000,000 LIBSVM": c.wide,
-            "cold process, 150-row CSV": c.small,
-            "default RBF, train and test, MNIST": lambda: c.kernel(lambda pixels: pixels),
-            "default RBF, train and test, images half non-zero": lambda: c.kernel(denser),
+        groups: dict[str, dict[str, Callable[[], Work]]] = {
+            "rows in each side's fastest layout": {
+                "an epoch of the classic experiment, one thread": lambda: c.classic(False),
+                "the same, shuffled": lambda: c.classic(True),
+                "an epoch on MNIST's ten classes, default options": c.ten_classes,
+                "an epoch on 200,000 × 500 floats": lambda: c.synthetic(
+                    rng(1).standard_normal((200_000, 500), np.float32)
+                ),
+                "a shuffled epoch on 100,000 × 7": lambda: c.narrow(7),
+                "a shuffled epoch on 100,000 × 30": lambda: c.narrow(30),
+                "a sparse epoch on 200,000 × 1,000,000": lambda: c.synthetic(sparse_rows()),
+                "the same, values all 1": lambda: c.synthetic(sparse_rows().sign()),
+            },
+            "plain arrays": {
+                "classes of 60,000 × 784, 10 classes": lambda: c.predict("predict", 10),
+                "classes of 100,000 × 384, 77 classes": lambda: c.predict("predict", 77),
+                "scores of 60,000 × 784, 10 classes": lambda: c.predict("scores", 10),
+                "scores of 100,000 × 384, 77 classes": lambda: c.predict("scores", 77),
+                "scores of one row of 784, 10 classes": lambda: c.predict("row", 10),
+                "scores of one row of 384, 77 classes": lambda: c.predict("row", 77),
+                "a Gaussian kernel on MNIST, trained and tested": lambda: c.kernel(lambda pixels: pixels),
+                "the same on images that are half non-zero": lambda: c.kernel(denser),
+            },
+            "files, in a new process": {
+                "the classic experiment from IDX.gz": lambda: c.cold("idx"),
+                "the classic experiment from CSV": lambda: c.cold("csv"),
+                "the classic experiment from LIBSVM": lambda: c.cold("libsvm"),
+                "1,000,000 × 30 decimals in CSV, to a saved model": c.decimals,
+                "300,000 × 1,000,000 in LIBSVM, to a saved model": c.wide,
+                "a CSV of 150 rows": c.small,
+                **({"free text, trained and tested": c.text} if TEXT_FILES else {}),
+            },
         }
-        rows = {name: measure(work()) for name, work in works.items() if h.picks(arguments, name)}
+        rows = {
+            name: measure(work(), start)
+            for start, works in groups.items()
+            for name, work in works.items()
+            if h.picks(arguments, name)
+        }
     versions = ", ".join(f"{peer.__name__} {peer.__version__}" for peer in (sklearn, mlpack, onnxruntime, np))
     intro = f"Beside {versions}, by `bench/peers.py`."
-    headings = ["work", "ratio", "perceptron (accuracy)", "peers, fastest first (accuracy)"]
+    headings = ["work", "both sides start from", "ratio", "perceptron (accuracy)", "peers, fastest first (accuracy)"]
     if OTHER_JDK:
         version = h.process([str(Path(OTHER_JDK, "bin", "java")), "--version"]).output.split()[1]
         headings.append(f"our time on JDK {version} ÷ this JDK's")

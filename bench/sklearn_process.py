@@ -42,6 +42,20 @@ def main(kind: str, train: str, test: str) -> None:
         accuracy = SVC().fit(x, labels).score(test_x, test_labels)
         print(time.perf_counter() - began, accuracy)
         return
+    if kind == "text":
+        import csv
+
+        from sklearn.feature_extraction.text import TfidfVectorizer
+        from sklearn.pipeline import make_pipeline
+        from sklearn.svm import LinearSVC
+
+        def columns(path: str) -> list[tuple[str, ...]]:
+            with open(path, newline="") as file:
+                return list(zip(*list(csv.reader(file))[1:], strict=True))
+
+        pipeline = make_pipeline(TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LinearSVC())
+        print(pipeline.fit(*columns(train)).score(*columns(test)))
+        return
     from sklearn.linear_model import Perceptron
 
     if kind == "decimals":

@@ -148,7 +148,7 @@
           <target>
             <java classname="dev.perceptron.spark.Comparison" classpathref="maven.test.classpath" fork="true"
                   failonerror="true" dir="${project.basedir}">
-              <jvmarg line="${jvm.flags}"/>
+              <jvmarg line="${jvm.flags} -Dfile.encoding=UTF-8"/>
               <env key="SPARK_LOCAL_IP" value="127.0.0.1"/>
             </java>
           </target>

@@ -1,5 +1,6 @@
 package dev.perceptron.bench;
 
+import dev.perceptron.gate.Samples;
 import java.util.Collection;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.IterationParams;
@@ -10,8 +11,6 @@ import org.openjdk.jmh.results.Result;
 
 /** JMH's {@code -prof gc}, cut down to the bytes per operation so that the table stays readable. */
 public final class Allocation extends GCProfiler {
-    /** The name of the secondary metric. */
-    public static final String METRIC = "gc.alloc.rate.norm";
 
     public Allocation(String options) throws ProfilerException {
         super(options);
@@ -22,7 +21,7 @@ public final class Allocation extends GCProfiler {
     public Collection<? extends Result> afterIteration(
             BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
         return super.afterIteration(benchmark, iteration, result).stream()
-                .filter(metric -> metric.getLabel().equals(METRIC))
+                .filter(metric -> metric.getLabel().equals(Samples.ALLOCATED))
                 .toList();
     }
 }

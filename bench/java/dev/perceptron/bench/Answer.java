@@ -1,5 +1,7 @@
 package dev.perceptron.bench;
 
+import dev.perceptron.data.Dataset;
+import dev.perceptron.gate.Samples;
 import dev.perceptron.learn.LinearModel;
 import dev.perceptron.learn.Model;
 import java.util.Arrays;
@@ -15,14 +17,17 @@ import org.openjdk.jmh.results.ScalarResult;
 
 /** A JMH profiler that puts a checksum of what a benchmark computed into its results, outside the timed code. */
 public final class Answer implements InternalProfiler {
-    /** The name of the secondary metric. */
-    public static final String METRIC = "answer";
 
     private static volatile IntSupplier last;
 
     /** Remembers how to work out the checksum of the latest result. */
     static void is(IntSupplier checksum) {
         last = checksum;
+    }
+
+    /** Remembers a data set, whose size and last row make the checksum. */
+    static void is(Dataset data) {
+        is(() -> data.size() + Arrays.hashCode(data.row(data.size() - 1)));
     }
 
     /** Remembers a model, whose weights and biases make the checksum. */
@@ -53,6 +58,9 @@ public final class Answer implements InternalProfiler {
         return checksum == null
                 ? List.of()
                 : List.of(new ScalarResult(
-                        METRIC, (double) Integer.toUnsignedLong(checksum.getAsInt()), "sum", AggregationPolicy.MAX));
+                        Samples.ANSWER,
+                        (double) Integer.toUnsignedLong(checksum.getAsInt()),
+                        "sum",
+                        AggregationPolicy.MAX));
     }
 }

@@ -17,8 +17,7 @@ public class ColdRun extends Timing {
     @Benchmark
     public void classicExperiment() throws IOException, InterruptedException {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        Process process = new ProcessBuilder(
-                        java, "--add-modules", "jdk.incubator.vector", "-jar", "target/bench/perceptron.jar")
+        Process process = new ProcessBuilder(java, "-jar", "target/bench/perceptron.jar")
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
         String report = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);

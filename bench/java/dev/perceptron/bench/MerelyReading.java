@@ -10,11 +10,13 @@ import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** What is the machine's limit for an epoch: how long does it take merely to read as many bytes as the rows hold? */
+@Fork(2)
 public class MerelyReading extends Timing {
     private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED;
 

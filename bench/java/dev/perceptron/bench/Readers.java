@@ -3,10 +3,7 @@ package dev.perceptron.bench;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.perceptron.data.Dataset;
-import dev.perceptron.files.DataFile;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.util.Arrays;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -47,21 +44,16 @@ public class Readers extends Timing {
 
     @Benchmark
     public void idx() throws IOException {
-        read(Workloads.mnistFile());
+        Answer.is(Workloads.mnistFile().read());
     }
 
     @Benchmark
     public void csv(Texts texts) throws IOException {
-        read(DataFile.of("csv", () -> new ByteArrayInputStream(texts.csv)));
+        Answer.is(Workloads.file(texts.csv).read());
     }
 
     @Benchmark
     public void libsvm(Texts texts) throws IOException {
-        read(DataFile.of("libsvm", () -> new ByteArrayInputStream(texts.libsvm)));
-    }
-
-    private static void read(DataFile file) throws IOException {
-        Dataset data = file.read();
-        Answer.is(() -> data.size() + Arrays.hashCode(data.row(data.size() - 1)));
+        Answer.is(Workloads.file(texts.libsvm).read());
     }
 }

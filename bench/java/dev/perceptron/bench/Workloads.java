@@ -4,6 +4,7 @@ import dev.perceptron.data.Dataset;
 import dev.perceptron.files.DataFile;
 import dev.perceptron.learn.Options;
 import dev.perceptron.learn.Rule;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -29,6 +30,10 @@ final class Workloads {
     static DataFile mnistFile() {
         return DataFile.of("mnist", () -> resource("train-images-idx3-ubyte.gz"))
                 .labels(DataFile.of("labels", () -> resource("train-labels-idx1-ubyte.gz")));
+    }
+
+    static DataFile file(byte[] bytes) {
+        return DataFile.of("bytes", () -> new ByteArrayInputStream(bytes));
     }
 
     private static InputStream resource(String name) {

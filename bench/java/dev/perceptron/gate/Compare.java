@@ -25,7 +25,8 @@ public final class Compare {
                    bench/compare OLD.json NEW.json [--slowdown PERCENT]""";
 
     private static final String DEFAULT_SET =
-            "ClassicEpoch.vector|tenClassesAveraged|OtherEpochs.sparse|Readers|Prediction.linear|ColdRun";
+            "ClassicEpoch.vector|tenClassesAveraged|OtherEpochs.sparse|Readers|Prediction.linear|ColdRun"
+                    + "|PlainArrays.classes|Tables.readCsv|Tables.rawRecord|FreeText.readAndTrain";
 
     private Compare() {}
 

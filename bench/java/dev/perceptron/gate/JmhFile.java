@@ -2,8 +2,6 @@ package dev.perceptron.gate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.perceptron.bench.Allocation;
-import dev.perceptron.bench.Answer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -70,9 +68,9 @@ record JmhFile(Map<String, Samples> benchmarks, String jvm) {
             double median = iterations.getPercentile(50);
             seconds.add(isThroughput ? scale / median : scale * median);
         }
-        List<Double> allocated = secondary(run, Allocation.METRIC);
+        List<Double> allocated = secondary(run, Samples.ALLOCATED);
         Set<Long> answers = new HashSet<>();
-        secondary(run, Answer.METRIC).forEach(answer -> answers.add(answer.longValue()));
+        secondary(run, Samples.ANSWER).forEach(answer -> answers.add(answer.longValue()));
         return new Samples(
                 seconds, answers, allocated.stream().min(Double::compare).orElse(Double.NaN));
     }

@@ -13,7 +13,12 @@ import org.apache.commons.math3.stat.StatUtils;
  * @param answers the checksums that it gave
  * @param allocated the fewest bytes that an operation allocated in any iteration, or NaN if that was not measured
  */
-record Samples(List<Double> seconds, Set<Long> answers, double allocated) {
+public record Samples(List<Double> seconds, Set<Long> answers, double allocated) {
+    /** The names of JMH's secondary metrics for the checksum and the bytes. */
+    public static final String ANSWER = "answer";
+
+    public static final String ALLOCATED = "gc.alloc.rate.norm";
+
     Samples plus(Samples more) {
         return new Samples(
                 Stream.concat(seconds.stream(), more.seconds.stream()).toList(),

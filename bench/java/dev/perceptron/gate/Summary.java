@@ -1,16 +1,14 @@
 package dev.perceptron.gate;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.perceptron.plot.Figure;
 import dev.perceptron.plot.Look;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.knowm.xchart.CategoryChart;
 
@@ -19,7 +17,6 @@ final class Summary {
     static final String FILE = "README.md";
 
     private static final String CHART = "epochs.png";
-    private static final String PEERS_ROW = "classic experiment, warm epoch, one thread";
 
     private Summary() {}
 
@@ -29,7 +26,8 @@ final class Summary {
                 Recording.beside(results).orElseThrow(() -> new IOException("nothing is recorded in " + folder));
         Map<String, Samples> benchmarks =
                 JmhFile.parse(Files.readString(results)).benchmarks();
-        chart(benchmarks, folder.resolve("peers.json")).save(folder.resolve(CHART));
+        chart(benchmarks).save(folder.resolve(CHART));
+        Quotes.refresh(folder, benchmarks);
         List<String> lines = new ArrayList<>(List.of(
                 "# " + recording.machine().hardware() + ", JDK "
                         + recording.machine().jdk(),
@@ -39,7 +37,9 @@ final class Summary {
                 "",
                 "![An epoch of the classic experiment](" + CHART + ")",
                 ""));
-        for (String page : List.of("peers.md", "cliffs.md", "stream.md", "accuracy.md")) {
+        lines.addAll(EpochTable.lines(benchmarks));
+        lines.add("");
+        for (String page : List.of("peers.md", "commands.md", "cliffs.md", "stream.md", "accuracy.md", "spark.md")) {
             if (Files.exists(folder.resolve(page))) {
                 lines.add("- [" + page + "](" + page + ")");
             }
@@ -55,49 +55,21 @@ final class Summary {
         Files.write(folder.resolve(FILE), lines);
     }
 
-    private static Figure chart(Map<String, Samples> benchmarks, Path peersFile) throws IOException {
-        Map<String, Double> peers = new LinkedHashMap<>();
-        if (Files.exists(peersFile)) {
-            for (JsonNode peer : new ObjectMapper()
-                    .readTree(peersFile.toFile())
-                    .path(PEERS_ROW)
-                    .path("peers")) {
-                peers.put(
-                        peer.path("name").asText().replace("scikit-learn", "sklearn"),
-                        peer.path("seconds").asDouble());
-            }
-        }
-        Map<String, Double> ours = new LinkedHashMap<>();
-        for (String layout : List.of("Floats", "Bytes")) {
-            for (String path : List.of("scalar", "vector", "twoShards")) {
-                String name = path.replace("twoShards", "2 threads") + " " + layout.toLowerCase(Locale.ROOT);
-                ours.put(name, benchmarks.get("ClassicEpoch." + path + layout).typical());
-            }
-        }
-        Map<String, Double> all = new LinkedHashMap<>(peers);
-        all.putAll(ours);
-        List<String> names = all.keySet().stream()
-                .sorted((a, b) -> all.get(b).compareTo(all.get(a)))
-                .toList();
-        CategoryChart chart = new CategoryChart(1060, 380);
+    private static Figure chart(Map<String, Samples> benchmarks) {
+        CategoryChart chart = new CategoryChart(760, 340);
         Look.apply(chart.getStyler());
-        chart.getStyler()
-                .setOverlapped(true)
-                .setLabelsVisible(true)
-                .setLabelsPosition(0.5)
-                .setLabelsFontColorAutomaticEnabled(false);
-        chart.getStyler().setPlotGridVerticalLinesVisible(false).setDecimalPattern("0.#");
+        chart.getStyler().setLabelsVisible(true).setLabelsPosition(0.5).setLabelsFontColorAutomaticEnabled(false);
+        chart.getStyler().setPlotGridVerticalLinesVisible(false).setDecimalPattern("0.##");
         chart.setYAxisTitle("milliseconds");
-        chart.addSeries("perceptron", names, milliseconds(names, ours)).setFillColor(Look.colour(0));
-        if (!peers.isEmpty()) {
-            chart.addSeries("peers", names, milliseconds(names, peers)).setFillColor(Look.colour(4));
+        for (String layout : EpochTable.LAYOUTS) {
+            List<BigDecimal> milliseconds = EpochTable.PATHS.stream()
+                    .map(path ->
+                            new BigDecimal(1000 * EpochTable.seconds(benchmarks, path, layout), new MathContext(3)))
+                    .toList();
+            boolean isFlat = layout.equals("Floats");
+            chart.addSeries(isFlat ? "flat float[]" : "packed bytes", EpochTable.PATH_NAMES, milliseconds)
+                    .setFillColor(Look.colour(isFlat ? 4 : 0));
         }
         return new Figure("One epoch on all of MNIST, 60,000 × 784; lower is better", List.of(chart), 1);
-    }
-
-    private static List<Double> milliseconds(List<String> names, Map<String, Double> seconds) {
-        return names.stream()
-                .map(name -> seconds.containsKey(name) ? Double.valueOf(1000 * seconds.get(name)) : null)
-                .toList();
     }
 }

@@ -10,8 +10,6 @@ import java.util.function.IntFunction;
  * jobs and results, and knows nothing of learning. Jobs have no side effects, so it may run one twice.
  */
 public interface Cluster {
-    /** The most results that are merged in one place. */
-    int FAN_IN = 16;
 
     /** Work on shard number {@code index}. */
     interface Job<R> extends Serializable {
@@ -47,19 +45,16 @@ public interface Cluster {
     void exchange(Job<Map<Integer, Shard>> cut, Join join);
 
     /**
-     * Merges {@code count} results on this thread. Each run of {@link #FAN_IN} neighbours is merged from left to right,
-     * then each such run of the outcomes, and so on until one is left. Sums are rounded, so only that order gives the
-     * same model everywhere.
+     * Merges {@code count} results on this thread, and asks for them in order: neighbours in pairs, then those pairs in pairs,
+     * and so on. Sums are rounded, so only that order gives the same model everywhere. An engine keeps to it if it cuts the
+     * results into runs whose length is a power of two, merges each run with this method, and then does so with the outcomes.
      */
     static <R> R mergeInTree(int count, IntFunction<R> result, Merge<R> merge) {
-        int groups = (count - 1) / FAN_IN + 1;
-        IntFunction<R> group = number -> {
-            R merged = result.apply(number * FAN_IN);
-            for (int i = number * FAN_IN + 1; i < Math.min(count, (number + 1) * FAN_IN); i++) {
-                merged = merge.merge(merged, result.apply(i));
-            }
-            return merged;
-        };
-        return groups == 1 ? group.apply(0) : mergeInTree(groups, group, merge);
+        if (count == 1) {
+            return result.apply(0);
+        }
+        int half = Integer.highestOneBit(count - 1);
+        R earlier = mergeInTree(half, result, merge);
+        return merge.merge(earlier, mergeInTree(count - half, i -> result.apply(half + i), merge));
     }
 }

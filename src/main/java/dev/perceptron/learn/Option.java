@@ -11,7 +11,10 @@ public enum Option {
     /** See {@link Options#withMulticlass}. */
     MULTICLASS("joint|ovr", "joint", "how more than two classes are trained"),
     /** See {@link Options#withEpochs}. */
-    EPOCHS("N", "auto", "the most epochs; auto is 100,000 / rows, within 10 (batch: 100) and 1,000"),
+    EPOCHS(
+            "N",
+            "auto",
+            "the most epochs; auto is 100,000 / rows, within 10 (batch: 100; shards: a few more) and 1,000"),
     /** See {@link Options#withRate}. */
     RATE("R", "1", "the learning rate"),
     /** See {@link Options#withRandomStart}. */

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.perceptron.Fixtures;
 import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.learn.Trainer;
@@ -300,5 +301,15 @@ class CsvTest {
         expected[5] = 1;
         expected[200] = 205;
         assertArrayEquals(expected, file(text).read().row(205));
+    }
+
+    @Test
+    void wordsAtOneEndAreTheLabelBeforeAgesAtTheOther() throws IOException {
+        StringBuilder text = new StringBuilder();
+        for (int row = 0; row < 4000; row++) {
+            text.append(17 + row * 7 % 60).append(",1.5").append(row % 9).append(row % 3 == 0 ? ",high\n" : ",low\n");
+        }
+        assertEquals(
+                List.of("high", "low"), Fixtures.file(text.toString()).read().labelNames());
     }
 }

@@ -55,7 +55,7 @@ final class Textbook {
                     .sum();
         }
         double margin =
-                settings.learnsMargin() ? 3 * settings.rate() * squares / x.length : Math.max(0, settings.margin());
+                settings.learnsMargin() ? 3 * settings.rate() * squares / x.length / settings.shards() : Math.max(0, settings.margin());
         double[][] mixed = new double[w.length][w[0].length];
         long wrong = 0;
         for (int shard = 0; shard < shards; shard++) {

@@ -19,8 +19,9 @@ final class Addresses extends Partitioner {
         return new Tuple2<>(((long) to << 32) | from, value);
     }
 
-    static <T> JavaRDD<T> deliver(JavaPairRDD<Long, T> letters, int partitions) {
-        return letters.repartitionAndSortWithinPartitions(new Addresses(partitions))
+    static <T> JavaRDD<T> deliver(JavaRDD<Tuple2<Long, T>> letters, int partitions) {
+        return JavaPairRDD.fromJavaRDD(letters)
+                .repartitionAndSortWithinPartitions(new Addresses(partitions))
                 .values();
     }
 

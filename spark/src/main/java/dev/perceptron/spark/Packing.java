@@ -4,7 +4,6 @@ import dev.perceptron.learn.Shard;
 import dev.perceptron.learn.ShardBuilder;
 import dev.perceptron.simd.Backend;
 import java.util.Iterator;
-import java.util.List;
 import org.apache.spark.sql.Row;
 import org.slf4j.LoggerFactory;
 
@@ -28,7 +27,7 @@ final class Packing {
                 builder.add(features.width(), indices, features.values(), label, weight);
             }
         }
-        return List.of(new Parcel<>(builder.build())).iterator();
+        return Parcel.only(builder.build());
     }
 
     private static double number(Row row, int column, String name) {

@@ -27,11 +27,11 @@ import org.apache.spark.sql.SparkSession;
 /**
  * How long does a fit take beside Spark's own linear classifiers? All start from one cached DataFrame of 8 partitions in a
  * warm local Spark. A peer runs for the fewest iterations, of a rising list, that reach our accuracy, or else to its end;
- * the search stops once it has taken ten times as long as we do.
+ * the search stops once it has taken five times as long as we do.
  */
 public final class Comparison {
     private static final int PARTITIONS = 8;
-    private static final int[] ITERATIONS = {1, 2, 3, 5, 7, 10, 14, 20, 30, 45, 70, 100};
+    private static final int[] ITERATIONS = {2, 3, 5, 7, 10, 14, 20, 30, 45, 70, 100};
 
     private Comparison() {}
 
@@ -44,7 +44,10 @@ public final class Comparison {
 
     public static void main(String[] args) throws IOException {
         try (SparkSession spark = Tables.session("local[*]").getOrCreate()) {
-            System.out.println("| data | one machine | perceptron | LogisticRegression | LinearSVC |");
+            System.out.println(
+                    "Fits from a cached DataFrame of 8 partitions in a warm local Spark: time and held-out accuracy. A peer runs until it"
+                            + " reaches our accuracy, ends, or has taken five times as long.\n");
+            System.out.println("| data | accuracy on one machine | perceptron | LogisticRegression | LinearSVC |");
             System.out.println("| --- | --- | --- | --- | --- |");
             compare(spark, "MNIST, 10 classes", mnist("train"), mnist("t10k"));
             compare(spark, "400,000 sparse rows, 262,144 columns", words(1, 400_000), words(2, 50_000));
@@ -57,7 +60,7 @@ public final class Comparison {
         Dataset<Row> held = test.frame(spark, PARTITIONS).localCheckpoint();
         data.count();
         Model alone = new Trainer().train(train.dataset());
-        Fit ours = best(3, new PerceptronClassifier(), data, held);
+        Fit ours = best(4, new PerceptronClassifier(), data, held);
         String logistic = peer(limit -> new LogisticRegression().setMaxIter(limit), ours, data, held);
         String svc = peer(
                 limit -> alone.planes() == 1
@@ -78,7 +81,7 @@ public final class Comparison {
 
             step++;
             fit = best(1, withLimit.apply(ITERATIONS[step]), data, held);
-            if (fit.seconds() > 10 * ours.seconds() && fit.accuracy() < ours.accuracy()) {
+            if (fit.seconds() > 5 * ours.seconds() && fit.accuracy() < ours.accuracy()) {
                 return String.format(
                         Locale.ROOT,
                         "**over %.0f×**: %s after %d iterations",
@@ -92,7 +95,7 @@ public final class Comparison {
                 best(1, withLimit.apply(ITERATIONS[step]), data, held).seconds());
         return String.format(
                 Locale.ROOT,
-                "**%.1f×**: %s in %d iterations",
+                "**%.1f×**: %s with a limit of %d iterations",
                 seconds / ours.seconds(),
                 new Fit(seconds, fit.accuracy()),
                 ITERATIONS[step]);

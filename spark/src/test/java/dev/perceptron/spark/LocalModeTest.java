@@ -84,6 +84,7 @@ class LocalModeTest {
         "2, true, 3, averaged, joint",
         "5, false, 8, averaged, joint",
         "4, true, 19, averaged, ovr",
+        "3, true, 35, averaged, joint",
         "3, false, 3, classic, joint"
     })
     void givesTheWeightsOfShardsOnOneMachine(int classes, boolean sparse, int shards, String rule, String multiclass) {
@@ -136,7 +137,7 @@ class LocalModeTest {
         assertEquals(
                 alone,
                 test.accuracy(new PerceptronClassifier()
-                        .fit(empty.union(sorted.frame(spark, 4)))
+                        .fit(empty.union(sorted.frame(spark, 5)))
                         .model()),
                 0.01);
         assertEquals(

@@ -70,8 +70,16 @@ class RetryTest {
             JavaRDD<Parcel<Shard>> shards = sorted.javaRDD().mapPartitions(rows -> Packing.pack(rows, false));
             try (SparkCluster cluster = new SparkCluster(shards)) {
                 cluster.<Integer>run((index, shard) -> shard.size(), Integer::sum);
-                assertTrue(
-                        spark.sparkContext().env().blockManager().diskStore().contains(new RDDBlockId(shards.id(), 0)));
+                assertTrue(spark.sparkContext()
+                        .env()
+                        .blockManager()
+                        .diskStore()
+                        .contains(new RDDBlockId(
+                                (Integer) spark.sparkContext()
+                                        .getPersistentRDDs()
+                                        .keys()
+                                        .head(),
+                                0)));
                 Model retried = trainer.train(new Failing(cluster));
                 assertTrue(FAILURES.get() >= 4 * 3);
                 Tables.assertSameWeights(

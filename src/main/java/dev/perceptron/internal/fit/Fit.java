@@ -281,7 +281,7 @@ public final class Fit {
                 && start.history().stopReason() == StopReason.CONVERGED
                 && start.spec().classes().size() == spec.classes().size()
                 && epochs.wrong(1) == 0;
-        int limit = settings.epochLimit(epochs.rows());
+        int limit = spec.settings().epochLimit(epochs.rows());
         EpochLoop.Outcome outcome =
                 EpochLoop.run(epochs, earlierEpochs(), limit, hasConverged, holdOut, (number, mistakes, accuracy) -> {
                     epochsDone = number;

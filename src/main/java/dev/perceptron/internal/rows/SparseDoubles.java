@@ -22,7 +22,7 @@ public final class SparseDoubles {
             kept[count] = values[i];
             count += (int) isPresent;
         }
-        ByteBuffer bytes = RowCodec.allocate(Capacity.of((long) Double.BYTES * count));
+        ByteBuffer bytes = ByteBuffer.allocate(Capacity.of((long) Double.BYTES * count));
         bytes.order(ByteOrder.LITTLE_ENDIAN).asDoubleBuffer().put(kept, 0, count);
         out.writeInt(values.length);
         out.writeObject(present);

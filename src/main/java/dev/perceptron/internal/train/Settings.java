@@ -188,7 +188,9 @@ public record Settings(
         return threads > 0 ? threads : Workers.cores();
     }
 
+    /** Averaging slows learning, so each doubling of the shards gets two more epochs. */
     public int epochLimit(int rows) {
-        return epochs > 0 ? epochs : Math.max(rule == Rule.BATCH ? 100 : 10, Math.min(1000, 100_000 / rows));
+        int least = rule == Rule.BATCH ? 100 : 10 + 2 * (31 - Integer.numberOfLeadingZeros(shards));
+        return epochs > 0 ? epochs : Math.max(least, Math.min(1000, 100_000 / rows));
     }
 }
