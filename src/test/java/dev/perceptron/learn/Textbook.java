@@ -54,8 +54,9 @@ final class Textbook {
                     .map(value -> value * value)
                     .sum();
         }
-        double margin =
-                settings.learnsMargin() ? 3 * settings.rate() * squares / x.length / settings.shards() : Math.max(0, settings.margin());
+        double margin = settings.learnsMargin()
+                ? 3 * settings.rate() * squares / x.length / settings.shards()
+                : Math.max(0, settings.margin());
         double[][] mixed = new double[w.length][w[0].length];
         long wrong = 0;
         for (int shard = 0; shard < shards; shard++) {

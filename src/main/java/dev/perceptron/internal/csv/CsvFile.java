@@ -18,6 +18,7 @@ import dev.perceptron.internal.train.RowOrder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.List;
@@ -43,6 +44,9 @@ public final class CsvFile {
     private final TableMerge merge;
     private final RowStore staged;
     private final boolean[] isText;
+
+    /** Whether the coded cells are numbers but for the label, and so show which loops training will need. */
+    private final boolean resemblesFeatures;
 
     /** The latest row is held back, since the last one may be a spreadsheet's row of sums. */
     private final Row held = new Row();
@@ -87,6 +91,8 @@ public final class CsvFile {
             reading.destination.expectFloats(head.width, text.expectedLines());
         }
         staged = reading.destination.staging();
+        resemblesFeatures = merge.vocabularies.isEmpty()
+                && Collections.frequency(List.of(kinds), Schema.Kind.TEXT) <= (roles.label < 0 ? 1 : 0);
     }
 
     public static Columns read(TextInput text, Reading reading) throws IOException {
@@ -171,7 +177,7 @@ public final class CsvFile {
 
     private void release() {
         if (roles.label < 0 || reading.keeps(held)) {
-            if (held.size() == head.width) { // cells with words after them are nothing like the features
+            if (resemblesFeatures) {
                 reading.sampleForWarmUp(held);
             }
             staged.add(held);

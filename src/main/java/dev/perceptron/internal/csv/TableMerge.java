@@ -109,8 +109,8 @@ final class TableMerge {
     }
 
     private void codeTerms(float[] cells, Spellings spellings) {
-        vocabularies.forEach((column, terms) ->
-                terms.code(cells, (int) cells[column], id -> spellings.get(id).codeIn(terms)));
+        vocabularies.forEach(
+                (column, terms) -> terms.code(cells, (int) cells[column], id -> spellings.codeIn(terms, id)));
     }
 
     private int code(int column, Spellings.Entry entry) {

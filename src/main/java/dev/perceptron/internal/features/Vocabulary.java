@@ -14,18 +14,20 @@ public final class Vocabulary {
     /** So many terms are counted, to choose the commonest from. Later ones are unknown. */
     private static final int COUNTED = 4 * Limits.TERMS;
 
+    private static final int CODE_BITS = Integer.numberOfTrailingZeros(COUNTED);
+
     private final Map<String, Integer> words = new HashMap<>();
 
     /** By code: a word, or null for a pair. */
     private final List<@Nullable String> spelled = new ArrayList<>();
 
-    /** By code: the codes of a pair's two words. */
+    /** By code: a pair's key, which is the code of its first word above that of its second. */
     private long[] pairs = new long[64];
 
     private int[] counts = new int[64];
 
-    /** A hash table of the pairs' codes. No pair has code 0, which marks a free slot. */
-    private int[] slots = new int[256];
+    /** A hash table of the pairs. A slot has a pair's key above its code, to cost one cache miss; a free one is 0. */
+    private long[] slots = new long[256];
 
     /** Keeps a file from choosing pairs that all fall into one slot. */
     private final long multiplier = System.nanoTime() * 0x9E3779B97F4A7C15L | 1;
@@ -66,19 +68,19 @@ public final class Vocabulary {
         if (first < 0 || second < 0) {
             return -1;
         }
-        long key = ((long) first << 32) | second;
+        long key = ((long) first << CODE_BITS) | second;
         int slot = slotOf(key);
         if (slots[slot] != 0 || isFull()) {
-            return slots[slot] == 0 ? -1 : slots[slot];
+            return slots[slot] == 0 ? -1 : (int) slots[slot] & (COUNTED - 1);
         }
-        slots[slot] = spelled.size();
+        slots[slot] = (key << CODE_BITS) | spelled.size();
         return admit(null, key);
     }
 
     private int slotOf(long key) {
         long mixed = key * multiplier;
         int slot = (int) (((mixed ^ (mixed >>> 32)) * multiplier) >>> Long.numberOfLeadingZeros(slots.length - 1));
-        while (slots[slot] != 0 && pairs[slots[slot]] != key) {
+        while (slots[slot] != 0 && slots[slot] >>> CODE_BITS != key) {
             slot = (slot + 1) & (slots.length - 1);
         }
         return slot;
@@ -97,10 +99,10 @@ public final class Vocabulary {
         }
         pairs[code] = key;
         if (2 * code > slots.length) {
-            slots = new int[2 * slots.length];
+            slots = new long[2 * slots.length];
             for (int each = 0; each <= code; each++) {
                 if (spelled.get(each) == null) {
-                    slots[slotOf(pairs[each])] = each;
+                    slots[slotOf(pairs[each])] = (pairs[each] << CODE_BITS) | each;
                 }
             }
         }
@@ -152,7 +154,8 @@ public final class Vocabulary {
                 terms.add(
                         word != null
                                 ? word
-                                : spelled.get((int) (pairs[code] >>> 32)) + " " + spelled.get((int) pairs[code]));
+                                : spelled.get((int) (pairs[code] >>> CODE_BITS)) + " "
+                                        + spelled.get((int) pairs[code] & (COUNTED - 1)));
             }
         }
         return terms;

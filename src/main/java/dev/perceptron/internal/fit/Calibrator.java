@@ -11,6 +11,7 @@ import dev.perceptron.internal.train.Splits;
 import dev.perceptron.learn.Calibration;
 import dev.perceptron.learn.Option;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -55,20 +56,22 @@ public final class Calibrator {
         Calibrator fit = new Calibrator(each * FOLDS, planes);
         IntFunction<Splits.Split> splits = Splits.folds(data, rows, classes, FOLDS, settings.seed());
         int[] classOf = classes.byCode(data);
-        for (int fold = 0; fold < FOLDS; fold++) {
+        double bytes = CrossValidation.bytesPerTask(data, List.of(settings), classes);
+        CrossValidation.sideBySide(FOLDS, workers.threads(), bytes, workers::report, (inner, fold) -> {
+            Settings own = settings.with(Option.THREADS, Integer.toString(inner.threads()));
             Splits.Split split = splits.apply(fold);
-            TrainedModel part = new Fit(settings, start, Fit.Observer.NONE, null, workers)
+            TrainedModel part = new Fit(own, start, Fit.Observer.NONE, null, inner)
                     .run(data, split.training(), classes)
                     .model();
             int[] judged = new int[Math.min(each, split.heldOut().length)];
             Arrays.setAll(judged, i -> split.heldOut()[(int) ((long) i * split.heldOut().length / judged.length)]);
             int first = fold * each;
-            new Predictor(part).forEach(data, judged, settings, (scorer, i) -> {
+            new Predictor(part).forEach(data, judged, own, (scorer, i) -> {
                 fit.labels[first + i] = classOf[data.labelCode(judged[i])];
                 fit.weights[first + i] = data.weight(judged[i]);
                 TrainedModel.writeScores(part.unit(), scorer, fit.scores, (first + i) * planes);
             });
-        }
+        });
         return model.with(fit.solve());
     }
 

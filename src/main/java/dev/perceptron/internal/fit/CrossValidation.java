@@ -9,7 +9,9 @@ import dev.perceptron.internal.train.Settings;
 import dev.perceptron.internal.train.Splits;
 import dev.perceptron.learn.Option;
 import java.util.List;
+import java.util.function.DoubleConsumer;
 import java.util.function.IntFunction;
+import java.util.function.ObjIntConsumer;
 
 /** Trains on all folds but one, for each fold and each of some trials, side by side. */
 public final class CrossValidation {
@@ -29,26 +31,36 @@ public final class CrossValidation {
         List<String> labels = data.labelsOf(rows);
         Classes classes = Classes.forTraining(labels, data.size(), base.positive());
         IntFunction<Splits.Split> splits = Splits.folds(data, rows, classes, folds, base.seed());
-        int tasks = Math.multiplyExact(trials.size(), folds);
-        int atOnce = Workers.affordable(Math.min(tasks, base.threadLimit()), bytesPerTask(data, trials, classes));
-        int threadsEach = base.threadLimit() / atOnce;
-        try (Workers outer = new Workers(atOnce)) {
-            outer.run(tasks, task -> {
-                Settings trial = trials.get(task / folds).with(Option.THREADS, Integer.toString(threadsEach));
-                Splits.Split split = splits.apply(task % folds);
-                TrainedModel model;
-                try (Workers inner = new Workers(threadsEach)) {
-                    model = new Fit(trial, null, Fit.Observer.NONE, null, inner)
+        sideBySide(
+                Math.multiplyExact(trials.size(), folds),
+                base.threadLimit(),
+                bytesPerTask(data, trials, classes),
+                share -> {},
+                (inner, task) -> {
+                    Settings trial = trials.get(task / folds).with(Option.THREADS, Integer.toString(inner.threads()));
+                    Splits.Split split = splits.apply(task % folds);
+                    TrainedModel model = new Fit(trial, null, Fit.Observer.NONE, null, inner)
                             .run(data, split.training(), Classes.forTraining(labels, data.size(), trial.positive()))
                             .model();
+                    judge.judge(task / folds, task % folds, model, split.heldOut());
+                });
+    }
+
+    /** Runs as many tasks at once as the threads and the heap allow, and gives each its share of the threads. */
+    static void sideBySide(
+            int tasks, int threads, double bytesEach, DoubleConsumer progress, ObjIntConsumer<Workers> task) {
+        int atOnce = Workers.affordable(Math.min(tasks, threads), bytesEach);
+        try (Workers outer = new Workers(atOnce)) {
+            outer.run(tasks, number -> {
+                try (Workers inner = new Workers(threads / atOnce, progress)) {
+                    task.accept(inner, number);
                 }
-                judge.judge(task / folds, task % folds, model, split.heldOut());
             });
         }
     }
 
     /** A task may copy the rows to scale them, and has its own order, statistics, weights and scorer. */
-    private static double bytesPerTask(MemoryExamples data, List<Settings> trials, Classes classes) {
+    static double bytesPerTask(MemoryExamples data, List<Settings> trials, Classes classes) {
         int width = (int) Math.min(data.columns().width(), data.rows().stored());
         double weights = 0;
         for (Settings trial : trials) {

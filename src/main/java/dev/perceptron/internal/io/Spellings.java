@@ -2,6 +2,7 @@ package dev.perceptron.internal.io;
 
 import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.features.Vocabulary;
+import dev.perceptron.internal.parallel.Workers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -9,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One parser's numbering of the texts that it has met in each column. A text met before costs no allocation. */
 public final class Spellings {
-    private static final int MANY = 1 << 15;
+    /** So many texts are remembered from chunk to chunk: the words of a language, if the heap can spare the room. */
+    private static final long MANY = Math.min(1 << 17, Runtime.getRuntime().maxMemory() / 4096 / Workers.cores());
 
     /** A text in a column. */
     public static final class Entry {
@@ -23,8 +25,6 @@ public final class Spellings {
         /** What the whole file makes of it; set by the merge. */
         public Categories.@Nullable Written merged;
 
-        private int term = -1;
-
         private Entry(int id, int column, char[] characters, int hash, long line) {
             this.id = id;
             this.column = column;
@@ -32,12 +32,6 @@ public final class Spellings {
             this.hash = hash;
             this.line = line;
             text = new String(characters);
-        }
-
-        /** Returns the text's code as a word of a vocabulary. */
-        public int codeIn(Vocabulary vocabulary) {
-            term = term < 0 ? vocabulary.word(text) : term;
-            return term;
         }
 
         /** Counts one more use of the text, as one of some categories. */
@@ -55,6 +49,18 @@ public final class Spellings {
 
     private final List<Entry> entries = new ArrayList<>();
     private @Nullable Entry[] slots = new Entry[64];
+
+    /** By id: 2 more than a word's code in its vocabulary, or 0 until that is known. An array stays in the cache. */
+    private int[] terms = {};
+
+    /** Returns the code of a text as a word of a vocabulary. */
+    public int codeIn(Vocabulary vocabulary, int id) {
+        terms = id < terms.length ? terms : Arrays.copyOf(terms, 2 * entries.size());
+        if (terms[id] == 0) {
+            terms[id] = vocabulary.word(get(id).text) + 2;
+        }
+        return terms[id] - 2;
+    }
 
     public Entry find(int column, char[] text, int from, int to, long line) {
         int hash = column;
@@ -99,6 +105,7 @@ public final class Spellings {
         if (entries.size() > MANY) {
             entries.clear();
             Arrays.fill(slots, null);
+            Arrays.fill(terms, 0);
         }
     }
 }
