@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.perceptron.Fixtures;
+import dev.perceptron.learn.Model;
+import dev.perceptron.learn.Trainer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -67,5 +70,19 @@ public class NumpyTest {
         CsvTest.assertRefused(() -> read(npy("|O", false, "2, 1", 1, 2), labels), "objects");
         CsvTest.assertRefused(() -> read(npy("<f4", false, "3, 1", 1, 2, 3), labels), "claims 3 items");
         CsvTest.assertRefused(() -> read(npy("<f4", false, "2, 2", 1, 2, 3), labels), "truncated");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"<f8", ">i4", "<i8"})
+    void largeNumbersThatDifferLittleStayApart(String type) throws IOException {
+        int[] classes = IntStream.range(0, 100).map(row -> row / 50).toArray();
+        DataFile file = Fixtures.file(npy(
+                        type,
+                        false,
+                        "100, 1",
+                        IntStream.range(1_700_000_000, 1_700_000_100).toArray()))
+                .labels(Fixtures.file(npy("<i4", false, "100,", classes)));
+        Model model = Fixtures.reloaded(new Trainer().train(file.read()));
+        assertEquals(100, model.evaluate(file.read(model.columns())).correct());
     }
 }

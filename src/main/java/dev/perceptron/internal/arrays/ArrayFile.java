@@ -1,21 +1,28 @@
 package dev.perceptron.internal.arrays;
 
 import dev.perceptron.files.BadFileException;
+import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.io.FileFailure;
 import dev.perceptron.internal.rows.Limits;
 import dev.perceptron.internal.rows.Row;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 
 /** A binary array, read one item at a time. The first dimension counts the items. */
 final class ArrayFile {
     /** What an element is: its {@code kind} as NumPy writes it (f, i, u, b, or U and S for text), and its bytes. */
     record Type(char kind, int size, ByteOrder order) {}
+
+    private static final int SAMPLE_ITEMS = 1000;
+    private static final int SAMPLE_BYTES = 1 << 20;
 
     final String name;
     final String format;
@@ -24,7 +31,7 @@ final class ArrayFile {
     /** The elements in an item. */
     final int width;
 
-    private final InputStream in;
+    private InputStream in;
     private final Type type;
     private final ByteBuffer item;
     private int read;
@@ -69,21 +76,35 @@ final class ArrayFile {
         return Character.isUpperCase(type.kind());
     }
 
-    /** Reads the next item as a row of features. */
-    void next(Row row) throws IOException {
-        if (type.size() == 1 && type.kind() != 'i') {
+    /** Looks ahead at the first items, and returns the origin that each feature needs; none, if no feature needs one. */
+    double[] chooseOrigins() throws IOException {
+        if (holdsText() || type.size() < Integer.BYTES || (type.kind() == 'f' && type.size() == Float.BYTES)) {
+            return new double[0];
+        }
+        byte[] bytes = in.readNBytes(item.capacity() * Math.min(SAMPLE_ITEMS, 1 + SAMPLE_BYTES / item.capacity()));
+        in = new SequenceInputStream(new ByteArrayInputStream(bytes), in);
+        ByteBuffer sample = ByteBuffer.wrap(bytes).order(type.order());
+        double[] origins = new double[width];
+        Arrays.setAll(
+                origins, i -> Origins.choose(bytes.length / item.capacity(), row -> valueIn(sample, row * width + i)));
+        return Arrays.stream(origins).anyMatch(origin -> origin != 0) ? origins : new double[0];
+    }
+
+    /** Reads the next item as a row of features, less their {@code origins} if there are any. */
+    void next(Row row, double[] origins) throws IOException {
+        if (type.size() == 1 && type.kind() != 'i' && origins.length == 0) {
             fill(row.startBytes(width));
             return;
         }
         fill(item.array());
         float[] values = row.startFloats(width);
-        boolean areFloats = type.kind() == 'f' && type.size() == Float.BYTES;
+        boolean areFloats = type.kind() == 'f' && type.size() == Float.BYTES && origins.length == 0;
         if (areFloats) {
             item.asFloatBuffer().get(values, 0, width);
         }
         for (int i = 0; i < width; i++) {
             if (!areFloats || !Float.isFinite(values[i])) {
-                values[i] = (float) element(i);
+                values[i] = (float) (origins.length == 0 ? element(i) : element(i) - origins[i]);
             }
         }
     }
@@ -121,27 +142,30 @@ final class ArrayFile {
     }
 
     private double element(int i) throws BadFileException {
-        long bits =
-                switch (type.size()) {
-                    case 1 -> item.get(i);
-                    case 2 -> item.getShort(2 * i);
-                    case 4 -> item.getInt(4 * i);
-                    default -> item.getLong(8 * i);
-                };
-        double value =
-                switch (type.kind()) {
-                    case 'f' ->
-                        type.size() == 8
-                                ? Double.longBitsToDouble(bits)
-                                : type.size() == 4 ? Float.intBitsToFloat((int) bits) : half((int) bits);
-                    case 'i' -> (double) bits;
-                    default -> bits < 0 ? bits + Math.scalb(1.0, 8 * type.size()) : (double) bits;
-                };
+        double value = valueIn(item, i);
         if (!Float.isFinite((float) value)) {
             throw new BadFileException(
                     name, "item " + read + ", value " + (i + 1) + " is not a finite float: " + value);
         }
         return value;
+    }
+
+    private double valueIn(ByteBuffer elements, int i) {
+        long bits =
+                switch (type.size()) {
+                    case 1 -> elements.get(i);
+                    case 2 -> elements.getShort(2 * i);
+                    case 4 -> elements.getInt(4 * i);
+                    default -> elements.getLong(8 * i);
+                };
+        return switch (type.kind()) {
+            case 'f' ->
+                type.size() == 8
+                        ? Double.longBitsToDouble(bits)
+                        : type.size() == 4 ? Float.intBitsToFloat((int) bits) : half((int) bits);
+            case 'i' -> (double) bits;
+            default -> bits < 0 ? bits + Math.scalb(1.0, 8 * type.size()) : (double) bits;
+        };
     }
 
     /** A half float's bits are those of a float that is 2¹¹² times as small, unless its exponent is the highest. */

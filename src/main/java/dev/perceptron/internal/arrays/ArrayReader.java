@@ -2,6 +2,7 @@ package dev.perceptron.internal.arrays;
 
 import dev.perceptron.data.Columns;
 import dev.perceptron.files.BadFileException;
+import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.io.Input;
 import dev.perceptron.internal.io.Reading;
 import dev.perceptron.internal.io.TextInput;
@@ -10,6 +11,8 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -72,12 +75,15 @@ public final class ArrayReader {
 
     private static Columns read(ArrayFile images, @Nullable ArrayFile labels, Reading reading) throws IOException {
         check(images, labels, reading);
+        Columns columns = reading.expected == null ? describe(images) : reading.expected;
+        Origins known = new Origins(columns);
+        double[] origins = known.exist() ? known.all() : new double[0];
         Row row = new Row();
         for (int item = 1; item <= images.count() && item > 0; item++) {
-            images.next(row);
+            images.next(row, origins);
             String label = labels == null ? "" : labels.nextLabel();
             row.label = label.isEmpty() ? Row.NO_LABEL : reading.label(label);
-            reading.emit(row);
+            reading.emitLessOrigins(row);
             if (item % ITEMS_PER_REPORT == 0) {
                 reading.parsed(ITEMS_PER_REPORT);
             }
@@ -86,10 +92,24 @@ public final class ArrayReader {
         if (labels != null) {
             labels.requireEnd();
         }
-        Columns own = new Columns.Dense(images.width, images.dimensions.length == 3 ? images.dimensions[2] : 0);
-        Columns columns = reading.expected == null ? own : reading.expected;
+
         reading.finish(images.format + (labels == null ? "" : ", labels from " + labels.name), columns, "");
         return columns;
+    }
+
+    /** An array whose features need origins is described as a table, since only a table's columns have them. */
+    private static Columns describe(ArrayFile images) throws IOException {
+        Columns plain = new Columns.Dense(images.width, images.dimensions.length == 3 ? images.dimensions[2] : 0);
+        List<Columns.Column> columns = new ArrayList<>();
+        for (double origin : images.chooseOrigins()) {
+            columns.add(new Columns.Column(
+                    plain.name(columns.size()), Columns.Role.NUMBER, List.of(), Columns.Spelling.TIDIED, origin));
+        }
+        if (columns.isEmpty()) {
+            return plain;
+        }
+        columns.add(new Columns.Column("label", Columns.Role.LABEL, List.of()));
+        return new Columns.Table(columns, false);
     }
 
     private static void check(ArrayFile images, @Nullable ArrayFile labels, Reading reading) throws IOException {

@@ -5,6 +5,7 @@ import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.Labels;
+import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.features.TableEncoder;
 import dev.perceptron.internal.features.Vocabulary;
 import dev.perceptron.internal.features.Words;
@@ -19,7 +20,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -147,25 +147,10 @@ public final class CsvFile {
         return Words.areFreeText(cells);
     }
 
-    /** Returns a column's first number, if rounding to floats would lose a thousandth of the sample's range; else 0. */
+    /** Leaves out the file's last row, which may be one of sums. */
     private double originOf(int column) {
-        DoubleSummaryStatistics range = new DoubleSummaryStatistics();
-        double first = 0;
-        double loss = 0;
-        for (Line line :
-                head.sample.subList(0, head.sample.size() - (head.isWhole && head.sample.size() > 2 ? 1 : 0))) {
-            double value = Cells.value(line.cell(column));
-            if (Double.isFinite(value) && Float.isFinite((float) value)) {
-                first = range.getCount() == 0 ? value : first;
-                range.accept(value);
-                loss = Math.max(loss, Math.abs(value - (float) value));
-            }
-            if (range.getMax() - range.getMin() > Math.abs(first) / 1000) {
-                return 0;
-            }
-        }
-        double spread = range.getMax() - range.getMin();
-        return (spread > 0 ? loss > spread / 1000 : Math.abs(first) > 0x1p24) ? first : 0;
+        int rows = head.sample.size() - (head.isWhole && head.sample.size() > 2 ? 1 : 0);
+        return Origins.choose(rows, row -> Cells.value(head.sample.get(row).cell(column)));
     }
 
     private void stage(Row row) {

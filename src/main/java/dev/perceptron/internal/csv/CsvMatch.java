@@ -252,11 +252,8 @@ final class CsvMatch {
         }
         TableEncoder encoder = new TableEncoder(table, sources, indicators);
         merge.read(text, row -> {
-            if (reading.keeps(row)) {
-                encoder.encode(row);
-                reading.sampleForWarmUp(row);
-                reading.destination.add(row);
-            }
+            encoder.encode(row);
+            reading.emitLessOrigins(row);
         });
         merge.noteGaps(table, sources);
         reading.finish(

@@ -3,6 +3,7 @@ package dev.perceptron.internal.features;
 import dev.perceptron.data.Columns;
 import dev.perceptron.internal.rows.Row;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
 
@@ -27,6 +28,36 @@ public final class Origins {
         }
         features = Arrays.copyOf(found, count);
         origins = Arrays.copyOf(values, count);
+    }
+
+    /**
+     * Returns the origin for a column that starts with these values: the first, if rounding to floats would lose a thousandth
+     * of their range, and else 0.
+     */
+    public static double choose(int count, IntToDoubleFunction values) {
+        DoubleSummaryStatistics range = new DoubleSummaryStatistics();
+        double first = 0;
+        double loss = 0;
+        for (int row = 0; row < count; row++) {
+            double value = values.applyAsDouble(row);
+            if (Float.isFinite((float) value)) {
+                first = range.getCount() == 0 ? value : first;
+                range.accept(value);
+                loss = Math.max(loss, Math.abs(value - (float) value));
+            }
+            if (range.getMax() - range.getMin() > Math.abs(first) / 1000) {
+                return 0;
+            }
+        }
+        double spread = range.getMax() - range.getMin();
+        return (spread > 0 ? loss > spread / 1000 : Math.abs(first) > 0x1p24) ? first : 0;
+    }
+
+    /** Returns the origin of every feature. */
+    public double[] all() {
+        double[] all = new double[width];
+        addTo(all);
+        return all;
     }
 
     public boolean exist() {

@@ -74,8 +74,13 @@ public final class Reading {
 
     /** Passes on a row of raw features. */
     public void emit(Row row) {
+        origins.subtractFrom(row);
+        emitLessOrigins(row);
+    }
+
+    /** Passes on a row whose origins have been subtracted. */
+    public void emitLessOrigins(Row row) {
         if (keeps(row)) {
-            origins.subtractFrom(row);
             sampleForWarmUp(row);
             destination.add(row);
         }
