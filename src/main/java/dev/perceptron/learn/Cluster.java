@@ -1,5 +1,6 @@
 package dev.perceptron.learn;
 
+import dev.perceptron.data.Columns;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,14 @@ public interface Cluster {
     /** Returns the number of shards, which never changes; some may be empty. */
     int shards();
 
+    /**
+     * Says what the rows' {@code width} features are, for the model to keep. By default they have no names; a
+     * {@link Columns.Table} of numbers lets the model read tables by their headings.
+     */
+    default Columns columns(int width) {
+        return new Columns.Dense(width, 0);
+    }
+
     /** Runs a job on every shard, and merges the results in the order of {@link #mergeInTree}. */
     <R extends Serializable> R run(Job<R> job, Merge<R> merge);
 
@@ -40,7 +49,7 @@ public interface Cluster {
 
     /**
      * Has each shard cut into pieces, keyed by the shard that each goes to, and replaces every shard with the join of
-     * its pieces, in the order of the shards that they came from.
+     * its pieces, in the order of the shards that they came from. A shard may get no piece.
      */
     void exchange(Job<Map<Integer, Shard>> cut, Join join);
 

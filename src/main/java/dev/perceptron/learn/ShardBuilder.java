@@ -14,10 +14,9 @@ import dev.perceptron.internal.rows.Row;
  */
 public final class ShardBuilder {
     private final MemoryRowStore store = new MemoryRowStore();
-    private final Labels labels = new Labels();
+    private Labels labels = new Labels();
     private final Row row = new Row();
     private int width;
-    private boolean hasSparseRows;
 
     /** Starts with no rows. */
     public ShardBuilder() {}
@@ -39,7 +38,6 @@ public final class ShardBuilder {
         if (row.size() > 0 && row.columns()[row.size() - 1] >= width) {
             throw new IllegalArgumentException("a row has an index that is not under " + width);
         }
-        hasSparseRows = true;
         add(width, label, weight);
     }
 
@@ -58,6 +56,9 @@ public final class ShardBuilder {
 
     /** Packs the rows into their fastest layout, and starts anew. */
     public Shard build() {
-        return PackedShard.of(store, width, hasSparseRows, labels.names());
+        Shard shard = PackedShard.of(store, width, labels.names());
+        labels = new Labels();
+        width = 0;
+        return shard;
     }
 }

@@ -142,15 +142,18 @@ public final class Trainer {
 
     /**
      * Trains a linear model on shards that an engine keeps, as the option {@code shards} does on one machine. Unless
-     * shuffling is off, shards that are sorted by class or far from equal in size are first dealt anew.
+     * shuffling is off, shards that are sorted by class or far from equal in size are first dealt anew. Training may replace the
+     * shards with scaled ones, so a cluster serves for one run.
      *
      * @throws OptionException for the batch rule, kernels, validation, calibration, tracing, or going on from a model
      * @throws IllegalArgumentException if the rows cannot be learned from: none, one class, different widths
      */
     public Model train(Cluster cluster) {
         options.settings.refuse("a cluster", Option.KERNEL, Option.VALIDATION, Option.SHARDS);
-        if (options.settings.rule() == Rule.BATCH || tracer != null || calibrates || start != null) {
-            throw new OptionException("a cluster does not support `rule batch`, `calibrate`, `trace` or `from`");
+        if (options.settings.rule() == Rule.BATCH) {
+            throw new OptionException("a cluster does not support `rule batch`");
+        } else if (tracer != null || calibrates || start != null) {
+            throw new OptionException("a cluster does not support calibration, tracing, or going on from a model");
         }
         try (Workers workers = new Workers(1)) {
             return Model.of(newFit(workers).run(cluster).model());

@@ -2,8 +2,11 @@ package dev.perceptron.learn;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.perceptron.Fixtures;
+import dev.perceptron.data.Dataset;
 import dev.perceptron.internal.train.ModelSpec;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -12,6 +15,8 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -126,8 +131,57 @@ class ClusterTest {
         double accuracy = new Trainer().train(mixed).evaluate(points.dataset()).accuracy();
         assertEquals(
                 accuracy, new Trainer().train(sorted).evaluate(points.dataset()).accuracy(), 0.01);
-        assertEquals(List.of(0, 1), List.of(mixed.exchanges, sorted.exchanges));
+        assertEquals(List.of(0, shards > 64 ? 2 : 1), List.of(mixed.exchanges, sorted.exchanges));
         assertEquals(20_000, sorted.list.stream().mapToInt(Shard::size).sum());
+    }
+
+    @Test
+    void aFewSortedShardsAmongManyEmptyOnesAreDealtAmongThemselves() {
+        Fixtures.Points points = Fixtures.gaussian(3, 20_000, 10, 4, 0.1);
+        InList cluster = new InList(points.sortedByClass(), 4);
+        cluster.list.addAll(Collections.nCopies(196, new ShardBuilder().build()));
+        Model model = new Trainer().train(cluster);
+        assertEquals(
+                new Trainer().train(points.dataset()).evaluate(points.dataset()).accuracy(),
+                model.evaluate(points.dataset()).accuracy(),
+                0.01);
+        assertEquals(4, cluster.list.stream().filter(shard -> shard.size() > 0).count());
+    }
+
+    @Test
+    void aRareClassInOneShardIsDealtToo() {
+        Fixtures.Points points = Fixtures.gaussian(4, 40_000, 10, 2, 0.1);
+        Arrays.setAll(points.y(), row -> row >= 39_800 ? 1 : 0);
+        InList cluster = new InList(points, 8);
+        new Trainer(Given.options("epochs=1")).train(cluster);
+        assertEquals(1, cluster.exchanges);
+    }
+
+    @Test
+    void shardsThatTrainingHasScaledAreRefused() {
+        InList cluster = new InList(Fixtures.points(5, 2000, 4, 2, 0.1, random -> 100 + random.nextGaussian()), 2);
+        new Trainer().train(cluster);
+        assertTrue(assertThrows(IllegalArgumentException.class, () -> new Trainer().train(cluster))
+                .getMessage()
+                .contains("new cluster"));
+    }
+
+    @Test
+    void goingOnWithoutShardsRestoresTheMargin() {
+        Dataset data = Fixtures.gaussian(6, 2000, 4, 2, 0.5).dataset();
+        Model sharded = new Trainer(Given.options("shards=8")).train(data);
+        assertEquals(
+                Fixtures.inside(new Trainer().train(data)).spec().margin(),
+                Fixtures.inside(new Trainer().from(sharded).train(data)).spec().margin());
+    }
+
+    @Test
+    void aBuilderStartsAnewAfterEachShard() {
+        ShardBuilder builder = new ShardBuilder();
+        builder.add(new float[2], "a", 1);
+        builder.build();
+        builder.add(new float[3], "b", 1);
+        assertEquals(1, builder.build().size());
     }
 
     @Test

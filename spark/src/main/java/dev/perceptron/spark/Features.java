@@ -1,5 +1,9 @@
 package dev.perceptron.spark;
 
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.ml.attribute.Attribute;
+import org.apache.spark.ml.attribute.AttributeGroup;
 import org.apache.spark.ml.linalg.SparseVector;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.sql.types.StructField;
@@ -12,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent")
 record Features(int width, int @Nullable [] indices, float[] values) {
+    /** More names than this were made up for the elements of a long vector, and would only swell the model file. */
+    private static final int MOST_NAMES = 10_000;
+
     /** Refuses a null and any value that is not a finite float. If {@code oneBased}, the first element is feature 1. */
     static Features of(@Nullable Vector vector, boolean oneBased) {
         if (vector == null) {
@@ -39,6 +46,18 @@ record Features(int width, int @Nullable [] indices, float[] values) {
             }
         }
         return floats;
+    }
+
+    /** Returns the names that a {@code VectorAssembler} has given the features; none, unless each has its own. */
+    static List<String> names(StructField column) {
+        Attribute[] attributes =
+                AttributeGroup.fromStructField(column).attributes().getOrElse(() -> new Attribute[0]);
+        List<String> names = Stream.of(attributes)
+                .filter(attribute -> attribute.name().isDefined())
+                .map(attribute -> attribute.name().get())
+                .distinct()
+                .toList();
+        return names.size() == attributes.length && names.size() <= MOST_NAMES ? names : List.of();
     }
 
     /** Spark's LIBSVM source, which puts index 1 in the first element, marks its column in this way. */

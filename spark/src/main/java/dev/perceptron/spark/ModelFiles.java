@@ -1,5 +1,6 @@
 package dev.perceptron.spark;
 
+import dev.perceptron.files.BadFileException;
 import dev.perceptron.files.ModelFile;
 import dev.perceptron.learn.Model;
 import java.io.IOException;
@@ -19,8 +20,22 @@ final class ModelFiles {
         return ModelFile.load(name, () -> files.open(path));
     }
 
+    /** Refuses a place that holds anything but a model, since that may be data. */
+    static void checkReplaceable(SparkSession spark, String name) throws IOException {
+        Path path = new Path(name);
+        if (path.getFileSystem(spark.sparkContext().hadoopConfiguration()).exists(path)) {
+            try {
+                load(spark, name);
+            } catch (BadFileException notAModel) {
+                throw new IOException(
+                        name + " exists and is not a model; delete it, or choose another name", notAModel);
+            }
+        }
+    }
+
     /** A local file is written by the library: atomically, and without a checksum file that a later change would break. */
     static void save(Model model, SparkSession spark, String name) throws IOException {
+        checkReplaceable(spark, name);
         Path path = new Path(name);
         FileSystem files = path.getFileSystem(spark.sparkContext().hadoopConfiguration());
         if (files instanceof LocalFileSystem local) {

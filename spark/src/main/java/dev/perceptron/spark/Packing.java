@@ -11,7 +11,7 @@ import org.slf4j.LoggerFactory;
 final class Packing {
     private Packing() {}
 
-    static Iterator<Parcel<Shard>> pack(Iterator<Row> rows, boolean oneBased) {
+    static Iterator<Serialized<Shard>> pack(Iterator<Row> rows, boolean oneBased) {
         Backend.vectorObstacle().ifPresent(remedy -> LoggerFactory.getLogger(PerceptronClassifier.class)
                 .warn("Training on the slow scalar path. In spark.executor.extraJavaOptions: {}", remedy));
         ShardBuilder builder = new ShardBuilder();
@@ -27,7 +27,7 @@ final class Packing {
                 builder.add(features.width(), indices, features.values(), label, weight);
             }
         }
-        return Parcel.only(builder.build());
+        return Serialized.only(builder.build());
     }
 
     private static double number(Row row, int column, String name) {

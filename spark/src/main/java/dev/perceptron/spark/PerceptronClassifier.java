@@ -2,10 +2,13 @@ package dev.perceptron.spark;
 
 import static org.apache.spark.sql.functions.lit;
 
+import dev.perceptron.data.Columns;
 import dev.perceptron.learn.Option;
 import dev.perceptron.learn.Options;
 import dev.perceptron.learn.Shard;
 import dev.perceptron.learn.Trainer;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.spark.SparkException;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.ml.classification.Classifier;
@@ -152,11 +155,11 @@ public final class PerceptronClassifier extends Classifier<Vector, PerceptronCla
         Column weight = isSet(weightCol()) && !getOrDefault(weightCol()).isEmpty()
                 ? data.col(getOrDefault(weightCol()))
                 : lit(1);
-        JavaRDD<Parcel<Shard>> shards = data.select(
+        JavaRDD<Serialized<Shard>> shards = data.select(
                         data.col(getFeaturesCol()), data.col(getLabelCol()), weight.cast("double"))
                 .javaRDD()
                 .mapPartitions(rows -> Packing.pack(rows, oneBased));
-        try (SparkCluster cluster = new SparkCluster(shards)) {
+        try (SparkCluster cluster = new SparkCluster(shards, width -> columns(data, oneBased, width))) {
             return new PerceptronModel(uid(), trainer.train(cluster)).setOneBased(oneBased);
         } catch (Exception failure) {
             // Spark wraps a refusal from a task in a long report of where it happened.
@@ -165,6 +168,18 @@ public final class PerceptronClassifier extends Classifier<Vector, PerceptronCla
             }
             throw failure;
         }
+    }
+
+    /** Returns what the model file is to say of its features. */
+    private Columns columns(Dataset<?> data, boolean oneBased, int width) {
+        List<String> names = Features.names(data.schema().apply(getFeaturesCol()));
+        if (oneBased || names.size() != width || names.contains(getLabelCol())) {
+            return oneBased ? new Columns.Indexed(width) : new Columns.Dense(width, 0);
+        }
+        List<Columns.Column> columns = new ArrayList<>();
+        names.forEach(name -> columns.add(new Columns.Column(name, Columns.Role.NUMBER, List.of())));
+        columns.add(new Columns.Column(getLabelCol(), Columns.Role.LABEL, List.of()));
+        return new Columns.Table(columns, true);
     }
 
     @Override

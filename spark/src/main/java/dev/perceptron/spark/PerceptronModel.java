@@ -61,7 +61,7 @@ public final class PerceptronModel extends ClassificationModel<Vector, Perceptro
         return of(ModelFiles.load(spark, path));
     }
 
-    /** Writes the ordinary model file, in place of any old one, to any file system that Spark knows. */
+    /** Writes the ordinary model file, in place of an old model but of no other file, to any file system that Spark knows. */
     public void saveFile(SparkSession spark, String path) throws IOException {
         ModelFiles.save(model(), spark, path);
     }
@@ -102,6 +102,7 @@ public final class PerceptronModel extends ClassificationModel<Vector, Perceptro
 
     @Override
     public Dataset<Row> transform(Dataset<?> data) {
+        scorer().requireSameOrder(Features.names(data.schema().apply(getFeaturesCol())));
         boolean shifts = !isSet(oneBased())
                 && model().columns() instanceof Columns.Indexed
                 && Features.areFromLibsvm(data.schema().apply(getFeaturesCol()));

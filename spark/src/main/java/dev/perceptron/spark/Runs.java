@@ -40,14 +40,22 @@ record Runs(int length, int total) implements PartitionCoalescer, Serializable {
     /** Merges what {@code work} makes of the elements of a run, given their numbers among all. */
     <T, R> R merge(int run, Iterator<T> elements, BiFunction<Integer, T, R> work, Cluster.Merge<R> merge) {
         int first = run * length;
-        return Cluster.mergeInTree(Math.min(length, total - first), i -> work.apply(first + i, elements.next()), merge);
+        return Cluster.mergeInTree(Math.min(length, total - first), i -> work.apply(first + i, take(elements)), merge);
     }
 
     /** Returns what {@code work} makes of the elements of a run, given their numbers among all, one at a time. */
     <T, R> Iterator<R> map(int run, Iterator<T> elements, BiFunction<Integer, T, R> work) {
         return IntStream.range(run * length, Math.min(total, (run + 1) * length))
-                .mapToObj(index -> work.apply(index, elements.next()))
+                .mapToObj(index -> work.apply(index, take(elements)))
                 .iterator();
+    }
+
+    /** Spark lets go of a cached partition only when its iterator has been asked past the end. */
+    @SuppressWarnings("ReturnValueIgnored")
+    private static <T> T take(Iterator<T> elements) {
+        T element = elements.next();
+        elements.hasNext();
+        return element;
     }
 
     /** Returns an RDD with a partition for each run. */

@@ -1,11 +1,13 @@
 package dev.perceptron.spark;
 
+import dev.perceptron.data.Columns;
 import dev.perceptron.learn.Cluster;
 import dev.perceptron.learn.Shard;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -21,18 +23,25 @@ final class SparkCluster implements Cluster, AutoCloseable {
 
     private final JavaSparkContext context;
     private final Runs runs;
+    private final IntFunction<Columns> columns;
 
     /** Each partition holds a run of shards. */
-    private JavaRDD<Parcel<Shard>> shards;
+    private JavaRDD<Serialized<Shard>> shards;
 
     /** The RDDs that {@link #shards} is made from. They stay cached until a job has filled its cache. */
     private final List<JavaRDD<?>> replaced = new ArrayList<>();
 
     /** Takes an RDD with one shard in each partition. */
-    SparkCluster(JavaRDD<Parcel<Shard>> given) {
+    SparkCluster(JavaRDD<Serialized<Shard>> given, IntFunction<Columns> columns) {
+        this.columns = columns;
         context = JavaSparkContext.fromSparkContext(given.context());
         runs = Runs.forCores(given.getNumPartitions(), context.defaultParallelism());
         shards = runs.join(given).persist(StorageLevel.MEMORY_AND_DISK());
+    }
+
+    @Override
+    public Columns columns(int width) {
+        return columns.apply(width);
     }
 
     @Override
@@ -42,17 +51,17 @@ final class SparkCluster implements Cluster, AutoCloseable {
 
     @Override
     public <R extends Serializable> R run(Job<R> job, Merge<R> merge) {
-        Broadcast<Parcel<Job<R>>> sent = context.broadcast(new Parcel<>(job));
+        Broadcast<Serialized<Job<R>>> sent = context.broadcast(new Serialized<>(job));
         try {
             Runs own = runs; // a task must not capture this object
-            JavaRDD<Parcel<R>> results = shards.mapPartitionsWithIndex(
-                    (run, held) -> Parcel.only(own.merge(
+            JavaRDD<Serialized<R>> results = shards.mapPartitionsWithIndex(
+                    (run, held) -> Serialized.only(own.merge(
                             run, held, (index, shard) -> sent.value().content().run(index, shard.content()), merge)),
                     false);
             while (results.getNumPartitions() > INTO_THE_DRIVER) {
                 results = mergeNeighbours(results, merge);
             }
-            List<Parcel<R>> last = results.collect();
+            List<Serialized<R>> last = results.collect();
             return Cluster.mergeInTree(last.size(), i -> last.get(i).content(), merge);
         } finally {
             sent.unpersist(false);
@@ -60,50 +69,51 @@ final class SparkCluster implements Cluster, AutoCloseable {
         }
     }
 
-    private static <R> JavaRDD<Parcel<R>> mergeNeighbours(JavaRDD<Parcel<R>> results, Merge<R> merge) {
+    private static <R> JavaRDD<Serialized<R>> mergeNeighbours(JavaRDD<Serialized<R>> results, Merge<R> merge) {
         Runs groups = new Runs(INTO_A_TASK, results.getNumPartitions());
-        JavaRDD<Tuple2<Long, Parcel<R>>> letters = results.mapPartitionsWithIndex(
-                (index, one) -> List.of(Addresses.letter(index, index / INTO_A_TASK, one.next()))
+        JavaRDD<Tuple2<Long, Serialized<R>>> keyed = results.mapPartitionsWithIndex(
+                (index, one) -> List.of(OrderedShuffle.key(index, index / INTO_A_TASK, one.next()))
                         .iterator(),
                 false);
-        return Addresses.deliver(letters, groups.count())
+        return OrderedShuffle.send(keyed, groups.count())
                 .mapPartitionsWithIndex(
-                        (group, arrived) ->
-                                Parcel.only(groups.merge(group, arrived, (index, result) -> result.content(), merge)),
+                        (group, arrived) -> Serialized.only(
+                                groups.merge(group, arrived, (index, result) -> result.content(), merge)),
                         false);
     }
 
     @Override
     public void replace(Job<Shard> job) {
-        Broadcast<Parcel<Job<Shard>>> sent = context.broadcast(new Parcel<>(job));
+        Broadcast<Serialized<Job<Shard>>> sent = context.broadcast(new Serialized<>(job));
         Runs own = runs;
         adopt(shards.mapPartitionsWithIndex(
                 (run, held) -> own.map(
                         run,
                         held,
-                        (index, shard) -> new Parcel<>(sent.value().content().run(index, shard.content()))),
+                        (index, shard) ->
+                                new Serialized<>(sent.value().content().run(index, shard.content()))),
                 false));
     }
 
     @Override
     public void exchange(Job<Map<Integer, Shard>> cut, Join join) {
         Runs own = runs;
-        JavaRDD<Tuple2<Long, Parcel<Shard>>> letters = shards.mapPartitionsWithIndex(
+        JavaRDD<Tuple2<Long, Serialized<Shard>>> keyed = shards.mapPartitionsWithIndex(
                         (run, held) ->
                                 own.map(run, held, (index, shard) -> cut.run(index, shard.content()).entrySet().stream()
-                                        .map(piece ->
-                                                Addresses.letter(index, piece.getKey(), new Parcel<>(piece.getValue())))
+                                        .map(piece -> OrderedShuffle.key(
+                                                index, piece.getKey(), new Serialized<>(piece.getValue())))
                                         .toList()),
                         false)
                 .flatMap(List::iterator);
-        adopt(runs.join(Addresses.deliver(letters, shards()).mapPartitions(arrived -> {
+        adopt(runs.join(OrderedShuffle.send(keyed, shards()).mapPartitions(arrived -> {
             List<Shard> pieces = new ArrayList<>();
             arrived.forEachRemaining(piece -> pieces.add(piece.content()));
-            return Parcel.only(join.join(pieces));
+            return Serialized.only(join.join(pieces));
         })));
     }
 
-    private void adopt(JavaRDD<Parcel<Shard>> next) {
+    private void adopt(JavaRDD<Serialized<Shard>> next) {
         replaced.add(shards);
         shards = next.persist(StorageLevel.MEMORY_AND_DISK());
     }

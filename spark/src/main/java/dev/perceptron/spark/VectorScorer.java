@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.ml.linalg.Vectors;
 import org.jspecify.annotations.Nullable;
@@ -70,12 +71,29 @@ final class VectorScorer implements Serializable {
         return model;
     }
 
+    /** Refuses vectors that have one of the model's features, by name, in another place. */
+    void requireSameOrder(List<String> given) {
+        if (model.columns() instanceof Columns.Table table && table.hasHeader()) {
+            Set<String> all = Set.copyOf(given);
+            for (int feature = 0; feature < Math.min(given.size(), table.width()); feature++) {
+                if (all.contains(table.name(feature)) && !given.get(feature).equals(table.name(feature))) {
+                    throw new IllegalArgumentException("element " + feature + " of the features is '"
+                            + given.get(feature) + "', where the model has '" + table.name(feature)
+                            + "'; assemble the columns in the model's order");
+                }
+            }
+        }
+    }
+
     /** Returns a score for each class; of two, the first has the second's with the other sign. */
     Vector scores(Vector vector, boolean oneBased) {
         Features features = Features.of(vector, oneBased);
         if (features.width() != model.columns().width()) {
             throw new IllegalArgumentException("a row has " + vector.size() + " features, and the model "
-                    + (model.columns().width() - (oneBased ? 1 : 0)));
+                    + (model.columns().width() - (oneBased ? 1 : 0))
+                    + (model.columns() instanceof Columns.Indexed
+                            ? "; oneBased is " + oneBased + ", and says whether the first element is LIBSVM's index 1"
+                            : ""));
         }
         double[] scores = new double[model.planes()];
         int[] indices = features.indices();

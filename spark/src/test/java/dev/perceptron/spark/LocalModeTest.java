@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.perceptron.data.Columns;
 import dev.perceptron.files.DataFile;
 import dev.perceptron.files.ModelFile;
 import dev.perceptron.learn.Model;
@@ -225,6 +226,46 @@ class LocalModeTest {
         assertTrue(assertThrows(IllegalArgumentException.class, () -> PerceptronModel.of(withText))
                 .getMessage()
                 .contains("'colour' is text"));
+    }
+
+    @Test
+    void assembledColumnsKeepTheirNames() throws IOException {
+        Dataset<Row> table = spark.range(0, 400, 1, 2)
+                .selectExpr("id % 2 * 5 as width", "if(id % 7 = 0, 1, 0) as rare", "0 as none", "id % 2 as bought");
+        Dataset<Row> assembled = new VectorAssembler()
+                .setInputCols(new String[] {"width", "rare", "none"})
+                .setOutputCol("features")
+                .transform(table);
+        Model model = new PerceptronClassifier()
+                .setLabelCol("bought")
+                .setEpochs(3)
+                .fit(assembled)
+                .model();
+        Path swapped = Files.writeString(folder.resolve("new.csv"), "none,rare,width\n0,1,0\n0,0,5\n");
+        assertArrayEquals(
+                new String[] {"0", "1"}, model.predict(DataFile.of(swapped).read(model.columns())));
+
+        Dataset<Row> reordered = new VectorAssembler()
+                .setInputCols(new String[] {"none", "rare", "width"})
+                .setOutputCol("features")
+                .transform(table);
+        PerceptronModel stage = PerceptronModel.of(model);
+        assertTrue(assertThrows(IllegalArgumentException.class, () -> stage.transform(reordered))
+                .getMessage()
+                .contains("'none', where the model has 'width'"));
+    }
+
+    @Test
+    void aModelFileReplacesOnlyAModel() throws IOException {
+        PerceptronModel model = inOrder().fit(Tables.clouds(8, 100, 2, true, 0).frame(spark, 2));
+        Path data = Files.writeString(folder.resolve("data.csv"), "1,2\n");
+        assertThrows(IOException.class, () -> model.saveFile(spark, data.toString()));
+        assertEquals("1,2\n", Files.readString(data));
+        model.saveFile(spark, folder.resolve("model.json").toString());
+        model.saveFile(spark, folder.resolve("model.json").toString());
+        assertEquals(
+                new Columns.Dense(40, 0),
+                ModelFile.load(folder.resolve("model.json")).columns());
     }
 
     @Test

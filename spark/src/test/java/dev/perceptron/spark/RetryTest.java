@@ -2,6 +2,7 @@ package dev.perceptron.spark;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.perceptron.data.Columns;
 import dev.perceptron.learn.Cluster;
 import dev.perceptron.learn.Model;
 import dev.perceptron.learn.Options;
@@ -67,8 +68,8 @@ class RetryTest {
                             .toList())
                     .frame(spark, 3);
             Trainer trainer = new Trainer(Options.defaults().withEpochs(3));
-            JavaRDD<Parcel<Shard>> shards = sorted.javaRDD().mapPartitions(rows -> Packing.pack(rows, false));
-            try (SparkCluster cluster = new SparkCluster(shards)) {
+            JavaRDD<Serialized<Shard>> shards = sorted.javaRDD().mapPartitions(rows -> Packing.pack(rows, false));
+            try (SparkCluster cluster = new SparkCluster(shards, width -> new Columns.Dense(width, 0))) {
                 cluster.<Integer>run((index, shard) -> shard.size(), Integer::sum);
                 assertTrue(spark.sparkContext()
                         .env()

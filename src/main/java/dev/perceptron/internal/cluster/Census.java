@@ -1,10 +1,12 @@
 package dev.perceptron.internal.cluster;
 
 import dev.perceptron.data.Columns;
-import dev.perceptron.internal.rows.Limits;
+import dev.perceptron.internal.features.Labels;
+import dev.perceptron.internal.rows.MemoryExamples;
 import dev.perceptron.internal.train.Classes;
 import dev.perceptron.learn.Cluster;
 import java.io.Serializable;
+import java.util.BitSet;
 import java.util.List;
 import java.util.TreeMap;
 
@@ -12,24 +14,36 @@ import java.util.TreeMap;
 public final class Census implements Serializable {
     private static final long serialVersionUID = 1;
 
-    /** Shards differ in their classes beyond chance if the mean square contingency is above this. */
-    private static final double MOST_CONTINGENCY = 0.05;
+    /** A label is spread evenly enough if its shares of the shards vary by about a fifth; this is that squared. */
+    private static final double MOST_VARIATION = 0.05;
 
-    /** For each label, its rows, and the sum over the shards of its rows squared over the shard's rows. */
-    private final TreeMap<String, double[]> byLabel = new TreeMap<>();
+    /** Shards are equal enough in size if they are worth this share of as many equal ones. */
+    private static final double LEAST_EQUALITY = 0.8;
+
+    /** A label's rows, and the sum over the shards of {@code (its rows there)² / (all rows there)}. */
+    private record Count(double rows, double squares) implements Serializable {
+        Count plus(Count other) {
+            return new Count(rows + other.rows, squares + other.squares);
+        }
+    }
+
+    private final TreeMap<String, Count> byLabel = new TreeMap<>();
+
+    /** The shards that have rows. */
+    private final BitSet filled = new BitSet();
 
     private int width;
-    private boolean hasSparseRows;
     private long rows;
     private double squaredRows;
-    private int filledShards;
 
-    private Census(PackedShard shard) {
+    private Census(int index, PackedShard shard) {
+        if (shard.isScaled()) {
+            throw new IllegalArgumentException("earlier training has scaled these shards; give each run a new cluster");
+        }
         width = shard.width();
-        hasSparseRows = shard.hasSparseRows();
         rows = shard.size();
         squaredRows = (double) rows * (double) rows;
-        filledShards = rows > 0 ? 1 : 0;
+        filled.set(index, rows > 0);
         double[] counts = new double[shard.labelNames().size()];
         for (int code : shard.labels()) {
             counts[code]++;
@@ -38,7 +52,7 @@ public final class Census implements Serializable {
             if (counts[code] > 0) {
                 byLabel.put(
                         shard.labelNames().get(code),
-                        new double[] {counts[code], counts[code] * counts[code] / shard.size()});
+                        new Count(counts[code], counts[code] * counts[code] / shard.size()));
             }
         }
     }
@@ -48,44 +62,38 @@ public final class Census implements Serializable {
      * rows; so if it {@code mayDeal}, it first has such shards dealt anew.
      */
     public static Census take(Cluster cluster, boolean mayDeal) {
-        int shards = cluster.shards();
-        Census census =
-                shards == 0 ? null : cluster.run((index, shard) -> new Census((PackedShard) shard), Census::plus);
+        Census census = cluster.shards() == 0
+                ? null
+                : cluster.run((index, shard) -> new Census(index, (PackedShard) shard), Census::plus);
         if (census == null || census.rows == 0) {
-            throw new IllegalArgumentException("training needs rows with a label and a weight above 0");
+            throw MemoryExamples.noUsableRows();
         } else if (census.rows > Integer.MAX_VALUE) {
             throw new IllegalArgumentException(
                     "the limit is " + Integer.MAX_VALUE + " rows, and there are " + census.rows);
         } else if (mayDeal && !census.isEven()) {
-            cluster.exchange((index, shard) -> ((PackedShard) shard).deal(index, shards), PackedShard::join);
-            return take(cluster, false);
+            Dealing.deal(cluster, census.filled.stream().toArray());
         }
         return census;
     }
 
     private Census plus(Census other) {
         width = PackedShard.commonWidth(width, other.width);
-        hasSparseRows |= other.hasSparseRows;
         rows += other.rows;
         squaredRows += other.squaredRows;
-        filledShards += other.filledShards;
-        other.byLabel.forEach(
-                (label, figures) -> byLabel.merge(label, figures, (a, b) -> new double[] {a[0] + b[0], a[1] + b[1]}));
-        if (byLabel.size() > Limits.CLASSES) {
-            throw new IllegalArgumentException(
-                    "the labels have more than " + Limits.CLASSES + " classes, which is the limit");
-        }
+        filled.or(other.filled);
+        other.byLabel.forEach((label, count) -> byLabel.merge(label, count, Count::plus));
+        Labels.requireRoom(byLabel.size());
         return this;
     }
 
+    /** Holds each label's chi-square, from its rows in each shard, against what chance gives. */
     private boolean isEven() {
-        double contingency = byLabel.values().stream()
-                        .mapToDouble(figures -> figures[1] / figures[0])
-                        .sum()
-                - 1;
-        double byChance = (filledShards - 1.0) * (byLabel.size() - 1) / rows();
-        double shardsInEffect = (double) rows * (double) rows / squaredRows;
-        return contingency - byChance <= MOST_CONTINGENCY && shardsInEffect >= 0.8 * filledShards;
+        double freedom = filledShards() - 1;
+        double byChance = freedom + 6 * Math.sqrt(2 * freedom);
+        return (double) rows * (double) rows / squaredRows >= LEAST_EQUALITY * filledShards()
+                && byLabel.values().stream()
+                        .allMatch(label -> rows() * label.squares() / label.rows() - label.rows()
+                                <= byChance + MOST_VARIATION * label.rows());
     }
 
     public int rows() {
@@ -94,11 +102,19 @@ public final class Census implements Serializable {
 
     /** Returns the number of shards that have rows. */
     public int filledShards() {
-        return filledShards;
+        return filled.cardinality();
     }
 
-    public Columns columns() {
-        return hasSparseRows ? new Columns.Indexed(width) : new Columns.Dense(width, 0);
+    /** Returns what the cluster says that its features are. */
+    public Columns columnsOf(Cluster cluster) {
+        Columns columns = cluster.columns(width);
+        boolean arePlain = !(columns instanceof Columns.Table table)
+                || table.columns().stream().allMatch(column -> column.values().isEmpty() && column.origin() == 0);
+        if (columns.width() != width || !arePlain) {
+            throw new IllegalArgumentException(
+                    "a cluster's columns must be plain numbers, as many as the " + width + " features of its rows");
+        }
+        return columns;
     }
 
     public List<String> labels() {
@@ -107,7 +123,7 @@ public final class Census implements Serializable {
 
     int[] rowsPerClass(Classes classes) {
         int[] counts = new int[classes.size()];
-        byLabel.forEach((label, figures) -> counts[classes.indexOf(label)] += (int) figures[0]);
+        byLabel.forEach((label, count) -> counts[classes.indexOf(label)] += (int) count.rows());
         return counts;
     }
 }

@@ -3,7 +3,6 @@ package dev.perceptron.internal.cluster;
 import dev.perceptron.data.Layout;
 import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.features.Scaling;
-import dev.perceptron.internal.parallel.Workers;
 import dev.perceptron.internal.rows.Layouts;
 import dev.perceptron.internal.rows.MemoryRowStore;
 import dev.perceptron.internal.rows.Row;
@@ -11,8 +10,6 @@ import dev.perceptron.internal.rows.Rows;
 import dev.perceptron.learn.Shard;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
@@ -20,19 +17,17 @@ import java.util.stream.IntStream;
  * What is inside a shard.
  *
  * @param width the raw features of a row; 0 if no row has been seen
- * @param hasSparseRows whether any row was given by its entries
  * @param labels each row's place in {@code labelNames}
  * @param weights an element for each row, or none at all
+ * @param isScaled whether training has changed the rows' values
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record PackedShard(
-        Rows rows, int width, boolean hasSparseRows, int[] labels, List<String> labelNames, float[] weights)
+        Rows rows, int width, int[] labels, List<String> labelNames, float[] weights, boolean isScaled)
         implements Shard {
-    /** A shard is dealt to at most this many others, so that an exchange has no more pieces than it needs. */
-    private static final int MOST_PIECES = 64;
 
     /** Packs the rows of a store, and leaves it empty. */
-    public static PackedShard of(MemoryRowStore store, int width, boolean hasSparseRows, List<String> labelNames) {
+    public static PackedShard of(MemoryRowStore store, int width, List<String> labelNames) {
         int[] labels = new int[store.count()];
         Arrays.setAll(labels, store::label);
         boolean hasWeights = IntStream.range(0, labels.length).anyMatch(row -> store.weight(row) != 1);
@@ -41,7 +36,7 @@ public record PackedShard(
             weights[row] = store.weight(row);
         }
         Rows rows = store.arrange(store.rows(Math.max(1, width)), 1);
-        return new PackedShard(rows, width, hasSparseRows, labels, labelNames, weights);
+        return new PackedShard(rows, width, labels, labelNames, weights, false);
     }
 
     /** Returns the width that two sets of rows share. */
@@ -61,35 +56,26 @@ public record PackedShard(
     /** Returns the shard with its rows as the weights meet them. */
     PackedShard scaled(Scaling scaling, Layout layout) {
         Rows scaled = Layouts.arrange(rows.map(scaling.width(), scaling::apply), layout, 1);
-        return new PackedShard(scaled, width, hasSparseRows, labels, labelNames, weights);
+        return new PackedShard(scaled, width, labels, labelNames, weights, scaling.changesValues());
     }
 
-    /** Deals the rows in turn to shards that are evenly spaced round the ring of all, starting at its own. */
-    Map<Integer, Shard> deal(int index, int shards) {
-        int pieces = Math.min(shards, MOST_PIECES);
-        Map<Integer, Shard> dealt = new TreeMap<>();
-        for (int piece = 0; piece < pieces; piece++) {
-            MemoryRowStore store = new MemoryRowStore();
-            copyTo(store, piece, pieces, code -> code);
-            dealt.put(
-                    (index + Workers.share(shards, piece, pieces)) % shards,
-                    of(store, width, hasSparseRows, labelNames));
-        }
-        return dealt;
+    /** Returns every {@code step}th row, from {@code first} on. */
+    PackedShard piece(int first, int step) {
+        MemoryRowStore store = new MemoryRowStore();
+        copyTo(store, first, step, code -> code);
+        return of(store, width, labelNames);
     }
 
     static PackedShard join(List<Shard> pieces) {
         MemoryRowStore store = new MemoryRowStore();
         Labels all = new Labels();
         int width = 0;
-        boolean hasSparseRows = false;
         for (Shard each : pieces) {
             PackedShard piece = (PackedShard) each;
             piece.copyTo(store, 0, 1, code -> all.code(piece.labelNames.get(code)));
             width = commonWidth(width, piece.width);
-            hasSparseRows |= piece.hasSparseRows;
         }
-        return of(store, width, hasSparseRows, all.names());
+        return of(store, width, all.names());
     }
 
     private void copyTo(MemoryRowStore store, int first, int step, IntUnaryOperator code) {

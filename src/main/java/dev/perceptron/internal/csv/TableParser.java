@@ -91,7 +91,7 @@ final class TableParser extends ChunkParser {
         private final WordCells words = new WordCells(kinds.length);
         /**
          * The row's cells that are not plain numbers, which wait for its end. Dealing with them inside FastCSV's loop would
-         * cost the compiler half a second, in which it compiles nothing else.
+         * cost the JIT compiler half a second, in which it compiles nothing else.
          */
         private char[] waiting = new char[256];
 

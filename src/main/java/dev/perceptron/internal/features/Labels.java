@@ -37,10 +37,7 @@ public final class Labels {
             String name = canonical(label);
             code = codes.get(name);
             if (code == null) {
-                if (names.size() == Limits.CLASSES) {
-                    throw new IllegalArgumentException(
-                            "the labels have more than " + Limits.CLASSES + " classes, which is the limit");
-                }
+                requireRoom(names.size() + 1);
                 code = names.size();
                 names.add(name);
                 codes.put(name, code);
@@ -48,6 +45,14 @@ public final class Labels {
             codes.put(label, code);
         }
         return code;
+    }
+
+    /** Refuses more classes than the limit. */
+    public static void requireRoom(int classes) {
+        if (classes > Limits.CLASSES) {
+            throw new IllegalArgumentException(
+                    "the labels have more than " + Limits.CLASSES + " classes, which is the limit");
+        }
     }
 
     /** Returns the code of a whole number, mostly without spelling it. */

@@ -1,5 +1,6 @@
 package dev.perceptron.internal.fit;
 
+import dev.perceptron.data.Columns;
 import dev.perceptron.internal.cluster.Census;
 import dev.perceptron.internal.cluster.ClusterEpochs;
 import dev.perceptron.internal.cluster.ClusterRows;
@@ -132,7 +133,7 @@ public final class Fit {
         if (settings.kernel() != KernelType.NONE) {
             return loop(new DualEpochs(spec, data, members, workers, trace(spec, members)), spec, data, split);
         }
-        return linear(
+        return retryingWithoutMargin(
                 spec,
                 beginning.state(),
                 split.heldOut().length > 0,
@@ -144,13 +145,14 @@ public final class Fit {
         Census census = Census.take(cluster, settings.shuffle());
         Settings sharded = settings.with(Option.SHARDS, Integer.toString(census.filledShards()));
         Classes classes = Classes.forTraining(census.labels(), census.rows(), settings.positive());
+        Columns columns = census.columnsOf(cluster);
         ClusterRows rows = new ClusterRows(cluster);
         ScalingFit fit = new ScalingFit(rows);
-        Scaling scaling = fit.learn(census.columns(), settings.scale(), false, true);
-        ModelSpec spec = ModelSpec.of(census.columns(), classes, scaling, sharded, fit);
+        Scaling scaling = fit.learn(columns, settings.scale(), false, true);
+        ModelSpec spec = ModelSpec.of(columns, classes, scaling, sharded, fit);
 
         rows.prepare(scaling, settings.layout());
-        return linear(
+        return retryingWithoutMargin(
                 spec,
                 fresh(spec),
                 false,
@@ -166,7 +168,7 @@ public final class Fit {
      * A margin slows convergence, so that a narrow gap between the classes may not be found within the automatic epochs.
      * If a few rows stay wrong that a run without it gets right, training starts again without it.
      */
-    private Result linear(ModelSpec spec, LinearState state, boolean holdsOut, LinearRun run) {
+    private Result retryingWithoutMargin(ModelSpec spec, LinearState state, boolean holdsOut, LinearRun run) {
         Result result = run.run(this, spec, state);
         if (!settings.learnsMargin()
                 || settings.epochs() > 0
@@ -188,7 +190,7 @@ public final class Fit {
 
     /** Goes by this run's own settings: the shards of a cluster need no room on this machine. */
     private LinearState fresh(ModelSpec spec) {
-        return StartingState.fresh(new ModelSpec(spec.columns(), spec.classes(), spec.scaling(), settings, 0));
+        return StartingState.fresh(spec, settings);
     }
 
     private Result linear(ModelSpec spec, LinearState state, MemoryExamples data, Splits.Split split) {
@@ -240,7 +242,12 @@ public final class Fit {
         boolean keepsMargin = settings.learnsMargin() && old.settings().learnsMargin();
         return new Beginning(
                 keepsMargin
-                        ? new ModelSpec(old.columns(), classes, revised, settings, old.margin())
+                        ? new ModelSpec(
+                                old.columns(),
+                                classes,
+                                revised,
+                                settings,
+                                old.margin() * ((double) old.settings().shards() / settings.shards()))
                         : ModelSpec.of(old.columns(), classes, revised, settings, fit),
                 state);
     }

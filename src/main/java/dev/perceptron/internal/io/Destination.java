@@ -22,7 +22,7 @@ public interface Destination {
         return new MemoryRowStore();
     }
 
-    /** Takes all rows from such a store, each finished by {@code encode}, and labelled by {@code label} unless it has a label. Rows that get none are left out. */
+    /** Takes all rows from the store that {@link #staging} gave, each finished by {@code encode}, and labelled by {@code label} unless it has a label. Rows that get none are left out. */
     default void addAll(RowStore staged, @Nullable ToIntFunction<Row> label, Consumer<Row> encode) {
         staged.forEach(row -> {
             row.label = label == null ? row.label : label.applyAsInt(row);

@@ -21,7 +21,7 @@ public final class ShardSums implements Serializable {
     private transient double[] moves = {};
     private double[] biases = {};
 
-    /** For the averaged rule: each shard's time-weighted updates, less its rows times its own part of the sums above. */
+    /** For the averaged rule, the sum over the shards of {@code timeWeightedUpdates - rows * move}; for a bias, {@code - rows * bias}. */
     private transient double[] timeWeighted = {};
 
     private double[] timeWeightedBiases = {};
@@ -72,8 +72,8 @@ public final class ShardSums implements Serializable {
     }
 
     /**
-     * Moves the state that the shards started from to their average. For the mean over all visits, that move counts
-     * after the {@code earlier} visits from the old value, and after each shard's visits from the shard's own.
+     * Moves the state that the shards started from to their average. The mean over all visits needs that move as a
+     * time-weighted update too, which is {@code earlier * (average - old) + Σ rows * (average - the shard's own)}.
      */
     public void mixInto(LinearState state, long earlier) {
         Weights weights = state.weights;

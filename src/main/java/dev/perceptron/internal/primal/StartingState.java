@@ -17,9 +17,13 @@ public final class StartingState {
 
     /** Starts at zero, or at random weights for the scaled columns. */
     public static LinearState fresh(ModelSpec spec) {
-        Settings settings = spec.settings();
+        return fresh(spec, spec.settings());
+    }
+
+    /** Does the same for a machine that runs with other settings than the model records. */
+    public static LinearState fresh(ModelSpec spec, Settings settings) {
         Scaling scaling = spec.scaling();
-        requireRoom(spec, scaling.width());
+        requireRoom(spec, settings, scaling.width());
         Weights weights = new Weights(spec.classes().planes(), scaling.width());
         for (int plane = 0; plane < weights.planes && settings.randomStart(); plane++) {
             long key = RowOrder.random(RowOrder.random(settings.seed(), RowOrder.RANDOM_START), plane);
@@ -47,7 +51,7 @@ public final class StartingState {
         if (old.names.equals(classes.names)) {
             return state.copy();
         }
-        requireRoom(spec, state.weights.width);
+        requireRoom(spec, spec.settings(), state.weights.width);
         LinearState grown = state.blank(classes.planes(), state.weights.width);
         for (int c = 0; c < old.size(); c++) {
             int target = classes.indexOf(old.names.get(c));
@@ -67,9 +71,9 @@ public final class StartingState {
         return (double) planes * width * (copies * state + (settings.rule() == Rule.AVERAGED ? Float.BYTES : 0));
     }
 
-    private static void requireRoom(ModelSpec spec, int width) {
+    private static void requireRoom(ModelSpec spec, Settings settings, int width) {
         int planes = spec.classes().planes();
-        double needed = bytes(spec.settings(), planes, width);
+        double needed = bytes(settings, planes, width);
         long heap = Runtime.getRuntime().maxMemory();
         boolean fitsAnArray = (long) planes * width < Limits.WEIGHTS;
         if (needed > heap || !fitsAnArray) {

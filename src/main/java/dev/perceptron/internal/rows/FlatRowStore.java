@@ -58,7 +58,7 @@ public final class FlatRowStore implements HeldRows {
         });
     }
 
-    /** Rows that are no longer than they were can move towards the front without overwriting a later one. */
+    /** Rows that are no wider than they were can move towards the front without overwriting a later one. */
     @Override
     public Rows arrange(RowSource finished, int threads) {
         int width = finished.width();

@@ -54,9 +54,13 @@ public record MemoryExamples(
             }
         }
         if (count == 0) {
-            throw new IllegalArgumentException("training needs rows with a label and a weight above 0");
+            throw noUsableRows();
         }
         return count == rows.length ? rows : Arrays.copyOf(rows, count);
+    }
+
+    public static IllegalArgumentException noUsableRows() {
+        return new IllegalArgumentException("training needs rows with a label and a weight above 0");
     }
 
     /** Returns the labels that some of the rows have. */

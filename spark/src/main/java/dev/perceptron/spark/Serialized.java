@@ -8,9 +8,9 @@ import java.util.List;
 
 /** Holds what is cached or sent. Kryo would copy its fields one by one, so it is told to use Java's serialization. */
 @DefaultSerializer(JavaSerializer.class)
-record Parcel<T>(T content) implements Serializable {
+record Serialized<T>(T content) implements Serializable {
     /** Returns a partition of one element. */
-    static <T> Iterator<Parcel<T>> only(T content) {
-        return List.of(new Parcel<>(content)).iterator();
+    static <T> Iterator<Serialized<T>> only(T content) {
+        return List.of(new Serialized<>(content)).iterator();
     }
 }

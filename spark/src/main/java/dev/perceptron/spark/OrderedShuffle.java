@@ -6,22 +6,22 @@ import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
 
 /** Sends values from partition to partition, so that they arrive in the order of their senders, however tasks are timed. */
-final class Addresses extends Partitioner {
+final class OrderedShuffle extends Partitioner {
     private static final long serialVersionUID = 1;
 
     private final int partitions;
 
-    private Addresses(int partitions) {
+    private OrderedShuffle(int partitions) {
         this.partitions = partitions;
     }
 
-    static <T> Tuple2<Long, T> letter(int from, int to, T value) {
+    static <T> Tuple2<Long, T> key(int from, int to, T value) {
         return new Tuple2<>(((long) to << 32) | from, value);
     }
 
-    static <T> JavaRDD<T> deliver(JavaRDD<Tuple2<Long, T>> letters, int partitions) {
-        return JavaPairRDD.fromJavaRDD(letters)
-                .repartitionAndSortWithinPartitions(new Addresses(partitions))
+    static <T> JavaRDD<T> send(JavaRDD<Tuple2<Long, T>> keyed, int partitions) {
+        return JavaPairRDD.fromJavaRDD(keyed)
+                .repartitionAndSortWithinPartitions(new OrderedShuffle(partitions))
                 .values();
     }
 
