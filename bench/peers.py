@@ -47,11 +47,10 @@ class Side:
 
 @dataclass
 class Work:
-    """How to time each side once; a limit is no peer, but what the machine allows."""
+    """How to time each side once."""
 
     ours: Callable[[], Side]
     peers: Callable[[], list[Side]]
-    limits: Callable[[], list[Side]] = list
 
 
 @dataclass
@@ -59,7 +58,6 @@ class Row:
     start: str
     ours: Side
     peers: list[Side]
-    limits: list[Side]
     other_jdk: Side | None
 
 
@@ -155,12 +153,7 @@ class Comparison:
         )
         if sparse.issparse(x):
             return Work(ours, peers)
-
-        def limits() -> list[Side]:
-            read = h.ours(folder, folder, "read")
-            return [Side("merely reading every word", read["seconds"]), Side("one word a cache line", read["lines"])]
-
-        return Work(ours, lambda: [*peers(), mlpack_epochs(x, y, (x, y), 10)], limits)
+        return Work(ours, lambda: [*peers(), mlpack_epochs(x, y, (x, y), 10)])
 
     def narrow(self, columns: int) -> Work:
         x = np.random.default_rng(1).standard_normal((100_000, columns), np.float32)
@@ -303,19 +296,17 @@ def fastest(sides: Sequence[Side]) -> Side:
 
 def measure(work: Work, start: str) -> Row:
     """The sides take turns, so that a slow spell of the machine does not fall on one alone."""
-    ours, others, peers, limits = [], [], [], []
+    ours, others, peers = [], [], []
     for _ in range(ROUNDS):
         ours.append(work.ours())
         if OTHER_JDK:
             with mock.patch.dict(os.environ, JAVA_HOME=OTHER_JDK):
                 others.append(work.ours())
-        limits.append(work.limits())
         peers.append(work.peers())
     return Row(
         start,
         fastest(ours),
         sorted(map(fastest, zip(*peers, strict=True)), key=lambda peer: peer.seconds),
-        list(map(fastest, zip(*limits, strict=True))),
         fastest(others) if others else None,
     )
 
@@ -326,7 +317,7 @@ def describe(side: Side) -> str:
 
 
 def cells(name: str, row: Row) -> list[str]:
-    others = "; ".join(f"{side.name} {describe(side)}" for side in row.peers + row.limits)
+    others = "; ".join(f"{side.name} {describe(side)}" for side in row.peers)
     jdk = [f"{row.other_jdk.seconds / row.ours.seconds:.2f}"] if row.other_jdk else []
     return [name, row.start, f"**{row.peers[0].seconds / row.ours.seconds:.1f}×**", describe(row.ours), others, *jdk]
 

@@ -13,10 +13,12 @@ import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Setup;
 
 /** How long does the work on 10,000 sentences of twelve words in 20 classes take, with default options? */
+@Fork(2)
 public class FreeText extends Timing {
     private static final int CLASSES = 20;
 

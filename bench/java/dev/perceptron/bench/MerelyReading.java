@@ -65,13 +65,13 @@ public class MerelyReading extends Timing {
     }
 
     /** Pages that were never written would all be the one page of zeros. */
-    static int[] filled(int length) {
+    private static int[] filled(int length) {
         int[] words = new int[length];
         Arrays.setAll(words, i -> i);
         return words;
     }
 
-    static int sum(int[] words, int from, int to, boolean linesOnly) {
+    private static int sum(int[] words, int from, int to, boolean linesOnly) {
         int sum = 0;
         if (linesOnly) {
             for (int i = from; i < to; i += 16) {

@@ -10,6 +10,7 @@ import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Setup;
 
@@ -18,6 +19,7 @@ import org.openjdk.jmh.annotations.Setup;
  * file. The first four benchmarks give the time of an epoch of the classic experiment, and the last two that of scoring
  * all rows against ten planes.
  */
+@Fork(2)
 public class Steps extends Timing {
     static final int EPOCHS = 10;
     static final int WIDTH = 784;

@@ -17,10 +17,12 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Setup;
 
 /** How long does the work on a table of 50,000 × 30 decimals take, with default options and from bytes in memory? */
+@Fork(2)
 public class Tables extends Timing {
     private static final int ROWS = 50_000;
     private static final int WIDTH = 30;

@@ -42,11 +42,7 @@ public final class Timed {
         Map<String, Object> result = new LinkedHashMap<>();
         Supplier<Dataset> test = args[1].equals(args[0]) ? arrays : load(Path.of(args[1]));
         Trainer trainer = new Trainer(options);
-        if (args[2].equals("read")) {
-            int[] words = MerelyReading.filled(data.size() * data.columns().width());
-            result.put("seconds", best(() -> result.put("sum", MerelyReading.sum(words, 0, words.length, false))));
-            result.put("lines", best(() -> result.put("sum", MerelyReading.sum(words, 0, words.length, true))));
-        } else if (args[2].equals("once")) {
+        if (args[2].equals("once")) {
             long start = System.nanoTime();
             result.put(
                     "accuracy", trainer.train(arrays.get()).evaluate(test.get()).accuracy());

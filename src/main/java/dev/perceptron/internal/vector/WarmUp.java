@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -66,6 +67,12 @@ public enum WarmUp {
     private static final int MOST_ROUNDS = 300;
     private static final long PAUSE_NANOS = 5_000_000;
 
+    /** After these rounds the routines are queued for the compiler, and more calls mostly make garbage. */
+    private static final int QUICK_ROUNDS = 12;
+
+    /** The jobs that wait for a warm-up. While there is none, later rounds pause longer. */
+    private static final AtomicInteger WAITING = new AtomicInteger();
+
     /** Held during a warm-up. */
     private static final Object RUNNING = new Object();
 
@@ -100,7 +107,17 @@ public enum WarmUp {
         return thread;
     }
 
-    /** Returns true as soon as these loops allocate nothing, or false after about a second. */
+    /** Does as {@link #run} for a job that cannot start until then. */
+    static void await(Set<WarmUp> loops) {
+        WAITING.incrementAndGet();
+        try {
+            run(loops);
+        } finally {
+            WAITING.decrementAndGet();
+        }
+    }
+
+    /** Returns true as soon as these loops allocate nothing, or false after a few seconds. */
     public static boolean run(Set<WarmUp> loops) {
         STARTED.addAll(loops);
         synchronized (RUNNING) {
@@ -112,7 +129,8 @@ public enum WarmUp {
                             && !Thread.currentThread().isInterrupted();
                     round++) {
                 cold = stillCold(VectorSupport.fastest(), cold);
-                LockSupport.parkNanos(cold.isEmpty() ? 0 : PAUSE_NANOS);
+                boolean isUrgent = round < QUICK_ROUNDS || WAITING.get() > 0;
+                LockSupport.parkNanos(cold.isEmpty() ? 0 : isUrgent ? PAUSE_NANOS : 4 * PAUSE_NANOS);
             }
             // What stays cold is left to the real rows.
             DONE.addAll(loops);
