@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Hunts for shapes of data, and for vector widths, where `auto` picks badly or scikit-learn wins."""
 
+import os
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from scipy import sparse
 
 import harness as h
 
-ROUNDS = 2
+ROUNDS = int(os.environ.get("ROUNDS", "2"))
 EPOCHS = 10
 OPTIONS = ["scale=none", "rule=classic", f"epochs={EPOCHS}"]
 MOST_DENSE_CELLS = 200_000_000
@@ -115,6 +116,7 @@ def main() -> None:
     intro = (
         "Shuffled epochs of the classic rule on generated data, by `bench/cliffs.py`. The last two columns say how many"
         " times faster than scikit-learn an epoch is, and a whole ten-epoch fit that starts from plain arrays."
+        f" Rounds: {ROUNDS}."
     )
     headings = ["data", "auto picks", "epoch", "auto ÷ best other choice", "epoch ratio", "fit ratio"]
     h.report(arguments, "cliffs.md", [intro, "", *h.table(headings, rows)])
