@@ -312,4 +312,10 @@ class CsvTest {
         assertEquals(
                 List.of("high", "low"), Fixtures.file(text.toString()).read().labelNames());
     }
+
+    @Test
+    void aRowOfSumsIsSkippedThoughItsLabelWasFilledDown() throws IOException {
+        String text = "id,a,b,label\nr1,1,10,x\nr2,2,20,y\nr3,3,30,x\nr4,4,40,y\nTotal,10,100,y\n";
+        assertEquals(4, Fixtures.file(text).ignore("id").read().size());
+    }
 }

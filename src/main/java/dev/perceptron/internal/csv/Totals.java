@@ -1,7 +1,6 @@
 package dev.perceptron.internal.csv;
 
 import dev.perceptron.internal.features.Categories;
-import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.TableEncoder;
 import dev.perceptron.internal.io.Reading;
 import dev.perceptron.internal.rows.Row;
@@ -28,9 +27,8 @@ record Totals(Schema schema, TableMerge merge, Reading reading) {
         }
         boolean hasDroppedCell =
                 !merge.vocabularies.isEmpty() || Arrays.asList(schema.kinds()).contains(Schema.Kind.SKIPPED);
-        boolean hasUsualWord = words.stream().anyMatch(word -> word.count > 1 && Cells.isWord(word.text));
         if (merge.rows < 4
-                || !((hasDroppedCell && !hasUsualWord) || words.stream().anyMatch(word -> word.count == 1))
+                || !(hasDroppedCell || words.stream().anyMatch(word -> word.count == 1))
                 || !areSums(cells, others)) {
             return false;
         }
