@@ -13,7 +13,7 @@ public final class Backends {
      */
     public static Routines routines(Backend backend, double work, Set<WarmUp> loops) {
         if (backend == Backend.AUTO && WarmUp.isRepaid(loops, work)) {
-            WarmUp.await(loops);
+            WarmUp.run(loops);
             return VectorSupport.fastest();
         }
         return backend == Backend.VECTOR ? fastest(backend) : Routines.SCALAR;

@@ -8,7 +8,6 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -67,12 +66,6 @@ public enum WarmUp {
     private static final int MOST_ROUNDS = 300;
     private static final long PAUSE_NANOS = 5_000_000;
 
-    /** After these rounds the routines are queued for the compiler, and more calls mostly make garbage. */
-    private static final int QUICK_ROUNDS = 12;
-
-    /** The jobs that wait for a warm-up. While there is none, later rounds pause longer. */
-    private static final AtomicInteger WAITING = new AtomicInteger();
-
     /** Held during a warm-up. */
     private static final Object RUNNING = new Object();
 
@@ -107,17 +100,7 @@ public enum WarmUp {
         return thread;
     }
 
-    /** Does as {@link #run} for a job that cannot start until then. */
-    static void await(Set<WarmUp> loops) {
-        WAITING.incrementAndGet();
-        try {
-            run(loops);
-        } finally {
-            WAITING.decrementAndGet();
-        }
-    }
-
-    /** Returns true as soon as these loops allocate nothing, or false after a few seconds. */
+    /** Returns true as soon as these loops allocate nothing, or false after about a second. */
     public static boolean run(Set<WarmUp> loops) {
         STARTED.addAll(loops);
         synchronized (RUNNING) {
@@ -129,8 +112,7 @@ public enum WarmUp {
                             && !Thread.currentThread().isInterrupted();
                     round++) {
                 cold = stillCold(VectorSupport.fastest(), cold);
-                boolean isUrgent = round < QUICK_ROUNDS || WAITING.get() > 0;
-                LockSupport.parkNanos(cold.isEmpty() ? 0 : isUrgent ? PAUSE_NANOS : 4 * PAUSE_NANOS);
+                LockSupport.parkNanos(cold.isEmpty() ? 0 : PAUSE_NANOS);
             }
             // What stays cold is left to the real rows.
             DONE.addAll(loops);
