@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import dev.perceptron.internal.io.FileFailure;
@@ -12,6 +13,7 @@ import dev.perceptron.internal.io.Input;
 import dev.perceptron.internal.modelfile.ModelReader;
 import dev.perceptron.internal.modelfile.ModelWriter;
 import dev.perceptron.internal.predict.TrainedModel;
+import dev.perceptron.internal.rows.Limits;
 import dev.perceptron.internal.train.LikelyLoops;
 import dev.perceptron.learn.Model;
 import java.io.IOException;
@@ -28,6 +30,9 @@ public final class ModelFile {
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Limits.MODEL_TEXT)
+                    .build())
             .build();
 
     private ModelFile() {}

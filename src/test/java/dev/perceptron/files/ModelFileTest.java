@@ -1,8 +1,10 @@
 package dev.perceptron.files;
 
 import static dev.perceptron.files.CsvTest.assertRefused;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -10,15 +12,21 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.perceptron.Fixtures;
 import dev.perceptron.data.Dataset;
+import dev.perceptron.internal.rows.Limits;
 import dev.perceptron.learn.Given;
 import dev.perceptron.learn.Model;
 import dev.perceptron.learn.Trainer;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CancellationException;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -149,5 +157,65 @@ class ModelFileTest {
         Files.setAttribute(path, "unix:uid", 4321);
         AtomicFile.write(path, out -> out.write('x'));
         assertEquals(4321, Files.getAttribute(path, "unix:uid"));
+    }
+
+    /** Jackson's default limits are 20 million characters for a string, Base64 included, and 50,000 for a field's name. */
+    @Test
+    void aModelPastTheLibrariesDefaultLimitsOpens() throws IOException {
+        int width = 2_200_000;
+        Random random = new Random(1);
+        float[] values = new float[3 * width];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = random.nextFloat();
+        }
+        String longClass = "x".repeat(20_000_001);
+        Dataset data = Dataset.of(values, width).withLabels("a", longClass, "a");
+        Model model = new Trainer(Given.options("epochs=3 rate=1e-30")).train(data);
+        Path path = folder.resolve("model.json");
+        ModelFile.save(model, path);
+        assertTrue(Pattern.compile("\"doubles\":\"[^\"]{20000001}")
+                .matcher(Files.readString(path))
+                .find());
+        Model loaded = ModelFile.load(path);
+        assertEquals(model.classes(), loaded.classes());
+        assertArrayEquals(model.scores(data), loaded.scores(data));
+    }
+
+    @Test
+    void aTextThatCouldNotBeReadIsNotSaved() {
+        Model model = new Trainer()
+                .train(Dataset.of(new float[] {1, -1}, 1).withLabels("a", "x".repeat(Limits.MODEL_TEXT + 1)));
+        assertThrows(IllegalArgumentException.class, () -> ModelFile.save(model, folder.resolve("model.json")));
+        assertFalse(Files.exists(folder.resolve("model.json")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{\"classes\":[\"",
+                "{\"",
+                "{\"fills\":{\"count\":9000,\"present\":\"",
+                "{\"fills\":{\"count\":2000000000,\"present\":\"",
+                "{\"fills\":{\"count\":8,\"present\":\"/w==\",\"doubles\":\""
+            })
+    void aStringWithoutEndIsRefused(String start) {
+        InputStream endless = new InputStream() {
+            @Override
+            public int read() {
+                return 'A';
+            }
+
+            @Override
+            public int read(byte[] into, int from, int length) {
+                Arrays.fill(into, from, from + length, (byte) 'A');
+                return length;
+            }
+        };
+        assertRefused(
+                () -> ModelFile.load(
+                        "bomb",
+                        () -> new SequenceInputStream(new ByteArrayInputStream(start.getBytes(UTF_8)), endless)),
+                "bomb: ",
+                "damaged");
     }
 }

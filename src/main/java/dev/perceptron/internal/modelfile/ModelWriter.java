@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
 import dev.perceptron.data.Columns;
 import dev.perceptron.internal.features.Scaling;
 import dev.perceptron.internal.predict.TrainedModel;
+import dev.perceptron.internal.rows.Limits;
 import dev.perceptron.internal.rows.SparseRows;
 import dev.perceptron.internal.score.Learned;
 import dev.perceptron.internal.score.UpdateSums;
@@ -47,7 +48,7 @@ public final class ModelWriter {
         }
         json.writeObjectFieldStart("options");
         for (String key : Format.optionKeys(spec.settings())) {
-            json.writeStringField(key, spec.settings().text(Option.named(key)));
+            json.writeStringField(key, readable(spec.settings().text(Option.named(key))));
         }
         json.writeEndObject();
         json.writeObjectFieldStart("history");
@@ -90,7 +91,7 @@ public final class ModelWriter {
             json.writeArrayFieldStart("table");
             for (Columns.Column column : table.columns()) {
                 json.writeStartObject();
-                json.writeStringField("name", column.name());
+                json.writeStringField("name", readable(column.name()));
                 json.writeStringField("role", OptionText.of(column.role()));
                 if (column.role() == Columns.Role.TEXT || column.role() == Columns.Role.WORDS) {
                     strings("text", column.values());
@@ -193,8 +194,20 @@ public final class ModelWriter {
     }
 
     private void strings(String name, List<String> strings) throws IOException {
-        json.writeFieldName(name);
-        json.writeArray(strings.toArray(new String[0]), 0, strings.size());
+        json.writeArrayFieldStart(name);
+        for (String text : strings) {
+            json.writeString(readable(text));
+        }
+        json.writeEndArray();
+    }
+
+    /** Refuses a text that the reader would refuse, so that no model is saved that cannot be opened. */
+    private static String readable(String text) {
+        if (text.length() > Limits.MODEL_TEXT) {
+            throw new IllegalArgumentException("a class, a name or an option of the model is longer than the limit of "
+                    + Limits.MODEL_TEXT + " characters");
+        }
+        return text;
     }
 
     private void floats(String name, float[] values) throws IOException {

@@ -4,10 +4,13 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.perceptron.internal.rows.Capacity;
+import dev.perceptron.internal.rows.Limits;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -61,20 +64,18 @@ final class PackedNumbers {
 
     /** Reads an object whose first field name, {@code count}, the parser is at. */
     static double[] read(JsonParser json, String name) throws IOException {
-        int count = json.nextIntValue(-1);
-        byte[] present = "present".equals(json.nextFieldName()) && json.nextToken() == JsonToken.VALUE_STRING
-                ? json.getBinaryValue()
-                : null;
-        int type = List.of("wholes", "floats", "doubles").indexOf(String.valueOf(json.nextFieldName()));
         IllegalArgumentException damaged = new IllegalArgumentException("'" + name + "' holds damaged numbers");
-        if (present == null
-                || count < 0
-                || (count + 7L) / 8 != present.length
-                || type < 0
-                || json.nextToken() != JsonToken.VALUE_STRING) {
+        int count = json.nextIntValue(-1);
+        if (count < 0 || count > Limits.SPARSE_COLUMNS || !"present".equals(json.nextFieldName())) {
             throw damaged;
         }
-        ByteBuffer bytes = ByteBuffer.wrap(json.getBinaryValue()).order(ByteOrder.LITTLE_ENDIAN);
+        byte[] present = nextBinary(json, (count + 7) / 8, damaged);
+        int type = List.of("wholes", "floats", "doubles").indexOf(String.valueOf(json.nextFieldName()));
+        if (present.length != (count + 7) / 8 || type < 0) {
+            throw damaged;
+        }
+        int longest = Double.BYTES * Math.min(count, BitSet.valueOf(present).cardinality());
+        ByteBuffer bytes = ByteBuffer.wrap(nextBinary(json, longest, damaged)).order(ByteOrder.LITTLE_ENDIAN);
         double[] numbers = new double[count];
         boolean areFinite = true;
         try {
@@ -91,6 +92,27 @@ final class PackedNumbers {
             throw damaged;
         }
         return numbers;
+    }
+
+    /**
+     * Decodes the next value, a Base64 string of at most {@code most} bytes. It is streamed, so the parser's limit on strings does not
+     * apply; the count's own bound stops a compressed file that expands without end.
+     */
+    private static byte[] nextBinary(JsonParser json, int most, IllegalArgumentException damaged) throws IOException {
+        if (json.nextToken() != JsonToken.VALUE_STRING) {
+            throw damaged;
+        }
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream() {
+            @Override
+            public synchronized void write(byte[] piece, int offset, int length) {
+                if (length > most - size()) {
+                    throw damaged;
+                }
+                super.write(piece, offset, length);
+            }
+        };
+        json.readBinaryValue(bytes);
+        return bytes.toByteArray();
     }
 
     private static int getWhole(ByteBuffer bytes) {

@@ -20,6 +20,9 @@ public final class Limits {
     /** The most characters in a line of LIBSVM or a cell of CSV. */
     public static final int LINE_LENGTH = 1 << 24;
 
+    /** The most characters of a name, a class or an option in a model file. */
+    public static final int MODEL_TEXT = 4 * LINE_LENGTH;
+
     /** The most words and word pairs that a column of free text keeps. */
     public static final int TERMS = 1 << 18;
 
