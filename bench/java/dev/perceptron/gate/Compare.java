@@ -17,7 +17,7 @@ import org.apache.commons.cli.Options;
 import org.apache.commons.cli.ParseException;
 import org.apache.commons.io.file.PathUtils;
 
-/** The regression gate, {@code bench/compare}. Exits 1 on a regression, and 2 if it could not compare. */
+/** The regression gate, {@code bench/compare}. Exits 1 on a regression, 3 on a possible one, and 2 if it could not compare. */
 public final class Compare {
     private static final String USAGE =
             """
@@ -48,13 +48,13 @@ public final class Compare {
                     ? stored(Path.of(operands.get(0)), Path.of(operands.get(1)), slowdown)
                     : live(line, slowdown);
             System.out.println(comparison.markdown());
-            System.exit(comparison.fails() ? 1 : comparison.verdicts.isEmpty() ? 2 : 0);
+            System.exit(comparison.exitCode());
         } catch (ParseException | NumberFormatException e) {
             System.err.println(e.getMessage() + "\n" + USAGE);
-            System.exit(2);
+            System.exit(Verdict.NOT_COMPARED);
         } catch (IOException | RuntimeException e) {
             System.err.println("cannot compare: " + e);
-            System.exit(2);
+            System.exit(Verdict.NOT_COMPARED);
         }
     }
 

@@ -27,8 +27,15 @@ final class Comparison {
         }
     }
 
-    boolean fails() {
-        return verdicts.values().stream().anyMatch(verdict -> verdict.outcome().fails);
+    /** Returns the exit code of the gravest verdict; a proven regression comes before a possible one. */
+    int exitCode() {
+        return verdicts.isEmpty()
+                ? Verdict.NOT_COMPARED
+                : verdicts.values().stream()
+                        .mapToInt(verdict -> verdict.outcome().exitCode)
+                        .filter(code -> code > 0)
+                        .min()
+                        .orElse(0);
     }
 
     String markdown() {
@@ -70,13 +77,15 @@ final class Comparison {
         long open = verdicts.values().stream()
                 .filter(verdict -> verdict.outcome() == Outcome.INCONCLUSIVE)
                 .count();
-        if (fails()) {
+        if (exitCode() == Verdict.REGRESSION) {
             return "**Regression.**";
+        } else if (exitCode() == Verdict.POSSIBLE_REGRESSION) {
+            return "**Possible regression:** the samples are too few or too noisy to prove it; run those benchmarks alone, or with more rounds.";
         } else if (verdicts.isEmpty()) {
             return "**Inconclusive:** the two sides have no benchmark in common.";
         } else if (open > 0) {
             return "**Inconclusive** for " + open + " of " + verdicts.size()
-                    + " benchmarks, whose samples are too few or too noisy; no regression was found.";
+                    + " benchmarks: they did not measure slower, but their samples are too few or too noisy to rule it out.";
         }
         return String.format(Locale.ROOT, "**No regression** of %.0f%% or more.", 100 * rules.slowdown());
     }

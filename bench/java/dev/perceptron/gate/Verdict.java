@@ -16,25 +16,31 @@ record Verdict(Outcome outcome, double ratio, double low, double high) {
 
     static final int FEWEST_FORKS = 3;
 
+    // The gate's exit codes.
+    static final int REGRESSION = 1;
+    static final int NOT_COMPARED = 2;
+    static final int POSSIBLE_REGRESSION = 3;
+
     /** Allocation is new if it exceeds the old by this factor and by this many bytes, less than any object takes. */
     private static final double ALLOCATION_FACTOR = 1.25;
 
     private static final double ALLOCATION_BYTES = 12;
 
     enum Outcome {
-        SLOWER("**slower**", true),
-        CHANGED_ANSWER("**changed answer**", true),
-        NEW_ALLOCATION("**new allocation**", true),
-        FASTER("faster", false),
-        NO_CHANGE("no change", false),
-        INCONCLUSIVE("inconclusive", false);
+        SLOWER("**slower**", REGRESSION),
+        CHANGED_ANSWER("**changed answer**", REGRESSION),
+        NEW_ALLOCATION("**new allocation**", REGRESSION),
+        POSSIBLY_SLOWER("**possibly slower**", POSSIBLE_REGRESSION),
+        FASTER("faster", 0),
+        NO_CHANGE("no change", 0),
+        INCONCLUSIVE("inconclusive", 0);
 
         final String words;
-        final boolean fails;
+        final int exitCode;
 
-        Outcome(String words, boolean fails) {
+        Outcome(String words, int exitCode) {
             this.words = words;
-            this.fails = fails;
+            this.exitCode = exitCode;
         }
     }
 
@@ -60,8 +66,9 @@ record Verdict(Outcome outcome, double ratio, double low, double high) {
             outcome = Outcome.CHANGED_ANSWER;
         } else if (after.allocated() > ALLOCATION_FACTOR * before.allocated() + ALLOCATION_BYTES) {
             outcome = Outcome.NEW_ALLOCATION;
-        } else if (low > 1 && ratio >= limit) {
-            outcome = Outcome.SLOWER;
+        } else if (ratio >= limit) {
+            // Too few or too noisy samples cannot clear a benchmark that measured slower.
+            outcome = low > 1 ? Outcome.SLOWER : Outcome.POSSIBLY_SLOWER;
         } else if (high < 1 && ratio <= 1 / limit) {
             outcome = Outcome.FASTER;
         } else if (high < limit) {

@@ -1,7 +1,6 @@
 package dev.perceptron.gate;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.perceptron.gate.Verdict.Outcome;
@@ -43,21 +42,34 @@ class VerdictTest {
     void noisyOrFewSamplesAreInconclusive() {
         assertEquals(Outcome.INCONCLUSIVE, judge(samples(60, 150, 80, 130, 100, 105)));
         assertEquals(Outcome.INCONCLUSIVE, judge(samples(100, 100)));
-        assertEquals(Outcome.INCONCLUSIVE, judge(samples(500, 500)));
+    }
+
+    @Test
+    void aMeasuredSlowdownFailsWithItsOwnCodeUntilItIsProven() {
+        for (Samples slow : List.of(samples(500), samples(500, 500), samples(150, 2000, 400))) {
+            Comparison comparison = new Comparison(Map.of("a", BASE, "b", BASE), Map.of("a", BASE, "b", slow), APART);
+            assertEquals(3, comparison.exitCode());
+            assertTrue(comparison.markdown().contains("**Possible regression:**"));
+        }
+        Map<String, Samples> both = Map.of("a", samples(500, 501, 499), "b", samples(500));
+        assertEquals(1, new Comparison(Map.of("a", BASE, "b", BASE), both, APART).exitCode());
+        assertEquals(2, new Comparison(Map.of("c", BASE), both, APART).exitCode());
     }
 
     @Test
     void moreBenchmarksNeedMoreEvidence() {
         Samples after = samples(108, 120, 112, 118, 110, 116);
         assertEquals(Outcome.SLOWER, Verdict.of(BASE, after, 1, APART).outcome());
-        assertEquals(Outcome.INCONCLUSIVE, Verdict.of(BASE, after, 500, APART).outcome());
+        assertEquals(
+                Outcome.POSSIBLY_SLOWER, Verdict.of(BASE, after, 500, APART).outcome());
     }
 
     @Test
     void pairingSeesThroughDrift() {
         Samples before = samples(100, 140, 110, 160, 90, 130);
         Samples after = samples(121, 167, 133, 191, 108, 157);
-        assertEquals(Outcome.INCONCLUSIVE, Verdict.of(before, after, 1, APART).outcome());
+        assertEquals(
+                Outcome.POSSIBLY_SLOWER, Verdict.of(before, after, 1, APART).outcome());
         assertEquals(
                 Outcome.SLOWER,
                 Verdict.of(before, after, 1, new Verdict.Rules(0.1, true)).outcome());
@@ -82,7 +94,7 @@ class VerdictTest {
         JmhFile after = file("thrpt", "ops/s", "[[5000],[5050],[4950],[5000]]", "25");
         Comparison comparison = new Comparison(before.benchmarks(), after.benchmarks(), APART);
         assertEquals(2, comparison.verdicts.get("Dot.run n=8 (thrpt)").ratio(), 1e-9);
-        assertTrue(comparison.fails());
+        assertEquals(1, comparison.exitCode());
         Optional<Recording> here = Optional.of(new Recording(new Machine("A", 2, "v", "17"), "", "", ""));
         Optional<Recording> there = Optional.of(new Recording(new Machine("B", 2, "v", "25"), "", "", ""));
         assertTrue(
@@ -94,7 +106,7 @@ class VerdictTest {
     void aBenchmarkOnOneSideIsListedAndDoesNotFail() {
         Comparison comparison =
                 new Comparison(Map.of("both", BASE, "gone", BASE), Map.of("both", BASE, "new", BASE), APART);
-        assertFalse(comparison.fails());
+        assertEquals(0, comparison.exitCode());
         assertTrue(comparison.markdown().contains("Only in the old results: gone\n- Only in the new results: new"));
     }
 }
