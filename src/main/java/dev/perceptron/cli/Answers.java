@@ -1,7 +1,12 @@
 package dev.perceptron.cli;
 
+import static dev.perceptron.cli.AnswerColumns.PREDICTED;
+import static dev.perceptron.cli.AnswerColumns.cell;
+import static dev.perceptron.cli.AnswerColumns.labelName;
+import static dev.perceptron.cli.AnswerColumns.probabilityNames;
+import static dev.perceptron.cli.AnswerColumns.scoreNames;
+
 import com.fasterxml.jackson.core.io.NumberOutput;
-import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.files.DataFile;
 import dev.perceptron.learn.Model;
@@ -15,6 +20,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The CSV that {@code predict} writes: the kept cells, the class, and its scores or probabilities. */
 final class Answers {
@@ -37,7 +43,7 @@ final class Answers {
         if (withScores && withProbabilities) {
             throw new OptionException("give --scores or --probabilities, not both");
         }
-        keptNames = List.of(arguments.items("keep"));
+        keptNames = Stream.of(arguments.items("keep")).distinct().toList();
         for (String name : model.classes()) {
             classCells.put(name, name.isEmpty() ? "\"\"" : cell(Text.printable(name)));
         }
@@ -48,30 +54,26 @@ final class Answers {
         return file.keep(keptNames, kept::add);
     }
 
+    /** A heading of the answer that repeats an earlier one, or a kept one in any case, gets a prefix. */
     private String header() {
         List<String> names = new ArrayList<>(keptNames);
-        List<Columns.Column> columns =
-                model.columns() instanceof Columns.Table table && table.hasHeader() ? table.columns() : List.of();
-        names.add(columns.stream()
-                .filter(column -> column.role() == Columns.Role.LABEL)
-                .map(Columns.Column::name)
-                .findFirst()
-                .orElse("label"));
-        if (withScores && model.planes() == 1) {
-            names.add("score");
-        } else if (withScores || withProbabilities) {
-            model.classes().forEach(name -> names.add((withScores ? "score " : "probability ") + name));
+
+        List<String> answer = new ArrayList<>(List.of(labelName(model)));
+        answer.addAll(withScores ? scoreNames(model) : withProbabilities ? probabilityNames(model) : List.of());
+        for (String wanted : answer) {
+            String name = wanted;
+            while (keptNames.stream().anyMatch(name::equalsIgnoreCase) || names.contains(name)) {
+                name = PREDICTED + name;
+            }
+            names.add(name);
         }
-        return names.stream().map(Answers::cell).collect(Collectors.joining(","));
+        return names.stream().map(AnswerColumns::cell).collect(Collectors.joining(","));
     }
 
-    /** Returns whether a file with this first line holds earlier answers, and not data. Answers that keep every feature could be either. */
-    boolean couldStartWith(String line) {
-        boolean lacksAFeature = !(model.columns() instanceof Columns.Table table)
-                || table.columns().stream()
-                        .anyMatch(column ->
-                                column.features() > 0 && keptNames.stream().noneMatch(column.name()::equalsIgnoreCase));
-        return (line.equals(header()) && lacksAFeature) || classCells.containsValue(line);
+    /** Returns the kind of file that {@code predict} may replace. */
+    FileKind kind() {
+        return new FileKind(
+                "an output of predict for this model's classes", new EarlierAnswers(model, keptNames)::recognises);
     }
 
     void write(Dataset batch, Consumer<String> out) {
@@ -94,18 +96,5 @@ final class Answers {
                 text.setLength(0);
             }
         }
-    }
-
-    /** Writes text as a CSV cell that a spreadsheet will not take for a formula, nor a terminal for a command. */
-    private static String cell(String written) {
-        boolean looksLikeFormula = written.length() > 1
-                && "=+-@".indexOf(written.charAt(0)) >= 0
-                && !written.matches("[-+][0-9.]+([eE][-+]?[0-9]+)?");
-        String safe = looksLikeFormula ? "'" + written : written;
-        String text = safe.indexOf('\n') < 0
-                ? Text.printable(safe)
-                : safe.lines().map(Text::printable).collect(Collectors.joining("\n"));
-        boolean needsQuotes = text.contains(",") || text.contains(";") || text.contains("\"") || text.contains("\n");
-        return needsQuotes ? '"' + text.replace("\"", "\"\"") + '"' : text;
     }
 }

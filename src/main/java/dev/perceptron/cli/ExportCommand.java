@@ -12,7 +12,7 @@ import java.util.Locale;
 final class ExportCommand implements Command {
     @Override
     public List<Flag> flags() {
-        return List.of(new Flag(Flag.OUTPUT, "FILE", "the .onnx file (required)"));
+        return List.of(new Flag(Flag.OUTPUT, "FILE", "the .onnx file (required)"), Flag.FORCE);
     }
 
     @Override
@@ -23,7 +23,9 @@ final class ExportCommand implements Command {
     @Override
     public void run(Arguments arguments, Console console) throws IOException {
         Path model = Path.of(arguments.operands().get(0));
-        Path output = new Outputs(console).protect(List.of(model)).claim(arguments.value(Flag.OUTPUT));
+        Path output = new Outputs(arguments, console)
+                .protect(List.of(model))
+                .claim(arguments.value(Flag.OUTPUT), FileKind.ONNX);
         if (output == null || !output.toString().toLowerCase(Locale.ROOT).endsWith(".onnx")) {
             throw new OptionException("export needs -o FILE.onnx");
         }

@@ -20,6 +20,7 @@ record Flag(String name, String argument, String help, String group) {
     }
 
     static final Flag JSON = new Flag("json", "", "print one JSON object");
+    static final Flag FORCE = new Flag("force", "", "let an output replace a file of another kind");
     static final Flag NO_SHUFFLE =
             new Flag("no-shuffle", "", "visit the rows in file order, and not in a new order each epoch");
 
@@ -84,9 +85,10 @@ record Flag(String name, String argument, String help, String group) {
         return flags.stream().map(flag -> flag.in("Reading the data")).toList();
     }
 
-    /** Returns a command's own flags, then those for reading data, then the options. */
+    /** Returns a command's own flags and {@code --force}, then those for reading data, then the options. */
     static List<Flag> withDataAndOptions(boolean training, Flag... own) {
         List<Flag> flags = new ArrayList<>(List.of(own));
+        flags.add(FORCE);
         flags.addAll(ofData(training));
         flags.addAll(ofOptions(training));
         return flags;

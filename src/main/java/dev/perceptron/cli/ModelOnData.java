@@ -27,7 +27,7 @@ record ModelOnData(Model model, DataFile file, Options how, FastPath fastPath) {
 
     /** Returns the guard that keeps outputs off the model and the data. */
     Outputs outputs(Arguments arguments, Console console) throws IOException {
-        return new Outputs(console)
+        return new Outputs(arguments, console)
                 .protectStandardInput(arguments.operands().get(1))
                 .protect(List.of(Path.of(arguments.operands().get(0))))
                 .protect(file.paths());

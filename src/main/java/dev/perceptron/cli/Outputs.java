@@ -4,25 +4,29 @@ import dev.perceptron.files.AtomicFile;
 import dev.perceptron.learn.OptionException;
 import dev.perceptron.plot.Fonts;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Checks output files before the work starts: each can be written, and is not one of the command's other files. */
+/**
+ * Checks output files before the work starts. Each can be written, is not one of the command's other files, and replaces only an empty
+ * file or one of its own kind, unless {@code --force} is given.
+ */
 final class Outputs {
     private static final Path STANDARD_OUTPUT = Path.of("/dev/stdout");
 
     private final List<Path> taken = new ArrayList<>();
     private final Console console;
 
-    Outputs(Console console) {
+    private final boolean isForced;
+
+    Outputs(Arguments arguments, Console console) {
         this.console = console;
+        isForced = arguments.has(Flag.FORCE.name());
     }
 
     /** Marks files as inputs. */
@@ -36,14 +40,9 @@ final class Outputs {
         return DataOperand.STANDARD_INPUT.equals(operand) ? protect(List.of(Path.of("/dev/stdin"))) : this;
     }
 
+    /** Returns the path of an output of this kind, or null if no name was given. */
     @Nullable
-    Path claim(@Nullable String name) throws IOException {
-        return claim(name, line -> false);
-    }
-
-    /** A file that is named like data may be replaced only if its first line shows it to be an earlier output. */
-    @Nullable
-    Path claim(@Nullable String name, Predicate<String> isOutput) throws IOException {
+    Path claim(@Nullable String name, FileKind kind) throws IOException {
         if (name == null) {
             return null;
         }
@@ -57,10 +56,12 @@ final class Outputs {
                         "will not write over " + name + ", which this command also uses; choose another name");
             }
         }
-        if (path.toFile().length() > 0
-                && (isNamedLikeData(path) || isNamedLikeData(path.toRealPath()))
-                && !isOutput.test(firstLine(path))) {
-            throw new OptionException("will not write over " + name + ", which looks like data; choose another name");
+        // A device, a pipe or a descriptor such as /dev/stdout is appended to, so it loses nothing.
+        Path target = AtomicFile.destination(path);
+        boolean holdsContent = Files.isRegularFile(target, LinkOption.NOFOLLOW_LINKS) && Files.size(target) > 0;
+        if (holdsContent && !isForced && !kind.includes(target)) {
+            throw new OptionException("will not write over " + name + ", which is not " + kind.name()
+                    + "; choose another name, or give --force");
         }
         AtomicFile.checkWritable(path);
         if (isSameFile(path, STANDARD_OUTPUT) && !isSameFile(path, Path.of("/dev/null"))) {
@@ -70,25 +71,10 @@ final class Outputs {
         return path;
     }
 
-    private static String firstLine(Path path) throws IOException {
-        try (InputStream in = Files.newInputStream(path)) {
-            return new String(in.readNBytes(1 << 20), StandardCharsets.UTF_8)
-                    .lines()
-                    .findFirst()
-                    .orElse("");
-        }
-    }
-
     private static boolean isSameFile(Path first, Path second) throws IOException {
         return (Files.exists(first) && Files.exists(second))
                 ? Files.isSameFile(first, second)
                 : AtomicFile.destination(first).equals(AtomicFile.destination(second));
-    }
-
-    private static boolean isNamedLikeData(Path path) {
-        return path.toString()
-                .toLowerCase(Locale.ROOT)
-                .matches(".*(\\.(csv|tsv|svm|libsvm|data|arff|npy)|-ubyte)(\\.gz|\\.bz2)?");
     }
 
     @Nullable
@@ -101,6 +87,6 @@ final class Outputs {
         if (name != null) {
             Fonts.require();
         }
-        return claim(name);
+        return claim(name, FileKind.PICTURE);
     }
 }

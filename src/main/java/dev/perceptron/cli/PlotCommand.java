@@ -25,6 +25,7 @@ final class PlotCommand implements Command {
         flags.add(new Flag(Flag.OUTPUT, "FILE", "the picture, .png or .svg (required)"));
         flags.add(new Flag(
                 "image-width", "N", "draw the weights as images N pixels wide (default: as the IDX file said)"));
+        flags.add(Flag.FORCE);
         flags.addAll(Flag.ofData(false));
         return flags;
     }
@@ -39,7 +40,7 @@ final class PlotCommand implements Command {
         List<String> operands = arguments.operands();
         Path modelPath = Path.of(operands.get(0));
         DataFile file = operands.size() < 2 ? null : DataOperand.described(operands.get(1), arguments, console);
-        Path output = new Outputs(console)
+        Path output = new Outputs(arguments, console)
                 .protectStandardInput(operands.get(operands.size() - 1))
                 .protect(List.of(modelPath))
                 .protect(file == null ? List.of() : file.paths())

@@ -37,7 +37,7 @@ final class PredictCommand implements Command {
     public void run(Arguments arguments, Console console) throws IOException {
         ModelOnData job = ModelOnData.open(arguments, console);
         Answers answers = new Answers(job.model(), job.how(), arguments);
-        Path output = job.outputs(arguments, console).claim(arguments.value(Flag.OUTPUT), answers::couldStartWith);
+        Path output = job.outputs(arguments, console).claim(arguments.value(Flag.OUTPUT), answers.kind());
         if (output == null) {
             write(job, answers, console, text -> {
                 console.print(text);

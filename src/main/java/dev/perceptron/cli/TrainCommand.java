@@ -88,11 +88,13 @@ final class TrainCommand implements Command {
             options = arguments.options(start == null ? Options.defaults() : start.options());
             trace = new Trace(options, console);
 
-            Outputs outputs = new Outputs(console).protectStandardInput(operand).protectStandardInput(testOperand);
+            Outputs outputs = new Outputs(arguments, console)
+                    .protectStandardInput(operand)
+                    .protectStandardInput(testOperand);
             if (arguments.has(Flag.OUTPUT) || arguments.has("plot") || arguments.has("plot-updates")) {
                 outputs.protect(file.paths()).protect(testFile == null ? List.of() : testFile.paths());
             }
-            output = outputs.claim(arguments.value(Flag.OUTPUT));
+            output = outputs.claim(arguments.value(Flag.OUTPUT), FileKind.MODEL);
             picture = outputs.protect(from == null ? List.of() : List.of(Path.of(from)))
                     .claimPicture(arguments.value("plot"));
             updatesPicture = outputs.claimPicture(arguments.value("plot-updates"));

@@ -58,10 +58,10 @@ final class TuneCommand implements Command {
         long tasks = (long) tuner.trials().size() * folds;
         String operand = arguments.operands().get(0);
         DataFile file = DataOperand.described(operand, arguments, console);
-        Path output = new Outputs(console)
+        Path output = new Outputs(arguments, console)
                 .protectStandardInput(operand)
                 .protect(file.paths())
-                .claim(arguments.value(Flag.OUTPUT));
+                .claim(arguments.value(Flag.OUTPUT), FileKind.MODEL);
         FastPath fastPath = new FastPath(base);
         Dataset data = file.read();
         console.notes(data.notes());

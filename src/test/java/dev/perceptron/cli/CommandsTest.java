@@ -95,7 +95,7 @@ class CommandsTest {
             evaluate DATA MODEL                     | 1 | not a model
             plot MODEL                              | 2 | needs -o
             train MODEL                             | 1 | this is JSON
-            train missing.csv -o DATA               | 2 | looks like data
+            train missing.csv -o DATA               | 2 | is not a model
                     train DATA -o --jsno                    | 2 | needs a value
             """)
     void aRefusalIsOneLineAndTouchesNothing(String call, int code, String cause) throws IOException {
@@ -160,12 +160,7 @@ class CommandsTest {
     void anOutputIsJudgedByTheFileThatItLeadsTo() throws IOException {
         Path other = Files.copy(data, folder.resolve("other.csv"));
         Cli.fails(
-                2,
-                "looks like data",
-                "train",
-                data,
-                "-o",
-                Files.createSymbolicLink(folder.resolve("link.json"), other));
+                2, "is not a model", "train", data, "-o", Files.createSymbolicLink(folder.resolve("link.json"), other));
         assertEquals(Files.readString(data), Files.readString(other));
         Path dangling = Files.createSymbolicLink(folder.resolve("dangling.json"), Path.of("new.png"));
         Cli.fails(2, "will not write over", "train", data, "-o", dangling, "--plot", folder.resolve("new.png"));

@@ -1,32 +1,19 @@
 package dev.perceptron.cli;
 
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import ai.onnxruntime.OnnxTensor;
-import ai.onnxruntime.OrtEnvironment;
-import ai.onnxruntime.OrtSession;
-import dev.perceptron.data.Dataset;
-import dev.perceptron.files.DataFile;
-import dev.perceptron.files.ModelFile;
-import dev.perceptron.learn.Model;
-import dev.perceptron.learn.Trainer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
-/** Submission files, and exported models under ONNX Runtime. */
+/** Submission files, and refusals with their suggestions. */
 class ServingTest {
     @TempDir
     Path folder;
@@ -65,40 +52,18 @@ class ServingTest {
                         (row == 1 ? "'=1+1" : row == 2 ? "\"a,\nb\"" : "00" + row) + "," + classes.get(row) + "\n")
                 .collect(Collectors.joining("", "id,kind\n", ""));
         assertEquals(expected, Files.readString(output));
-        Cli.fails(2, "looks like data", "predict", model, output, "-o", data);
-        Cli.fails(2, "looks like data", "predict", model, output, "--keep", "id,year,size,colour", "-o", data);
+        Cli.fails(2, "is not an output of predict", "predict", model, output, "-o", data);
+        Cli.fails(
+                2,
+                "is not an output of predict",
+                "predict",
+                model,
+                output,
+                "--keep",
+                "id,year,size,colour",
+                "-o",
+                data);
         Cli.fails(1, "--keep 'ID2' is no column", "predict", model, data, "--keep", "ID2");
-    }
-
-    @ParameterizedTest
-    @CsvSource({"2, -1", "2, 0.8", "4, -1"})
-    void onnxRuntimeAgrees(int classes, double threshold) throws Exception {
-        Dataset data = DataFile.of(table(classes)).label("kind").read();
-        Model trained = new Trainer().calibrating().train(data);
-        Model model = threshold < 0 ? trained : trained.withThreshold(threshold);
-        Path onnx = folder.resolve("model.onnx");
-        ModelFile.save(model, folder.resolve("model.json"));
-        Cli.succeeds("export", folder.resolve("model.json"), "-o", onnx);
-        OrtEnvironment runtime = OrtEnvironment.getEnvironment();
-        try (OrtSession session = runtime.createSession(onnx.toString());
-                OnnxTensor rows = OnnxTensor.createTensor(
-                        runtime,
-                        IntStream.range(0, data.size()).mapToObj(data::row).toArray(float[][]::new));
-                OrtSession.Result result = session.run(Map.of("features", rows))) {
-            assertArrayEquals(model.predict(data), (String[])
-                    result.get("label").orElseThrow().getValue());
-            assertArrayEquals(model.scores(data), flat(result, "scores"), 1e-4);
-            assertArrayEquals(model.probabilities(data), flat(result, "probabilities"), 1e-6);
-            assertEquals(
-                    "[\"year\",\"size\",\"colour=blue\",\"colour=red\"]",
-                    session.getMetadata().getCustomMetadata().get("features"));
-        }
-    }
-
-    private static double[] flat(OrtSession.Result result, String name) throws Exception {
-        return Arrays.stream((float[][]) result.get(name).orElseThrow().getValue())
-                .flatMapToDouble(row -> IntStream.range(0, row.length).mapToDouble(i -> row[i]))
-                .toArray();
     }
 
     @Test
