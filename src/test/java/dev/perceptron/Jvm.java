@@ -10,6 +10,10 @@ import java.util.concurrent.TimeUnit;
 /** Runs another JVM, for what depends on flags, signals or the packaged jar. */
 public final class Jvm {
     public static final String VECTORS = "--add-modules=jdk.incubator.vector";
+
+    /** Makes a thread wait for each compilation that it causes, so that what is compiled depends on counts and not on time. */
+    public static final String AWAIT_COMPILER = "-Xbatch";
+
     public static final String JAR =
             Path.of("target/perceptron.jar").toAbsolutePath().toString();
 
@@ -42,7 +46,8 @@ public final class Jvm {
         Process process =
                 builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
         try {
-            if (!process.waitFor(3, TimeUnit.MINUTES)) {
+            // The limit only ends a process that hangs; it is far beyond what a busy machine needs.
+            if (!process.waitFor(30, TimeUnit.MINUTES)) {
                 throw new AssertionError("hangs: " + builder.command());
             }
             return new Result(

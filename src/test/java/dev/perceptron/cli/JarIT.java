@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.perceptron.Fixtures;
 import dev.perceptron.Jvm;
 import dev.perceptron.Jvm.Result;
+import dev.perceptron.files.AtomicFile;
 import dev.perceptron.files.ModelFile;
 import java.io.ByteArrayInputStream;
 import java.io.File;
@@ -23,6 +24,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.jar.JarFile;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -160,37 +162,37 @@ class JarIT {
         assertTrue(result.err().matches("error: cannot use a temporary file.*java.io.tmpdir.*\n"), result.err());
     }
 
+    /** Starts to replace a file as a model is saved, says so, and then waits to be stopped. */
+    public static final class StalledSave {
+        private StalledSave() {}
+
+        public static void main(String[] args) throws IOException {
+            AtomicFile.write(Path.of(args[0]), out -> {
+                out.write(new byte[200_000]);
+                System.out.println("saving");
+                new Semaphore(0).acquireUninterruptibly();
+            });
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     @DisabledOnOs(OS.WINDOWS)
-    void stoppedWhileSavingItLeavesAWholeModel(boolean killed) throws Exception {
-        Path data = Files.writeString(
-                folder.resolve("wide.svm"),
-                Fixtures.gaussian(1, 40, 30_000, 12, 1).libsvm());
-        Path model = folder.resolve("model.json");
-        Cli.succeeds("train", data, "--epochs=1", "-o", model);
-        Process process = Jvm.builder(List.of(VECTORS), "-jar", JAR, "train", data, "--from", model, "-o", model)
+    void stoppedWhileSavingItLeavesTheOldFile(boolean killed) throws Exception {
+        Path model = Files.writeString(folder.resolve("model.json"), "old");
+        Process process = Jvm.builder(
+                        List.of(), "-cp", System.getProperty("java.class.path"), StalledSave.class.getName(), model)
                 .start();
-        while (!isSaving()) {
-            assertTrue(process.isAlive(), "the save was never seen");
-            Thread.sleep(1);
-        }
+        assertEquals("saving", process.inputReader(UTF_8).readLine());
+        assertEquals(2, names(folder).size());
         if (killed) {
             process.destroyForcibly();
         } else {
             process.destroy();
         }
         process.waitFor();
-        assertTrue(List.of(1, 2).contains(ModelFile.load(model).history().epochs()));
-        assertTrue(
-                killed || names(folder).equals(List.of("model.json", "wide.svm")),
-                names(folder).toString());
-    }
-
-    private boolean isSaving() throws IOException {
-        return names(folder).stream()
-                .anyMatch(name ->
-                        name.endsWith(".tmp") && folder.resolve(name).toFile().length() > 0);
+        assertEquals("old", Files.readString(model));
+        assertEquals(killed ? 2 : 1, names(folder).size());
     }
 
     private static List<String> names(Path folder) throws IOException {

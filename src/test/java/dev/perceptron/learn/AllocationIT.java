@@ -22,7 +22,8 @@ class AllocationIT {
     @ParameterizedTest
     @ValueSource(ints = {16, 32, 64})
     void atEveryWidth(int bytes) throws Exception {
-        Jvm.Result result = Jvm.runClass(List.of(Jvm.VECTORS, "-XX:MaxVectorSize=" + bytes), AllocationIT.class);
+        Jvm.Result result = Jvm.runClass(
+                List.of(Jvm.VECTORS, Jvm.AWAIT_COMPILER, "-XX:MaxVectorSize=" + bytes), AllocationIT.class);
         assertEquals(0, result.code(), result.err());
     }
 

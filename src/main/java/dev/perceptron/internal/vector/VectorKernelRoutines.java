@@ -2,6 +2,7 @@ package dev.perceptron.internal.vector;
 
 import static dev.perceptron.internal.vector.Lanes.FLOATS;
 import static dev.perceptron.internal.vector.Lanes.FLOAT_VECTOR;
+import static dev.perceptron.internal.vector.Lanes.INT_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.LANES;
 import static dev.perceptron.internal.vector.Lanes.MANY_REGISTERS;
 import static dev.perceptron.internal.vector.Routines.GROUP;
@@ -192,7 +193,8 @@ final class VectorKernelRoutines extends KernelRoutines {
             FloatVector r = x.sub(n.mul(ln2High)).sub(n.mul(ln2Low));
             FloatVector series = r.mul(c6).add(c5).mul(r).add(c4).mul(r).add(c3);
             series = series.mul(r).add(c2).mul(r).add(one).mul(r).add(one);
-            IntVector power = shifted.reinterpretAsInts().add(127).lanewise(LSHL, 23);
+            IntVector bits = INT_VECTOR.cast(FLOAT_VECTOR.cast(shifted).reinterpretAsInts());
+            IntVector power = INT_VECTOR.cast(bits.add(127).lanewise(LSHL, 23));
             series.mul(power.reinterpretAsFloats()).intoArray(dots, offset + i);
         }
     }

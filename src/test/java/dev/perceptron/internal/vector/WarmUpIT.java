@@ -19,13 +19,9 @@ class WarmUpIT {
     @EnumSource
     void leavesTheLoopsUnboxedInAFreshJvm(WarmUp kind) throws Exception {
         for (int bytes : new int[] {16, 32, 64}) {
-            List<String> flags = List.of(Jvm.VECTORS, "-XX:MaxVectorSize=" + bytes, "-Dkind=" + kind);
-            // A busy machine may need several goes, each in a fresh JVM: a warm-up is tried only once in each.
-            int code = 1;
-            for (int attempt = 0; attempt < 4 && code != 0; attempt++) {
-                code = Jvm.runClass(flags, WarmUpIT.class).code();
-            }
-            assertEquals(0, code, flags.toString());
+            List<String> flags =
+                    List.of(Jvm.VECTORS, Jvm.AWAIT_COMPILER, "-XX:MaxVectorSize=" + bytes, "-Dkind=" + kind);
+            assertEquals(0, Jvm.runClass(flags, WarmUpIT.class).code(), flags.toString());
         }
     }
 
