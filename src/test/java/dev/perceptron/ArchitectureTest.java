@@ -91,7 +91,7 @@ class ArchitectureTest {
         for (JavaClass from : CLASSES) {
             for (Dependency dependency : from.getDirectDependenciesFromSelf()) {
                 JavaClass to = dependency.getTargetClass().getBaseComponentType();
-                boolean isFrontEnd = job(from).matches("cli|plot|onnx");
+                boolean isFrontEnd = job(from).matches("cli|plot");
                 if (to.getPackageName().startsWith("dev.perceptron") && !job(to).equals(job(from))) {
                     assertTrue(
                             layer(to) > layer(from)

@@ -1,5 +1,6 @@
 package dev.perceptron.data;
 
+import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.rows.Limits;
 import java.util.ArrayList;
 import java.util.List;
@@ -151,13 +152,20 @@ public sealed interface Columns {
         private List<List<?>> withFeatures() {
             return columns.stream()
                     .filter(column -> column.features() > 0)
-                    .<List<?>>map(column -> List.of(column.name(), column.role(), column.values(), column.origin()))
+                    .<List<?>>map(
+                            column -> List.of(column.name(), column.role(), tidiedValues(column), column.origin()))
                     .toList();
+        }
+
+        private static List<String> tidiedValues(Column column) {
+            return column.role() == Role.TEXT && column.spelling() != Spelling.AS_WRITTEN
+                    ? column.values().stream().map(Labels::canonical).toList()
+                    : column.values();
         }
 
         @Override
         public int hashCode() {
-            return names.hashCode();
+            return withFeatures().hashCode();
         }
     }
 }

@@ -82,7 +82,8 @@ public abstract sealed class Model permits LinearModel, KernelModel {
     /**
      * Returns the class of a row of {@code columns().width()} features. NaN marks a gap, if the model came from CSV.
      *
-     * @throws IllegalArgumentException if the length is wrong, or a value is infinite
+     * @throws IllegalArgumentException if the length is wrong, a value is infinite, or a column of the model needs more
+     *     precision than a float has; {@link #predict(Map)} takes such values
      */
     public final String predict(float... row) {
         return name(predictor.oneRow.predict(null, row, null));

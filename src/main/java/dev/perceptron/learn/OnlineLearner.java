@@ -20,6 +20,7 @@ import dev.perceptron.internal.train.ModelSpec;
 import dev.perceptron.internal.train.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,7 @@ public final class OnlineLearner {
     private final Settings settings;
     private final int epochs;
     private final Origins origins;
+    private IntPredicate weighs = feature -> true;
     private final Row row = new Row();
     private final List<String> declared = new ArrayList<>();
 
@@ -92,6 +94,7 @@ public final class OnlineLearner {
     public static OnlineLearner from(Model model) {
         OnlineLearner learner = new OnlineLearner(
                 model.columns(), model.options(), model.history().epochs());
+        learner.weighs = model.inside.spec().scaling()::weighs;
         learner.state = new OnlineFit(
                 model.inside.spec(),
                 ((Learned.Linear) model.inside.learned()).last().copy(),
@@ -102,21 +105,21 @@ public final class OnlineLearner {
     /** Learns a dense row. */
     public void learn(float[] features, String label) {
         row.setFloats(features, columns.width());
-        origins.subtractFrom(row);
+        origins.subtractFrom(row, weighs);
         learn(Labels.canonical(label), 1);
     }
 
     /** Learns a sparse row, whose indices may come in any order and must be under the width. */
     public void learn(int[] indices, float[] values, String label) {
         row.setEntries(indices, values);
-        origins.subtractFrom(row);
+        origins.subtractFrom(row, weighs);
         learn(Labels.canonical(label), 1);
     }
 
     /** Learns each labelled row of a batch once, with its weight. The batch may hold a single class. */
     public void learn(Dataset batch) {
-        Rows given =
-                ModelSpec.matched(columns, MemoryExamples.FRONT.unwrap(batch)).rows();
+        Rows given = ModelSpec.matched(columns, weighs, MemoryExamples.FRONT.unwrap(batch))
+                .rows();
         if (batch.labelNames().isEmpty() && batch.size() > 0) {
             throw new IllegalArgumentException("the batch has no labels");
         }

@@ -12,6 +12,7 @@ import com.google.protobuf.ByteString;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** An ONNX graph in the making. Each step returns the name of its result. */
 final class Graph {
@@ -20,8 +21,8 @@ final class Graph {
 
     private final GraphProto.Builder graph = GraphProto.newBuilder().setName("perceptron");
 
-    String input(String name, int width) {
-        graph.addInput(described(name, DataType.FLOAT, width));
+    String input(String name, DataType type, int width) {
+        graph.addInput(described(name, type, width));
         return name;
     }
 
@@ -45,7 +46,7 @@ final class Graph {
         return value;
     }
 
-    /** Adds a constant matrix, given row after row. */
+    /** Adds a constant matrix of doubles, given row after row. */
     String matrix(int rows, double... values) {
         ByteBuffer bytes = ByteBuffer.allocate(Double.BYTES * values.length).order(ByteOrder.LITTLE_ENDIAN);
         bytes.asDoubleBuffer().put(values);
@@ -54,6 +55,23 @@ final class Graph {
                 .addDims(values.length / rows)
                 .setRawData(ByteString.copyFrom(bytes))
                 .getName();
+    }
+
+    /** Adds a constant matrix of the first {@code rows * columns} floats, given row after row. */
+    String matrix(int rows, int columns, float[] values) {
+        ByteBuffer bytes = ByteBuffer.allocate(Float.BYTES * rows * columns).order(ByteOrder.LITTLE_ENDIAN);
+        bytes.asFloatBuffer().put(values, 0, rows * columns);
+        return constant(DataType.FLOAT)
+                .addDims(rows)
+                .addDims(columns)
+                .setRawData(ByteString.copyFrom(bytes))
+                .getName();
+    }
+
+    String integers(int... values) {
+        TensorProto.Builder constant = constant(DataType.INT64).addDims(values.length);
+        IntStream.of(values).forEach(constant::addInt64Data);
+        return constant.getName();
     }
 
     String texts(List<String> values) {

@@ -7,30 +7,38 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.perceptron.data.Columns;
 import dev.perceptron.files.AtomicFile;
+import dev.perceptron.internal.features.Origins;
+import dev.perceptron.internal.features.Scaling;
+import dev.perceptron.internal.predict.TrainedModel;
+import dev.perceptron.internal.score.Learned;
+import dev.perceptron.internal.score.Weights;
 import dev.perceptron.learn.Calibration;
 import dev.perceptron.learn.LinearModel;
 import dev.perceptron.learn.Model;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** A linear model as ONNX. It computes in double, since a column far from 0 would cancel in float once its centre is in the bias. */
+/**
+ * A linear model as ONNX. The graph takes the same steps as {@code predict}, each in the same precision. Folding the scaling into the
+ * weights would round them, and so decide ties differently.
+ */
 public final class OnnxExport {
     /** An ONNX file holds under 2 GiB. */
     private static final long MOST_WEIGHTS = 100_000_000;
 
     private static final List<AttributeProto> ALONG_ROWS = List.of(Graph.attribute("axis", 1));
 
-    private final LinearModel model;
+    private final TrainedModel model;
+    private final Weights weights;
     private final Graph graph = new Graph();
 
-    private OnnxExport(LinearModel model) {
+    private OnnxExport(TrainedModel model) {
         this.model = model;
+        weights = ((Learned.Linear) model.learned()).weights();
     }
 
     /** Writes a model, or throws {@link IllegalArgumentException} with the reason why it cannot be. */
@@ -38,15 +46,26 @@ public final class OnnxExport {
         LinearModel linear = model.linearForm()
                 .orElseThrow(() -> new IllegalArgumentException(
                         "only a linear model can be exported, and this one has a curved kernel"));
-        if (model.columns() instanceof Columns.Table table
-                && table.columns().stream().anyMatch(column -> column.role() == Columns.Role.WORDS)) {
-            throw new IllegalArgumentException(
-                    "a model of free text cannot be exported, since ONNX cannot split words as it does");
-        } else if ((long) model.planes() * model.columns().width() > MOST_WEIGHTS) {
+        List<String> texts = model.columns() instanceof Columns.Table table
+                ? table.columns().stream()
+                        .filter(column -> column.role() == Columns.Role.WORDS)
+                        .map(Columns.Column::name)
+                        .toList()
+                : List.of();
+        if (!texts.isEmpty()) {
+            // Without a header, a column is named "column N", and an option names it by N alone.
+            String names = String.join(",", texts);
+            boolean hasHeader = ((Columns.Table) model.columns()).hasHeader();
+            throw new IllegalArgumentException("ONNX cannot split the free text in '" + String.join("', '", texts)
+                    + "' into words; to export the other columns, train with `ignore "
+                    + (hasHeader ? names : names.replace("column ", "")) + "`");
+        }
+        OnnxExport export = new OnnxExport(TrainedModel.FRONT.unwrap(linear));
+        if (export.weights.size() > MOST_WEIGHTS) {
             throw new IllegalArgumentException(
                     "the model has more than " + MOST_WEIGHTS + " weights, which is the limit for ONNX");
         }
-        ModelProto.Builder onnx = new OnnxExport(linear).build();
+        ModelProto.Builder onnx = export.build();
         onnx.addMetadataPropsBuilder()
                 .setKey("classes")
                 .setValue(jsonList(model.classes().size(), model.classes()::get));
@@ -59,74 +78,100 @@ public final class OnnxExport {
     }
 
     private ModelProto.Builder build() {
-        String scores = scores();
-        graph.output("label", label(scores), DataType.STRING, 0);
-        graph.output("scores", graph.cast(scores, DataType.FLOAT), DataType.FLOAT, model.planes());
-        model.calibration()
-                .ifPresent(calibration -> graph.output(
-                        "probabilities",
-                        graph.cast(probabilities(scores, calibration), DataType.FLOAT),
-                        DataType.FLOAT,
-                        model.classes().size()));
+        List<String> classes = model.spec().classes().names;
+        String sums = graph.step(
+                "Add",
+                graph.step(
+                        "MatMul",
+                        graph.cast(features(), DataType.DOUBLE),
+                        graph.cast(graph.matrix(weights.width, weights.planes, weights.values), DataType.DOUBLE)),
+                graph.matrix(1, weights.bias));
+        String scores = graph.step("Mul", sums, graph.matrix(1, model.unit()));
+        String index = classIndex(scores);
+        graph.output("label", graph.step("Gather", graph.texts(classes), index), DataType.STRING, 0);
+        graph.output("scores", graph.cast(scores, DataType.FLOAT), DataType.FLOAT, weights.planes);
+        Calibration calibration = model.calibration();
+        if (calibration != null) {
+            graph.output(
+                    "probabilities",
+                    graph.cast(probabilities(scores, calibration), DataType.FLOAT),
+                    DataType.FLOAT,
+                    classes.size());
+        }
+        graph.output("class_index", index, DataType.INT64, 0);
         return graph.model();
     }
 
-    private String scores() {
-        int width = model.columns().width();
-        int planes = model.planes();
-        String features = graph.input("features", width);
-        String rows = graph.cast(features, DataType.DOUBLE);
-        if (model.fills().length > 0) {
-            rows = graph.step("Where", graph.step("IsNaN", features), graph.matrix(1, model.fills()), rows);
+    /** Returns the input as the floats that meet the weights. It is doubles if an origin must be subtracted before rounding. */
+    private String features() {
+        Columns columns = model.spec().columns();
+        Scaling scaling = model.spec().scaling();
+        Origins origins = new Origins(columns);
+        String rows = graph.input("features", origins.exist() ? DataType.DOUBLE : DataType.FLOAT, columns.width());
+        if (origins.exist()) {
+            rows = graph.cast(graph.step("Sub", rows, graph.matrix(1, origins.all())), DataType.FLOAT);
         }
-        double[] weights = IntStream.range(0, planes)
-                .mapToObj(model::weights)
-                .flatMapToDouble(Arrays::stream)
-                .toArray();
-        double[] bias = IntStream.range(0, planes).mapToDouble(model::bias).toArray();
-        return graph.step(
-                "Gemm",
-                List.of(Graph.attribute("transB", 1)),
-                rows,
-                graph.matrix(planes, weights),
-                graph.matrix(1, bias));
+        if (!scaling.keepsAllColumns()) {
+            rows = graph.step(
+                    "Gather",
+                    ALONG_ROWS,
+                    rows,
+                    graph.integers(IntStream.range(0, scaling.width())
+                            .map(scaling::rawColumn)
+                            .toArray()));
+        }
+        if (scaling.fills.length > 0) {
+            rows = graph.step(
+                    "Where", graph.step("IsNaN", rows), graph.matrix(1, scaling.width(), scaling.fills), rows);
+        }
+        return scaling.centres.length == 0
+                ? rows
+                : graph.step("Sub", rows, graph.matrix(1, scaling.width(), scaling.centres));
     }
 
-    /** Of two classes, the second comes first here, since it wins a tie. */
-    private String label(String scores) {
-        List<String> classes = new ArrayList<>(model.classes());
-        String leads = scores;
-        if (model.planes() == 1) {
-            classes = List.of(classes.get(classes.size() - 1), classes.get(0));
-            Calibration calibration =
-                    model.calibration().filter(own -> own.threshold() >= 0).orElse(null);
-            leads = calibration == null
-                    ? spread(scores, 1, 0, 0, 0)
-                    : spread(
-                            scores,
-                            calibration.slope(),
-                            0,
-                            calibration.offset(),
-                            Math.log(calibration.threshold() / (1 - calibration.threshold())));
+    /** {@code ArgMax} takes the first of the highest, as the model does. */
+    private String classIndex(String scores) {
+        if (weights.planes > 1) {
+            return graph.step("ArgMax", List.of(Graph.attribute("axis", 1), Graph.attribute("keepdims", 0)), scores);
         }
-        String best = graph.step("ArgMax", List.of(Graph.attribute("axis", 1), Graph.attribute("keepdims", 0)), leads);
-        return graph.step("Gather", graph.texts(classes), best);
+        String isSecond = graph.step("GreaterOrEqual", scores, graph.matrix(1, leastScoreOfSecondClass()));
+        return graph.step("Squeeze", graph.cast(isSecond, DataType.INT64), graph.integers(1));
     }
 
+    /**
+     * Finds the score at which the model's decision turns, by bisection over all doubles. Solving the sigmoid for it would round
+     * differently, and fail where a threshold is 0 or 1.
+     */
+    private double leastScoreOfSecondClass() {
+        long infinity = Double.doubleToLongBits(Double.POSITIVE_INFINITY);
+        long first = -infinity;
+        long second = infinity;
+        while (first + 1 < second) {
+            long middle = (first & second) + ((first ^ second) >> 1);
+            if (model.spec().classes().size() > 1 && model.isSecondClass(numbered(middle))) {
+                second = middle;
+            } else {
+                first = middle;
+            }
+        }
+        return numbered(second);
+    }
+
+    /** Returns double number {@code place}, counted from 0 in either direction. */
+    private static double numbered(long place) {
+        return Math.copySign(Double.longBitsToDouble(Math.abs(place)), (double) place);
+    }
+
+    /** Of two classes, the first has the logit 0. */
     private String probabilities(String scores, Calibration calibration) {
-        return graph.step(
-                "Softmax",
-                ALONG_ROWS,
-                model.planes() == 1
-                        ? spread(scores, 0, calibration.slope(), 0, calibration.offset())
-                        : graph.step("Mul", scores, graph.matrix(1, calibration.slope())));
-    }
-
-    /** Turns the one score of two classes into two columns, each with its slope and offset. */
-    private String spread(
-            String score, double firstSlope, double secondSlope, double firstOffset, double secondOffset) {
-        return graph.step(
-                "Gemm", score, graph.matrix(1, firstSlope, secondSlope), graph.matrix(1, firstOffset, secondOffset));
+        String logits = weights.planes == 1
+                ? graph.step(
+                        "Gemm",
+                        scores,
+                        graph.matrix(1, 0, calibration.slope()),
+                        graph.matrix(1, 0, calibration.offset()))
+                : graph.step("Mul", scores, graph.matrix(1, calibration.slope()));
+        return graph.step("Softmax", ALONG_ROWS, logits);
     }
 
     private static String jsonList(int size, IntFunction<String> item) throws IOException {

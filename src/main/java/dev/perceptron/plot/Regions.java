@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
 import org.knowm.xchart.internal.chartpart.Annotation;
@@ -201,7 +202,7 @@ public final class Regions {
 
         @Override
         public void paint(Graphics2D graphics) {
-            String[] classes = model.predict(grid());
+            String[] classes = predictGrid();
             double left = getXAxisScreenValue(area.x);
             double bottom = getYAxisScreenValue(area.y);
             double cellWidth = (getXAxisScreenValue(area.getMaxX()) - left) / GRID;
@@ -228,15 +229,35 @@ public final class Regions {
             });
         }
 
-        private Dataset grid() {
+        /** A column with an origin needs doubles, which a model takes only in records. */
+        private String[] predictGrid() {
+            Columns columns = model.columns();
+            if (columns instanceof Columns.Table table
+                    && table.columns().stream().anyMatch(column -> column.origin() != 0)) {
+                List<String> used = table.columns().stream()
+                        .filter(column -> column.features() > 0)
+                        .map(Columns.Column::name)
+                        .toList();
+                return IntStream.range(0, GRID * GRID)
+                        .mapToObj(i -> model.predict(Map.of(used.get(0), x(i), used.get(1), y(i))))
+                        .toArray(String[]::new);
+            }
             int width = first + 2;
             float[] points = new float[GRID * GRID * width];
             for (int i = 0; i < GRID * GRID; i++) {
-                int line = i / GRID;
-                points[i * width + first] = (float) (area.x + area.width * (i % GRID + 0.5) / GRID);
-                points[i * width + first + 1] = (float) (area.y + area.height * (line + 0.5) / GRID);
+                points[i * width + first] = (float) x(i);
+                points[i * width + first + 1] = (float) y(i);
             }
-            return Dataset.of(points, width);
+            return model.predict(Dataset.of(points, width));
+        }
+
+        private double x(int cell) {
+            return area.x + area.width * (cell % GRID + 0.5) / GRID;
+        }
+
+        private double y(int cell) {
+            int line = cell / GRID;
+            return area.y + area.height * (line + 0.5) / GRID;
         }
     }
 }

@@ -49,9 +49,10 @@ public final class ClusterEpochs extends LinearEpochs {
     }
 
     @Override
-    protected int wrong(Weights weights, int enough) {
+    protected int wrong(Weights weights, double unit, int enough) {
         ShardWork sent = work;
-        return cluster.<Integer>run((index, shard) -> sent.wrong((PackedShard) shard, weights, enough), Integer::sum);
+        return cluster.<Integer>run(
+                (index, shard) -> sent.wrong((PackedShard) shard, weights, unit, enough), Integer::sum);
     }
 
     @Override

@@ -53,9 +53,9 @@ record ShardWork(
     }
 
     /** Returns how many of a shard's rows these weights get wrong; may stop counting at {@code enough}. */
-    int wrong(PackedShard shard, Weights weights, int enough) {
+    int wrong(PackedShard shard, Weights weights, double unit, int enough) {
         try (Workers one = new Workers(1)) {
-            return shard.size() == 0 ? 0 : WrongRows.count(source(shard), weights, settings, one, enough);
+            return shard.size() == 0 ? 0 : WrongRows.count(source(shard), weights, unit, settings, one, enough);
         }
     }
 

@@ -209,8 +209,14 @@ public final class CsvFile {
         List<String> values = List.of();
         if (role == Columns.Role.TEXT) {
             List<String> byCode = merge.wordsOf(c).names();
-            values = Labels.sorted(byCode);
-            indicators[c] = positions(byCode, values);
+            indicators[c] = positions(byCode, Labels.sorted(byCode));
+            // Features are named in the file's own spelling, which is what other tools find in that file.
+            List<String> written = merge.wordsOf(c).commonest();
+            String[] inOrder = new String[written.size()];
+            for (int code = 0; code < inOrder.length; code++) {
+                inOrder[indicators[c][code]] = written.get(code);
+            }
+            values = List.of(inOrder);
         } else if (terms != null) {
             indicators[c] = new int[terms.size()];
             values = terms.commonest(indicators[c]);

@@ -195,7 +195,7 @@ public final class DualEpochs implements Epochs {
             Visits doubtful = new Visits(close, targets.labels(), closeCount);
             for (int i = 0; i < closeCount; i++) {
                 exact.moveTo(doubtful, i);
-                wrong += exact.predict() == targets.labels()[close[i]] ? 0 : 1;
+                wrong += exact.predict(spec.unit() * mean().factor()) == targets.labels()[close[i]] ? 0 : 1;
             }
         }
         return wrong;

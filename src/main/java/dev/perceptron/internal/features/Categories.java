@@ -45,7 +45,7 @@ public final class Categories {
         spelling = column.spelling();
         isClosed = true;
         for (int code = 0; code < column.values().size(); code++) {
-            codes.putIfAbsent(Labels.key(column.values().get(code), spelling), code);
+            codes.putIfAbsent(key(column.values().get(code), spelling), code);
             written.put(column.values().get(code), new Written(column.values().get(code), code, 0));
         }
     }
@@ -56,7 +56,7 @@ public final class Categories {
         if (known != null) {
             return known;
         }
-        String key = Labels.key(cell, spelling);
+        String key = key(cell, spelling);
         if (isClosed) {
             return new Written(cell, codes.getOrDefault(key, UNSEEN), line);
         }
@@ -77,8 +77,13 @@ public final class Categories {
         return found;
     }
 
-    /** Returns the values by code, each in its commonest spelling. */
+    /** Returns the values by code, each as the tidied form of its commonest spelling. */
     public List<String> names() {
+        return commonest().stream().map(text -> name(text, spelling)).toList();
+    }
+
+    /** Returns the values by code, each exactly as it is most often written. */
+    public List<String> commonest() {
         List<Written> best = new ArrayList<>();
         for (Written each : spellings()) {
             if (each.code == best.size()) {
@@ -87,9 +92,7 @@ public final class Categories {
                 best.set(each.code, each);
             }
         }
-        List<String> names = new ArrayList<>();
-        best.forEach(each -> names.add(Labels.name(each.text, spelling)));
-        return List.copyOf(names);
+        return best.stream().map(each -> each.text).toList();
     }
 
     /** Returns the spellings of each value that has several. */
@@ -100,5 +103,27 @@ public final class Categories {
         }
         byCode.values().removeIf(spellings -> spellings.size() < 2);
         return byCode.values();
+    }
+
+    /** Returns a trimmed cell as a class or a text value is shown. */
+    public static String name(String cell, Columns.Spelling spelling) {
+        if (spelling == Columns.Spelling.AS_WRITTEN) {
+            return cell;
+        }
+        boolean hasDecimalComma = cell.indexOf(',') > 0 && cell.matches("[-+]?\\d+,(\\d\\d?|\\d{4,})");
+        return Labels.canonical(hasDecimalComma ? cell.replace(',', '.') : cell);
+    }
+
+    /** Returns what is the same for all cells that are taken for one value. */
+    public static String key(String cell, Columns.Spelling spelling) {
+        String name = name(cell, spelling);
+        int letters = 0;
+        for (int i = 0; i < name.length() && letters < 2; i++) {
+            letters += Character.isLetter(name.charAt(i)) ? 1 : 0;
+        }
+        if (spelling != Columns.Spelling.ANY_CASE || letters < 2) {
+            return name;
+        }
+        return Words.folded(name.endsWith(".") ? name.substring(0, name.length() - 1) : name);
     }
 }

@@ -1,6 +1,5 @@
 package dev.perceptron.internal.features;
 
-import dev.perceptron.data.Columns;
 import dev.perceptron.internal.rows.Limits;
 import java.math.BigDecimal;
 import java.text.Normalizer;
@@ -78,28 +77,6 @@ public final class Labels {
         }
         BigDecimal number = number(text);
         return number == null ? composed(text) : number.toPlainString();
-    }
-
-    /** Returns a trimmed cell as a class or a text value is shown. */
-    public static String name(String cell, Columns.Spelling spelling) {
-        if (spelling == Columns.Spelling.AS_WRITTEN) {
-            return cell;
-        }
-        boolean hasDecimalComma = cell.indexOf(',') > 0 && cell.matches("[-+]?\\d+,(\\d\\d?|\\d{4,})");
-        return canonical(hasDecimalComma ? cell.replace(',', '.') : cell);
-    }
-
-    /** Returns what is the same for all cells that are taken for one value. */
-    public static String key(String cell, Columns.Spelling spelling) {
-        String name = name(cell, spelling);
-        int letters = 0;
-        for (int i = 0; i < name.length() && letters < 2; i++) {
-            letters += Character.isLetter(name.charAt(i)) ? 1 : 0;
-        }
-        if (spelling != Columns.Spelling.ANY_CASE || letters < 2) {
-            return name;
-        }
-        return Words.folded(name.endsWith(".") ? name.substring(0, name.length() - 1) : name);
     }
 
     /** An accent may be part of its letter or follow it; ASCII spares a short run the loading of Unicode's tables. */

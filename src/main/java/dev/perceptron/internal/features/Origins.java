@@ -5,15 +5,18 @@ import dev.perceptron.internal.rows.Row;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 
-/** What a table's numbers have lost before they became floats. Rows from anywhere else must lose the same. */
+/** Per-column offsets, which are subtracted from a table's numbers before those are rounded to floats. */
 public final class Origins {
     private final int[] features;
     private final double[] origins;
+    private final Columns columns;
     private final int width;
 
     public Origins(Columns columns) {
+        this.columns = columns;
         width = columns.width();
         List<Columns.Column> all = columns instanceof Columns.Table table ? table.columns() : List.of();
         int[] found = new int[all.size()];
@@ -64,7 +67,17 @@ public final class Origins {
         return features.length > 0;
     }
 
-    public void subtractFrom(Row row) {
+    /**
+     * Subtracts the origins from a row of raw floats. A column has an origin because floats cannot tell its values apart, so such a row
+     * is refused if {@code matters} accepts any of those features.
+     */
+    public void subtractFrom(Row row, IntPredicate matters) {
+        for (int feature : features) {
+            if (matters.test(feature)) {
+                throw new IllegalArgumentException("a float is too coarse for '" + columns.name(feature)
+                        + "', whose values are large and differ little; give the model a table, or a record as a Map");
+            }
+        }
         move(row, -1);
     }
 

@@ -101,6 +101,11 @@ public final class Scaling implements Serializable {
         return inverses.length == 0 ? 1 : inverses[column];
     }
 
+    /** Returns whether a raw column of a table can have a weight other than 0. One that has shown no spread cannot. */
+    public boolean weighs(int rawColumn) {
+        return inverse(column(rawColumn)) != 0;
+    }
+
     /** Returns the divisor that all columns share. */
     public double divisor() {
         return scale.divisor();

@@ -5,7 +5,6 @@ import dev.perceptron.internal.predict.Predictor;
 import dev.perceptron.internal.predict.TrainedModel;
 import dev.perceptron.internal.rows.MemoryExamples;
 import dev.perceptron.internal.train.Classes;
-import dev.perceptron.internal.train.ModelSpec;
 import dev.perceptron.internal.train.Settings;
 import dev.perceptron.internal.train.Splits;
 import dev.perceptron.learn.Calibration;
@@ -42,7 +41,7 @@ public final class Calibrator {
     /** Returns {@code model}, which was trained on {@code given} going on from {@code start}, with a calibration. */
     public static TrainedModel calibrated(
             TrainedModel model, @Nullable TrainedModel start, MemoryExamples given, Workers workers) {
-        MemoryExamples data = ModelSpec.matched(model.spec().columns(), given);
+        MemoryExamples data = model.spec().matched(given);
         Settings settings = model.spec()
                 .settings()
                 .with(Option.MARGIN, Double.toString(model.spec().margin()));

@@ -113,8 +113,7 @@ public final class Fit {
     }
 
     public Result run(MemoryExamples given) {
-        MemoryExamples data =
-                start == null ? given : ModelSpec.matched(start.spec().columns(), given);
+        MemoryExamples data = start == null ? given : start.spec().matched(given);
         int[] rows = data.usableRows();
         return run(data, rows, classes(data, data.labelsOf(rows)));
     }

@@ -74,7 +74,7 @@ public final class Reading {
 
     /** Passes on a row of raw features. */
     public void emit(Row row) {
-        origins.subtractFrom(row);
+        origins.subtractFrom(row, feature -> true);
         emitLessOrigins(row);
     }
 

@@ -56,7 +56,7 @@ public final class Predictor {
     private record Job(RowSource rows, boolean isDense, Routines routines, int threads) {}
 
     private Job job(MemoryExamples given, int members, Settings how, boolean needsScores) {
-        MemoryExamples data = ModelSpec.matched(spec.columns(), given);
+        MemoryExamples data = spec.matched(given);
         if (learned instanceof Learned.Dual dual) {
             double work = (dual.vectors().stored() + 20.0 * dual.vectors().count()) * members;
             int threads = Workers.worthwhile(Tile.affordable(how.threadLimit(), dual.vectors()), work);
@@ -135,7 +135,7 @@ public final class Predictor {
                 data,
                 members,
                 how,
-                (scorer, i) -> correct.add(scorer.predict() == classOf[data.labelCode(members[i])] ? 1 : 0));
+                (scorer, i) -> correct.add(scorer.predict(unit) == classOf[data.labelCode(members[i])] ? 1 : 0));
         return correct.intValue();
     }
 

@@ -18,6 +18,7 @@ import dev.perceptron.internal.vector.Visits;
 import dev.perceptron.internal.vector.WarmUp;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Scores one raw row at a time, from any thread, without allocating. */
@@ -41,6 +42,7 @@ public final class RowPredictor {
     private final Learned learned;
     private final double unit;
     private final Origins origins;
+    private final IntPredicate weighs;
     private final @Nullable SupportVectors supportVectors;
     private final RowByRowBackend backend;
     private final Pool<Space> pool = new Pool<>(Space::new);
@@ -54,6 +56,7 @@ public final class RowPredictor {
         learned = model.learned();
         unit = model.unit();
         origins = new Origins(spec.columns());
+        weighs = spec.scaling()::weighs;
         this.supportVectors = supportVectors;
         backend = new RowByRowBackend(
                 spec.settings().backend(),
@@ -68,7 +71,7 @@ public final class RowPredictor {
         } else {
             own.row.setEntries(indices, values);
         }
-        origins.subtractFrom(own.row);
+        origins.subtractFrom(own.row, weighs);
         return finish(own, scores);
     }
 

@@ -41,9 +41,16 @@ public record TrainedModel(ModelSpec spec, History history, Learned learned, @Nu
 
     /** Returns the class of the scorer's row. */
     public int decide(Scorer scorer) {
-        return calibration == null || calibration.threshold() < 0
-                ? scorer.predict()
-                : calibration.sigmoid(inUnits(unit(), scorer.definedScore(0))) >= calibration.threshold() ? 1 : 0;
+        return (calibration == null || calibration.threshold() < 0)
+                ? scorer.predict(unit())
+                : isSecondClass(inUnits(unit(), scorer.definedScore(0))) ? 1 : 0;
+    }
+
+    /** Returns whether a score means the second of two classes: by its probability if there is a threshold, else by its sign. */
+    public boolean isSecondClass(double score) {
+        return (calibration == null || calibration.threshold() < 0)
+                ? score >= 0
+                : calibration.sigmoid(score) >= calibration.threshold();
     }
 
     public static final Front<TrainedModel> FRONT = new Front<>();

@@ -26,7 +26,7 @@ public abstract class LinearEpochs implements Epochs {
     protected abstract long visitRows(int number);
 
     /** Returns how many rows some weights get wrong; may stop counting at {@code enough}. */
-    protected abstract int wrong(Weights weights, int enough);
+    protected abstract int wrong(Weights weights, double unit, int enough);
 
     /** Brings the state up to date, if it is kept elsewhere between epochs. */
     protected void gather() {}
@@ -59,7 +59,8 @@ public abstract class LinearEpochs implements Epochs {
     @Override
     public final int wrong(int enough) {
         gather();
-        return wrong(finished == null ? penalties.predicting(state) : finished.weights(), enough);
+        Learned.Linear learned = finished == null ? penalties.learned(state) : finished;
+        return wrong(learned.weights(), spec.unit() * learned.factor(), enough);
     }
 
     @Override

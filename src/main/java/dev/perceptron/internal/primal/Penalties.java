@@ -52,7 +52,7 @@ public record Penalties(double threshold, double shrink, Scaling scaling) {
     }
 
     /** Returns the weights that predict: the state's own, or their mean less what the L1 penalty removes. */
-    Weights predicting(LinearState state) {
+    private Weights predicting(LinearState state) {
         Weights last = state.weights;
         if (!state.keepsMean()) {
             return last;

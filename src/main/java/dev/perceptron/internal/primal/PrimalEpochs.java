@@ -117,8 +117,8 @@ public abstract sealed class PrimalEpochs extends LinearEpochs
     }
 
     @Override
-    protected final int wrong(Weights weights, int enough) {
-        return WrongRows.count(source, weights, spec.settings(), workers, enough);
+    protected final int wrong(Weights weights, double unit, int enough) {
+        return WrongRows.count(source, weights, unit, spec.settings(), workers, enough);
     }
 
     @Override

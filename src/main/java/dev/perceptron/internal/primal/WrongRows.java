@@ -19,7 +19,8 @@ public final class WrongRows {
     private WrongRows() {}
 
     /** May stop counting at {@code enough}. */
-    public static int count(EpochSource source, Weights weights, Settings settings, Workers workers, int enough) {
+    public static int count(
+            EpochSource source, Weights weights, double unit, Settings settings, Workers workers, int enough) {
         double work = source.stored() * weights.planes;
         int threads = Workers.worthwhile(workers.threads(), work);
         Routines routines = Backends.routines(
@@ -35,7 +36,7 @@ public final class WrongRows {
                 int own = wrong.get() >= enough ? enough : 0;
                 for (int i = Workers.share(order.length, part, threads); i < visits.end && own < enough; i++) {
                     scorer.moveTo(visits, i);
-                    own += scorer.predict() == visits.labels[order[i]] ? 0 : 1;
+                    own += scorer.predict(unit) == visits.labels[order[i]] ? 0 : 1;
                 }
                 wrong.accumulateAndGet(own, (a, b) -> (int) Math.min(enough, (long) a + b));
             });

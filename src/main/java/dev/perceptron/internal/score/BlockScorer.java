@@ -124,12 +124,12 @@ final class BlockScorer extends PlaneMajorScorer {
     }
 
     @Override
-    public int predict() {
+    public int predict(double unit) {
         if (count > 1 && hasClearLeader(-1)) {
             return leaders[place];
         }
         fillScores();
-        return super.predict();
+        return super.predict(unit);
     }
 
     @Override

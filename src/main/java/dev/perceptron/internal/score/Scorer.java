@@ -53,9 +53,12 @@ public abstract class Scorer {
         return distance > errorBound;
     }
 
-    /** Returns the row's class: by the sign with one plane, else by the highest score. */
-    public int predict() {
-        return count > 1 ? highest(-1) : score(0, 0) >= 0 ? 1 : 0;
+    /**
+     * Returns the row's class: by the sign with one plane, else the first with the highest score. Scores are compared as a model
+     * reports them, multiplied by {@code unit}, since that product can round two different sums to one number.
+     */
+    public int predict(double unit) {
+        return count > 1 ? highest(-1, unit) : score(0, 0) >= 0 ? 1 : 0;
     }
 
     /** Returns the best other plane if {@code own} does not lead it by more than {@code margin}, else -1. */
@@ -63,7 +66,7 @@ public abstract class Scorer {
         if (leadsClearly(own, margin)) {
             return -1;
         }
-        int rival = highest(own);
+        int rival = highest(own, 1);
         double lead = scores[own] - scores[rival];
         if (!isClear(Math.abs(lead - margin) / 2)) {
             lead = definedScore(own) - definedScore(rival);
@@ -83,8 +86,8 @@ public abstract class Scorer {
     }
 
     /** Returns the first plane with the highest defined score, leaving out {@code except}. */
-    private int highest(int except) {
-        int best = highestAsScored(except);
+    private int highest(int except, double unit) {
+        int best = highestAsScored(except, unit);
         if (errorBound == 0) {
             return best;
         }
@@ -100,15 +103,15 @@ public abstract class Scorer {
             return best;
         }
         scores[best] = definedScore(best);
-        return highestAsScored(except);
+        return highestAsScored(except, unit);
     }
 
-    private int highestAsScored(int except) {
+    private int highestAsScored(int except, double unit) {
         int best = except == 0 ? 1 : 0;
-        double top = scores[best];
+        double top = unit * scores[best];
         for (int plane = best + 1; plane < count; plane++) {
-            if (scores[plane] > top && plane != except) {
-                top = scores[plane];
+            if (unit * scores[plane] > top && plane != except) {
+                top = unit * scores[plane];
                 best = plane;
             }
         }

@@ -17,7 +17,7 @@ public record BatchRule(boolean joint) implements RowRule<LinearScorer> {
     @Override
     public int visit(LinearScorer scorer, int label, float weight, long visits) {
         if (joint) {
-            int predicted = scorer.predict();
+            int predicted = scorer.predict(1);
             if (predicted == label) {
                 return 0;
             }

@@ -1,6 +1,7 @@
 package dev.perceptron.internal.train;
 
 import dev.perceptron.data.Columns;
+import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.rows.Examples;
 import dev.perceptron.internal.rows.Limits;
@@ -41,7 +42,7 @@ public final class Classes implements Serializable {
 
     private static String loose(String label) {
         String text = label.strip();
-        return Labels.key(
+        return Categories.key(
                 text.length() > 1 && text.endsWith(".") ? text.substring(0, text.length() - 1) : text,
                 Columns.Spelling.ANY_CASE);
     }

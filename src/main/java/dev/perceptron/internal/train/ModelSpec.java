@@ -14,6 +14,7 @@ import dev.perceptron.internal.rows.SparseRows;
 import dev.perceptron.internal.score.Kernel;
 import dev.perceptron.internal.score.Learned;
 import dev.perceptron.internal.score.SupportVectors;
+import java.util.function.IntPredicate;
 
 /** What is settled before the first epoch, and stays with the model. The {@code margin} is the one in force. */
 public record ModelSpec(Columns columns, Classes classes, Scaling scaling, Settings settings, double margin) {
@@ -53,14 +54,20 @@ public record ModelSpec(Columns columns, Classes classes, Scaling scaling, Setti
     public SupportVectors supportVectors(Learned.Dual learned) {
         return new SupportVectors(learned, kernel(learned.gamma(), learned.vectors()));
     }
-    /** Returns data as a model with these columns takes it, or refuses it if its features mean something else. */
-    public static MemoryExamples matched(Columns trained, MemoryExamples data) {
+    /** Returns data as this model takes it, or refuses it if its features mean something else. */
+    public MemoryExamples matched(MemoryExamples data) {
+        return matched(columns, scaling::weighs, data);
+    }
+
+    /** Does the same for a model with these columns, in which the features that {@code weighs} accepts have weights. */
+    public static MemoryExamples matched(Columns trained, IntPredicate weighs, MemoryExamples data) {
         requireSameColumns(trained, data.columns());
         Origins origins = new Origins(data.columns() instanceof Columns.Table ? new Columns.Indexed(1) : trained);
         if (!origins.exist()) {
             return data;
         }
-        Rows moved = Layouts.arrange(data.rows().map(trained.width(), origins::subtractFrom), Layout.FLOATS, 1);
+        Rows moved = Layouts.arrange(
+                data.rows().map(trained.width(), row -> origins.subtractFrom(row, weighs)), Layout.FLOATS, 1);
         return new MemoryExamples(
                 new LayoutCache(moved, true), trained, data.labels(), data.labelNames(), data.weights(), data.notes());
     }

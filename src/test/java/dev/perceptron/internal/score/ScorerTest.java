@@ -1,7 +1,6 @@
 package dev.perceptron.internal.score;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.perceptron.Fixtures;
@@ -45,7 +44,7 @@ class ScorerTest {
                         Scorers.learning(rows, Trainable.fixed(weights), routines, 1000))) {
                     for (int row = 0; row < ROWS; row++) {
                         scorer.moveTo(visits, row);
-                        assertEquals(definedClass(x, row, weights), scorer.predict(), backend + ", trial " + trial);
+                        assertEquals(definedClass(x, row, weights), scorer.predict(1), backend + ", trial " + trial);
                     }
                 }
             }
@@ -90,9 +89,10 @@ class ScorerTest {
                 defined += weights.bias[plane];
                 scorer.moveTo(visits, visit);
                 scorer.score(plane, Double.MAX_VALUE);
-                // A row at the array's end gets no estimate.
-                assertFalse(Math.abs(defined - scorer.scores[plane]) > scorer.errorBound);
-                inexact += defined == scorer.scores[plane] ? 0 : 1;
+                // Only a row at the array's end may get no estimate.
+                double error = Math.abs(defined - scorer.scores[plane]);
+                assertTrue(error <= scorer.errorBound || (Double.isNaN(error) && row == ROWS - 1));
+                inexact += error > 0 ? 1 : 0;
                 for (double threshold : new double[] {margin, defined, Math.nextDown(defined)}) {
                     assertEquals(defined <= threshold, scorer.score(plane, threshold) <= threshold);
                 }
