@@ -31,6 +31,9 @@ final class SparkCluster implements Cluster, AutoCloseable {
     /** The RDDs that {@link #shards} is made from. They stay cached until a job has filled its cache. */
     private final List<JavaRDD<?>> replaced = new ArrayList<>();
 
+    /** The jobs that {@link #shards} is made with. They are kept until the end, since a lost shard is made again. */
+    private final List<Broadcast<?>> lineage = new ArrayList<>();
+
     /** Takes an RDD with one shard in each partition. */
     SparkCluster(JavaRDD<Serialized<Shard>> given, IntFunction<Columns> columns) {
         this.columns = columns;
@@ -64,7 +67,7 @@ final class SparkCluster implements Cluster, AutoCloseable {
             List<Serialized<R>> last = results.collect();
             return Cluster.mergeInTree(last.size(), i -> last.get(i).content(), merge);
         } finally {
-            sent.unpersist(false);
+            sent.destroy();
             release(replaced);
         }
     }
@@ -85,6 +88,7 @@ final class SparkCluster implements Cluster, AutoCloseable {
     @Override
     public void replace(Job<Shard> job) {
         Broadcast<Serialized<Job<Shard>>> sent = context.broadcast(new Serialized<>(job));
+        lineage.add(sent);
         Runs own = runs;
         adopt(shards.mapPartitionsWithIndex(
                 (run, held) -> own.map(
@@ -127,5 +131,7 @@ final class SparkCluster implements Cluster, AutoCloseable {
     public void close() {
         replaced.add(shards);
         release(replaced);
+        lineage.forEach(Broadcast::destroy);
+        lineage.clear();
     }
 }
