@@ -5,6 +5,8 @@ import dev.perceptron.files.ModelFile;
 import dev.perceptron.learn.Model;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
@@ -23,7 +25,8 @@ final class ModelFiles {
     /** Refuses a place that holds anything but a model, since that may be data. */
     static void checkReplaceable(SparkSession spark, String name) throws IOException {
         Path path = new Path(name);
-        if (path.getFileSystem(spark.sparkContext().hadoopConfiguration()).exists(path)) {
+        FileSystem files = path.getFileSystem(spark.sparkContext().hadoopConfiguration());
+        if (files.exists(path) && !isEmptyFile(files.getFileStatus(path))) {
             try {
                 load(spark, name);
             } catch (BadFileException notAModel) {
@@ -33,13 +36,18 @@ final class ModelFiles {
         }
     }
 
-    /** A local file is written by the library: atomically, and without a checksum file that a later change would break. */
+    private static boolean isEmptyFile(FileStatus status) {
+        return status.isFile() && status.getLen() == 0;
+    }
+
+    /** A local file is written atomically by the library. Hadoop's checksum of the old file is deleted, or reading would fail. */
     static void save(Model model, SparkSession spark, String name) throws IOException {
         checkReplaceable(spark, name);
         Path path = new Path(name);
         FileSystem files = path.getFileSystem(spark.sparkContext().hadoopConfiguration());
         if (files instanceof LocalFileSystem local) {
             ModelFile.save(model, local.pathToFile(path).toPath());
+            Files.deleteIfExists(local.pathToFile(local.getChecksumFile(path)).toPath());
             return;
         }
         try (OutputStream out = files.create(path)) {
