@@ -97,9 +97,12 @@ final class VectorScorer implements Serializable {
         }
         double[] scores = new double[model.planes()];
         int[] indices = features.indices();
-        if (!names.isEmpty() && !oneBased) {
+        if (!names.isEmpty()) {
+            int shift = oneBased ? 1 : 0;
             Map<String, Double> record = new HashMap<>();
-            names.forEach(name -> record.put(name, vector.apply(record.size())));
+            for (int feature = 0; feature < names.size(); feature++) {
+                record.put(names.get(feature), feature < shift ? 0 : vector.apply(feature - shift));
+            }
             scores = model.scores(record);
         } else if (indices == null) {
             model.scores(features.values(), scores);
