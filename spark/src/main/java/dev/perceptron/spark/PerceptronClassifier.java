@@ -8,11 +8,17 @@ import dev.perceptron.learn.Options;
 import dev.perceptron.learn.Shard;
 import dev.perceptron.learn.Trainer;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.SparkException;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.ml.classification.Classifier;
 import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.ml.param.BooleanParam;
+import org.apache.spark.ml.param.DoubleParam;
+import org.apache.spark.ml.param.IntParam;
+import org.apache.spark.ml.param.LongParam;
 import org.apache.spark.ml.param.Param;
 import org.apache.spark.ml.param.ParamMap;
 import org.apache.spark.ml.util.DefaultParamsReader;
@@ -21,6 +27,7 @@ import org.apache.spark.ml.util.Identifiable;
 import org.apache.spark.ml.util.MLReader;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.types.StructType;
 
 /** Trains a linear perceptron with each partition as a shard. Labels are whole numbers. */
 public final class PerceptronClassifier extends Classifier<Vector, PerceptronClassifier, PerceptronModel>
@@ -41,6 +48,7 @@ public final class PerceptronClassifier extends Classifier<Vector, PerceptronCla
 
     private PerceptronClassifier(PendingUid pending) {
         uid = pending.uid;
+        optionParams().forEach((option, param) -> setDefault(param, defaultOf(option, param)));
     }
 
     /** Returns the reader of saved classifiers. */
@@ -133,17 +141,47 @@ public final class PerceptronClassifier extends Classifier<Vector, PerceptronCla
         return with(oneBased(), value);
     }
 
-    /** A parameter has its option's name in camel case. */
-    private Options options() {
-        Options options = Options.defaults();
+    /** Returns the parameters that are options. Each has its option's name in camel case. */
+    private Map<Option, Param<Object>> optionParams() {
+        Map<Option, Param<Object>> found = new EnumMap<>(Option.class);
         for (Option option : Option.values()) {
             for (Param<?> param : params()) {
-                if (param.name().equalsIgnoreCase(option.key().replace("-", "")) && isSet(param)) {
-                    options = options.with(option, String.valueOf(get(param).get()));
+                if (param.name().equalsIgnoreCase(option.key().replace("-", ""))) {
+                    found.put(option, getParam(param.name()));
                 }
             }
         }
+        return found;
+    }
+
+    /** Returns the library's default, in the parameter's type. */
+    private static Object defaultOf(Option option, Param<?> param) {
+        String text = option.fallback();
+        String number = text.equals("auto") ? Integer.toString(OptionValidator.AUTO) : text;
+        if (param instanceof IntParam) {
+            return Integer.valueOf(number);
+        } else if (param instanceof LongParam) {
+            return Long.valueOf(number);
+        } else if (param instanceof DoubleParam) {
+            return Double.valueOf(number);
+        }
+        return param instanceof BooleanParam ? Boolean.valueOf(text) : text;
+    }
+
+    private Options options() {
+        Options options = Options.defaults();
+        for (Map.Entry<Option, Param<Object>> entry : optionParams().entrySet()) {
+            options =
+                    options.with(entry.getKey(), OptionValidator.text(entry.getKey(), getOrDefault(entry.getValue())));
+        }
         return options;
+    }
+
+    /** Checks the options as well as the columns. A pipeline calls this before it runs any stage. */
+    @Override
+    public StructType transformSchema(StructType schema) {
+        options().check();
+        return super.transformSchema(schema);
     }
 
     @Override
@@ -152,9 +190,7 @@ public final class PerceptronClassifier extends Classifier<Vector, PerceptronCla
         boolean oneBased = isSet(oneBased())
                 ? (Boolean) getOrDefault(oneBased())
                 : Features.areFromLibsvm(data.schema().apply(getFeaturesCol()));
-        Column weight = isSet(weightCol()) && !getOrDefault(weightCol()).isEmpty()
-                ? data.col(getOrDefault(weightCol()))
-                : lit(1);
+        Column weight = isDefined(weightCol()) && !getWeightCol().isEmpty() ? data.col(getWeightCol()) : lit(1);
         JavaRDD<Serialized<Shard>> shards = data.select(
                         data.col(getFeaturesCol()), data.col(getLabelCol()), weight.cast("double"))
                 .javaRDD()

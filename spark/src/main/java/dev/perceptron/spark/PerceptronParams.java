@@ -6,36 +6,36 @@ import org.apache.spark.ml.param.DoubleParam;
 import org.apache.spark.ml.param.IntParam;
 import org.apache.spark.ml.param.LongParam;
 import org.apache.spark.ml.param.Param;
-import org.apache.spark.ml.param.Params;
+import org.apache.spark.ml.param.shared.HasWeightCol;
 
 /**
- * The parameters that the classifier and its model share. Most are the library's {@link Option}s, and keep its defaults
- * while they are not set. Spark compares parameters by their stage and name, so each call may make a new one.
+ * The parameters that the classifier and its model share. Most are the library's {@link Option}s, and take the same
+ * values. Spark compares parameters by their stage and name, so each call may make a new one.
  */
-public interface PerceptronParams extends Params {
+public interface PerceptronParams extends HasWeightCol {
     /** Returns the parameter for {@code classic} or {@code averaged}. */
     default Param<String> rule() {
-        return new Param<>(this, "rule", "the learning rule: classic or averaged (the default)");
+        return new Param<>(this, "rule", "the learning rule: classic or averaged", new OptionValidator<>(Option.RULE));
     }
 
     /** Returns the parameter for {@code joint} or {@code ovr}. */
     default Param<String> multiclass() {
-        return new Param<>(this, "multiclass", help(Option.MULTICLASS));
+        return new Param<>(this, "multiclass", help(Option.MULTICLASS), new OptionValidator<>(Option.MULTICLASS));
     }
 
-    /** Returns the parameter for the most epochs. */
+    /** Returns the parameter for the most epochs; -1 is {@code auto}. */
     default IntParam epochs() {
-        return new IntParam(this, "epochs", help(Option.EPOCHS));
+        return new IntParam(this, "epochs", help(Option.EPOCHS) + "; -1 is auto", new OptionValidator<>(Option.EPOCHS));
     }
 
     /** Returns the parameter for the learning rate. */
     default DoubleParam rate() {
-        return new DoubleParam(this, "rate", help(Option.RATE));
+        return new DoubleParam(this, "rate", help(Option.RATE), new OptionValidator<>(Option.RATE));
     }
 
     /** Returns the parameter for {@code zero} or {@code random}. */
     default Param<String> init() {
-        return new Param<>(this, "init", help(Option.INIT));
+        return new Param<>(this, "init", help(Option.INIT), new OptionValidator<>(Option.INIT));
     }
 
     /** Returns the parameter for shuffling, which also lets sorted or uneven partitions be dealt anew. */
@@ -50,33 +50,39 @@ public interface PerceptronParams extends Params {
 
     /** Returns the parameter for {@code auto}, {@code none} or a number. */
     default Param<String> scale() {
-        return new Param<>(this, "scale", help(Option.SCALE));
+        return new Param<>(this, "scale", help(Option.SCALE), new OptionValidator<>(Option.SCALE));
     }
 
-    /** Returns the parameter for the margin. */
+    /** Returns the parameter for the margin; -1 is {@code auto}. */
     default DoubleParam margin() {
-        return new DoubleParam(this, "margin", help(Option.MARGIN));
+        return new DoubleParam(
+                this, "margin", help(Option.MARGIN) + "; -1 is auto", new OptionValidator<>(Option.MARGIN));
     }
 
     /** Returns the parameter for the L1 penalty. */
     default DoubleParam l1() {
-        return new DoubleParam(this, "l1", help(Option.L1));
+        return new DoubleParam(this, "l1", help(Option.L1), new OptionValidator<>(Option.L1));
     }
 
     /** Returns the parameter for the L2 penalty. */
     default DoubleParam l2() {
-        return new DoubleParam(this, "l2", help(Option.L2));
+        return new DoubleParam(this, "l2", help(Option.L2), new OptionValidator<>(Option.L2));
     }
 
     /** Returns the parameter for {@code none} or {@code balanced}. */
     default Param<String> classWeight() {
-        return new Param<>(this, "classWeight", help(Option.CLASS_WEIGHT));
+        return new Param<>(this, "classWeight", help(Option.CLASS_WEIGHT), new OptionValidator<>(Option.CLASS_WEIGHT));
     }
 
     /** Returns the parameter for the column of weights. */
+    @Override
     default Param<String> weightCol() {
         return new Param<>(this, "weightCol", "the column whose numbers multiply each row's updates");
     }
+
+    /** Does nothing. Scala would set the field of {@link HasWeightCol} with this, and {@link #weightCol} needs none. */
+    @Override
+    default void org$apache$spark$ml$param$shared$HasWeightCol$_setter_$weightCol_$eq(Param<String> param) {}
 
     /** Returns the parameter that says whether a vector's first element is feature 1 of the model file. */
     default BooleanParam oneBased() {
@@ -87,6 +93,6 @@ public interface PerceptronParams extends Params {
     }
 
     private static String help(Option option) {
-        return option.help() + " (" + option.argument() + "; if not set, " + option.fallback() + ")";
+        return option.help() + " (" + option.argument() + ")";
     }
 }
