@@ -54,7 +54,7 @@ record Features(int width, int @Nullable [] indices, float[] values) {
                 AttributeGroup.fromStructField(column).attributes().getOrElse(() -> new Attribute[0]);
         List<String> names = Stream.of(attributes)
                 .filter(attribute -> attribute.name().isDefined())
-                .map(attribute -> attribute.name().get())
+                .map(attribute -> ColumnNames.unquoted(attribute.name().get()))
                 .distinct()
                 .toList();
         return names.size() == attributes.length && names.size() <= MOST_NAMES ? names : List.of();

@@ -27,6 +27,7 @@ import org.apache.spark.ml.util.Identifiable;
 import org.apache.spark.ml.util.MLReader;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** Trains a linear perceptron with each partition as a shard. Labels are whole numbers. */
@@ -184,18 +185,26 @@ public final class PerceptronClassifier extends Classifier<Vector, PerceptronCla
         return super.transformSchema(schema);
     }
 
+    /** Replaces Spark's version, which finds the label and the weight only by their exact names at the top level. */
+    @Override
+    public PerceptronModel fit(Dataset<?> data) {
+        transformSchema(data.schema(), true);
+        return copyValues(train(data).setParent(this), new ParamMap());
+    }
+
     @Override
     public PerceptronModel train(Dataset<?> data) {
         Trainer trainer = new Trainer(options());
-        boolean oneBased = isSet(oneBased())
-                ? (Boolean) getOrDefault(oneBased())
-                : Features.areFromLibsvm(data.schema().apply(getFeaturesCol()));
+        StructField features = ColumnNames.field(data.schema(), getFeaturesCol());
+        StructField label = ColumnNames.field(data.schema(), getLabelCol());
+        boolean oneBased = isSet(oneBased()) ? (Boolean) getOrDefault(oneBased()) : Features.areFromLibsvm(features);
         Column weight = isDefined(weightCol()) && !getWeightCol().isEmpty() ? data.col(getWeightCol()) : lit(1);
         JavaRDD<Serialized<Shard>> shards = data.select(
-                        data.col(getFeaturesCol()), data.col(getLabelCol()), weight.cast("double"))
+                        data.col(getFeaturesCol()), data.col(getLabelCol()).cast("double"), weight.cast("double"))
                 .javaRDD()
                 .mapPartitions(rows -> Packing.pack(rows, oneBased));
-        try (SparkCluster cluster = new SparkCluster(shards, width -> columns(data, oneBased, width))) {
+        try (SparkCluster cluster =
+                new SparkCluster(shards, width -> columns(features, label.name(), oneBased, width))) {
             return new PerceptronModel(uid(), trainer.train(cluster)).setOneBased(oneBased);
         } catch (Exception failure) {
             // Spark wraps a refusal from a task in a long report of where it happened.
@@ -207,14 +216,14 @@ public final class PerceptronClassifier extends Classifier<Vector, PerceptronCla
     }
 
     /** Returns what the model file is to say of its features. */
-    private Columns columns(Dataset<?> data, boolean oneBased, int width) {
-        List<String> names = Features.names(data.schema().apply(getFeaturesCol()));
-        if (oneBased || names.size() != width || names.contains(getLabelCol())) {
+    private static Columns columns(StructField features, String label, boolean oneBased, int width) {
+        List<String> names = Features.names(features);
+        if (oneBased || names.size() != width || names.contains(label)) {
             return oneBased ? new Columns.Indexed(width) : new Columns.Dense(width, 0);
         }
         List<Columns.Column> columns = new ArrayList<>();
         names.forEach(name -> columns.add(new Columns.Column(name, Columns.Role.NUMBER, List.of())));
-        columns.add(new Columns.Column(getLabelCol(), Columns.Role.LABEL, List.of()));
+        columns.add(new Columns.Column(label, Columns.Role.LABEL, List.of()));
         return new Columns.Table(columns, true);
     }
 

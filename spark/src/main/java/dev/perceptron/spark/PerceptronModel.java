@@ -17,6 +17,7 @@ import org.apache.spark.ml.util.MLWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,11 +102,17 @@ public final class PerceptronModel extends ClassificationModel<Vector, Perceptro
     }
 
     @Override
+    public StructType transformSchema(StructType schema) {
+        StructType output = super.transformSchema(schema);
+        scorer().requireSameOrder(Features.names(ColumnNames.field(schema, getFeaturesCol())));
+        return output;
+    }
+
+    @Override
     public Dataset<Row> transform(Dataset<?> data) {
-        scorer().requireSameOrder(Features.names(data.schema().apply(getFeaturesCol())));
         boolean shifts = !isSet(oneBased())
                 && model().columns() instanceof Columns.Indexed
-                && Features.areFromLibsvm(data.schema().apply(getFeaturesCol()));
+                && Features.areFromLibsvm(ColumnNames.field(data.schema(), getFeaturesCol()));
         return shifts ? copy(new ParamMap()).setOneBased(true).transform(data) : super.transform(data);
     }
 

@@ -74,9 +74,11 @@ final class VectorScorer implements Serializable {
     /** Refuses vectors that have one of the model's features, by name, in another place. */
     void requireSameOrder(List<String> given) {
         if (model.columns() instanceof Columns.Table table && table.hasHeader()) {
-            Set<String> all = Set.copyOf(given);
+            List<String> keys = given.stream().map(ColumnNames::key).toList();
+            Set<String> all = Set.copyOf(keys);
             for (int feature = 0; feature < Math.min(given.size(), table.width()); feature++) {
-                if (all.contains(table.name(feature)) && !given.get(feature).equals(table.name(feature))) {
+                String expected = ColumnNames.key(ColumnNames.unquoted(table.name(feature)));
+                if (all.contains(expected) && !keys.get(feature).equals(expected)) {
                     throw new IllegalArgumentException("element " + feature + " of the features is '"
                             + given.get(feature) + "', where the model has '" + table.name(feature)
                             + "'; assemble the columns in the model's order");
