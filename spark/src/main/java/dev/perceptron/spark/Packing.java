@@ -3,29 +3,46 @@ package dev.perceptron.spark;
 import dev.perceptron.learn.Shard;
 import dev.perceptron.learn.ShardBuilder;
 import dev.perceptron.simd.Backend;
+import java.io.Serializable;
+import java.util.IntSummaryStatistics;
 import java.util.Iterator;
 import org.apache.spark.sql.Row;
+import org.apache.spark.util.CollectionAccumulator;
 import org.slf4j.LoggerFactory;
 
 /** Packs a partition of features, labels and weights into a shard. */
 final class Packing {
     private Packing() {}
 
-    static Iterator<Serialized<Shard>> pack(Iterator<Row> rows, boolean oneBased) {
+    /** The range of the labels in a partition's rows of positive weight, and their number of features. */
+    record Extent(int lowest, int highest, int width) implements Serializable {}
+
+    /** Adds the partition's extent to {@code extents}, unless it has no rows to train on. A repeated task adds it again. */
+    static Iterator<Serialized<Shard>> pack(
+            Iterator<Row> rows, boolean oneBased, CollectionAccumulator<Extent> extents) {
         Backend.vectorObstacle().ifPresent(remedy -> LoggerFactory.getLogger(PerceptronClassifier.class)
                 .warn("Training on the slow scalar path. In spark.executor.extraJavaOptions: {}", remedy));
         ShardBuilder builder = new ShardBuilder();
+        IntSummaryStatistics labels = new IntSummaryStatistics();
+        int width = 0;
         while (rows.hasNext()) {
             Row row = rows.next();
             Features features = Features.of(row.getAs(0), oneBased);
-            String label = label(number(row, 1, "label"));
+            int label = label(number(row, 1, "label"));
             float weight = (float) number(row, 2, "weight");
             int[] indices = features.indices();
             if (indices == null) {
-                builder.add(features.values(), label, weight);
+                builder.add(features.values(), Integer.toString(label), weight);
             } else {
-                builder.add(features.width(), indices, features.values(), label, weight);
+                builder.add(features.width(), indices, features.values(), Integer.toString(label), weight);
             }
+            if (weight > 0) {
+                labels.accept(label);
+                width = features.width();
+            }
+        }
+        if (labels.getCount() > 0) {
+            extents.add(new Extent(labels.getMin(), labels.getMax(), width));
         }
         return Serialized.only(builder.build());
     }
@@ -37,10 +54,10 @@ final class Packing {
         return row.getDouble(column);
     }
 
-    private static String label(double value) {
+    private static int label(double value) {
         if (value != (int) value) {
             throw new IllegalArgumentException("a row's label is " + value + ", and must be a whole number");
         }
-        return Integer.toString((int) value);
+        return (int) value;
     }
 }

@@ -3,6 +3,8 @@ package dev.perceptron.spark;
 import static org.apache.spark.sql.functions.lit;
 
 import dev.perceptron.data.Columns;
+import dev.perceptron.learn.Model;
+import dev.perceptron.learn.OnlineLearner;
 import dev.perceptron.learn.Option;
 import dev.perceptron.learn.Options;
 import dev.perceptron.learn.Shard;
@@ -25,10 +27,13 @@ import org.apache.spark.ml.util.DefaultParamsReader;
 import org.apache.spark.ml.util.DefaultParamsWritable;
 import org.apache.spark.ml.util.Identifiable;
 import org.apache.spark.ml.util.MLReader;
+import org.apache.spark.ml.util.MetadataUtils;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.CollectionAccumulator;
+import org.slf4j.LoggerFactory;
 
 /** Trains a linear perceptron with each partition as a shard. Labels are whole numbers. */
 public final class PerceptronClassifier extends Classifier<Vector, PerceptronClassifier, PerceptronModel>
@@ -194,18 +199,23 @@ public final class PerceptronClassifier extends Classifier<Vector, PerceptronCla
 
     @Override
     public PerceptronModel train(Dataset<?> data) {
-        Trainer trainer = new Trainer(options());
         StructField features = ColumnNames.field(data.schema(), getFeaturesCol());
         StructField label = ColumnNames.field(data.schema(), getLabelCol());
         boolean oneBased = isSet(oneBased()) ? (Boolean) getOrDefault(oneBased()) : Features.areFromLibsvm(features);
         Column weight = isDefined(weightCol()) && !getWeightCol().isEmpty() ? data.col(getWeightCol()) : lit(1);
+        int declared = MetadataUtils.getNumClasses(label).<Integer>getOrElse(() -> 0);
+        CollectionAccumulator<Packing.Extent> extents =
+                data.sparkSession().sparkContext().collectionAccumulator();
         JavaRDD<Serialized<Shard>> shards = data.select(
                         data.col(getFeaturesCol()), data.col(getLabelCol()).cast("double"), weight.cast("double"))
                 .javaRDD()
-                .mapPartitions(rows -> Packing.pack(rows, oneBased));
+                .mapPartitions(rows -> Packing.pack(rows, oneBased, extents));
         try (SparkCluster cluster =
                 new SparkCluster(shards, width -> columns(features, label.name(), oneBased, width))) {
-            return new PerceptronModel(uid(), trainer.train(cluster)).setOneBased(oneBased);
+            Model model = declared > 0 && cluster.shards() > 0
+                    ? trainDeclared(cluster, declared, extents)
+                    : new Trainer(options()).train(cluster);
+            return new PerceptronModel(uid(), model, declared).setOneBased(oneBased);
         } catch (Exception failure) {
             // Spark wraps a refusal from a task in a long report of where it happened.
             if (failure instanceof SparkException && failure.getCause() instanceof IllegalArgumentException refusal) {
@@ -213,6 +223,33 @@ public final class PerceptronClassifier extends Classifier<Vector, PerceptronCla
             }
             throw failure;
         }
+    }
+
+    /**
+     * Trains on labels whose metadata declares the number of classes. If only one is present, the model always predicts it.
+     * {@code OneVsRest} asks for such a model for each class that a fold lacks.
+     */
+    private Model trainDeclared(SparkCluster cluster, int declared, CollectionAccumulator<Packing.Extent> extents) {
+        cluster.<Integer>run((index, shard) -> 0, Integer::sum); // packs and caches the shards, which fills extents
+        List<Packing.Extent> distinct =
+                List.copyOf(extents.value()).stream().distinct().toList();
+        for (Packing.Extent extent : distinct) {
+            if (extent.lowest() < 0 || extent.highest() >= declared) {
+                throw new IllegalArgumentException("a row's label is "
+                        + (extent.lowest() < 0 ? extent.lowest() : extent.highest())
+                        + ", and the column's metadata allows 0 to " + (declared - 1));
+            }
+        }
+        if (distinct.size() != 1 || distinct.get(0).lowest() != distinct.get(0).highest()) {
+            return new Trainer(options()).train(cluster);
+        }
+        String only = Integer.toString(distinct.get(0).lowest());
+        LoggerFactory.getLogger(PerceptronClassifier.class)
+                .warn("Every row has the label {}, so the model always predicts it.", only);
+        OnlineLearner learner =
+                new OnlineLearner(cluster.columns(distinct.get(0).width()), Options.defaults());
+        learner.learn(new int[0], new float[0], only);
+        return learner.model();
     }
 
     /** Returns what the model file is to say of its features. */

@@ -4,6 +4,7 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.learn.Model;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Objects;
 import org.apache.spark.ml.classification.ClassificationModel;
 import org.apache.spark.ml.linalg.Vector;
@@ -14,15 +15,24 @@ import org.apache.spark.ml.util.Identifiable;
 import org.apache.spark.ml.util.MLReader;
 import org.apache.spark.ml.util.MLWritable;
 import org.apache.spark.ml.util.MLWriter;
+import org.apache.spark.ml.util.SchemaUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
+import org.json4s.JInt;
+import org.json4s.JObject;
+import org.json4s.JValue;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
+import scala.Tuple2;
+import scala.jdk.javaapi.CollectionConverters;
+import scala.math.BigInt;
 
 /**
  * A linear model that scores a DataFrame. The prediction is the class itself if all classes are numbers, and else its place
- * in {@code model().classes()}. The raw prediction has a score for each class, in that order.
+ * in {@code model().classes()}. The raw prediction has the score of label i at index i; if the classes are text, negative
+ * or far apart, it has their scores in that list's order.
  */
 public final class PerceptronModel extends ClassificationModel<Vector, PerceptronModel>
         implements PerceptronParams, MLWritable {
@@ -30,6 +40,9 @@ public final class PerceptronModel extends ClassificationModel<Vector, Perceptro
 
     /** The ordinary model file, in the folder of a saved stage. */
     private static final String FILE = "model.json";
+
+    /** The key, in a saved stage's metadata, of the number of classes that the label's metadata declared. */
+    private static final String DECLARED_CLASSES = "declaredClasses";
 
     private final String uid;
     private @Nullable VectorScorer scorer;
@@ -39,9 +52,9 @@ public final class PerceptronModel extends ClassificationModel<Vector, Perceptro
         this(new PendingUid(uid));
     }
 
-    PerceptronModel(String uid, Model model) {
+    PerceptronModel(String uid, Model model, int declaredClasses) {
         this(uid);
-        scorer = new VectorScorer(model);
+        scorer = new VectorScorer(model, declaredClasses);
     }
 
     private PerceptronModel(PendingUid pending) {
@@ -54,7 +67,7 @@ public final class PerceptronModel extends ClassificationModel<Vector, Perceptro
      * @throws IllegalArgumentException if it has a curved kernel, or columns of text
      */
     public static PerceptronModel of(Model model) {
-        return new PerceptronModel(Identifiable.randomUID("perceptron"), model);
+        return new PerceptronModel(Identifiable.randomUID("perceptron"), model, 0);
     }
 
     /** Does the same for a model file on any file system that Spark knows. */
@@ -62,7 +75,7 @@ public final class PerceptronModel extends ClassificationModel<Vector, Perceptro
         return of(ModelFiles.load(spark, path));
     }
 
-    /** Writes the ordinary model file, in place of an old model but of no other file, to any file system that Spark knows. */
+    /** Writes the ordinary model file, in place of an old model or an empty file but of no other file, to any file system that Spark knows. */
     public void saveFile(SparkSession spark, String path) throws IOException {
         ModelFiles.save(model(), spark, path);
     }
@@ -93,7 +106,7 @@ public final class PerceptronModel extends ClassificationModel<Vector, Perceptro
 
     @Override
     public int numClasses() {
-        return Math.max(2, model().classes().size());
+        return scorer().places().size();
     }
 
     @Override
@@ -105,7 +118,10 @@ public final class PerceptronModel extends ClassificationModel<Vector, Perceptro
     public StructType transformSchema(StructType schema) {
         StructType output = super.transformSchema(schema);
         scorer().requireSameOrder(Features.names(ColumnNames.field(schema, getFeaturesCol())));
-        return output;
+        // Spark marks the prediction as nominal, from 0 to numClasses - 1, which is false of classes such as -1.
+        return scorer().places().predictsPlaces() || getPredictionCol().isEmpty()
+                ? output
+                : SchemaUtils.updateNumeric(output, getPredictionCol());
     }
 
     @Override
@@ -135,10 +151,14 @@ public final class PerceptronModel extends ClassificationModel<Vector, Perceptro
 
     @Override
     public MLWriter write() {
-        return new DefaultParamsWriter(this) {
+        return new MLWriter() {
             @Override
             public void saveImpl(String path) {
-                super.saveImpl(path);
+                JValue declared = new JInt(BigInt.apply(scorer().declaredClasses()));
+                JObject extra =
+                        new JObject(CollectionConverters.asScala(List.of(new Tuple2<>(DECLARED_CLASSES, declared)))
+                                .toList());
+                DefaultParamsWriter.saveMetadata(PerceptronModel.this, path, sparkSession(), Option.apply(extra));
                 try {
                     saveFile(sparkSession(), path + "/" + FILE);
                 } catch (IOException e) {
@@ -154,8 +174,12 @@ public final class PerceptronModel extends ClassificationModel<Vector, Perceptro
             @Override
             public PerceptronModel load(String path) {
                 PerceptronModel stage = super.load(path);
+                JObject metadata = (JObject) DefaultParamsReader.loadMetadata(path, sparkSession(), "")
+                        .metadata();
+                Number declared = metadata.values().getOrElse(DECLARED_CLASSES, () -> 0);
                 try {
-                    stage.scorer = new VectorScorer(ModelFiles.load(sparkSession(), path + "/" + FILE));
+                    stage.scorer =
+                            new VectorScorer(ModelFiles.load(sparkSession(), path + "/" + FILE), declared.intValue());
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
                 }

@@ -9,13 +9,11 @@ import java.io.IOException;
 import java.io.InvalidObjectException;
 import java.io.ObjectStreamException;
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.spark.ml.linalg.Vector;
-import org.apache.spark.ml.linalg.Vectors;
 import org.jspecify.annotations.Nullable;
 
 /** Scores Spark's vectors with a linear model, and travels to the executors as the model's file. */
@@ -24,8 +22,10 @@ final class VectorScorer implements Serializable {
 
     private final transient Model model;
 
-    /** What each class is predicted as. */
-    private final transient double[] predictions;
+    /** The number of classes that the label's metadata declared, or 0. */
+    private final transient int declaredClasses;
+
+    private final transient ClassPlaces places;
 
     /** The features' names, if any of them has an origin, which must be subtracted before a value is rounded to a float. */
     private final transient List<String> names;
@@ -33,17 +33,18 @@ final class VectorScorer implements Serializable {
     private transient volatile @Nullable Packed packed;
 
     @SuppressWarnings("ArrayRecordComponent")
-    private record Packed(byte[] file) implements Serializable {
+    private record Packed(byte[] file, int declaredClasses) implements Serializable {
         private Object readResolve() throws ObjectStreamException {
             try {
-                return new VectorScorer(ModelFile.load("the model", () -> new ByteArrayInputStream(file)));
+                return new VectorScorer(
+                        ModelFile.load("the model", () -> new ByteArrayInputStream(file)), declaredClasses);
             } catch (IOException e) {
                 throw new InvalidObjectException(String.valueOf(e.getMessage()));
             }
         }
     }
 
-    VectorScorer(Model given) {
+    VectorScorer(Model given, int declaredClasses) {
         model = given.linearForm()
                 .orElseThrow(() ->
                         new IllegalArgumentException("Spark scores linear models, and this one has a curved kernel"));
@@ -61,10 +62,16 @@ final class VectorScorer implements Serializable {
         names = columns.stream().anyMatch(column -> column.origin() != 0)
                 ? columns.stream().map(Columns.Column::name).toList()
                 : List.of();
-        List<String> classes = model.classes();
-        boolean areNumbers = classes.stream().allMatch(name -> name.matches("-?\\d+(\\.\\d+)?"));
-        predictions = new double[classes.size()];
-        Arrays.setAll(predictions, c -> areNumbers ? Double.parseDouble(classes.get(c)) : c);
+        this.declaredClasses = declaredClasses;
+        places = new ClassPlaces(model.classes(), declaredClasses);
+    }
+
+    int declaredClasses() {
+        return declaredClasses;
+    }
+
+    ClassPlaces places() {
+        return places;
     }
 
     Model model() {
@@ -87,7 +94,7 @@ final class VectorScorer implements Serializable {
         }
     }
 
-    /** Returns a score for each class; of two, the first has the second's with the other sign. */
+    /** Returns the raw prediction. */
     Vector scores(Vector vector, boolean oneBased) {
         Features features = Features.of(vector, oneBased);
         if (features.width() != model.columns().width()) {
@@ -111,19 +118,25 @@ final class VectorScorer implements Serializable {
         } else {
             model.scores(indices, features.values(), scores);
         }
-        return Vectors.dense(scores.length == 1 ? new double[] {-scores[0], scores[0]} : scores);
+        return places.raw(scores);
     }
 
     /** Decides as the library does: of two classes, a score of 0 means the second, unless the model has a threshold. */
-    double prediction(Vector scores) {
-        if (scores.size() > 2) {
-            return predictions[scores.argmax()];
+    double prediction(Vector raw) {
+        int classes = model.classes().size();
+        if (classes == 2) {
+            double score = places.score(raw, 1);
+            boolean isSecond = model.calibration()
+                    .filter(calibration -> calibration.threshold() >= 0)
+                    .map(calibration -> calibration.sigmoid(score) >= calibration.threshold())
+                    .orElse(score >= 0);
+            return places.prediction(isSecond ? 1 : 0);
         }
-        boolean isSecond = model.calibration()
-                .filter(calibration -> calibration.threshold() >= 0)
-                .map(calibration -> calibration.sigmoid(scores.apply(1)) >= calibration.threshold())
-                .orElse(scores.apply(1) >= 0);
-        return predictions[isSecond ? predictions.length - 1 : 0];
+        int best = 0;
+        for (int c = 1; c < classes; c++) {
+            best = places.score(raw, c) > places.score(raw, best) ? c : best;
+        }
+        return places.prediction(best);
     }
 
     private Object writeReplace() throws IOException {
@@ -131,7 +144,7 @@ final class VectorScorer implements Serializable {
         if (known == null) {
             ByteArrayOutputStream file = new ByteArrayOutputStream();
             ModelFile.write(model, file);
-            known = new Packed(file.toByteArray());
+            known = new Packed(file.toByteArray(), declaredClasses);
             packed = known;
         }
         return known;

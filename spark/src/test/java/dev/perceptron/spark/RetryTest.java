@@ -1,5 +1,7 @@
 package dev.perceptron.spark;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.perceptron.data.Columns;
@@ -11,17 +13,24 @@ import dev.perceptron.learn.Trainer;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.storage.RDDBlockId;
+import org.apache.spark.util.CollectionAccumulator;
 import org.junit.jupiter.api.Test;
+import scala.reflect.ClassTag;
 
-/** Every task fails once, after it has done its work. The cache is too small for a shard, and Kryo is in use. */
+/** Training goes on when tasks fail, and when shards are spilled or lost. */
 class RetryTest {
     private static final AtomicInteger FAILURES = new AtomicInteger();
 
@@ -57,6 +66,47 @@ class RetryTest {
         }
     }
 
+    private static SparkCluster cluster(Dataset<Row> data) {
+        CollectionAccumulator<Packing.Extent> extents =
+                data.sparkSession().sparkContext().collectionAccumulator();
+        JavaRDD<Serialized<Shard>> shards = data.javaRDD().mapPartitions(rows -> Packing.pack(rows, false, extents));
+        return new SparkCluster(shards, width -> new Columns.Dense(width, 0));
+    }
+
+    @Test
+    void aBroadcastIsDestroyedOnceNoShardCanNeedIt() throws IOException {
+        List<Broadcast<?>> jobs = new CopyOnWriteArrayList<>();
+        SparkConf settings = new SparkConf()
+                .set("spark.ui.enabled", "false")
+                .set("spark.driver.host", "127.0.0.1")
+                .set("spark.driver.bindAddress", "127.0.0.1");
+        SparkContext context = new SparkContext("local[2]", "broadcasts", settings) {
+            @Override
+            public <T> Broadcast<T> broadcast(T value, ClassTag<T> type) {
+                Broadcast<T> sent = super.broadcast(value, type);
+                if (value instanceof Serialized) {
+                    jobs.add(sent);
+                }
+                return sent;
+            }
+        };
+        try (SparkSession spark = Tables.session("local[2]").getOrCreate()) {
+            try (SparkCluster cluster =
+                    cluster(Tables.clouds(1, 100, 2, false, 0).frame(spark, 2))) {
+                cluster.replace((index, shard) -> shard);
+                assertEquals(100, cluster.<Integer>run((index, shard) -> shard.size(), Integer::sum));
+                int cached = (Integer) context.getPersistentRDDs().keys().head();
+                context.env().blockManager().master().removeRdd(cached, true);
+                assertEquals(100, cluster.<Integer>run((index, shard) -> shard.size(), Integer::sum));
+                assertEquals(
+                        List.of(true, false, false),
+                        jobs.stream().map(Broadcast::isValid).toList());
+            }
+            assertFalse(jobs.get(0).isValid());
+        }
+    }
+
+    /** Every task fails once, after it has done its work. The cache is too small for a shard, and Kryo is in use. */
     @Test
     void retriedTasksAndSpilledShardsChangeNothing() throws IOException {
         try (SparkSession spark = Tables.session("local[2, 2]")
@@ -68,8 +118,7 @@ class RetryTest {
                             .toList())
                     .frame(spark, 3);
             Trainer trainer = new Trainer(Options.defaults().withEpochs(3));
-            JavaRDD<Serialized<Shard>> shards = sorted.javaRDD().mapPartitions(rows -> Packing.pack(rows, false));
-            try (SparkCluster cluster = new SparkCluster(shards, width -> new Columns.Dense(width, 0))) {
+            try (SparkCluster cluster = cluster(sorted)) {
                 cluster.<Integer>run((index, shard) -> shard.size(), Integer::sum);
                 assertTrue(spark.sparkContext()
                         .env()
