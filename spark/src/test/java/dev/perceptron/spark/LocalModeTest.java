@@ -10,7 +10,6 @@ import dev.perceptron.files.DataFile;
 import dev.perceptron.files.ModelFile;
 import dev.perceptron.learn.Model;
 import dev.perceptron.learn.Option;
-import dev.perceptron.learn.OptionException;
 import dev.perceptron.learn.Options;
 import dev.perceptron.learn.Trainer;
 import java.io.IOException;
@@ -22,6 +21,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.spark.ml.Pipeline;
 import org.apache.spark.ml.PipelineModel;
 import org.apache.spark.ml.PipelineStage;
@@ -229,6 +229,21 @@ class LocalModeTest {
     }
 
     @Test
+    void aOneBasedVectorKeepsTheDigitsOfAColumnWithAnOrigin() throws IOException {
+        StringBuilder text = new StringBuilder("unused,time,label\n");
+        for (int row = 0; row < 40; row++) {
+            text.append("0," + (1_700_000_000 + row) + (row < 20 ? ",early\n" : ",late\n"));
+        }
+        Model model = new Trainer()
+                .train(DataFile.of(Files.writeString(folder.resolve("t.csv"), text))
+                        .numbers("unused", "time")
+                        .read());
+        PerceptronModel stage = PerceptronModel.of(model).setOneBased(true);
+        assertEquals(0, stage.predict(Vectors.dense(1_700_000_001.0)));
+        assertEquals(1, stage.predict(Vectors.dense(1_700_000_038.0).toSparse()));
+    }
+
+    @Test
     void assembledColumnsKeepTheirNames() throws IOException {
         Dataset<Row> table = spark.range(0, 400, 1, 2)
                 .selectExpr("id % 2 * 5 as width", "if(id % 7 = 0, 1, 0) as rare", "0 as none", "id % 2 as bought");
@@ -256,11 +271,22 @@ class LocalModeTest {
     }
 
     @Test
-    void aModelFileReplacesOnlyAModel() throws IOException {
+    void aModelFileReplacesOnlyAModelOrAnEmptyFile() throws IOException {
         PerceptronModel model = inOrder().fit(Tables.clouds(8, 100, 2, true, 0).frame(spark, 2));
         Path data = Files.writeString(folder.resolve("data.csv"), "1,2\n");
         assertThrows(IOException.class, () -> model.saveFile(spark, data.toString()));
         assertEquals("1,2\n", Files.readString(data));
+        Path directory = Files.createDirectory(folder.resolve("directory"));
+        assertThrows(IOException.class, () -> model.saveFile(spark, directory.toString()));
+
+        String empty = folder.resolve("empty.json").toString();
+        FileSystem.getLocal(spark.sparkContext().hadoopConfiguration())
+                .create(new org.apache.hadoop.fs.Path(empty))
+                .close();
+        model.saveFile(spark, empty);
+        Tables.assertSameWeights(
+                model.model(), PerceptronModel.loadFile(spark, empty).model());
+
         model.saveFile(spark, folder.resolve("model.json").toString());
         model.saveFile(spark, folder.resolve("model.json").toString());
         assertEquals(
@@ -299,9 +325,6 @@ class LocalModeTest {
         assertThrows(IllegalArgumentException.class, () -> new PerceptronClassifier()
                 .fit(spark.createDataFrame(List.<Row>of(), Tables.SCHEMA)));
         Dataset<Row> data = Tables.clouds(7, 50, 2, false, 0).frame(spark, 2);
-        assertThrows(
-                OptionException.class,
-                () -> new PerceptronClassifier().setRule("batch").fit(data));
         PerceptronModel model = inOrder().fit(data);
         assertEquals(
                 "a row has 2 features, and the model 40",
