@@ -138,14 +138,18 @@ final class JsonNode {
     }
 
     double[] doubles() {
+        if (value instanceof PackedNumbers packed) {
+            return packed.unpack(name);
+        }
         return value instanceof Items items && items.list().isEmpty()
                 ? new double[0]
                 : as(double[].class, "a list of numbers");
     }
 
     double[] doubles(int length) {
-        if (doubles().length != length) {
-            throw wrong("has " + doubles().length + " numbers in place of " + length);
+        int count = value instanceof PackedNumbers packed ? packed.count() : doubles().length;
+        if (count != length) {
+            throw wrong("has " + count + " numbers in place of " + length);
         }
         return doubles();
     }

@@ -17,11 +17,10 @@ import java.util.List;
  * The compact form of a long list of numbers: a bit for each that says whether it is not 0, and then those that are not, as
  * whole numbers of varying length, as floats or as doubles. {@code docs/formats.md} has the details.
  */
-final class PackedNumbers {
+@SuppressWarnings("ArrayRecordComponent")
+record PackedNumbers(int count, byte[] present, int type, byte[] values) {
     /** A shorter list stays readable. */
     static final int LONG_LIST = 4096;
-
-    private PackedNumbers() {}
 
     static void write(JsonGenerator json, double[] numbers) throws IOException {
         byte[] present = new byte[(numbers.length + 7) / 8];
@@ -63,8 +62,8 @@ final class PackedNumbers {
     }
 
     /** Reads an object whose first field name, {@code count}, the parser is at. */
-    static double[] read(JsonParser json, String name) throws IOException {
-        IllegalArgumentException damaged = new IllegalArgumentException("'" + name + "' holds damaged numbers");
+    static PackedNumbers read(JsonParser json, String name) throws IOException {
+        IllegalArgumentException damaged = damaged(name);
         int count = json.nextIntValue(-1);
         if (count < 0 || count > Limits.SPARSE_COLUMNS || !"present".equals(json.nextFieldName())) {
             throw damaged;
@@ -75,7 +74,20 @@ final class PackedNumbers {
             throw damaged;
         }
         int longest = Double.BYTES * Math.min(count, BitSet.valueOf(present).cardinality());
-        ByteBuffer bytes = ByteBuffer.wrap(nextBinary(json, longest, damaged)).order(ByteOrder.LITTLE_ENDIAN);
+        byte[] values = nextBinary(json, longest, damaged);
+        if (json.nextToken() != JsonToken.END_OBJECT) {
+            throw damaged;
+        }
+        return new PackedNumbers(count, present, type, values);
+    }
+
+    private static IllegalArgumentException damaged(String name) {
+        return new IllegalArgumentException("'" + name + "' holds damaged numbers");
+    }
+
+    /** Zeros take 64 times the room once unpacked, so a list is unpacked only when the model is known to need it. */
+    double[] unpack(String name) {
+        ByteBuffer bytes = ByteBuffer.wrap(values).order(ByteOrder.LITTLE_ENDIAN);
         double[] numbers = new double[count];
         boolean areFinite = true;
         try {
@@ -86,10 +98,10 @@ final class PackedNumbers {
                 }
             }
         } catch (BufferUnderflowException e) {
-            throw damaged;
+            throw damaged(name);
         }
-        if (!areFinite || bytes.hasRemaining() || json.nextToken() != JsonToken.END_OBJECT) {
-            throw damaged;
+        if (!areFinite || bytes.hasRemaining()) {
+            throw damaged(name);
         }
         return numbers;
     }
