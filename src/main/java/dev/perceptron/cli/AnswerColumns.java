@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 
 /** The headings and the cells of what {@code predict} writes. */
 final class AnswerColumns {
-    /** Goes before a heading that another column has already. */
+    /** Goes before a heading that could be mistaken for another. */
     static final String PREDICTED = "predicted ";
 
     private AnswerColumns() {}

@@ -7,6 +7,7 @@ import static dev.perceptron.cli.AnswerColumns.probabilityNames;
 import static dev.perceptron.cli.AnswerColumns.scoreNames;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.files.DataFile;
 import dev.perceptron.learn.Model;
@@ -47,18 +48,24 @@ final class Answers {
         for (String name : model.classes()) {
             classCells.put(name, name.isEmpty() ? "\"\"" : cell(Text.printable(name)));
         }
-        text.append(keptNames.isEmpty() ? "" : header() + "\n");
+        text.append(
+                keptNames.isEmpty()
+                        ? ""
+                        : header().stream().map(AnswerColumns::cell).collect(Collectors.joining(",", "", "\n")));
     }
 
     DataFile keepFrom(DataFile file) {
         return file.keep(keptNames, kept::add);
     }
 
-    /** A heading of the answer that repeats an earlier one, or a kept one in any case, gets a prefix. */
-    private String header() {
+    /**
+     * A heading of the answer gets a prefix if another column has it already. So does the class beside a kept feature, or the output could
+     * not be told from training data.
+     */
+    private List<String> header() {
         List<String> names = new ArrayList<>(keptNames);
 
-        List<String> answer = new ArrayList<>(List.of(labelName(model)));
+        List<String> answer = new ArrayList<>(List.of((keepsAFeature() ? PREDICTED : "") + labelName(model)));
         answer.addAll(withScores ? scoreNames(model) : withProbabilities ? probabilityNames(model) : List.of());
         for (String wanted : answer) {
             String name = wanted;
@@ -67,13 +74,21 @@ final class Answers {
             }
             names.add(name);
         }
-        return names.stream().map(AnswerColumns::cell).collect(Collectors.joining(","));
+        return names;
+    }
+
+    private boolean keepsAFeature() {
+        return model.columns() instanceof Columns.Table table
+                && table.columns().stream()
+                        .anyMatch(column ->
+                                column.features() > 0 && keptNames.stream().anyMatch(column.name()::equalsIgnoreCase));
     }
 
     /** Returns the kind of file that {@code predict} may replace. */
     FileKind kind() {
         return new FileKind(
-                "an output of predict for this model's classes", new EarlierAnswers(model, keptNames)::recognises);
+                "clearly an output of predict for this model's classes",
+                new EarlierAnswers(model, header())::recognises);
     }
 
     void write(Dataset batch, Consumer<String> out) {

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
-import dev.perceptron.data.Columns;
 import dev.perceptron.learn.Model;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -16,8 +15,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -25,9 +22,9 @@ import java.util.stream.Stream;
  * Tells a file that {@code predict} wrote from a file of data, by its first records. In the former, every record ends with one of the
  * model's classes, or with a class and the scores or probabilities from which it follows.
  *
- * @param kept the columns that the present call keeps
+ * @param header the headings that the present call writes
  */
-record EarlierAnswers(Model model, List<String> kept) {
+record EarlierAnswers(Model model, List<String> header) {
     private static final int MOST_RECORDS = 1000;
     private static final int MOST_CELLS = 1_000_000;
 
@@ -62,35 +59,22 @@ record EarlierAnswers(Model model, List<String> kept) {
         if (classColumn < 1 || !isHeading(record.get(classColumn), AnswerColumns.labelName(model))) {
             return false;
         }
-        return IntStream.range(0, numbers.size())
-                        .allMatch(i -> isHeading(record.get(classColumn + 1 + i), numbers.get(i)))
-                && (!numbers.isEmpty() || cannotBeFeatures(record.subList(0, classColumn)));
+        // Kept columns and a class alone look like data, unless the heading says otherwise or this very call would
+        // write them.
+        boolean isUnlikeData = !numbers.isEmpty()
+                || record.get(classColumn).startsWith(AnswerColumns.PREDICTED)
+                || record.equals(header.stream()
+                        .limit(record.size())
+                        .map(AnswerColumns::harmless)
+                        .toList());
+        return isUnlikeData
+                && IntStream.range(0, numbers.size())
+                        .allMatch(i -> isHeading(record.get(classColumn + 1 + i), numbers.get(i)));
     }
 
     private static boolean isHeading(String cell, String name) {
         return cell.equals(AnswerColumns.harmless(name))
                 || (cell.startsWith(AnswerColumns.PREDICTED) && cell.endsWith(name));
-    }
-
-    /**
-     * Without scores, kept columns and a class look just like features and a label. They count as answers only if each column is one
-     * that this call keeps or that the model does not use, and if they lack one of the model's features.
-     */
-    private boolean cannotBeFeatures(List<String> headings) {
-        Set<String> present = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        present.addAll(headings);
-        boolean lacksAFeature = !(model.columns() instanceof Columns.Table);
-        for (Columns.Column column :
-                model.columns() instanceof Columns.Table table ? table.columns() : List.<Columns.Column>of()) {
-            String heading = AnswerColumns.harmless(column.name());
-            if (column.features() == 0) {
-                present.remove(heading);
-            } else {
-                lacksAFeature |= !present.contains(heading);
-            }
-        }
-        kept.forEach(name -> present.remove(AnswerColumns.harmless(name)));
-        return lacksAFeature && present.isEmpty();
     }
 
     /** Returns whether each record has a class in this column, and after it only numbers that lead to that class. */

@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -46,19 +47,8 @@ public final class OnnxExport {
         LinearModel linear = model.linearForm()
                 .orElseThrow(() -> new IllegalArgumentException(
                         "only a linear model can be exported, and this one has a curved kernel"));
-        List<String> texts = model.columns() instanceof Columns.Table table
-                ? table.columns().stream()
-                        .filter(column -> column.role() == Columns.Role.WORDS)
-                        .map(Columns.Column::name)
-                        .toList()
-                : List.of();
-        if (!texts.isEmpty()) {
-            // Without a header, a column is named "column N", and an option names it by N alone.
-            String names = String.join(",", texts);
-            boolean hasHeader = ((Columns.Table) model.columns()).hasHeader();
-            throw new IllegalArgumentException("ONNX cannot split the free text in '" + String.join("', '", texts)
-                    + "' into words; to export the other columns, train with `ignore "
-                    + (hasHeader ? names : names.replace("column ", "")) + "`");
+        if (model.columns() instanceof Columns.Table table) {
+            refuseFreeText(table.columns());
         }
         OnnxExport export = new OnnxExport(TrainedModel.FRONT.unwrap(linear));
         if (export.weights.size() > MOST_WEIGHTS) {
@@ -75,6 +65,24 @@ public final class OnnxExport {
                     .setValue(jsonList(model.columns().width(), model.columns()::name));
         }
         AtomicFile.write(path, onnx.build()::writeTo);
+    }
+
+    private static void refuseFreeText(List<Columns.Column> columns) {
+        StringJoiner names = new StringJoiner("', '", "'", "'").setEmptyValue("");
+        StringJoiner ignored = new StringJoiner(",");
+        for (int c = 0; c < columns.size(); c++) {
+            String name = columns.get(c).name();
+            if (columns.get(c).role() == Columns.Role.WORDS) {
+                names.add(name);
+                // A name that a shell or the option would split is given as the column's number.
+                ignored.add(name.matches("\\w+") ? name : Integer.toString(c + 1));
+            }
+        }
+        if (names.length() > 0) {
+            throw new IllegalArgumentException(
+                    "ONNX cannot split the free text in " + names + " into words; a model of any other columns can be"
+                            + " exported, so train with `ignore " + ignored + "`");
+        }
     }
 
     private ModelProto.Builder build() {

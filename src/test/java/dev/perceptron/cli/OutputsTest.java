@@ -78,6 +78,8 @@ class OutputsTest {
             strings = {
                 "grams,width_cm,colour,label\n1,2,red,apple\n",
                 "height,label\n1,apple\n",
+                "id,label\n1,apple\n",
+                "id,grams,label\n1,150,apple\n",
                 "apple,5.1,3.5,1.4\npear,4.9,3.1,1.5\n",
                 "apple,1,0,0\n",
                 "apple\napples are good\n",
@@ -89,8 +91,12 @@ class OutputsTest {
     void dataIsKeptUnderAnyName(String content) throws IOException {
         train(3);
         Path file = Files.writeString(folder.resolve("a9a"), content);
-        for (String words :
-                List.of("train DATA -o", "tune DATA -o", "predict MODEL DATA -o", "predict MODEL DATA --scores -o")) {
+        for (String words : List.of(
+                "train DATA -o",
+                "tune DATA -o",
+                "predict MODEL DATA -o",
+                "predict MODEL DATA --scores -o",
+                "predict MODEL DATA --keep id,grams -o")) {
             assertKept(file, words);
         }
     }
@@ -106,7 +112,10 @@ class OutputsTest {
                 " --probabilities",
                 classes == 2 ? " --scores --threshold 0.9" : "",
                 " --keep id",
+                " --keep id --scores",
                 " --keep id,label",
+                " --keep grams,width_cm,colour",
+                " --keep grams",
                 " --keep grams,width_cm,colour --scores",
                 " --keep colour --probabilities",
                 "")) {

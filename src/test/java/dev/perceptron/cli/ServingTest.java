@@ -52,10 +52,10 @@ class ServingTest {
                         (row == 1 ? "'=1+1" : row == 2 ? "\"a,\nb\"" : "00" + row) + "," + classes.get(row) + "\n")
                 .collect(Collectors.joining("", "id,kind\n", ""));
         assertEquals(expected, Files.readString(output));
-        Cli.fails(2, "is not an output of predict", "predict", model, output, "-o", data);
+        Cli.fails(2, "is not clearly an output of predict", "predict", model, output, "-o", data);
         Cli.fails(
                 2,
-                "is not an output of predict",
+                "is not clearly an output of predict",
                 "predict",
                 model,
                 output,
