@@ -3,7 +3,9 @@ package dev.perceptron.bench;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.data.Layout;
 import dev.perceptron.internal.parallel.Workers;
-import dev.perceptron.internal.rows.MemoryExamples;
+import dev.perceptron.internal.rows.Contents;
+import dev.perceptron.internal.rows.Execution;
+import dev.perceptron.internal.rows.Rows;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import jdk.incubator.vector.IntVector;
@@ -32,9 +34,12 @@ public class MerelyReading extends Timing {
     @Setup
     public void fill() {
         Dataset mnist = Workloads.mnist();
-        words = filled((int)
-                (MemoryExamples.FRONT.unwrap(mnist).layouts().in(layout, 2).stored()
-                        / (layout == Layout.BYTES ? Integer.BYTES : 1)));
+        Rows rows = Contents.IN_MEMORY
+                .unwrap(mnist)
+                .examples()
+                .rows()
+                .arranged(Execution.on(1).in(layout));
+        words = filled((int) (rows.bytes() / Integer.BYTES));
         workers = new Workers(threads);
     }
 
@@ -57,7 +62,7 @@ public class MerelyReading extends Timing {
 
     private int read(boolean linesOnly) {
         AtomicInteger sum = new AtomicInteger();
-        workers.run(threads, part -> {
+        workers.forEach(threads, threads, part -> {
             int from = Workers.share(words.length, part, threads);
             sum.addAndGet(sum(words, from, Workers.share(words.length, part + 1, threads), linesOnly));
         });

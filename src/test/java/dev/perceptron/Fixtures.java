@@ -6,8 +6,9 @@ import dev.perceptron.data.Dataset;
 import dev.perceptron.data.Layout;
 import dev.perceptron.files.DataFile;
 import dev.perceptron.files.ModelFile;
-import dev.perceptron.internal.predict.TrainedModel;
-import dev.perceptron.internal.rows.MemoryExamples;
+import dev.perceptron.internal.model.TrainedModel;
+import dev.perceptron.internal.rows.Contents;
+import dev.perceptron.internal.rows.Execution;
 import dev.perceptron.internal.rows.Rows;
 import dev.perceptron.learn.Model;
 import java.io.ByteArrayInputStream;
@@ -133,7 +134,9 @@ public final class Fixtures {
     }
 
     public static Rows rows(Dataset data, Layout layout) {
-        return MemoryExamples.FRONT.unwrap(data).layouts().in(layout, 2);
+        try (Execution execution = Execution.on(2).in(layout)) {
+            return Contents.IN_MEMORY.unwrap(data).examples().rows().arranged(execution);
+        }
     }
 
     public static TrainedModel inside(Model model) {

@@ -4,6 +4,7 @@ import dev.perceptron.files.DataFile;
 import dev.perceptron.learn.Option;
 import dev.perceptron.learn.OptionException;
 import dev.perceptron.learn.Options;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -60,6 +61,12 @@ final class DataOperand {
                 console.progress("reading " + operand + ": " + rows + " rows");
             }
         });
+    }
+
+    /** Returns whether data seems, by its name, to be a large array or compressed file. One thread reads those. */
+    static boolean leavesCoresIdle(String operand) {
+        return operand.startsWith("mnist:")
+                || (operand.matches(".*(\\.gz|\\.bz2|\\.npy|-ubyte)") && new File(operand).length() >= 4 << 20);
     }
 
     private static Charset charset(String name) {

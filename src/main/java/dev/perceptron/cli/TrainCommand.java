@@ -58,6 +58,8 @@ final class TrainCommand implements Command {
     }
 
     private static final class Run {
+        private static final int FEW_ROWS = 1000;
+
         private final Arguments arguments;
         private final Console console;
         private final DataFile file;
@@ -66,7 +68,7 @@ final class TrainCommand implements Command {
         private final Options options;
         private final @Nullable Path output;
         private final @Nullable Path picture;
-        private LearningCurve curve = new LearningCurve();
+        private final LearningCurve curve = new LearningCurve();
         private final @Nullable Path updatesPicture;
         private final List<Update> updates = new ArrayList<>();
         private final Progress progress;
@@ -115,7 +117,7 @@ final class TrainCommand implements Command {
         }
 
         void run() throws IOException {
-            Trainer trainer = new Trainer(options).onEpoch(this::afterEpoch).onProgress(progress::withinEpoch);
+            Trainer trainer = new Trainer(options).onProgress(progress::withinEpoch);
             trainer = start == null ? trainer : trainer.from(start);
             if (updatesPicture != null || (arguments.has("trace") && trace.followsUpdates())) {
                 trainer = trainer.onUpdate(this::afterUpdate);
@@ -126,6 +128,9 @@ final class TrainCommand implements Command {
                 console.note("training on drops the model's probabilities; --calibrate learns them again");
             }
             FastPath fastPath = new FastPath(options);
+            if (DataOperand.leavesCoresIdle(arguments.operands().get(0))) {
+                trainer.warmUp();
+            }
             long began = System.nanoTime();
             Columns columns = start == null ? null : start.columns();
             if (arguments.has("stream")) {
@@ -152,7 +157,9 @@ final class TrainCommand implements Command {
             }
             long loaded = System.nanoTime();
             progress.start();
-            Training training = trainer.run(data);
+            // A listener can make a fit on few rows run twice, and such a fit is over too soon to show progress.
+            boolean listens = arguments.has("trace") || picture != null || data.size() > FEW_ROWS;
+            Training training = (listens ? trainer.onEpoch(this::afterEpoch) : trainer).run(data);
             long trained = System.nanoTime();
             if (output != null) {
                 ModelFile.save(training.model(), output);
@@ -190,7 +197,7 @@ final class TrainCommand implements Command {
                 double heldOut = test == null
                         ? epoch.validationAccuracy().orElse(Double.NaN)
                         : test.evaluate(epoch.model().get()).accuracy();
-                curve = epoch.number() == 1 ? new LearningCurve() : curve;
+
                 curve.add(epoch.trainingAccuracy().getAsDouble(), heldOut);
             }
         }

@@ -4,9 +4,9 @@ import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.parallel.Workers;
 import dev.perceptron.internal.rows.Capacity;
+import dev.perceptron.internal.rows.Contents;
+import dev.perceptron.internal.rows.Examples;
 import dev.perceptron.internal.rows.FloatRows;
-import dev.perceptron.internal.rows.LayoutCache;
-import dev.perceptron.internal.rows.MemoryExamples;
 import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowSource;
 import dev.perceptron.internal.rows.Rows;
@@ -18,25 +18,27 @@ import java.util.Objects;
 /** Rows in memory, with labels and weights if they have any. Immutable, and safe to share between threads. */
 public final class Dataset implements Data {
     static {
-        MemoryExamples.FRONT.register(Dataset.class, Dataset::new, data -> data.inside);
+        Contents.IN_MEMORY.register(Dataset.class, Dataset::new, data -> data.inside);
     }
 
     /** An array of up to this many values is checked at once; it is in the cache when it is used. */
     private static final int SMALL = 1 << 18;
 
-    private final MemoryExamples inside;
+    private final Contents inside;
+    private final Examples examples;
 
-    private Dataset(MemoryExamples inside) {
+    private Dataset(Contents inside) {
         this.inside = inside;
+        examples = inside.examples();
     }
 
     private static Dataset unlabelled(Rows rows, Columns columns) {
-        return new Dataset(new MemoryExamples(
-                new LayoutCache(rows, false), columns, new int[0], List.of(), new float[0], List.of()));
+        return new Dataset(new Contents(columns, List.of(), new Examples(rows, new int[0], List.of(), new float[0])));
     }
 
     private Dataset with(int[] labels, List<String> labelNames, float[] weights) {
-        return new Dataset(new MemoryExamples(inside.layouts(), columns(), labels, labelNames, weights, notes()));
+        return new Dataset(
+                new Contents(columns(), notes(), new Examples(examples.rows(), labels, labelNames, weights)));
     }
 
     /**
@@ -49,9 +51,9 @@ public final class Dataset implements Data {
         if (width < 1 || values.length % width != 0) {
             throw new IllegalArgumentException(values.length + " values do not make whole rows of " + width);
         }
-        FloatRows rows = new FloatRows(values, values.length / width, width, false);
+        FloatRows rows = new FloatRows(values, width);
         if (values.length <= SMALL) {
-            rows.peaks(1);
+            rows.check();
         }
         return unlabelled(rows, new Columns.Dense(width, 0));
     }
@@ -93,7 +95,9 @@ public final class Dataset implements Data {
                 throw new IllegalArgumentException("row " + row + " has an index that is not under " + width);
             }
         });
-        return unlabelled(SparseRows.copyOf(source, Workers.cores()), columns);
+        try (Workers workers = new Workers(Workers.cores())) {
+            return unlabelled(SparseRows.copyOf(source, workers), columns);
+        }
     }
 
     /** Returns these rows with one label each. */
@@ -102,7 +106,7 @@ public final class Dataset implements Data {
         Labels classes = new Labels();
         int[] codes = new int[labels.length];
         Arrays.setAll(codes, row -> classes.code(labels[row]));
-        return with(codes, classes.names(), inside.weights());
+        return with(codes, classes.names(), examples.weights());
     }
 
     /** Returns these rows with one label each. */
@@ -113,7 +117,7 @@ public final class Dataset implements Data {
         for (int row = 0; row < codes.length; row++) {
             codes[row] = classes.code(labels[row]);
         }
-        return with(codes, classes.names(), inside.weights());
+        return with(codes, classes.names(), examples.weights());
     }
 
     /**
@@ -124,9 +128,9 @@ public final class Dataset implements Data {
         requireOnePerRow(weights.length, "weights");
         float[] copy = weights.clone();
         for (float weight : copy) {
-            MemoryExamples.checkedWeight(weight);
+            Examples.checkedWeight(weight);
         }
-        return with(inside.labels(), labelNames(), copy);
+        return with(examples.labels(), labelNames(), copy);
     }
 
     private void requireOnePerRow(int count, String things) {
@@ -137,7 +141,7 @@ public final class Dataset implements Data {
 
     @Override
     public int size() {
-        return inside.size();
+        return examples.count();
     }
 
     @Override
@@ -147,7 +151,7 @@ public final class Dataset implements Data {
 
     @Override
     public List<String> labelNames() {
-        return inside.labelNames();
+        return examples.labelNames();
     }
 
     @Override
@@ -157,23 +161,23 @@ public final class Dataset implements Data {
 
     /** Returns the position of a row's label in {@link #labelNames}, or -1 if it has none. */
     public int labelCode(int row) {
-        return inside.labelCode(row);
+        return examples.label(row);
     }
 
     /** Returns whether the rows have weights. */
     public boolean hasWeights() {
-        return inside.weights().length > 0;
+        return examples.weights().length > 0;
     }
 
     /** Returns a row's weight, which is 1 unless set. */
     public float weight(int row) {
-        return inside.weight(row);
+        return examples.weight(row);
     }
 
     /** Returns a copy of a row's features; NaN marks a gap in a file. */
     public float[] row(int row) {
         Row buffer = new Row();
-        inside.rows().read(Objects.checkIndex(row, size()), buffer);
+        examples.rows().read(Objects.checkIndex(row, size()), buffer);
         new Origins(columns()).addTo(buffer);
         return buffer.toFloats(columns().width());
     }

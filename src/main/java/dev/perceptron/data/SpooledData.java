@@ -1,23 +1,24 @@
 package dev.perceptron.data;
 
-import dev.perceptron.internal.rows.DiskExamples;
+import dev.perceptron.internal.rows.Contents;
+import dev.perceptron.internal.rows.Windows;
 import java.util.List;
 
 /** Labelled rows in a temporary file, for training in bounded memory. For one thread; closing removes the file. */
 public final class SpooledData implements Data, AutoCloseable {
     static {
-        DiskExamples.FRONT.register(SpooledData.class, SpooledData::new, data -> data.inside);
+        Contents.ON_DISK.register(SpooledData.class, SpooledData::new, data -> data.inside);
     }
 
-    private final DiskExamples inside;
+    private final Contents inside;
 
-    private SpooledData(DiskExamples inside) {
+    private SpooledData(Contents inside) {
         this.inside = inside;
     }
 
     @Override
     public int size() {
-        return inside.size();
+        return inside.windows().rows().count();
     }
 
     @Override
@@ -27,7 +28,7 @@ public final class SpooledData implements Data, AutoCloseable {
 
     @Override
     public List<String> labelNames() {
-        return inside.labelNames();
+        return inside.windows().labelNames();
     }
 
     @Override
@@ -37,6 +38,6 @@ public final class SpooledData implements Data, AutoCloseable {
 
     @Override
     public void close() {
-        inside.store().close();
+        ((Windows.OnDisk) inside.windows()).store().close();
     }
 }

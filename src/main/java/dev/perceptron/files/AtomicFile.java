@@ -3,7 +3,7 @@ package dev.perceptron.files;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.perceptron.internal.io.FileFailure;
+import dev.perceptron.internal.read.FileFailure;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -3,22 +3,16 @@ package dev.perceptron.files;
 import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.data.SpooledData;
-import dev.perceptron.internal.arrays.ArrayReader;
-import dev.perceptron.internal.csv.CsvFile;
-import dev.perceptron.internal.io.Destination;
-import dev.perceptron.internal.io.FileFailure;
-import dev.perceptron.internal.io.FileFault;
-import dev.perceptron.internal.io.Hints;
-import dev.perceptron.internal.io.Input;
-import dev.perceptron.internal.io.MemoryDestination;
-import dev.perceptron.internal.io.Reading;
-import dev.perceptron.internal.io.TextInput;
-import dev.perceptron.internal.libsvm.LibsvmReader;
-import dev.perceptron.internal.rows.DiskExamples;
-import dev.perceptron.internal.rows.DiskRowStore;
-import dev.perceptron.internal.rows.MemoryExamples;
-import dev.perceptron.internal.rows.Row;
-import dev.perceptron.internal.rows.RowStore;
+import dev.perceptron.internal.read.FileFailure;
+import dev.perceptron.internal.read.FileFault;
+import dev.perceptron.internal.read.Hints;
+import dev.perceptron.internal.read.Input;
+import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.TextInput;
+import dev.perceptron.internal.read.arrays.ArrayReader;
+import dev.perceptron.internal.read.csv.CsvFile;
+import dev.perceptron.internal.read.libsvm.LibsvmReader;
+import dev.perceptron.internal.rows.Contents;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -36,13 +30,8 @@ import org.jspecify.annotations.Nullable;
  * copy. Reading throws {@link BadFileException} for a file that is damaged, or ambiguous in a way that a setting can settle.
  */
 public final class DataFile {
-    /** Batches are about this large, in bytes or in rows. */
-    private static final int BATCH_BYTES = 2 << 20;
-
+    /** A batch has at most this many rows. */
     private static final int BATCH_ROWS = 8192;
-
-    /** A smaller file is done with before the vector loops would be compiled. */
-    private static final long LARGE_FILE = 8 << 20;
 
     /** Opens a stream, which the reader closes. */
     public interface Opener {
@@ -210,68 +199,36 @@ public final class DataFile {
 
     /** Does the same in batches of at most {@code mostRows} rows. */
     public List<String> forEachBatch(Columns columns, int mostRows, Consumer<Dataset> action) throws IOException {
-        class Batches implements Destination {
-            final Reading reading = new Reading(source.name(), hints, columns, false, this);
-            final MemoryDestination batch = new MemoryDestination();
-
-            @Override
-            public void add(Row row) {
-                batch.add(row);
-                if (batch.holds(Math.min(mostRows, BATCH_ROWS), BATCH_BYTES)) {
-                    pause();
-                }
-            }
-
-            @Override
-            public void pause() {
-                if (batch.holds(1, 1)) {
-                    action.accept(MemoryExamples.FRONT.wrap(batch.finish(columns, reading, List.of()), Dataset.class));
-                }
-            }
-        }
-        Batches batches = new Batches();
-        parse(batches.reading, !hints.wantsLabels() && (source.path() == null || !Files.isRegularFile(source.path())));
-        batches.pause();
-        return List.copyOf(batches.reading.notes);
+        Reading reading = new Reading(
+                source.name(),
+                hints,
+                columns,
+                false,
+                Math.min(mostRows, BATCH_ROWS),
+                batch -> action.accept(Contents.IN_MEMORY.wrap(batch, Dataset.class)));
+        parse(reading, !hints.wantsLabels() && (source.path() == null || !Files.isRegularFile(source.path())));
+        reading.destination.pause();
+        return List.copyOf(reading.notes);
     }
 
     private Dataset inMemory(@Nullable Columns expected) throws IOException {
-        MemoryDestination memory = new MemoryDestination();
-        Reading reading = new Reading(source.name(), hints, expected, expected == null, memory);
-        return MemoryExamples.FRONT.wrap(memory.finish(parse(reading, false), reading, reading.notes), Dataset.class);
+        Reading reading = new Reading(source.name(), hints, expected, false, 0, null);
+        return Contents.IN_MEMORY.wrap(reading.contents(parse(reading, false)), Dataset.class);
     }
 
     private SpooledData onDisk(@Nullable Columns expected) throws IOException {
-        DiskRowStore store = new DiskRowStore();
-        Reading reading = new Reading(source.name(), hints, expected, true, new Destination() {
-            @Override
-            public void add(Row row) {
-                if (row.weight > 0) {
-                    store.add(row);
-                }
-            }
-
-            @Override
-            public RowStore staging() {
-                return new DiskRowStore();
-            }
-        });
+        Reading reading = new Reading(source.name(), hints, expected, true, 0, null);
         try {
-            Columns columns = parse(reading, false);
-            return DiskExamples.FRONT.wrap(
-                    new DiskExamples(store, columns, reading.labels.names(), List.copyOf(reading.notes)),
-                    SpooledData.class);
+            return Contents.ON_DISK.wrap(reading.contents(parse(reading, false)), SpooledData.class);
         } catch (IOException | RuntimeException | Error e) {
-            store.close();
+            reading.destination.store.close();
             throw e;
         }
     }
 
     private Columns parse(Reading reading, boolean mayPause) throws IOException {
         try (Input input = Input.open(source.name(), source.opener(), mayPause)) {
-            if (input.available >= LARGE_FILE) {
-                reading.warmUpSoon();
-            }
+
             if (ArrayReader.recognises(input.head())) {
                 refuseCsvHints(reading, "an array");
                 Source labels = hints.wantsLabels() ? labelSource() : null;
@@ -296,8 +253,6 @@ public final class DataFile {
             throw FileFailure.of(source.name(), "", e);
         } catch (FileFault carried) {
             throw carried.fault;
-        } finally {
-            reading.leaveNoThread();
         }
     }
 

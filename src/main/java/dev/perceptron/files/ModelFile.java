@@ -8,13 +8,12 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import dev.perceptron.internal.io.FileFailure;
-import dev.perceptron.internal.io.Input;
-import dev.perceptron.internal.modelfile.ModelReader;
-import dev.perceptron.internal.modelfile.ModelWriter;
-import dev.perceptron.internal.predict.TrainedModel;
+import dev.perceptron.internal.model.TrainedModel;
+import dev.perceptron.internal.model.file.ModelReader;
+import dev.perceptron.internal.model.file.ModelWriter;
+import dev.perceptron.internal.read.FileFailure;
+import dev.perceptron.internal.read.Input;
 import dev.perceptron.internal.rows.Limits;
-import dev.perceptron.internal.train.LikelyLoops;
 import dev.perceptron.learn.Model;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -70,9 +69,7 @@ public final class ModelFile {
     public static Model load(String name, DataFile.Opener opener) throws IOException {
         try (Input input = Input.open(name, opener::open, false);
                 JsonParser json = JSON.createParser(input.bytes())) {
-            TrainedModel model = ModelReader.read(name, json);
-            LikelyLoops.expectPrediction(model.spec());
-            return TrainedModel.FRONT.wrap(model, Model.class);
+            return TrainedModel.FRONT.wrap(ModelReader.read(name, json), Model.class);
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
             throw new BadFileException(

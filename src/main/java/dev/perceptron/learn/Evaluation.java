@@ -1,12 +1,12 @@
 package dev.perceptron.learn;
 
-import dev.perceptron.internal.predict.Predictor;
-import dev.perceptron.internal.predict.Ranking;
-import dev.perceptron.internal.predict.Reliability;
-import dev.perceptron.internal.predict.TrainedModel;
-import dev.perceptron.internal.rows.MemoryExamples;
-import dev.perceptron.internal.score.Scorer;
-import dev.perceptron.internal.train.Settings;
+import dev.perceptron.internal.model.Predictor;
+import dev.perceptron.internal.model.Ranking;
+import dev.perceptron.internal.model.Reliability;
+import dev.perceptron.internal.model.TrainedModel;
+import dev.perceptron.internal.model.score.Scorer;
+import dev.perceptron.internal.rows.Examples;
+import dev.perceptron.internal.rows.Execution;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -36,25 +36,25 @@ public final class Evaluation {
     private final long rows;
     private final double loss;
 
-    Evaluation(TrainedModel model, Predictor predictor, MemoryExamples data, int[] members, Settings how) {
+    Evaluation(TrainedModel model, Predictor predictor, Examples data, Execution execution) {
         classes = model.spec().classes().names;
         right = new long[classes.size()];
         actual = new long[classes.size()];
         predicted = new long[classes.size()];
-        int[] classOf = model.spec().classes().byCode(data);
+        int[] classOf = model.spec().classes().byCode(data.labelNames());
         for (String label : data.labelNames()) {
             String known = model.spec().classes().match(label);
             if (known != null && !known.equals(label)) {
                 respelled.put(label, known);
             }
         }
-        int[] guesses = new int[members.length];
-        double[] losses = new double[members.length];
-        Judged[] judged = new Judged[model.calibration() == null ? 0 : members.length];
-        double[] scores = new double[classes.size() == 2 ? members.length : 0];
-        int[] truths = new int[members.length];
-        Arrays.setAll(truths, i -> data.labelCode(members[i]) < 0 ? -1 : classOf[data.labelCode(members[i])]);
-        predictor.forEach(data, members, how, (scorer, i) -> {
+        int[] guesses = new int[data.count()];
+        double[] losses = new double[data.count()];
+        Judged[] judged = new Judged[model.calibration() == null ? 0 : data.count()];
+        double[] scores = new double[classes.size() == 2 ? data.count() : 0];
+        int[] truths = new int[data.count()];
+        Arrays.setAll(truths, i -> data.label(i) < 0 ? -1 : classOf[data.label(i)]);
+        predictor.forEach(data.rows(), execution, (scorer, i) -> {
             guesses[i] = Math.min(model.decide(scorer), classes.size() - 1);
             if (truths[i] >= 0 && truths[i] != guesses[i]) {
                 losses[i] = shortfall(scorer, truths[i], guesses[i]);
@@ -75,8 +75,8 @@ public final class Evaluation {
         }
         long counted = 0;
         double sum = 0;
-        for (int i = 0; i < members.length; i++) {
-            int code = data.labelCode(members[i]);
+        for (int i = 0; i < data.count(); i++) {
+            int code = data.label(i);
             if (code >= 0) {
                 count(classOf[code], guesses[i], data.labelNames().get(code));
                 sum += losses[i];
@@ -90,7 +90,7 @@ public final class Evaluation {
     /** A row's probabilities. The claim is for the second of two classes, or else for the predicted one. */
     private record Judged(double ofOwnClass, double claim, boolean isTrue) {
         static Judged of(TrainedModel model, Scorer scorer, int truth, int guess) {
-            double[] scores = new double[scorer.count()];
+            double[] scores = new double[scorer.planes()];
             TrainedModel.writeScores(model.unit(), scorer, scores, 0);
             double[] probabilities = model.requireCalibration().probabilities(scores, scores.length);
             int claimed = scores.length == 1 ? 1 : guess;
@@ -125,7 +125,7 @@ public final class Evaluation {
     }
 
     private static double shortfall(Scorer scorer, int label, int guess) {
-        return scorer.count() == 1
+        return scorer.planes() == 1
                 ? Math.abs(scorer.definedScore(0))
                 : scorer.definedScore(guess) - scorer.definedScore(label);
     }

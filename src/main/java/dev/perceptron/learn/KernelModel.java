@@ -1,8 +1,9 @@
 package dev.perceptron.learn;
 
-import dev.perceptron.internal.predict.TrainedModel;
+import dev.perceptron.internal.model.Setting;
+import dev.perceptron.internal.model.TrainedModel;
+import dev.perceptron.internal.model.score.Learned;
 import dev.perceptron.internal.rows.Row;
-import dev.perceptron.internal.score.Learned;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -35,7 +36,7 @@ public final class KernelModel extends Model {
                 coefficients,
                 plane -> dense[plane]
                         * learned.factor()
-                        * inside.spec().settings().rate());
+                        * inside.spec().settings().get(Setting.RATE));
         return coefficients;
     }
 

@@ -2,9 +2,9 @@ package dev.perceptron.learn;
 
 import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.features.Scaling;
-import dev.perceptron.internal.predict.TrainedModel;
-import dev.perceptron.internal.score.Learned;
-import dev.perceptron.internal.score.Weights;
+import dev.perceptron.internal.model.TrainedModel;
+import dev.perceptron.internal.model.score.Learned;
+import dev.perceptron.internal.model.score.Weights;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -3,12 +3,13 @@ package dev.perceptron.learn;
 import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.internal.features.Origins;
-import dev.perceptron.internal.predict.Predictor;
-import dev.perceptron.internal.predict.TrainedModel;
-import dev.perceptron.internal.rows.MemoryExamples;
-import dev.perceptron.internal.score.Learned;
-import dev.perceptron.internal.train.Classes;
-import dev.perceptron.internal.train.RowOrder;
+import dev.perceptron.internal.model.Classes;
+import dev.perceptron.internal.model.Predictor;
+import dev.perceptron.internal.model.TrainedModel;
+import dev.perceptron.internal.model.score.Learned;
+import dev.perceptron.internal.rows.Contents;
+import dev.perceptron.internal.rows.Examples;
+import dev.perceptron.internal.rows.Execution;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -138,11 +139,10 @@ public abstract sealed class Model permits LinearModel, KernelModel {
     /** Returns the class of every row, on the threads, backend and layout of {@code how}. */
     public final String[] predict(Dataset data, Options how) {
         String[] names = new String[data.size()];
-        predictor.forEach(
-                MemoryExamples.FRONT.unwrap(data),
-                RowOrder.identity(names.length),
-                how.settings,
-                (scorer, i) -> names[i] = name(inside.decide(scorer)));
+        try (Execution execution = how.settings.execution()) {
+            predictor.forEach(
+                    matched(data).rows(), execution, (scorer, row) -> names[row] = name(inside.decide(scorer)));
+        }
         return names;
     }
 
@@ -153,7 +153,9 @@ public abstract sealed class Model permits LinearModel, KernelModel {
 
     /** Returns the {@link #planes} scores of every row, on the threads, backend and layout of {@code how}. */
     public final double[] scores(Dataset data, Options how) {
-        return predictor.scores(MemoryExamples.FRONT.unwrap(data), how.settings);
+        try (Execution execution = how.settings.execution()) {
+            return predictor.scores(matched(data).rows(), execution);
+        }
     }
 
     /** Returns the way from scores to probabilities, if the model has one; see {@link Trainer#calibrating}. */
@@ -215,14 +217,20 @@ public abstract sealed class Model permits LinearModel, KernelModel {
      * @throws IllegalArgumentException if the data has no labels
      */
     public final Evaluation evaluate(Dataset data, Options how) {
-        return evaluate(MemoryExamples.FRONT.unwrap(data), RowOrder.identity(data.size()), how);
-    }
-
-    final Evaluation evaluate(MemoryExamples data, int[] members, Options how) {
         if (data.labelNames().isEmpty()) {
             throw new IllegalArgumentException("the data has no labels to compare the predictions with");
         }
-        return new Evaluation(inside, predictor, data, members, how.settings);
+        try (Execution execution = how.settings.execution()) {
+            return evaluate(matched(data), execution);
+        }
+    }
+
+    final Evaluation evaluate(Examples examples, Execution execution) {
+        return new Evaluation(inside, predictor, examples, execution);
+    }
+
+    private Examples matched(Dataset data) {
+        return inside.spec().matched(Contents.IN_MEMORY.unwrap(data));
     }
 
     private String name(int index) {

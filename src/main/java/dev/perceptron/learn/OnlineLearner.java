@@ -7,17 +7,21 @@ import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.features.RowPasses;
 import dev.perceptron.internal.features.Scaling;
 import dev.perceptron.internal.features.ScalingFit;
-import dev.perceptron.internal.fit.OnlineFit;
+import dev.perceptron.internal.model.Classes;
+import dev.perceptron.internal.model.ModelSpec;
+import dev.perceptron.internal.model.Setting;
+import dev.perceptron.internal.model.Settings;
+import dev.perceptron.internal.model.score.Learned;
 import dev.perceptron.internal.parallel.Workers;
-import dev.perceptron.internal.primal.StartingState;
-import dev.perceptron.internal.rows.MemoryExamples;
-import dev.perceptron.internal.rows.MemoryRowStore;
+import dev.perceptron.internal.rows.Contents;
+import dev.perceptron.internal.rows.Examples;
+import dev.perceptron.internal.rows.Execution;
 import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.rows.RowStore;
 import dev.perceptron.internal.rows.Rows;
-import dev.perceptron.internal.score.Learned;
-import dev.perceptron.internal.train.Classes;
-import dev.perceptron.internal.train.ModelSpec;
-import dev.perceptron.internal.train.Settings;
+import dev.perceptron.internal.rows.Windows;
+import dev.perceptron.internal.train.OnlineFit;
+import dev.perceptron.internal.train.epochs.StartingState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -43,7 +47,7 @@ public final class OnlineLearner {
     private final List<String> declared = new ArrayList<>();
 
     // The rows that wait for their scaling.
-    private final MemoryRowStore sample = new MemoryRowStore();
+    private final RowStore sample = RowStore.inMemory();
     private final List<String> sampleLabels = new ArrayList<>();
     private final List<Float> sampleWeights = new ArrayList<>();
 
@@ -64,12 +68,12 @@ public final class OnlineLearner {
         this(columns, options, 0);
         settings.refuse(
                 "an online learner",
-                Option.EPOCHS,
-                Option.SHARDS,
-                Option.L1,
-                Option.L2,
-                Option.CLASS_WEIGHT,
-                Option.VALIDATION);
+                Setting.EPOCHS,
+                Setting.SHARDS,
+                Setting.L1,
+                Setting.L2,
+                Setting.CLASS_WEIGHT,
+                Setting.VALIDATION);
         for (String name : classes) {
             declared.add(Labels.canonical(name));
         }
@@ -78,8 +82,8 @@ public final class OnlineLearner {
     private OnlineLearner(Columns columns, Options options, int epochs) {
         options.check();
         settings = options.settings;
-        settings.refuse("an online learner", Option.KERNEL);
-        if (settings.rule() == Rule.BATCH) {
+        settings.refuse("an online learner", Setting.KERNEL);
+        if (settings.isBatch()) {
             throw new OptionException("an online learner does not support `rule batch`");
         }
         this.columns = columns;
@@ -98,7 +102,8 @@ public final class OnlineLearner {
         learner.state = new OnlineFit(
                 model.inside.spec(),
                 ((Learned.Linear) model.inside.learned()).last().copy(),
-                model.history().rows());
+                model.history().rows(),
+                learner.row);
         return learner;
     }
 
@@ -118,7 +123,7 @@ public final class OnlineLearner {
 
     /** Learns each labelled row of a batch once, with its weight. The batch may hold a single class. */
     public void learn(Dataset batch) {
-        Rows given = ModelSpec.matched(columns, weighs, MemoryExamples.FRONT.unwrap(batch))
+        Rows given = ModelSpec.matched(columns, weighs, Contents.IN_MEMORY.unwrap(batch))
                 .rows();
         if (batch.labelNames().isEmpty() && batch.size() > 0) {
             throw new IllegalArgumentException("the batch has no labels");
@@ -146,7 +151,8 @@ public final class OnlineLearner {
             }
         }
         if (state != null) {
-            state.learn(row, label, weight, true);
+            state.announce(weight);
+            state.learn(label, weight, true);
         } else {
             keep(label, weight);
         }
@@ -158,7 +164,9 @@ public final class OnlineLearner {
         sampleLabels.add(label);
         sampleWeights.add(weight);
         if (sample.count() == SAMPLE_ROWS
-                || !(settings.scale().isAuto() || settings.learnsMargin() || columns instanceof Columns.Table)) {
+                || !(settings.get(Setting.SCALE).isAuto()
+                        || settings.learnsMargin()
+                        || columns instanceof Columns.Table)) {
             state = learnSample();
             sample.close();
         }
@@ -167,14 +175,18 @@ public final class OnlineLearner {
     private OnlineFit learnSample() {
         List<String> first = new ArrayList<>(declared);
         first.add(sampleLabels.get(0));
-        ScalingFit fit = new ScalingFit(RowPasses.over(sample, 1));
-        Scaling scaling = fit.learn(columns, settings.scale(), false, false);
-        ModelSpec spec = ModelSpec.of(columns, new Classes(first, settings.positive()), scaling, settings, fit);
-        OnlineFit fresh = new OnlineFit(spec, StartingState.fresh(spec), SAMPLE_ROWS);
-        Row buffer = new Row();
+        Execution execution = Execution.on(1);
+        Examples raw = new Examples(
+                Rows.of(sample.map(columns.width(), same -> {}), execution), new int[0], List.of(), new float[0]);
+        ScalingFit fit = new ScalingFit(new RowPasses.Part(new Windows.InMemory(raw), execution));
+        Scaling scaling = fit.learn(columns, settings.get(Setting.SCALE), false, false);
+        ModelSpec spec =
+                ModelSpec.of(columns, new Classes(first, settings.get(Setting.POSITIVE)), scaling, settings, fit);
+        OnlineFit fresh = new OnlineFit(spec, StartingState.fresh(spec, 1), SAMPLE_ROWS, row);
+        sampleWeights.forEach(fresh::announce);
         for (int i = 0; i < sample.count(); i++) {
-            sample.rows(columns.width()).read(i, buffer);
-            fresh.learn(buffer, sampleLabels.get(i), sampleWeights.get(i), false);
+            sample.read(i, row);
+            fresh.learn(sampleLabels.get(i), sampleWeights.get(i), false);
         }
         return fresh;
     }

@@ -1,70 +1,60 @@
 package dev.perceptron.learn;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
+import dev.perceptron.internal.model.Setting;
+import dev.perceptron.internal.model.Settings;
 
 /** Each training option, as the command line, a tuning grid and a model file spell it. */
 public enum Option {
     /** See {@link Options#withRule}. */
-    RULE("classic|averaged|batch", "averaged", "the learning rule"),
+    RULE(Setting.RULE),
     /** See {@link Options#withMulticlass}. */
-    MULTICLASS("joint|ovr", "joint", "how more than two classes are trained"),
+    MULTICLASS(Setting.MULTICLASS),
     /** See {@link Options#withEpochs}. */
-    EPOCHS(
-            "N",
-            "auto",
-            "the most epochs; auto is 100,000 / rows, within 10 (batch: 100; shards: a few more) and 1,000"),
+    EPOCHS(Setting.EPOCHS),
     /** See {@link Options#withRate}. */
-    RATE("R", "1", "the learning rate"),
+    RATE(Setting.RATE),
     /** See {@link Options#withRandomStart}. */
-    INIT("zero|random", "zero", "the first weights; random is uniform in [-1, 1]"),
+    INIT(Setting.INIT),
     /** See {@link Options#withShuffle}. */
-    SHUFFLE("true|false", "true", "visit the rows in a new order each epoch"),
+    SHUFFLE(Setting.SHUFFLE),
     /** See {@link Options#withSeed}. */
-    SEED("N", "1", "the seed of the row order, the random start and the splits"),
+    SEED(Setting.SEED),
     /** See {@link Options#withScale}. */
-    SCALE("auto|none|NUMBER", "auto", "scale each column from the data, not at all, or divide all by a number"),
+    SCALE(Setting.SCALE),
     /** See {@link Options#withPositive}. */
-    POSITIVE("LABEL,...", "", "these labels become class 1, the rest -1"),
+    POSITIVE(Setting.POSITIVE),
     /** See {@link Options#withMargin}. */
-    MARGIN(
-            "M",
-            "auto",
-            "also update when the true class leads by no more than M; auto comes from the rows for a linear averaged model, and is else 0"),
+    MARGIN(Setting.MARGIN),
     /** See {@link Options#withL2}. */
-    L2("A", "0", "after each epoch, divide the weights by 1 + A * rate * rows; try 0.0001"),
+    L2(Setting.L2),
     /** See {@link Options#withL1}. */
-    L1("A", "0", "after each epoch, move each weight A * rate * rows towards 0; try 0.001"),
+    L1(Setting.L1),
     /** See {@link Options#withBalancedClasses}. */
-    CLASS_WEIGHT("none|balanced", "none", "balanced gives each class the same total weight"),
+    CLASS_WEIGHT(Setting.CLASS_WEIGHT),
     /** See {@link Options#withValidation}. */
-    VALIDATION("FRACTION", "0", "hold out this share of each class, stop early and keep the best epoch"),
+    VALIDATION(Setting.VALIDATION),
     /** See {@link Options#withKernel}. */
-    KERNEL("none|linear|poly|rbf", "none", "train in the dual form, with this kernel"),
+    KERNEL(Setting.KERNEL),
     /** See {@link Options#withGamma}. */
-    GAMMA("G", "auto", "the scale of the poly and rbf kernels; auto takes it from the data"),
+    GAMMA(Setting.GAMMA),
     /** See {@link Options#withDegree}. */
-    DEGREE("N", "3", "the degree of the poly kernel"),
+    DEGREE(Setting.DEGREE),
     /** See {@link Options#withCoef0}. */
-    COEF0("C", "1", "the constant of the poly kernel"),
+    COEF0(Setting.COEF0),
     /** See {@link Options#withShards}. */
-    SHARDS("N", "1", "train N parts of the rows side by side, and average them after each epoch"),
+    SHARDS(Setting.SHARDS),
     /** See {@link Options#withThreads}. */
-    THREADS("N", "auto", "the most threads; auto is one per core"),
+    THREADS(Setting.THREADS),
     /** See {@link Options#withBackend}. */
-    BACKEND("auto|scalar|vector", "auto", "the inner loops"),
+    BACKEND(Setting.BACKEND),
     /** See {@link Options#withLayout}. */
-    LAYOUT("auto|floats|bytes|sparse", "auto", "how rows lie in memory");
+    LAYOUT(Setting.LAYOUT);
 
-    private final String argument;
-    private final String fallback;
-    private final String help;
+    @SuppressWarnings("ImmutableEnumChecker") // a setting's default is immutable
+    final Setting<?> setting;
 
-    Option(String argument, String fallback, String help) {
-        this.argument = argument;
-        this.fallback = fallback;
-        this.help = help;
+    Option(Setting<?> setting) {
+        this.setting = setting;
     }
 
     /**
@@ -73,34 +63,27 @@ public enum Option {
      * @throws OptionException if there is none
      */
     public static Option named(String key) {
-        List<String> keys = new ArrayList<>();
-        for (Option option : values()) {
-            if (option.key().equals(key)) {
-                return option;
-            }
-            keys.add(option.key());
-        }
-        throw new OptionException("there is no option '" + key + "'; the options are " + String.join(", ", keys));
+        return values()[Setting.ALL.indexOf(Setting.named(key))];
     }
 
     /** Returns the name, as in {@code class-weight}. */
     public String key() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return setting.key;
     }
 
     /** Returns the form of the value, for help texts. */
     public String argument() {
-        return argument;
+        return setting.argument;
     }
 
     /** Returns the default value. */
     public String fallback() {
-        return fallback;
+        return Settings.DEFAULTS.text(setting);
     }
 
     /** Returns what the option does, in a line. */
     public String help() {
-        return help;
+        return setting.help;
     }
 
     /** Returns whether the option can change a model; the others change only how fast it is made. */

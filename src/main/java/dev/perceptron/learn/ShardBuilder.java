@@ -1,11 +1,11 @@
 package dev.perceptron.learn;
 
-import dev.perceptron.internal.cluster.PackedShard;
 import dev.perceptron.internal.features.Labels;
+import dev.perceptron.internal.rows.Examples;
 import dev.perceptron.internal.rows.Limits;
-import dev.perceptron.internal.rows.MemoryExamples;
-import dev.perceptron.internal.rows.MemoryRowStore;
 import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.rows.RowStore;
+import dev.perceptron.internal.train.cluster.PackedShard;
 
 /**
  * Collects the rows of one {@link Shard}, for one thread. It copies each row, and leaves out those of weight 0. Adding
@@ -13,7 +13,7 @@ import dev.perceptron.internal.rows.Row;
  * float, or a negative weight.
  */
 public final class ShardBuilder {
-    private final MemoryRowStore store = new MemoryRowStore();
+    private final RowStore store = RowStore.inMemory();
     private Labels labels = new Labels();
     private final Row row = new Row();
     private int width;
@@ -47,7 +47,7 @@ public final class ShardBuilder {
                     "a row has 1 to " + Limits.SPARSE_COLUMNS + " features, not " + features);
         }
         width = PackedShard.commonWidth(width, features);
-        row.weight = MemoryExamples.checkedWeight(weight);
+        row.weight = Examples.checkedWeight(weight);
         if (weight > 0) {
             row.label = labels.code(label);
             store.add(row);

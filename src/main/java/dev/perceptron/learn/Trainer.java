@@ -1,15 +1,32 @@
 package dev.perceptron.learn;
 
+import static dev.perceptron.internal.vector.Routine.ABS_DOT;
+import static dev.perceptron.internal.vector.Routine.ADD_SCALED;
+import static dev.perceptron.internal.vector.Routine.ADD_SCALED_DOUBLE;
+import static dev.perceptron.internal.vector.Routine.AXPY_DOUBLE;
+import static dev.perceptron.internal.vector.Routine.AXPY_PACKED;
+import static dev.perceptron.internal.vector.Routine.GAUSSIAN;
+import static dev.perceptron.internal.vector.Routine.GROUP_DOTS;
+import static dev.perceptron.internal.vector.Routine.ROW_DOTS;
+import static dev.perceptron.internal.vector.Routine.SKIP_FLOATS;
+import static dev.perceptron.internal.vector.Routine.SKIP_PACKED;
+import static dev.perceptron.internal.vector.Routine.SUMMARISE;
+import static dev.perceptron.internal.vector.Routine.TILE_DOTS;
+import static dev.perceptron.internal.vector.Routine.UNPACK;
+
 import dev.perceptron.data.Data;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.data.SpooledData;
-import dev.perceptron.internal.fit.Calibrator;
-import dev.perceptron.internal.fit.Fit;
-import dev.perceptron.internal.parallel.Workers;
-import dev.perceptron.internal.rows.DiskExamples;
-import dev.perceptron.internal.rows.MemoryExamples;
-import dev.perceptron.internal.train.LikelyLoops;
+import dev.perceptron.internal.model.Setting;
+import dev.perceptron.internal.rows.Contents;
+import dev.perceptron.internal.rows.Execution;
+import dev.perceptron.internal.train.Calibrator;
+import dev.perceptron.internal.train.Fit;
+import dev.perceptron.internal.train.Observer;
+import dev.perceptron.internal.vector.Routines;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * backend, layout, number of threads and JDK.
  *
  * <p>If the calling thread is interrupted, training ends with a {@link java.util.concurrent.CancellationException}, and
- * the thread's flag stays set. No thread outlives the call.
+ * the thread's flag stays set. No thread outlives the call, except one that may be getting vector loops compiled; it holds no data.
  */
 public final class Trainer {
     /** Options that give a model's weights their meaning, and so cannot change when it goes on training. */
@@ -29,10 +46,8 @@ public final class Trainer {
 
     private final Options options;
     private final boolean calibrates;
-    private final DoubleConsumer progress;
     private final @Nullable LinearModel start;
-    private final Consumer<Epoch> listener;
-    private final @Nullable Consumer<Update> tracer;
+    private final Observer observer;
 
     /** Trains with the default options. */
     public Trainer() {
@@ -45,24 +60,15 @@ public final class Trainer {
      * @throws OptionException if they do not go together
      */
     public Trainer(Options options) {
-        this(options, null, epoch -> {}, null, false, share -> {});
+        this(options, null, Observer.NONE, false);
         options.check();
-        LikelyLoops.expectTraining(options.settings);
     }
 
-    private Trainer(
-            Options options,
-            @Nullable LinearModel start,
-            Consumer<Epoch> listener,
-            @Nullable Consumer<Update> tracer,
-            boolean calibrates,
-            DoubleConsumer progress) {
-        this.progress = progress;
-        this.calibrates = calibrates;
+    private Trainer(Options options, @Nullable LinearModel start, Observer observer, boolean calibrates) {
         this.options = options;
         this.start = start;
-        this.listener = listener;
-        this.tracer = tracer;
+        this.observer = observer;
+        this.calibrates = calibrates;
     }
 
     /**
@@ -81,7 +87,7 @@ public final class Trainer {
                         + model.options().get(option) + "' in the model");
             }
         }
-        return new Trainer(options, linear, listener, tracer, calibrates, progress);
+        return new Trainer(options, linear, observer, calibrates);
     }
 
     /**
@@ -89,17 +95,28 @@ public final class Trainer {
      * its calibration, unless it gets a new one in this way.
      */
     public Trainer calibrating() {
-        return new Trainer(options, start, listener, tracer, true, progress);
+        return new Trainer(options, start, observer, true);
     }
 
     /** Returns a trainer that tells {@code listener}, one call at a time from any thread, what share of a kernel's epoch is done. */
     public Trainer onProgress(DoubleConsumer listener) {
-        return new Trainer(options, start, this.listener, tracer, calibrates, listener);
+        Object lock = new Object();
+        DoubleConsumer oneAtATime = share -> {
+            synchronized (lock) {
+                listener.accept(share);
+            }
+        };
+        return new Trainer(options, start, new Observer(observer.epochs(), observer.updates(), oneAtATime), calibrates);
     }
 
-    /** Returns a trainer that calls {@code listener} on the training thread after each epoch. */
+    /**
+     * Returns a trainer that calls {@code listener} on the training thread after each epoch. Where a small set is also tried without a margin,
+     * the run that is kept is repeated for the listeners, who hear no other.
+     */
     public Trainer onEpoch(Consumer<Epoch> listener) {
-        return new Trainer(options, start, listener, tracer, calibrates, progress);
+        Observer.EpochListener epochs = (number, limit, mistakes, heldOut, accuracy, model) ->
+                listener.accept(new Epoch(number, limit, mistakes, heldOut, accuracy, () -> Model.of(model.get())));
+        return new Trainer(options, start, new Observer(epochs, observer.updates(), observer.progress()), calibrates);
     }
 
     /**
@@ -109,11 +126,27 @@ public final class Trainer {
      * @throws OptionException for the batch rule and for shards, whose updates do not come one after the other
      */
     public Trainer onUpdate(Consumer<Update> tracer) {
-        options.settings.refuse("tracing", Option.SHARDS);
-        if (options.settings.rule() == Rule.BATCH) {
+        options.settings.refuse("tracing", Setting.SHARDS);
+        if (options.settings.isBatch()) {
             throw new OptionException("the batch rule makes one update per epoch; listen to the epochs");
         }
-        return new Trainer(options, start, listener, tracer, calibrates, progress);
+        Observer.UpdateListener updates = (epoch, row, model) -> tracer.accept(new Update(epoch, row, Model.of(model)));
+        return new Trainer(options, start, new Observer(observer.epochs(), updates, observer.progress()), calibrates);
+    }
+
+    /**
+     * Starts to compile the vector loops that these options may use on dense rows, and returns at once. Training does that by itself as it runs;
+     * this lets it happen earlier, such as while a core is idle during loading.
+     */
+    public void warmUp() {
+        Routines routines = new Routines(options.settings.get(Setting.BACKEND));
+        if (options.isOn(Option.KERNEL)) {
+            routines.warmUp(GROUP_DOTS, TILE_DOTS, GAUSSIAN, AXPY_DOUBLE);
+        } else if (options.isOn(Option.POSITIVE) && !options.settings.isAveraged()) {
+            routines.warmUp(SKIP_PACKED, AXPY_PACKED, SKIP_FLOATS, ADD_SCALED, ABS_DOT);
+        } else {
+            routines.warmUp(ROW_DOTS, UNPACK, ADD_SCALED, ADD_SCALED_DOUBLE, ABS_DOT, SUMMARISE);
+        }
     }
 
     /**
@@ -122,8 +155,8 @@ public final class Trainer {
      * @throws OptionException if it needs the rows in memory
      */
     public void checkStreaming() {
-        options.settings.refuse("training from disk", Option.KERNEL, Option.VALIDATION);
-        if (tracer != null || calibrates) {
+        options.settings.refuse("training from disk", Setting.KERNEL, Setting.VALIDATION);
+        if (observer.updates() != null || calibrates) {
             throw new OptionException(
                     "training from disk does not support " + (calibrates ? "`calibrate`" : "tracing"));
         }
@@ -135,8 +168,8 @@ public final class Trainer {
      * @throws IllegalArgumentException if the data cannot be learned from: no labels, one class, other columns
      */
     public Model train(Data data) {
-        try (Workers workers = new Workers(options.settings.threadLimit(), progress)) {
-            return finished(fit(data, workers), data, workers);
+        try (Execution execution = execution()) {
+            return fit(data, execution, (model, result) -> model);
         }
     }
 
@@ -149,61 +182,51 @@ public final class Trainer {
      * @throws IllegalArgumentException if the rows cannot be learned from: none, one class, different widths
      */
     public Model train(Cluster cluster) {
-        options.settings.refuse("a cluster", Option.KERNEL, Option.VALIDATION, Option.SHARDS);
-        if (options.settings.rule() == Rule.BATCH) {
+        options.settings.refuse("a cluster", Setting.KERNEL, Setting.VALIDATION, Setting.SHARDS);
+        if (options.settings.isBatch()) {
             throw new OptionException("a cluster does not support `rule batch`");
-        } else if (tracer != null || calibrates || start != null) {
+        } else if (observer.updates() != null || calibrates || start != null) {
             throw new OptionException("a cluster does not support calibration, tracing, or going on from a model");
         }
-        try (Workers workers = new Workers(1)) {
-            return Model.of(newFit(workers).run(cluster).model());
-        }
-    }
-
-    private Model finished(Fit.Result result, Data data, Workers workers) {
-        return Model.of(
-                calibrates
-                        ? Calibrator.calibrated(
-                                result.model(),
-                                start == null ? null : start.inside,
-                                MemoryExamples.FRONT.unwrap(data),
-                                workers)
-                        : result.model());
+        return Model.of(newFit(Execution.on(1)).run(cluster).model());
     }
 
     /** Trains a model as {@link #train} does, and reports on the run. */
     public Training run(Data data) {
-        try (Workers workers = new Workers(options.settings.threadLimit(), progress)) {
-            Fit.Result result = fit(data, workers);
-            Model model = finished(result, data, workers);
-            Optional<Evaluation> validation = result.heldOut().length == 0
-                    ? Optional.empty()
-                    : Optional.of(model.evaluate(MemoryExamples.FRONT.unwrap(data), result.heldOut(), options));
-            return new Training(
-                    model, result.mistakes(), result.rows(), result.correct().getAsInt(), validation, result.path());
+        try (Execution execution = execution()) {
+            return fit(
+                    data,
+                    execution,
+                    (model, result) -> new Training(
+                            model,
+                            result.mistakes(),
+                            result.rows(),
+                            result.correct().getAsInt(),
+                            Optional.ofNullable(result.heldOut()).map(heldOut -> model.evaluate(heldOut, execution)),
+                            result.path()));
         }
     }
 
-    private Fit.Result fit(Data data, Workers workers) {
+    /** Traced updates must come one after the other, so they take one thread. */
+    private Execution execution() {
+        return (observer.updates() == null ? options.settings : options.settings.with(Setting.THREADS, 1)).execution();
+    }
+
+    private <R> R fit(Data data, Execution execution, BiFunction<Model, Fit.Result, R> report) {
         if (data.size() == 0 || data.labelNames().isEmpty()) {
             throw new IllegalArgumentException("training needs rows with labels");
+        } else if (data instanceof SpooledData) {
+            checkStreaming();
         }
-        Fit fit = newFit(workers);
-        if (data instanceof Dataset) {
-            return fit.run(MemoryExamples.FRONT.unwrap(data));
-        }
-        checkStreaming();
-        return fit.run(DiskExamples.FRONT.unwrap(data));
+        Contents contents = (data instanceof Dataset ? Contents.IN_MEMORY : Contents.ON_DISK).unwrap(data);
+        Fit fit = newFit(execution);
+        Fit.Result result = fit.run(contents);
+        return report.apply(
+                Model.of(calibrates ? Calibrator.calibrated(result.model(), fit, contents) : result.model()), result);
     }
 
-    private Fit newFit(Workers workers) {
-        Consumer<Update> updates = tracer;
+    private Fit newFit(Execution execution) {
         return new Fit(
-                options.settings,
-                start == null ? null : start.inside,
-                (number, limit, mistakes, heldOut, accuracy, model) -> listener.accept(
-                        new Epoch(number, limit, mistakes, heldOut, accuracy, () -> Model.of(model.get()))),
-                updates == null ? null : (epoch, row, model) -> updates.accept(new Update(epoch, row, Model.of(model))),
-                workers);
+                options.settings, start == null ? null : start.inside, OptionalDouble.empty(), observer, execution);
     }
 }

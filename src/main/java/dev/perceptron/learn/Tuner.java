@@ -1,11 +1,11 @@
 package dev.perceptron.learn;
 
 import dev.perceptron.data.Dataset;
-import dev.perceptron.internal.fit.CrossValidation;
-import dev.perceptron.internal.predict.Predictor;
-import dev.perceptron.internal.rows.MemoryExamples;
-import dev.perceptron.internal.train.LikelyLoops;
-import dev.perceptron.internal.train.Settings;
+import dev.perceptron.internal.model.Predictor;
+import dev.perceptron.internal.model.Settings;
+import dev.perceptron.internal.rows.Contents;
+import dev.perceptron.internal.rows.Execution;
+import dev.perceptron.internal.train.CrossValidation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -72,7 +72,6 @@ public final class Tuner {
         if (folds < 2) {
             throw new OptionException("`folds` must be at least 2, not " + folds);
         }
-        LikelyLoops.expectTraining(base.settings);
     }
 
     private Tuner(Options base, int folds, Map<Option, List<String>> grid, Metric metric) {
@@ -132,23 +131,25 @@ public final class Tuner {
     /** Runs every trial on every fold, and tells {@code progress}, one call at a time, how many of those are done. */
     public Result run(Dataset data, IntConsumer progress) {
         List<Options> trials = trials();
-        MemoryExamples examples = MemoryExamples.FRONT.unwrap(data);
+        Contents contents = Contents.IN_MEMORY.unwrap(data);
         double[] accuracies = new double[Math.multiplyExact(trials.size(), Math.min(folds, data.size()))];
         double[] measures = new double[accuracies.length];
         int[] done = {0};
         List<Settings> settings = trials.stream().map(trial -> trial.settings).toList();
-        CrossValidation.run(examples, base.settings, settings, folds, (trial, fold, model, heldOut) -> {
-            Predictor predictor = new Predictor(model);
-            Settings how = model.spec().settings();
-            int at = trial * folds + fold;
-            accuracies[at] = predictor.correct(examples, heldOut, how) / (double) heldOut.length;
-            measures[at] = metric == Metric.ACCURACY
-                    ? accuracies[at]
-                    : metric.of(new Evaluation(model, predictor, examples, heldOut, how));
-            synchronized (done) {
-                progress.accept(++done[0]);
-            }
-        });
+        try (Execution all = base.settings.execution()) {
+            new CrossValidation(contents.columns(), contents.examples(), all)
+                    .run(base.settings, settings, folds, (trial, fold, model, heldOut, execution) -> {
+                        Predictor predictor = new Predictor(model);
+                        int at = trial * folds + fold;
+                        accuracies[at] = predictor.correct(heldOut, execution) / (double) heldOut.count();
+                        measures[at] = metric == Metric.ACCURACY
+                                ? accuracies[at]
+                                : metric.of(new Evaluation(model, predictor, heldOut, execution));
+                        synchronized (done) {
+                            progress.accept(++done[0]);
+                        }
+                    });
+        }
         return result(trials, accuracies, measures);
     }
 

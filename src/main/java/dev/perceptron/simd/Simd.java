@@ -1,28 +1,25 @@
 package dev.perceptron.simd;
 
-import dev.perceptron.internal.vector.Backends;
-import dev.perceptron.internal.vector.DenseRoutines;
 import dev.perceptron.internal.vector.MatrixProduct;
+import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
 import java.util.Objects;
 
 /** Dot, axpy and matrix products on {@code float[]}. The calls are safe from any thread; dot and axpy allocate nothing. */
 public final class Simd {
     private final Routines routines;
-    private final DenseRoutines dense;
 
     private Simd(Routines routines) {
         this.routines = routines;
-        dense = routines.dense();
     }
 
     /**
-     * Returns the routines of a backend; {@link Backend#AUTO} gives the vector ones wherever they are fast.
+     * Returns the routines of a backend; {@link Backend#AUTO} starts with the scalar ones, and changes to the vector ones once those are compiled.
      *
      * @throws UnsupportedOperationException for {@link Backend#VECTOR} on a JVM without fast vectors
      */
     public static Simd of(Backend backend) {
-        return new Simd(Backends.fastest(backend));
+        return new Simd(new Routines(backend));
     }
 
     /**
@@ -34,7 +31,7 @@ public final class Simd {
     public float dot(float[] x, int xOffset, float[] y, int yOffset, int length) {
         Objects.checkFromIndexSize(xOffset, length, x.length);
         Objects.checkFromIndexSize(yOffset, length, y.length);
-        return dense.dot(x, xOffset, y, yOffset, length);
+        return routines.dense(Routine.DOT, length).dot(x, xOffset, y, yOffset, length);
     }
 
     /**
@@ -44,7 +41,7 @@ public final class Simd {
      */
     public float dot(float[] x, float[] y) {
         requireLength(y, x.length);
-        return dense.dot(x, 0, y, 0, x.length);
+        return dot(x, 0, y, 0, x.length);
     }
 
     /**
@@ -54,7 +51,7 @@ public final class Simd {
      */
     public void axpy(float a, float[] x, float[] y) {
         requireLength(y, x.length);
-        dense.axpy(a, x, 0, y, 0, x.length);
+        axpy(a, x, 0, y, 0, x.length);
     }
 
     /**
@@ -106,12 +103,14 @@ public final class Simd {
         if (x == y && xOffset != yOffset && Math.abs(xOffset - yOffset) < length) {
             throw new IllegalArgumentException("the two ranges overlap");
         }
-        dense.axpy(a, x, xOffset, y, yOffset, length);
+        routines.dense(Routine.AXPY, length).axpy(a, x, xOffset, y, yOffset, length);
     }
 
-    /** Returns {@code scalar}, or the vector width as in {@code vector 512-bit}. */
+    /** Returns {@code scalar}, or the width of the vectors that it runs on once they are compiled, as in {@code vector 512-bit}. */
     @Override
     public String toString() {
-        return routines.name();
+        boolean hasVectors =
+                routines.backend() != Backend.SCALAR && Backend.vectorObstacle().isEmpty();
+        return new Routines(hasVectors ? Backend.VECTOR : Backend.SCALAR).name();
     }
 }

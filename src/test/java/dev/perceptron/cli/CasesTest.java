@@ -55,6 +55,11 @@ class CasesTest {
     }
 
     @Test
+    void smallWeights() throws IOException {
+        assertEquals(modelOf("small-weights/ones.svm"), modelOf("small-weights/small.svm"));
+    }
+
+    @Test
     void commentsQid() throws IOException {
         assertTrue(train("comments-qid/train.svm").contains("LIBSVM, highest index 2; 4 rows"));
         assertEquals(modelOf("comments-qid/same-as.svm"), modelOf("comments-qid/train.svm"));

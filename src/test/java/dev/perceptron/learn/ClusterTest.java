@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.perceptron.Fixtures;
 import dev.perceptron.data.Dataset;
-import dev.perceptron.internal.train.ModelSpec;
+import dev.perceptron.internal.model.ModelSpec;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

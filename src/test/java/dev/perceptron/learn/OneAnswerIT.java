@@ -9,7 +9,6 @@ import dev.perceptron.Fixtures.Points;
 import dev.perceptron.Jvm;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.data.Layout;
-import dev.perceptron.internal.vector.Backends;
 import dev.perceptron.simd.Backend;
 import dev.perceptron.simd.Simd;
 import java.util.ArrayList;
@@ -37,7 +36,8 @@ class OneAnswerIT {
     void atEveryWidth(int bytes) throws Exception {
         Jvm.Result result = Jvm.runClass(List.of(Jvm.VECTORS, "-XX:MaxVectorSize=" + bytes), OneAnswerIT.class);
         assertEquals(0, result.code(), result.err());
-        int bits = Math.min(8 * bytes, 32 * Backends.fastest(Backend.VECTOR).lanes());
+        int bits = Math.min(
+                8 * bytes, Integer.parseInt(Simd.of(Backend.VECTOR).toString().replaceAll("\\D", "")));
         assertTrue(result.out().endsWith("vector " + bits + "-bit " + CHECKSUM), result.out());
     }
 

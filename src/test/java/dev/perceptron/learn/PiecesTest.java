@@ -10,7 +10,7 @@ import dev.perceptron.Fixtures.Points;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.data.SpooledData;
 import dev.perceptron.files.DataFile;
-import dev.perceptron.internal.score.Learned;
+import dev.perceptron.internal.model.score.Learned;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.perceptron.Fixtures;
 import dev.perceptron.data.Dataset;
-import dev.perceptron.internal.predict.Ranking;
+import dev.perceptron.internal.model.Ranking;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Random;

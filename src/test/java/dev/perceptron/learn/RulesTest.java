@@ -10,8 +10,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.perceptron.Fixtures;
 import dev.perceptron.Fixtures.Points;
 import dev.perceptron.data.Dataset;
-import dev.perceptron.internal.train.RowOrder;
-import dev.perceptron.internal.train.Shuffle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -143,17 +141,6 @@ class RulesTest {
         assertEquals(-0.99, scaled.getMin(), 0.0101);
         assertEquals(0.99, scaled.getMax(), 0.0101);
         assertEquals(0, scaled.getAverage(), 0.05);
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {1, 100, 8192, 8193, 16_384, 20_003, 123_456})
-    void aShuffleVisitsEveryRowOnce(int rows) {
-        for (int epoch = 0; epoch < 3; epoch++) {
-            int[] order = new int[rows];
-            new Shuffle(rows, 8 << epoch, 1, epoch).next(order, new int[0]);
-            assertArrayEquals(
-                    RowOrder.identity(rows), IntStream.of(order).sorted().toArray());
-        }
     }
 
     @ParameterizedTest

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ScalingTest {
     @Test
-    void autoCentresOnlyFarColumnsAndDividesByTheRootMeanSquareOfNonZeros() throws IOException {
+    void autoCentresOnlyFarColumnsAndDividesByTheDeviationOrTheRootMeanSquareOfNonZeros() throws IOException {
         Dataset data = Fixtures.file(
                         "year,thin,constant,gappy,label\n2007,0,5,1,a\n2008,3,5,,b\n2009,0,5,-5,a\n2008,4,5,1,b\n")
                 .read();
@@ -25,7 +25,8 @@ class ScalingTest {
         assertArrayEquals(new float[] {2008, 0, 0, 0}, scaling.centres);
         assertArrayEquals(new float[] {2008, 1.75f, 5, -1}, scaling.fills);
         assertArrayEquals(
-                new float[] {1, (float) (1 / Math.sqrt(12.5)), 0, (float) (1 / Math.sqrt(7))}, scaling.inverses);
+                new float[] {(float) Math.sqrt(2), (float) (1 / Math.sqrt(12.5)), 0, (float) (1 / Math.sqrt(7))},
+                scaling.inverses);
     }
 
     @Test

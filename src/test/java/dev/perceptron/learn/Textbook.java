@@ -1,10 +1,12 @@
 package dev.perceptron.learn;
 
 import dev.perceptron.Fixtures.Points;
-import dev.perceptron.internal.train.Settings;
+import dev.perceptron.internal.model.Setting;
+import dev.perceptron.internal.model.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The primal rules as plain loops in double, in file order, with the mean summed after every row. The bias is last. */
 final class Textbook {
@@ -22,32 +24,41 @@ final class Textbook {
     Textbook(Points points, float[] weights, Options options) {
         settings = options.settings;
         y = points.y();
-        rate = settings.rate();
+        rate = settings.get(Setting.RATE);
         int width = points.x()[0].length;
         x = new double[y.length][width + 1];
         int classes = Arrays.stream(y).max().orElseThrow() + 1;
         rowWeights = new double[y.length];
+        double meanWeight = IntStream.range(0, y.length)
+                .mapToDouble(row -> weights[row])
+                .average()
+                .orElseThrow();
         for (int i = 0; i < y.length; i++) {
             for (int j = 0; j <= width; j++) {
-                x[i][j] = j == width ? 1 : points.x()[i][j] / settings.scale().divisor();
+                x[i][j] = j == width
+                        ? 1
+                        : points.x()[i][j] / settings.get(Setting.SCALE).divisor();
             }
             int label = y[i];
             double balance = y.length
                     / (double)
                             (classes * Arrays.stream(y).filter(c -> c == label).count());
-            rowWeights[i] = weights[i] * (settings.isOn(Option.CLASS_WEIGHT) ? balance : 1);
+
+            rowWeights[i] = weights[i]
+                    / (settings.learnsMargin() ? meanWeight : 1)
+                    * (settings.isOn(Setting.CLASS_WEIGHT) ? balance : 1);
         }
         w = new double[classes == 2 ? 1 : classes][width + 1];
         total = new double[w.length][width + 1];
         joint = settings.isJoint(w.length);
         for (int epoch = 0; epoch < settings.epochLimit(y.length); epoch++) {
-            mistakes.add(settings.rule() == Rule.BATCH ? batchEpoch() : onlineEpoch());
+            mistakes.add(settings.isBatch() ? batchEpoch() : onlineEpoch());
             penalize();
         }
     }
 
     private long onlineEpoch() {
-        int shards = settings.shards();
+        int shards = settings.get(Setting.SHARDS);
         double squares = 0;
         for (double[] row : x) {
             squares += Arrays.stream(row, 0, row.length - 1)
@@ -55,8 +66,8 @@ final class Textbook {
                     .sum();
         }
         double margin = settings.learnsMargin()
-                ? 3 * settings.rate() * squares / x.length / settings.shards()
-                : Math.max(0, settings.margin());
+                ? 3 * settings.get(Setting.RATE) * squares / x.length / settings.get(Setting.SHARDS)
+                : Math.max(0, settings.get(Setting.MARGIN));
         double[][] mixed = new double[w.length][w[0].length];
         long wrong = 0;
         for (int shard = 0; shard < shards; shard++) {
@@ -108,16 +119,16 @@ final class Textbook {
     }
 
     private double strength(double penalty) {
-        return penalty * rate * (settings.rule() == Rule.BATCH ? 1 : y.length);
+        return penalty * rate * (settings.isBatch() ? 1 : y.length);
     }
 
     private void penalize() {
         for (double[] plane : w) {
             for (int j = 0; j < plane.length; j++) {
-                double threshold = j == plane.length - 1 ? 0 : strength(settings.l1());
+                double threshold = j == plane.length - 1 ? 0 : strength(settings.get(Setting.L1));
                 plane[j] = Math.signum(plane[j])
                         * Math.max(0, Math.abs(plane[j]) - threshold)
-                        / (1 + strength(settings.l2()));
+                        / (1 + strength(settings.get(Setting.L2)));
             }
         }
     }
@@ -127,11 +138,11 @@ final class Textbook {
         double[] plane = w[p].clone();
         for (int j = 0; j < plane.length; j++) {
             boolean isBias = j == plane.length - 1;
-            if (settings.rule() == Rule.AVERAGED) {
+            if (settings.isAveraged()) {
                 plane[j] = total[p][j] / (double) visits;
-                plane[j] = !isBias && Math.abs(plane[j]) <= strength(settings.l1()) ? 0 : plane[j];
+                plane[j] = !isBias && Math.abs(plane[j]) <= strength(settings.get(Setting.L1)) ? 0 : plane[j];
             }
-            plane[j] /= isBias ? 1 : settings.scale().divisor();
+            plane[j] /= isBias ? 1 : settings.get(Setting.SCALE).divisor();
         }
         return plane;
     }

@@ -7,9 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.perceptron.Fixtures;
 import dev.perceptron.Fixtures.Points;
 import dev.perceptron.data.Dataset;
-import dev.perceptron.internal.rows.MemoryExamples;
-import dev.perceptron.internal.train.Classes;
-import dev.perceptron.internal.train.RowOrder;
+import dev.perceptron.internal.model.Classes;
+import dev.perceptron.internal.rows.Contents;
 import dev.perceptron.internal.train.Splits;
 import java.io.IOException;
 import java.util.List;
@@ -39,18 +38,13 @@ class TunerTest {
         Dataset data = Fixtures.file(points.csv()).read();
         Options options = Options.defaults().withEpochs(5);
         List<Double> folds = new Tuner(options, 3).run(data).best().folds();
-        IntFunction<Splits.Split> splits = Splits.folds(
-                MemoryExamples.FRONT.unwrap(data),
-                RowOrder.identity(120),
-                new Classes(data.labelNames(), List.of()),
-                3,
-                1);
+        IntFunction<int[][]> splits = Splits.folds(
+                Contents.IN_MEMORY.unwrap(data).examples(), new Classes(data.labelNames(), List.of()), 3, 1);
         for (int fold = 0; fold < 3; fold++) {
             Model model = new Trainer(options)
-                    .train(Fixtures.file(csv(points, splits.apply(fold).training()))
-                            .read());
+                    .train(Fixtures.file(csv(points, splits.apply(fold)[0])).read());
             Evaluation held = model.evaluate(
-                    Fixtures.file(csv(points, splits.apply(fold).heldOut())).read(model.columns()));
+                    Fixtures.file(csv(points, splits.apply(fold)[1])).read(model.columns()));
             assertEquals(held.accuracy(), folds.get(fold));
             assertEquals(IntStream.of(points.y()).filter(y -> y == 0).count() / 3.0, (double) held.support(0), 0.99);
         }

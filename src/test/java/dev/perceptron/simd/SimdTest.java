@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.perceptron.internal.vector.Backends;
+import dev.perceptron.internal.vector.Routines;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,7 +32,7 @@ class SimdTest {
     @EnumSource(names = {"SCALAR", "VECTOR"})
     void dotIsWithinItsStatedBoundAtEveryLengthAndOffset(Backend backend) {
         Simd simd = Simd.of(backend);
-        int lanes = Backends.fastest(backend).lanes();
+
         for (int length = 0; length <= 200; length++) {
             for (int offset = 0; offset < 18; offset += 1 + offset) {
                 float[] x = floats(offset + length);
@@ -43,10 +43,7 @@ class SimdTest {
                     sum += (double) x[offset + i] * y[3 + i];
                     size += Math.abs((double) x[offset + i] * y[3 + i]);
                 }
-                assertEquals(
-                        sum,
-                        simd.dot(x, offset, y, 3, length),
-                        size * 0x1p-24 * (length / (double) lanes + 2 * lanes + 8));
+                assertEquals(sum, simd.dot(x, offset, y, 3, length), size * 0x1p-24 * Routines.roundings(length));
             }
         }
     }

@@ -1,7 +1,6 @@
 package dev.perceptron.internal.features;
 
 import dev.perceptron.internal.rows.Row;
-import dev.perceptron.internal.rows.RowScan;
 import java.io.Serializable;
 import java.util.Arrays;
 
@@ -29,14 +28,14 @@ public final class ColumnSet implements Serializable {
         }
     }
 
-    /** Returns the columns in which {@code rows} have a non-zero value. */
-    public static ColumnSet usedBy(RowScan rows, int width) {
+    /** Returns the columns in which some rows have a non-zero value. */
+    static ColumnSet usedBy(RowPasses.Part part, int width) {
         long[] bits = new long[width / 64 + 1];
-        rows.forEach(row -> {
+        part.forEach(rows -> rows.forEach(row -> {
             row.toSparse();
             row.cut(width);
             set(bits, row.size(), row.columns());
-        });
+        }));
         return new ColumnSet(bits);
     }
 

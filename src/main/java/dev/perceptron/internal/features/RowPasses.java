@@ -1,26 +1,43 @@
 package dev.perceptron.internal.features;
 
-import dev.perceptron.internal.rows.RowScan;
+import dev.perceptron.internal.rows.ColumnStatistics;
+import dev.perceptron.internal.rows.Execution;
+import dev.perceptron.internal.rows.RowSource;
+import dev.perceptron.internal.rows.Rows;
+import dev.perceptron.internal.rows.Windows;
 import dev.perceptron.learn.Cluster;
 import java.io.Serializable;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Rows that can be gone through any number of times, whether they are here or in parts on many machines. */
 public interface RowPasses {
     /** Finds something out about one part of the rows. */
     interface Pass<R> extends Serializable {
-        R over(RowScan part, int threads);
+        R over(Part part);
     }
 
     /** Runs a pass on each part, and merges the findings. */
     <R extends Serializable> R run(Pass<R> pass, Cluster.Merge<R> merge);
 
-    /** Returns rows that are one part. */
-    static RowPasses over(RowScan rows, int threads) {
-        return new RowPasses() {
-            @Override
-            public <R extends Serializable> R run(Pass<R> pass, Cluster.Merge<R> merge) {
-                return pass.over(rows, threads);
-            }
-        };
+    /** The rows on one machine. */
+    record Part(Windows windows, Execution execution) implements RowPasses {
+        @Override
+        public <R extends Serializable> R run(Pass<R> pass, Cluster.Merge<R> merge) {
+            return pass.over(this);
+        }
+
+        /** Hands over the rows in order, a window at a time. */
+        void forEach(Consumer<Rows> action) {
+            windows.forEach(
+                    null, execution, window -> action.accept(window.examples().rows()));
+        }
+
+        /** Returns the statistics of the rows as {@code view} shows them. */
+        ColumnStatistics statistics(int width, Function<Rows, RowSource> view) {
+            ColumnStatistics.Builder statistics = new ColumnStatistics.Builder(width, execution);
+            forEach(rows -> statistics.add(view.apply(rows)));
+            return statistics.build();
+        }
     }
 }

@@ -1,7 +1,9 @@
 package dev.perceptron.internal.features;
 
 import dev.perceptron.internal.rows.Capacity;
+import dev.perceptron.internal.rows.ColumnStatistics;
 import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.rows.RowView;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -21,6 +23,7 @@ public final class RunningScaling {
     /** A row's values in the columns that are not settled. */
     private final Row watched = new Row();
 
+    private final RowView watchedView = RowView.of(watched);
     private final ScalingFit.Listener listener;
     private final ColumnStatistics statistics;
     private final BitSet rescaled = new BitSet();
@@ -64,7 +67,8 @@ public final class RunningScaling {
                     watch(column, row.get(column));
                 }
             }
-            statistics.add(watched);
+            watchedView.moveTo(0);
+            statistics.add(watchedView);
             for (int i = 0; i < watched.size() && isNew; i++) {
                 check(watched.columns()[i], watched.values()[i]);
             }

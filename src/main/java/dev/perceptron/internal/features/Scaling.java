@@ -1,6 +1,7 @@
 package dev.perceptron.internal.features;
 
 import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.rows.RowSource;
 import dev.perceptron.internal.rows.Rows;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -121,9 +122,14 @@ public final class Scaling implements Serializable {
         return kept != null || words.exist() || centred.length > 0;
     }
 
-    /** Returns whether {@link #apply} would leave all of these rows as they are. */
-    public boolean leavesAlone(Rows rows) {
-        return !changesValues() && rows.width() == rawWidth && !rows.hasGaps();
+    /** Returns raw rows as the weights meet them: themselves if {@link #apply} would change none, and else a view. */
+    public RowSource applied(Rows rows) {
+        return changesValues() || rows.width() != rawWidth || rows.hasGaps() ? rows.map(width(), this::apply) : rows;
+    }
+
+    /** Does the same for {@link #select}. */
+    RowSource selected(Rows rows) {
+        return kept != null || words.exist() || rows.width() != rawWidth ? rows.map(width(), this::select) : rows;
     }
 
     /** Turns a raw row into the row that the weights meet. */
@@ -163,7 +169,7 @@ public final class Scaling implements Serializable {
     }
 
     /** Drops the columns that have no weights, renumbers the rest, and weighs the terms. */
-    void select(Row row) {
+    private void select(Row row) {
         if (row.isSparse() || row.size() != rawWidth) {
             row.toSparse();
             row.cut(rawWidth);

@@ -1,7 +1,8 @@
 package dev.perceptron.internal.features;
 
 import dev.perceptron.data.Columns;
-import dev.perceptron.internal.rows.RowScan;
+import dev.perceptron.internal.rows.ColumnStatistics;
+import dev.perceptron.internal.rows.RowView;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +52,7 @@ public final class ScalingFit {
     }
 
     private ColumnSet usedColumns(int width) {
-        return rows.run((part, threads) -> ColumnSet.usedBy(part, width), ColumnSet::plus);
+        return rows.run(part -> ColumnSet.usedBy(part, width), ColumnSet::plus);
     }
 
     /** Learns from the training rows; with {@code dropsUnused}, very wide data keeps only the columns in use. */
@@ -74,17 +75,21 @@ public final class ScalingFit {
         if (raw.rows() < ENOUGH || Math.abs(raw.meanSquaredLength() - 0.75) > 0.25 + NEARLY_UNIT) {
             return false;
         }
-        return rows.<Boolean>run((part, threads) -> haveUnitLength(part.map(plain::select)), Boolean::logicalAnd);
+        return rows.<Boolean>run(part -> haveUnitLength(part, plain), Boolean::logicalAnd);
     }
 
-    private static boolean haveUnitLength(RowScan part) {
+    private static boolean haveUnitLength(RowPasses.Part part, Scaling plain) {
         boolean[] all = {true};
-        part.forEach(row -> {
-            double squares = 0;
-            for (int i = row.toSparse() - 1; i >= 0; i--) {
-                squares += (double) row.values()[i] * row.values()[i];
+        part.forEach(rows -> {
+            RowView view = new RowView(plain.selected(rows));
+            for (int row = 0; row < rows.count() && all[0]; row++) {
+                view.moveTo(row);
+                double squares = 0;
+                for (int i = view.firstValue; i < view.firstValue + view.size; i++) {
+                    squares += (double) view.values[i] * view.values[i];
+                }
+                all[0] = squares == 0 || Math.abs(squares - 1) <= NEARLY_UNIT;
             }
-            all[0] &= squares == 0 || Math.abs(squares - 1) <= NEARLY_UNIT;
         });
         return all[0];
     }
@@ -104,7 +109,8 @@ public final class ScalingFit {
         return total / raw.rows() / (scaling.divisor() * scaling.divisor());
     }
 
-    private Scaling learn(Scaling plain, ColumnStatistics raw, boolean isTable, boolean isGaussian, boolean auto) {
+    private static Scaling learn(
+            Scaling plain, ColumnStatistics raw, boolean isTable, boolean isGaussian, boolean auto) {
         int width = plain.width();
         float[] fills = new float[isTable ? width : 0];
         float[] centres = new float[auto || isGaussian ? width : 0];
@@ -131,13 +137,8 @@ public final class ScalingFit {
         return mean * mean > 9 * raw.variance(column) ? (float) mean : 0;
     }
 
-    /** Returns 1 over the root mean square of each column's non-zero values, once filled and centred. */
-    private float[] inverseDivisors(Scaling moved, ColumnStatistics raw) {
-        ColumnStatistics centred = moved.centres.length == 0
-                ? raw
-                : rows.run(
-                        (part, threads) -> ColumnStatistics.of(part.map(moved::apply), moved.width(), threads),
-                        ColumnStatistics::plus);
+    /** Returns 1 over the root mean square of each column's values: all of them if it is centred, and else the non-zero ones once filled. */
+    private static float[] inverseDivisors(Scaling moved, ColumnStatistics raw) {
         float[] inverses = new float[moved.width()];
         for (int column = 0; column < inverses.length; column++) {
             if (moved.words.covers(column)) {
@@ -146,7 +147,7 @@ public final class ScalingFit {
                 float centre = moved.centre(column);
                 int filled = centre == 0 && raw.mean(column) != 0 ? raw.rows() - raw.present(column) : 0;
                 double squares = raw.squaresAround(column, centre) + filled * raw.mean(column) * raw.mean(column);
-                double count = centre == 0 ? raw.nonZero(column) + filled : centred.nonZero(column);
+                double count = centre == 0 ? raw.nonZero(column) + filled : raw.present(column);
                 inverses[column] = reciprocal(Math.sqrt(squares / count));
             }
         }
@@ -159,9 +160,7 @@ public final class ScalingFit {
     }
 
     private ColumnStatistics statistics(Scaling scaling) {
-        return rows.run(
-                (part, threads) -> ColumnStatistics.of(part.map(scaling::select), scaling.width(), threads),
-                ColumnStatistics::plus);
+        return rows.run(part -> part.statistics(scaling.width(), scaling::selected), ColumnStatistics::plus);
     }
 
     /** Returns {@code old} with a place for every column that the rows use. */

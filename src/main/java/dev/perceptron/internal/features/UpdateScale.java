@@ -13,4 +13,13 @@ import org.jspecify.annotations.Nullable;
 public record UpdateScale(float @Nullable [] inverses, double bias) implements Serializable {
     /** No scaling. */
     public static final UpdateScale UNIT = new UpdateScale(null, 1);
+
+    public float inverse(int column) {
+        return inverses == null ? 1 : inverses[column];
+    }
+
+    /** Returns how far an update by 1 moves the weight of a value. It takes two products, since the square alone may not fit a float. */
+    public float step(float value, int column) {
+        return inverses == null ? value : value * inverses[column] * inverses[column];
+    }
 }

@@ -1,6 +1,7 @@
 package dev.perceptron.internal.features;
 
 import dev.perceptron.data.Columns;
+import dev.perceptron.internal.rows.ColumnStatistics;
 import dev.perceptron.internal.rows.Row;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -46,8 +47,7 @@ public final class WordWeights implements Serializable {
             return NONE;
         }
         int width = columns.width();
-        ColumnStatistics counts =
-                rows.run((part, threads) -> ColumnStatistics.of(part, width, threads), ColumnStatistics::plus);
+        ColumnStatistics counts = rows.run(part -> part.statistics(width, same -> same), ColumnStatistics::plus);
         float[] rarities = new float[width];
         for (int feature = 0; feature < rarities.length; feature++) {
             double having = counts.nonZero(feature) + counts.rows() - counts.present(feature);

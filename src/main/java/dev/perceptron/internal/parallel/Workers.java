@@ -1,35 +1,72 @@
 package dev.perceptron.internal.parallel;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.DoubleConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Runs numbered tasks on the calling thread and its helpers. Helpers start on demand, and end with {@link #close}. */
+/**
+ * Runs tasks on the calling thread and its helpers. Helpers start on demand and end with {@link #close}. A thread that waits for a task
+ * which no helper has taken runs it itself, so tasks may hand out tasks of their own.
+ */
 public final class Workers implements AutoCloseable {
-    private final DoubleConsumer progress;
+
+    /** A thread polls for this long before it sleeps, because waking it takes about as long. */
+    private static final long SPIN_NANOS = 50_000;
+
+    private static final Runnable END = () -> {};
+
     private final int threads;
     private final List<Thread> helpers = new ArrayList<>();
-    private final Semaphore started = new Semaphore(0);
-    private final Semaphore finished = new Semaphore(0);
-    private final AtomicReference<Throwable> failure = new AtomicReference<>();
-    private Runnable job = () -> {};
+    private final BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>();
+
+    /** The tasks that have not been joined yet; no more helpers than that are started. */
+    private final AtomicInteger unjoined = new AtomicInteger();
 
     /** Allows up to {@code threads} threads, the caller's included. */
     public Workers(int threads) {
-        this(threads, share -> {});
+        this.threads = threads;
     }
 
-    /** Also tells {@code progress}, one call at a time, how far a long job has come. */
-    public Workers(int threads, DoubleConsumer progress) {
-        this.progress = progress;
-        this.threads = threads;
+    public int threads() {
+        return threads;
+    }
+
+    public static int cores() {
+        return Runtime.getRuntime().availableProcessors();
+    }
+
+    /** Returns the threads to use for {@code work} multiply-adds: one, if waking others would take longer than the work. */
+    public int threadsFor(double work) {
+        return work < 1e6 ? 1 : threads;
+    }
+
+    /** Returns how many of {@code threads} threads fit an eighth of the heap with {@code bytes} each; at least one. */
+    public static int affordable(int threads, double bytes) {
+        return (int) Math.max(1, Math.min(threads, Runtime.getRuntime().maxMemory() / 8.0 / bytes));
+    }
+
+    /** Returns where part {@code part} starts when {@code total} things are cut into {@code parts} even parts. */
+    public static int share(int total, int part, int parts) {
+        return (int) ((long) total * part / parts);
     }
 
     /** Throws {@link CancellationException} if this thread has been interrupted, and leaves its flag set. */
@@ -39,188 +76,165 @@ public final class Workers implements AutoCloseable {
         }
     }
 
-    /** Lets numbered tasks finish in their order. The failure that is thrown is that of the first task to have one. */
-    private static final class Turns {
-        private int next;
-        private boolean hasFailed;
-
-        void take(int task, Runnable prepare, Runnable finish) {
-            boolean isDone = false;
-            try {
-                try {
-                    prepare.run();
-                } catch (RuntimeException e) {
-                    if (await(task)) {
-                        throw e;
-                    }
-                }
-                if (await(task)) {
-                    finish.run();
-                    isDone = true;
-                }
-            } finally {
-                pass(isDone);
-            }
+    /** Offers a task to the helpers. It must be passed to {@link #join}. */
+    public <T> FutureTask<T> submit(Callable<T> work) {
+        FutureTask<T> task = new FutureTask<>(work);
+        if (threads > 1) {
+            startHelpers(Math.min(threads - 1, unjoined.incrementAndGet()));
+            queue.add(task);
         }
-
-        /** Returns false if a task has failed. */
-        private synchronized boolean await(int task) {
-            while (next != task && !hasFailed) {
-                try {
-                    wait();
-                } catch (InterruptedException e) {
-                    Thread.currentThread().interrupt();
-                    checkInterrupt();
-                }
-            }
-            return !hasFailed;
-        }
-
-        private synchronized void pass(boolean isDone) {
-            next++;
-            hasFailed |= !isDone;
-            notifyAll();
-        }
+        return task;
     }
 
-    /** Returns the most threads that work at once. */
-    public int threads() {
-        return threads;
-    }
-
-    /** Says, from any thread, what share of the current job is done. */
-    public void report(double share) {
-        synchronized (progress) {
-            progress.accept(share);
-        }
-    }
-
-    /** Returns where part {@code part} starts when {@code total} things are cut into {@code parts} even parts. */
-    public static int share(int total, int part, int parts) {
-        return (int) ((long) total * part / parts);
-    }
-
-    public static int cores() {
-        return Runtime.getRuntime().availableProcessors();
-    }
-
-    /** Returns how many of {@code threads} threads repay their waking, for {@code work} multiply-adds. */
-    public static int worthwhile(int threads, double work) {
-        return work < 1e6 ? 1 : threads;
-    }
-
-    /** Returns how many of {@code threads} threads fit an eighth of the heap with {@code bytes} each; at least one. */
-    public static int affordable(int threads, double bytes) {
-        return (int) Math.max(1, Math.min(threads, Runtime.getRuntime().maxMemory() / 8.0 / bytes));
-    }
-
-    /** Runs tasks 0 up to {@code tasks}, and returns when all are done. A failure in any is thrown here. */
-    public void run(int tasks, IntConsumer task) {
-        run(tasks, threads, () -> task, IntConsumer::accept);
-    }
-
-    /** Does the same on at most {@code most} threads, each of which gets its own working space from {@code space}. */
-    public <S> void run(int tasks, int most, Supplier<S> space, ObjIntConsumer<S> task) {
-        int wanted = Math.max(0, Math.min(Math.min(threads, most), tasks) - 1);
+    private synchronized void startHelpers(int wanted) {
         while (helpers.size() < wanted) {
-            Thread helper = helper(this::help);
+            Thread helper = new Thread(this::help, "perceptron-worker");
+            helper.setDaemon(true);
             helper.start();
             helpers.add(helper);
-        }
-        AtomicInteger next = new AtomicInteger();
-        job = () -> {
-            S own = null;
-            // A task that has been taken is always run, since others may wait for it.
-            while (next.get() < tasks && failure.get() == null) {
-                checkInterrupt();
-                own = own == null ? space.get() : own;
-                int i = next.getAndIncrement();
-                if (i < tasks) {
-                    task.accept(own, i);
-                }
-            }
-        };
-        started.release(wanted);
-        job.run();
-        try {
-            // A helper that has not woken yet has nothing left to do, and is not waited for.
-            finished.acquire(wanted - started.drainPermits());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            checkInterrupt();
-        }
-        Throwable thrown = failure.get();
-        if (thrown != null) {
-            throw unchecked(thrown);
-        }
-    }
-
-    static Thread helper(Runnable work) {
-        Thread helper = new Thread(work, "perceptron-worker");
-        helper.setDaemon(true);
-        return helper;
-    }
-
-    /** Passes on what a task threw. */
-    static RuntimeException unchecked(Throwable thrown) {
-        if (thrown instanceof Error error) {
-            throw error;
-        }
-        return (RuntimeException) thrown;
-    }
-
-    /**
-     * Runs {@code prepare} on the tasks side by side, and {@code finish} on each in turn, on the thread that prepared it.
-     * No more tasks than threads are under way at once.
-     */
-    public static <S> void runInOrder(
-            int threads, int tasks, Supplier<S> space, ObjIntConsumer<S> prepare, ObjIntConsumer<S> finish) {
-        Turns turns = new Turns();
-        try (Workers workers = new Workers(threads)) {
-            workers.run(
-                    tasks,
-                    threads,
-                    space,
-                    (own, task) -> turns.take(task, () -> prepare.accept(own, task), () -> finish.accept(own, task)));
         }
     }
 
     private void help() {
-        while (true) {
-            try {
-                started.acquire();
-                job.run();
-            } catch (InterruptedException closed) {
-                return;
-            } catch (RuntimeException | Error e) {
-                failure.compareAndSet(null, e);
-            }
-            finished.release();
+        try {
+            Runnable task;
+            do {
+                spinUntil(() -> !queue.isEmpty());
+                task = queue.take();
+                task.run();
+            } while (!END.equals(task));
+        } catch (InterruptedException cancelled) {
+            // The caller was interrupted, and is waiting in close.
         }
     }
 
+    private static void spinUntil(BooleanSupplier condition) {
+        long end = condition.getAsBoolean() ? 0 : System.nanoTime() + SPIN_NANOS;
+        while (!condition.getAsBoolean() && System.nanoTime() - end < 0) {
+            Thread.onSpinWait();
+        }
+    }
+
+    /** Returns the result of a submitted task, or throws what it threw. */
+    public <T> T join(FutureTask<T> task) {
+        queue.remove(task);
+        task.run(); // does nothing if a helper has started it
+        unjoined.decrementAndGet();
+        spinUntil(task::isDone);
+        try {
+            return task.get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("interrupted");
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
+            throw (RuntimeException) Objects.requireNonNull(e.getCause());
+        }
+    }
+
+    /** Runs tasks 0 up to {@code tasks} on at most {@code most} threads, and returns when all are done. */
+    public void forEach(int tasks, int most, IntConsumer task) {
+        forEach(tasks, most, () -> task, IntConsumer::accept);
+    }
+
+    /**
+     * Does the same, and gives each thread its own working space. After a failure no further task starts, and the failure of the lowest
+     * task is thrown, so the error does not depend on the threads.
+     */
+    public <S> void forEach(int tasks, int most, Supplier<S> space, ObjIntConsumer<S> task) {
+        int parts = Math.min(Math.min(threads, most), tasks);
+        AtomicInteger next = new AtomicInteger();
+        SortedMap<Integer, RuntimeException> failures = Collections.synchronizedSortedMap(new TreeMap<>());
+        Callable<Boolean> loop = () -> {
+            int i = next.getAndIncrement();
+            try {
+                S own = i < tasks ? space.get() : null;
+                for (; own != null && i < tasks; i = next.getAndIncrement()) {
+                    checkInterrupt();
+                    task.accept(own, i);
+                }
+            } catch (RuntimeException e) {
+                failures.put(i, e);
+            } finally {
+                next.set(tasks);
+            }
+            return true;
+        };
+        List<FutureTask<Boolean>> others = new ArrayList<>();
+        while (others.size() + 1 < parts) {
+            others.add(submit(loop));
+        }
+        join(kept(loop));
+        others.forEach(this::join);
+        if (!failures.isEmpty()) {
+            throw Objects.requireNonNull(failures.get(failures.firstKey()));
+        }
+    }
+
+    /**
+     * Runs jobs on at most {@code most} threads, and hands their results to {@code finish} in order. {@code jobs} is asked for job 0, 1 and
+     * so on until it returns null. It and {@code finish} run on the calling thread, and at most {@code most + 2} results exist at once.
+     */
+    public <T> void mapInOrder(int most, IntFunction<@Nullable Callable<T>> jobs, Consumer<T> finish) {
+        int depth = Math.min(most, threads) > 1 ? Math.min(most, threads) + 2 : 1;
+        Deque<FutureTask<T>> pending = new ArrayDeque<>();
+        int count = 0;
+        boolean hasMore = true;
+        try {
+            while (hasMore || !pending.isEmpty()) {
+                checkInterrupt();
+                if (hasMore && pending.size() < depth) {
+                    Callable<T> job = jobs.apply(count++);
+                    hasMore = job != null;
+                    if (job != null) {
+                        pending.add(pending.isEmpty() ? kept(job) : submit(job));
+                    }
+                } else {
+                    // While a helper has the oldest job, this thread runs later ones.
+                    pending.stream()
+                            .takeWhile(task -> !pending.element().isDone())
+                            .forEach(FutureTask::run);
+                    finish.accept(join(pending.remove()));
+                }
+            }
+        } finally {
+            queue.removeAll(pending);
+        }
+    }
+
+    /** Returns a task for this thread to join, which no helper is woken for. */
+    private <T> FutureTask<T> kept(Callable<T> work) {
+        unjoined.incrementAndGet();
+        return new FutureTask<>(work);
+    }
+
+    /** Waits for the helpers to end. If the caller has been interrupted, so are they. */
     @Override
     public void close() {
-        end(helpers);
-    }
-
-    /** Interrupts threads and waits for their end, even if the caller is interrupted. */
-    public static void end(List<Thread> helpers) {
-        boolean interrupted = false;
-        for (Thread helper : helpers) {
-            helper.interrupt();
-        }
-        for (Thread helper : helpers) {
+        boolean isInterrupted = false;
+        List<Thread> started = started();
+        queue.clear();
+        started.forEach(helper -> queue.add(END));
+        for (Thread helper : started) {
             while (helper.isAlive()) {
                 try {
                     helper.join();
                 } catch (InterruptedException e) {
-                    interrupted = true;
+                    isInterrupted = true;
+                    started.forEach(Thread::interrupt);
                 }
             }
         }
-        if (interrupted) {
+        if (isInterrupted) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    /** Returns the helpers, and lets no further one start. */
+    private synchronized List<Thread> started() {
+        unjoined.set(Integer.MIN_VALUE / 2);
+        return List.copyOf(helpers);
     }
 }

@@ -5,105 +5,78 @@ import static dev.perceptron.internal.vector.Routines.BLOCK_WORDS;
 
 import dev.perceptron.data.Layout;
 import dev.perceptron.internal.parallel.Workers;
-import dev.perceptron.internal.vector.Alignment;
+import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.util.Arrays;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Whole numbers from 0 to 255, four to a word in the blocks that {@link Routines} describes. The columns that are most
  * often non-zero get the first slots, and each row ends with its last non-zero block.
  */
-public final class ByteRows implements DenseRows {
+public final class ByteRows extends DenseRows {
     private static final long serialVersionUID = 1;
-    private final int[] slots;
+
     private final int[] places;
-    private final float[] peaks;
+
     private final int[] starts;
     private final int[] words;
 
-    private ByteRows(int[] slots, int[] places, int padded, int[] starts, int[] words) {
-        this.slots = slots;
+    private ByteRows(int[] slots, int[] places, RaggedRows built) {
+        super(Layout.BYTES, built.starts.length - 1, slots, padded(slots.length), 4L * built.length(), false);
         this.places = places;
-        this.starts = starts;
-        this.words = words;
-        peaks = new float[padded];
-        Arrays.fill(peaks, 0, slots.length, 255f);
+        starts = built.starts;
+        words = built.words;
+        float[] largest = new float[stride];
+        Arrays.fill(largest, 0, width, 255f);
+        peaks = largest;
     }
 
-    /** Packs {@code source}, or returns null at the first value that does not fit. */
-    static @Nullable ByteRows copyOf(RowSource source, int threads) {
-        int width = source.width();
-        int padded = Capacity.of((width + BLOCK_VALUES - 1L) / BLOCK_VALUES * BLOCK_VALUES);
+    private static int padded(int width) {
+        return Capacity.of((width + BLOCK_VALUES - 1L) / BLOCK_VALUES * BLOCK_VALUES);
+    }
+
+    /** Ends packing at the first value that does not fit a byte. */
+    @SuppressWarnings("serial")
+    private static final class Misfit extends RuntimeException {
+        Misfit() {
+            super(null, null, false, false);
+        }
+    }
+
+    /** Packs {@code source}, or returns null if a value does not fit. A sample is tried first, and sizes the array. */
+    static @Nullable ByteRows copyOf(RowSource source, Workers workers) {
         RowSource sample = source.sample();
-        if (!fitsBytes(sample)) {
+        try {
+            int[] slots = slotsByFrequency(sample);
+            int[] places = new int[slots.length];
+            Arrays.setAll(places, column -> place(slots[column]));
+            RaggedRows sampled = new RaggedRows(sample.count(), 0, false, () -> new Packer(sample, places), workers);
+            double wordsPerRow = (double) sampled.length() / Math.max(1, sample.count());
+            return new ByteRows(
+                    slots,
+                    places,
+                    new RaggedRows(source.count(), wordsPerRow, false, () -> new Packer(source, places), workers));
+        } catch (Misfit misfit) {
             return null;
         }
-        int[] slots = slotsByFrequency(sample);
-        int[] places = new int[width];
-        for (int column = 0; column < width; column++) {
-            places[column] = place(slots[column]);
-        }
-        Packer sampler = new Packer(places, padded);
-        long sampleWords = 0;
-        for (int row = 0; row < sample.count(); row++) {
-            sampleWords += sampler.pack(sample, row);
-        }
-        // The sample sizes the array, so that it is seldom copied to grow.
-        double expected = 1.05 * (double) sampleWords / Math.max(1, sample.count()) * source.count();
-        int[][] words = {new int[Capacity.of(Alignment.length((long) expected, 0))]};
-        int[] starts = new int[source.count() + 1];
-        starts[0] = Alignment.start(words[0].length);
-        int rows = 1 + 4 * FloatRows.CHUNK / padded;
-        AtomicBoolean fits = new AtomicBoolean(true);
-        Workers.runInOrder(
-                Workers.worthwhile(threads, (double) source.count() * width),
-                (int) (((long) source.count() + rows - 1) / rows),
-                () -> Map.entry(new Packer(places, padded), new int[rows * padded / 4]),
-                (own, chunk) -> {
-                    for (int row = chunk * rows, end = 0;
-                            row < Math.min(source.count(), (chunk + 1L) * rows) && fits.get();
-                            row++) {
-                        int length = own.getKey().pack(source, row);
-                        if (length < 0) {
-                            fits.set(false);
-                            return;
-                        }
-                        own.getKey().packed.copyWords(own.getValue(), end, length);
-                        end += length;
-                        starts[row + 1] = end;
-                    }
-                },
-                (own, chunk) -> {
-                    int last = (int) Math.min(source.count(), (chunk + 1L) * rows);
-                    int at = starts[chunk * rows];
-                    if (fits.get()) {
-                        words[0] = starts[last] > words[0].length - at
-                                ? Arrays.copyOf(words[0], Capacity.grown((long) at + starts[last]))
-                                : words[0];
-                        System.arraycopy(own.getValue(), 0, words[0], at, starts[last]);
-                        for (int row = chunk * rows; row < last; row++) {
-                            starts[row + 1] += at;
-                        }
-                    }
-                });
-        return fits.get() ? new ByteRows(slots, places, padded, starts, words[0]) : null;
     }
 
-    private static boolean fitsBytes(RowSource sample) {
-        Row buffer = new Row();
-        for (int row = 0; row < sample.count(); row++) {
-            sample.read(row, buffer);
-            for (int i = buffer.isBytes() ? -1 : buffer.toSparse() - 1; i >= 0; i--) {
-                if (Row.lowByte(buffer.values()[i]) != buffer.values()[i]) {
-                    return false;
-                }
-            }
-        }
-        return true;
+    @Override
+    public Rows subset(int[] rows, Execution execution) {
+        RaggedRows.Encoder copy = (i, into) -> {
+            into.startSparse(starts[rows[i] + 1] - starts[rows[i]]);
+            System.arraycopy(words, starts[rows[i]], into.columns(), 0, into.size());
+        };
+        return new ByteRows(
+                slots,
+                places,
+                new RaggedRows(rows.length, stored() / 4.0 / count(), false, () -> copy, execution.workers()));
     }
 
     private static int[] slotsByFrequency(RowSource sample) {
@@ -114,6 +87,9 @@ public final class ByteRows implements DenseRows {
         }
         sample.forEach(row -> {
             for (int i = row.toSparse() - 1; i >= 0; i--) {
+                if (Row.lowByte(row.values()[i]) != row.values()[i]) {
+                    throw new Misfit();
+                }
                 keys[row.columns()[i]] -= 1L << 32;
             }
         });
@@ -131,122 +107,100 @@ public final class ByteRows implements DenseRows {
     }
 
     /** Packs one row at a time. */
-    private static final class Packer {
-        private final int[] places;
-        private final byte[] bytes;
-        private final byte[] zeros;
-        private final Row buffer = new Row();
-        final WordBytes packed = new WordBytes();
+    private static final class Packer implements RaggedRows.Encoder {
+        private static final byte[] ZEROS = new byte[BLOCK_VALUES];
 
-        Packer(int[] places, int padded) {
+        /** The bits of each byte as a float. */
+        private static final int[] BITS =
+                IntStream.range(0, 256).map(Float::floatToRawIntBits).toArray();
+
+        private final RowSource source;
+        private final int[] places;
+        private final IntBuffer asWords;
+        private final byte[] bytes;
+
+        Packer(RowSource source, int[] places) {
+            this.source = source;
             this.places = places;
-            bytes = packed.room(padded);
-            zeros = new byte[padded];
+            bytes = new byte[padded(places.length)];
+            asWords = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
         }
 
-        /** Fills {@link #packed}, and returns how many words the row needs, or -1 if it does not fit. */
-        int pack(RowSource source, int row) {
-
-            source.read(row, buffer);
-            System.arraycopy(zeros, 0, bytes, 0, bytes.length);
-            if (!scatter(buffer, places, bytes)) {
-                return -1;
+        @Override
+        public void encode(int row, Row into) {
+            if (source instanceof FloatRows floats) {
+                scatter(floats.values, row * places.length);
+            } else {
+                source.read(row, into);
+                if (into.isBytes()) {
+                    scatter(into.bytes());
+                } else {
+                    scatter(into.toFloats(places.length), 0);
+                }
             }
             int end = bytes.length;
-            while (end > 0 && Arrays.equals(bytes, end - BLOCK_VALUES, end, zeros, 0, BLOCK_VALUES)) {
+            while (end > 0 && Arrays.equals(bytes, end - BLOCK_VALUES, end, ZEROS, 0, BLOCK_VALUES)) {
                 end -= BLOCK_VALUES;
             }
-            return end / 4;
+            into.startSparse(end / 4);
+            asWords.get(0, into.columns(), 0, end / 4);
         }
 
-        /** Writes each column's value to its place among zeros; returns false if a value does not fit a byte. */
-        private static boolean scatter(Row row, int[] places, byte[] into) {
-            row.narrow();
-            int size = row.size();
-            if (row.isBytes()) {
-                byte[] values = row.bytes();
-                for (int column = 0; column < size; column++) {
-                    into[places[column]] = values[column];
-                }
-            } else if (row.isSparse()) {
-                int[] columns = row.columns();
-                float[] values = row.values();
-                for (int i = 0; i < size; i++) {
-                    int value = Row.lowByte(values[i]);
-                    if (value != values[i]) {
-                        return false;
-                    }
-                    into[places[columns[i]]] = (byte) value;
-                }
+        private void scatter(byte[] values) {
+            for (int column = 0; column < places.length; column++) {
+                bytes[places[column]] = values[column];
             }
-            return row.isBytes() || row.isSparse();
         }
-    }
 
-    @Override
-    public int count() {
-        return starts.length - 1;
-    }
-
-    @Override
-    public int width() {
-        return slots.length;
-    }
-
-    @Override
-    public Layout layout() {
-        return Layout.BYTES;
-    }
-
-    @Override
-    public long stored() {
-        return 4L * (starts[count()] - starts[0]);
-    }
-
-    @Override
-    public boolean hasGaps() {
-        return false;
+        /** A value fits if it has the bits of its own low byte. NaN and infinity do not, so this also checks a caller's array. */
+        private void scatter(float[] values, int offset) {
+            int differences = 0;
+            for (int column = 0; column < places.length; column++) {
+                float value = values[offset + column] + 0f; // turns -0 into 0
+                int low = Row.lowByte(value);
+                differences |= BITS[low] ^ Float.floatToRawIntBits(value);
+                bytes[places[column]] = (byte) low;
+            }
+            if (differences != 0) {
+                throw new Misfit();
+            }
+        }
     }
 
     @Override
     public void read(int row, Row into) {
-        // Laid out flat and padded with zeros, the words give up their bytes without a test or a shift.
-        byte[] flat = into.spare.flatten(words, starts[row], starts[row + 1], peaks.length);
-        byte[] bytes = into.startBytes(places.length);
-        for (int column = 0; column < places.length; column++) {
-            bytes[column] = flat[places[column]];
+        // Padding a copy of the words with zeros saves a test for each column.
+        int length = starts[row + 1] - starts[row];
+        into.startSparse(stride / 4);
+        int[] padded = into.columns();
+        System.arraycopy(words, starts[row], padded, 0, length);
+        Arrays.fill(padded, length, stride / 4, 0);
+        byte[] bytes = into.startBytes(width);
+        for (int column = 0; column < width; column++) {
+            bytes[column] = (byte) (padded[places[column] >>> 2] >>> (places[column] << 3));
         }
     }
 
     @Override
-    public int touch(int from, int to) {
-        return CacheLines.touch(words, starts[from], starts[to]);
-    }
-
-    /** Returns the slot of each column. */
-    public int[] slots() {
-        return slots;
+    int prefetch(int from, int to) {
+        return prefetch(words, starts[from], starts[to]);
     }
 
     @Override
-    public float[] peaks(int threads) {
-        return peaks;
-    }
-
-    @Override
-    public int skipClear(Routines routines, float[] weights, int offset, Visits visits, int from) {
-        return routines.packed().skipClear(words, starts, weights, offset, visits, from);
+    public int skipClear(Routines routines, long work, float[] weights, int offset, Visits visits, int from) {
+        return routines.packed(Routine.SKIP_PACKED, work).skipClear(words, starts, weights, offset, visits, from);
     }
 
     /** Adds {@code amount} times a row to the weights from {@code offset} on. */
     public void addTo(Routines routines, int row, float amount, float[] weights, int offset) {
-        routines.packed().axpy(amount, words, starts[row], starts[row + 1] - starts[row], weights, offset);
+        routines.packed(Routine.AXPY_PACKED, width)
+                .axpy(amount, words, starts[row], starts[row + 1] - starts[row], weights, offset);
     }
 
     /** Writes a row by slot, and returns the number of slots written; the rest of the row is zero. */
-    public int unpack(Routines routines, int row, float[] out, int offset) {
+    int unpack(Routines routines, int row, float[] out, int offset) {
         int length = starts[row + 1] - starts[row];
-        routines.packed().unpack(words, starts[row], length, out, offset);
+        routines.packed(Routine.UNPACK, width).unpack(words, starts[row], length, out, offset);
         return 4 * length;
     }
 }

@@ -1,5 +1,8 @@
 package dev.perceptron.internal.rows;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
 import java.util.Arrays;
 
 /**
@@ -8,7 +11,7 @@ import java.util.Arrays;
  * form lists no zeros.
  */
 public final class Row {
-    enum Form {
+    private enum Form {
         BYTES,
         FLOATS,
         SPARSE
@@ -23,12 +26,13 @@ public final class Row {
     /** What multiplies the row's updates, for rows on their way from a file. */
     public float weight = 1;
 
-    /** Working space for packed rows, which are shared between threads and so can keep none. */
-    final WordBytes spare = new WordBytes();
-
     private Form form = Form.SPARSE;
     private int size;
     private byte[] bytes = {};
+
+    /** The same memory as {@link #bytes}, four to an element, which is how a {@link RowStore} copies it. */
+    FloatBuffer bytesAsFloats = FloatBuffer.allocate(0);
+
     private float[] floats = {};
     private int[] columns = {};
     private float[] values = {};
@@ -37,7 +41,9 @@ public final class Row {
     /** Makes this a row of unsigned bytes, and returns the array to fill. */
     public byte[] startBytes(int width) {
         if (bytes.length < width) {
-            bytes = new byte[width];
+            bytes = new byte[(width + 3) & -4];
+            bytesAsFloats =
+                    ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).asFloatBuffer();
         }
         form = Form.BYTES;
         size = width;
@@ -133,9 +139,7 @@ public final class Row {
         if (isTidy()) {
             return -1;
         }
-        if (!isSorted()) {
-            sort();
-        }
+        sort();
         int kept = 0;
         int previous = -1;
         for (int i = 0; i < size; i++) {
@@ -160,15 +164,6 @@ public final class Row {
                 return false;
             }
             previous = columns[i];
-        }
-        return true;
-    }
-
-    private boolean isSorted() {
-        for (int i = 1; i < size; i++) {
-            if (columns[i] < columns[i - 1]) {
-                return false;
-            }
         }
         return true;
     }
@@ -227,10 +222,6 @@ public final class Row {
         return form == Form.BYTES;
     }
 
-    Form form() {
-        return form;
-    }
-
     /** Returns the width of a dense row, or the entries of a sparse one. */
     public int size() {
         return size;
@@ -252,32 +243,16 @@ public final class Row {
             return size;
         }
         int width = size;
-        boolean fromBytes = form == Form.BYTES;
+        float[] dense = toFloats(width);
         startSparse(width);
-        size = fromBytes ? listBytes(width) : listFloats(width);
-        return size;
-    }
-
-    /** Writes every entry and keeps the non-zero ones: a branch here would be unpredictable. */
-    private int listFloats(int width) {
+        // Every entry is written and only the non-zero ones are kept, since a branch here would be unpredictable.
         int count = 0;
         for (int j = 0; j < width; j++) {
             columns[count] = j;
-            values[count] = floats[j];
-            count += nonZero(floats[j]);
+            values[count] = dense[j];
+            count += nonZero(dense[j]);
         }
-        return count;
-    }
-
-    private int listBytes(int width) {
-        int count = 0;
-        for (int j = 0; j < width; j++) {
-            columns[count] = j;
-            count += -(bytes[j] & 0xFF) >>> 31;
-        }
-        for (int i = 0; i < count; i++) {
-            values[i] = bytes[columns[i]] & 0xFF;
-        }
+        size = count;
         return count;
     }
 
@@ -318,25 +293,11 @@ public final class Row {
         return bytes;
     }
 
-    /** Keeps the columns from {@code from} up to {@code to}, and numbers them from 0. */
+    /** Keeps a dense row's columns from {@code from} up to {@code to}, and numbers them from 0. */
     public void slice(int from, int to) {
-        if (form == Form.SPARSE) {
-            int first = positionOf(from);
-            size = positionOf(to) - first;
-            for (int i = 0; i < size && from > 0; i++) {
-                columns[i] = columns[first + i] - from;
-                values[i] = values[first + i];
-            }
-        } else {
-            size = to - from;
-            Object array = form == Form.BYTES ? bytes : floats;
-            System.arraycopy(array, from, array, 0, size);
-        }
-    }
-
-    private int positionOf(int column) {
-        int found = Arrays.binarySearch(columns, 0, size, column);
-        return found < 0 ? -found - 1 : found;
+        size = to - from;
+        Object array = form == Form.BYTES ? bytes : floats;
+        System.arraycopy(array, from, array, 0, size);
     }
 
     /** Adding 2²³ leaves a small whole number in the low bits, without a cast's checks for NaN and overflow. */

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 
 /** Rows that can be read in any order, and from several threads at once. */
-public interface RowSource extends RowScan {
+public interface RowSource {
     /** Returns the number of rows. */
     int count();
 
@@ -15,7 +15,7 @@ public interface RowSource extends RowScan {
     /** Copies a row into a buffer. */
     void read(int row, Row into);
 
-    @Override
+    /** Hands each row to {@code action}, in a buffer that it may change but not keep. */
     default void forEach(Consumer<Row> action) {
         Row buffer = new Row();
         for (int row = 0; row < count(); row++) {
@@ -31,11 +31,6 @@ public interface RowSource extends RowScan {
             read(row, into);
             change.accept(into);
         });
-    }
-
-    @Override
-    default RowSource map(Consumer<Row> change) {
-        return map(width(), change);
     }
 
     /** Returns a view of the given rows. */
@@ -77,21 +72,12 @@ public interface RowSource extends RowScan {
 
     /** Returns the rows that {@code reader} gives. */
     static RowSource of(int count, int width, Reader reader) {
-        return new RowSource() {
-            @Override
-            public int count() {
-                return count;
-            }
-
-            @Override
-            public int width() {
-                return width;
-            }
-
+        record Read(int count, int width, Reader reader) implements RowSource {
             @Override
             public void read(int row, Row into) {
                 reader.read(row, into);
             }
-        };
+        }
+        return new Read(count, width, reader);
     }
 }

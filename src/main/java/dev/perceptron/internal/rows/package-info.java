@@ -1,2 +1,2 @@
-/** The layouts of rows in memory, and the stores that hold rows on their way from a file. */
+/** Rows in memory and on disk: their layouts, their order in an epoch, and the statistics of their columns. */
 package dev.perceptron.internal.rows;

@@ -1,63 +1,78 @@
 package dev.perceptron.internal.train;
 
-import dev.perceptron.internal.rows.MemoryExamples;
+import dev.perceptron.data.Layout;
+import dev.perceptron.internal.model.Classes;
+import dev.perceptron.internal.rows.Examples;
+import dev.perceptron.internal.rows.Execution;
+import dev.perceptron.internal.rows.RowOrder;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Stratified, seeded splits of a data set's rows. Each part keeps the rows in their order. */
+/** Stratified, seeded splits of examples. A split is two lists of rising rows: those to train on, and those that are held out. */
 public final class Splits {
-    @SuppressWarnings("ArrayRecordComponent")
-    public record Split(int[] training, int[] heldOut) {}
+    record Split(Examples training, Examples heldOut) {
+        static Split of(Examples all, int[][] rows, Execution execution) {
+            return new Split(part(all, rows[0], execution), part(all, rows[1], execution));
+        }
+    }
 
     private Splits() {}
 
+    /** Returns some rising rows of the examples, laid out for training. It packs before it copies, since a packed copy is smaller. */
+    static Examples part(Examples all, int[] rows, Execution execution) {
+        Examples packed =
+                execution.layout() == Layout.AUTO ? all.with(all.rows().arranged(execution)) : all;
+        return rows.length == all.count() ? packed : packed.subset(rows, execution);
+    }
+
     /** Holds out the nearest whole share of each class, and always leaves it a row to train on. */
-    public static Split holdOut(MemoryExamples data, int[] members, Classes classes, double fraction, long seed) {
-        boolean[] held = new boolean[data.size()];
-        for (int[] rows : shuffledByClass(data, members, classes, RowOrder.random(seed, RowOrder.HOLD_OUT))) {
+    static int[][] holdOut(Examples examples, Classes classes, double fraction, long seed) {
+        boolean[] held = new boolean[examples.count()];
+        for (int[] rows : shuffledByClass(examples, classes, RowOrder.random(seed, RowOrder.HOLD_OUT))) {
             for (int i = 0; i < Math.min(rows.length - 1, Math.round(fraction * rows.length)); i++) {
                 held[rows[i]] = true;
             }
         }
-        Split split = split(members, held);
-        if (split.heldOut().length == 0) {
+        int[][] split = split(held);
+        if (split[1].length == 0) {
             throw new IllegalArgumentException(
-                    "`validation " + fraction + "` holds out none of the " + members.length + " rows");
+                    "`validation " + fraction + "` holds out none of the " + held.length + " rows");
         }
         return split;
     }
 
     /** Deals each class's rows to the folds in turn. A fold's split is made when it is asked for. */
-    public static IntFunction<Split> folds(MemoryExamples data, int[] members, Classes classes, int folds, long seed) {
-        int[] dealt = Arrays.stream(shuffledByClass(data, members, classes, RowOrder.random(seed, RowOrder.FOLDS)))
+    public static IntFunction<int[][]> folds(Examples examples, Classes classes, int folds, long seed) {
+        int[] dealt = Arrays.stream(shuffledByClass(examples, classes, RowOrder.random(seed, RowOrder.FOLDS)))
                 .flatMapToInt(IntStream::of)
                 .toArray();
         return fold -> {
-            boolean[] held = new boolean[data.size()];
+            boolean[] held = new boolean[dealt.length];
             for (int i = fold; i < dealt.length; i += folds) {
                 held[dealt[i]] = true;
             }
-            return split(members, held);
+            return split(held);
         };
     }
 
-    private static Split split(int[] members, boolean[] held) {
-        return new Split(
-                IntStream.of(members).filter(row -> !held[row]).toArray(),
-                IntStream.of(members).filter(row -> held[row]).toArray());
+    private static int[][] split(boolean[] held) {
+        return new int[][] {
+            IntStream.range(0, held.length).filter(row -> !held[row]).toArray(),
+            IntStream.range(0, held.length).filter(row -> held[row]).toArray()
+        };
     }
 
-    private static int[][] shuffledByClass(MemoryExamples data, int[] members, Classes classes, long key) {
-        int[] classOf = classes.byCode(data);
+    private static int[][] shuffledByClass(Examples examples, Classes classes, long key) {
+        int[] classOf = classes.byCode(examples.labelNames());
         int[] counts = new int[classes.size()];
-        for (int row : members) {
-            counts[classOf[data.labelCode(row)]]++;
+        for (int label : examples.labels()) {
+            counts[classOf[label]]++;
         }
         int[][] byClass = new int[counts.length][];
         Arrays.setAll(byClass, c -> new int[counts[c]]);
-        for (int row : RowOrder.shuffled(members, key)) {
-            int c = classOf[data.labelCode(row)];
+        for (int row : RowOrder.shuffled(RowOrder.identity(examples.count()), key)) {
+            int c = classOf[examples.label(row)];
             byClass[c][--counts[c]] = row;
         }
         return byClass;

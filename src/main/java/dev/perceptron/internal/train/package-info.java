@@ -1,2 +1,2 @@
-/** Settings, the learning rules, the epoch loop, row order and splits. */
+/** From labelled rows to a model: the one path of a fit, folds, calibration, and learning row by row. */
 package dev.perceptron.internal.train;

@@ -8,7 +8,7 @@ public final class Block {
     public static final int SHARING = 4;
 
     /** This many planes share each load of a row. More would spill the registers that hold their addresses. */
-    static final int PLANES = 5;
+    public static final int PLANES = 5;
 
     public float[] values = {};
 
@@ -19,6 +19,12 @@ public final class Block {
     public final int[] lengths = new int[ROWS];
 
     public int count;
+
+    /** Where dot products go, and how far apart those of neighbouring planes and of neighbouring rows lie. */
+    public float[] dots = {};
+
+    public int planeStep;
+    public int rowStep;
 
     /** For each plane and row, the lanes whose sum is its dot product. */
     final float[] partials = new float[PLANES * ROWS * Routines.LINE];

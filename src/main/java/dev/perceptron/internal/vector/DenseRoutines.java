@@ -1,8 +1,10 @@
 package dev.perceptron.internal.vector;
 
 /** The loops over one row of floats. */
-@SuppressWarnings("serial")
+@SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
 public sealed class DenseRoutines extends NotInlined permits VectorDenseRoutines {
+    static final DenseRoutines SCALAR = new DenseRoutines();
+
     DenseRoutines() {}
 
     /** Estimates {@code Σ x[i] y[i]}. */
@@ -74,15 +76,21 @@ public sealed class DenseRoutines extends NotInlined permits VectorDenseRoutines
         }
     }
 
-    /** Raises each peak to the bits of the largest {@code |x|} in its column; a NaN is the largest of all. */
-    public void raisePeaks(float[] x, int xOffset, int width, int rows, int[] peaks) {
-        for (int at = xOffset; at < xOffset + rows * width; at += width) {
-            for (int i = 0; i < width; i++) {
-                int size = Float.floatToRawIntBits(x[at + i]) & Integer.MAX_VALUE;
-                if (size > peaks[i]) {
-                    peaks[i] = size;
-                }
-            }
+    /** Adds a row to the figures of its columns. Masks take the place of branches, which zeros would make unpredictable. */
+    public void summarise(float[] x, int xOffset, int length, ColumnSums into) {
+        for (int i = 0; i < length; i++) {
+            int bits = Float.floatToRawIntBits(x[xOffset + i]);
+            int size = bits & Integer.MAX_VALUE;
+            int isGap = (ColumnSums.INFINITY - size) >> 31;
+            int counts = (-size >> 31) & ~isGap;
+            into.origins[i] |= bits & counts & ((into.nonZero[i] - 1) >> 31);
+            into.nonZero[i] -= counts;
+            into.gaps[i] -= isGap;
+            into.peaks[i] = Math.max(into.peaks[i], size);
+            double offset =
+                    (double) Float.intBitsToFloat(bits & counts) - Float.intBitsToFloat(into.origins[i] & counts);
+            into.sums[i] += offset;
+            into.squares[i] += offset * offset;
         }
     }
 }

@@ -1,40 +1,43 @@
 package dev.perceptron.internal.vector;
 
-import static dev.perceptron.internal.vector.Routines.GROUP;
-import static dev.perceptron.internal.vector.Routines.TILE;
-
 import java.util.Arrays;
 
 /** The loops over a kernel's tile, which has a row in each lane. Each lane sums in column order, without fusing. */
-@SuppressWarnings("serial")
+@SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
 public sealed class KernelRoutines extends NotInlined permits VectorKernelRoutines {
+    static final KernelRoutines SCALAR = new KernelRoutines();
+
     KernelRoutines() {}
 
     /** {@code tile[sums + r] = Σ values[i] tile[places[columns[i]] + r]}, for at least {@code rows} rows. */
-    public void tileDots(
-            int[] columns, float[] values, int from, int to, int[] places, float[] tile, int rows, int sums) {
+    public void tileDots(int[] columns, float[] values, int[] places, float[] tile, int rows, int sums) {
         if (rows == 1) {
             float sum = 0;
-            for (int i = from; i < to; i++) {
+            for (int i = 0; i < columns.length; i++) {
                 sum += values[i] * tile[places[columns[i]]];
             }
             tile[sums] = sum;
             return;
         }
         Arrays.fill(tile, sums, sums + rows, 0f);
-        for (int i = from; i < to; i++) {
+        for (int i = 0; i < columns.length; i++) {
             addColumn(values[i], tile, places[columns[i]], sums, rows);
         }
     }
 
     /**
-     * Does the same for a {@link Routines#GROUP} of vectors, whose values lie side by side for each of the columns that
-     * any of them uses. Their results lie {@link Routines#TILE} apart.
+     * Does the same for a {@link Routines#GROUP} of vectors, whose values lie side by side for each of the columns that any of them uses.
+     * Their results lie {@link Routines#TILE} apart.
      */
     public void groupDots(int[] columns, float[] values, int[] places, float[] tile, int rows, int sums) {
-        Arrays.fill(tile, sums, sums + GROUP * TILE, 0f);
+        Arrays.fill(tile, sums, sums + Routines.GROUP * Routines.TILE, 0f);
         for (int i = 0; i < values.length; i++) {
-            addColumn(values[i], tile, places[columns[i / GROUP]], sums + i % GROUP * TILE, rows);
+            addColumn(
+                    values[i],
+                    tile,
+                    places[columns[i / Routines.GROUP]],
+                    sums + i % Routines.GROUP * Routines.TILE,
+                    rows);
         }
     }
 

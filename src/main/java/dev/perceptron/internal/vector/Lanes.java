@@ -3,6 +3,7 @@ package dev.perceptron.internal.vector;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -40,16 +41,28 @@ final class Lanes {
     static final boolean MANY_REGISTERS =
             BITS == 512 || System.getProperty("os.arch").equals("aarch64");
 
-    /**
-     * On JDK 17 {@code reduceLanes} adds floats one by one, and each shuffle checks its indices. Lanes are summed fastest by
-     * storing the vector, and adding its quarters in this species.
-     */
-    static final VectorSpecies<Float> FOUR = FloatVector.SPECIES_128;
+    private static final VectorSpecies<Float> FOUR = FloatVector.SPECIES_128;
 
-    static final Class<? extends FloatVector> FOUR_VECTOR =
+    private static final Class<? extends FloatVector> FOUR_VECTOR =
             FloatVector.zero(FOUR).getClass();
     static final Class<? extends FloatVector> HALF_VECTOR =
             FloatVector.zero(HALF).getClass();
 
     private Lanes() {}
+
+    /**
+     * Returns the sum of a vector that has been stored at {@code at}. On JDK 17 {@code reduceLanes} adds floats one by one, and each shuffle
+     * checks its indices, so adding the stored quarters is faster.
+     */
+    static float sum(float[] stored, int at) {
+
+        FloatVector four = FOUR_VECTOR.cast(FloatVector.fromArray(FOUR, stored, at));
+        four = LANES > 4 ? four.add(FloatVector.fromArray(FOUR, stored, at + 4)) : four;
+        four = LANES > 8
+                ? four.add(FOUR_VECTOR
+                        .cast(FloatVector.fromArray(FOUR, stored, at + 8))
+                        .add(FloatVector.fromArray(FOUR, stored, at + 12)))
+                : four;
+        return four.reduceLanes(VectorOperators.ADD);
+    }
 }

@@ -14,15 +14,19 @@ public final class MatrixProduct {
         int count = vectors.length / columns;
         if (count <= 2) {
             for (int i = 0; i < out.length; i++) {
-                out[i] = routines.dense().dot(matrix, i % rows * columns, vectors, i / rows * columns, columns);
+                out[i] = routines.dense(Routine.DOT, columns)
+                        .dot(matrix, i % rows * columns, vectors, i / rows * columns, columns);
             }
             return;
         }
-        int whole = columns & -routines.lanes();
+        int whole = columns & -Routines.LINE;
         int most = Math.min(count, Block.PLANES * Math.min(20, 1 + SWEEP / Block.PLANES / columns));
-        float[] dots = new float[most * Block.ROWS];
+
         Block block = new Block();
         block.values = matrix;
+        block.dots = out;
+        block.planeStep = rows;
+        block.rowStep = 1;
         Arrays.fill(block.lengths, whole);
         for (int first = 0; first < count; first += most) {
             int planes = Math.min(most, count - first);
@@ -31,12 +35,13 @@ public final class MatrixProduct {
                 for (int r = 0; r < Block.ROWS; r++) {
                     block.offsets[r] = Math.min(row + r, rows - 1) * columns;
                 }
-                routines.block().dots(block, 0, vectors, first * columns, columns, planes, dots, 0);
+                routines.block(Routine.BLOCK_DOTS, (long) Block.ROWS * planes * columns)
+                        .dots(block, 0, vectors, first * columns, columns, planes, first * rows + row);
                 for (int p = 0; p < planes; p++) {
                     int at = (first + p) * rows + row;
-                    System.arraycopy(dots, p * Block.ROWS, out, at, block.count);
+
                     for (int r = 0; r < block.count && whole < columns; r++) {
-                        out[at + r] += routines.dense()
+                        out[at + r] += routines.dense(Routine.DOT, columns)
                                 .dot(
                                         matrix,
                                         block.offsets[r] + whole,

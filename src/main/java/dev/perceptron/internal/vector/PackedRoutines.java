@@ -7,7 +7,7 @@ import static dev.perceptron.internal.vector.Routines.BLOCK_WORDS;
  * value {@code 16q + i} of its block, so a shift and a mask turn a vector of words into values that meet contiguous
  * weights.
  */
-@SuppressWarnings("serial")
+@SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
 public sealed class PackedRoutines extends NotInlined permits VectorPackedRoutines {
     /** Each byte as a float: a load is cheaper than a scalar conversion. */
     private static final float[] BYTES = new float[256];
@@ -17,6 +17,8 @@ public sealed class PackedRoutines extends NotInlined permits VectorPackedRoutin
             BYTES[value] = value;
         }
     }
+
+    static final PackedRoutines SCALAR = new PackedRoutines();
 
     PackedRoutines() {}
 

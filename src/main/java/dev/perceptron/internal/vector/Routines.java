@@ -1,21 +1,17 @@
 package dev.perceptron.internal.vector;
 
+import dev.perceptron.simd.Backend;
+import java.util.stream.Stream;
+
 /**
- * Every inner loop of the library, unchecked, by family. Each family is a class of plain loops, with a subclass on the
- * Vector API.
+ * Every inner loop of the library, unchecked, by family. Each family is a class of plain loops, with a subclass on the Vector API. A caller
+ * names the routine that it is about to call. Under {@link Backend#AUTO} it gets the vector form once {@link WarmUp} has had that compiled,
+ * so a job starts scalar and changes over as it runs.
  *
- * <p>An <em>estimate</em> may add in any order and fuse as it likes; each of its {@code n} terms is rounded fewer than
- * {@code n / lanes + 2 lanes + 8} times. Every other routine gives the same bits in both implementations.
- *
- * @param lanes the floats in a vector; a length of "whole vectors" is a multiple of this
+ * <p>An <em>estimate</em> may add in any order and fuse as it likes, within {@link #roundings}. Every other routine gives the same bits in
+ * both forms. A length of "whole vectors" is a multiple of {@link #LINE}.
  */
-public record Routines(
-        String name,
-        int lanes,
-        DenseRoutines dense,
-        PackedRoutines packed,
-        BlockRoutines block,
-        KernelRoutines kernel) {
+public record Routines(Backend backend) {
     /** The floats in a cache line, and in the widest vector. */
     public static final int LINE = 16;
 
@@ -31,15 +27,76 @@ public record Routines(
     /** The rows that lie side by side in a kernel's tile. */
     public static final int TILE = 128;
 
-    /** The rows that share each load of a table's column, in sums whose order is fixed. */
+    /** The vectors that share each load of a kernel's tile. */
     public static final int GROUP = 6;
 
-    /** The plain loops, which run on any JVM and start fast. */
-    public static final Routines SCALAR = new Routines(
-            "scalar", 1, new DenseRoutines(), new PackedRoutines(), new BlockRoutines(), new KernelRoutines());
+    public static final Routines SCALAR = new Routines(Backend.SCALAR);
+
+    /** Refuses {@link Backend#VECTOR} on a JVM that would run it slowly. */
+    public Routines {
+        if (backend == Backend.VECTOR && VectorSupport.OBSTACLE != null) {
+            throw new UnsupportedOperationException("the vector backend is unavailable: " + VectorSupport.OBSTACLE);
+        }
+    }
 
     /** Rounds a length up to whole vectors. */
-    public int whole(int length) {
-        return (length + lanes - 1) & -lanes;
+    public static int whole(int length) {
+        return (length + LINE - 1) & -LINE;
+    }
+
+    /**
+     * Returns how often, at most, a term of an estimate of {@code terms} terms is rounded. Every form keeps at least four sums, and then adds
+     * at most 16 lanes, a tail of under 16 terms, and a bias.
+     */
+    public static double roundings(int terms) {
+        return terms / 4.0 + 40;
+    }
+
+    /** Returns {@code scalar}, or the vector width as in {@code vector 512-bit} once vector routines are in use. */
+    public String name() {
+        return backend == Backend.VECTOR || (backend == Backend.AUTO && WarmUp.hasWarmedAny())
+                ? "vector " + Lanes.BITS + "-bit"
+                : "scalar";
+    }
+
+    /** Returns whether a call of {@code routine} that makes about {@code work} multiply-adds takes the vector form. */
+    public boolean isVector(Routine routine, long work) {
+        return backend == Backend.AUTO ? WarmUp.isWarm(routine, work) : backend == Backend.VECTOR;
+    }
+
+    /**
+     * Hears that a job of so many multiply-adds is starting. If it is large, each routine is compiled as soon as the job calls it, and the
+     * Vector API starts to load now.
+     */
+    public void expect(double work) {
+        if (work >= WarmUp.WORK_IN_ALL) {
+            warmUp(Routine.ABS_DOT);
+        }
+    }
+
+    /** Returns whether a routine may yet change over to its vector form. */
+    public boolean isCold(Routine routine) {
+        return backend == Backend.AUTO && !WarmUp.isWarm(routine, 0);
+    }
+
+    /** Has some routines compiled in the background, whatever work they have done. */
+    public void warmUp(Routine... routines) {
+        Stream.of(routines).forEach(routine -> isVector(routine, WarmUp.WORK_IN_ALL));
+    }
+
+    public DenseRoutines dense(Routine routine, long work) {
+        return isVector(routine, work) ? VectorDenseRoutines.VECTOR : DenseRoutines.SCALAR;
+    }
+
+    public PackedRoutines packed(Routine routine, long work) {
+        return isVector(routine, work) ? VectorPackedRoutines.VECTOR : PackedRoutines.SCALAR;
+    }
+
+    public BlockRoutines block(Routine routine, long work) {
+        return isVector(routine, work) ? VectorBlockRoutines.VECTOR : BlockRoutines.SCALAR;
+    }
+
+    public KernelRoutines kernel(Routine routine, long work) {
+        return isVector(routine, work) ? VectorKernelRoutines.VECTOR : KernelRoutines.SCALAR;
     }
 }

@@ -4,35 +4,28 @@ import static dev.perceptron.internal.vector.Lanes.DOUBLES;
 import static dev.perceptron.internal.vector.Lanes.DOUBLE_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.FLOATS;
 import static dev.perceptron.internal.vector.Lanes.FLOAT_VECTOR;
-import static dev.perceptron.internal.vector.Lanes.FOUR;
-import static dev.perceptron.internal.vector.Lanes.FOUR_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.HALF;
-import static dev.perceptron.internal.vector.Lanes.INTS;
-import static dev.perceptron.internal.vector.Lanes.INT_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.LANES;
 import static dev.perceptron.internal.vector.Lanes.MANY_REGISTERS;
 import static dev.perceptron.internal.vector.Lanes.WIDE_LANES;
 import static jdk.incubator.vector.FloatVector.fromArray;
 import static jdk.incubator.vector.FloatVector.zero;
 import static jdk.incubator.vector.VectorOperators.ADD;
-import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.F2D;
-import static jdk.incubator.vector.VectorOperators.LSHR;
-import static jdk.incubator.vector.VectorOperators.XOR;
 
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
-import jdk.incubator.vector.IntVector;
 
 /** Loads are the limit of a dot product, so each loop here keeps a tile of sums in registers, and uses a load many times. */
-@SuppressWarnings("serial")
+@SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
 final class VectorBlockRoutines extends BlockRoutines {
+    static final BlockRoutines VECTOR = new VectorBlockRoutines();
+
     private static final int ROWS_AT_ONCE = MANY_REGISTERS ? 4 : 2;
     private static final int PARTIALS_PER_PLANE = Block.ROWS * LANES;
 
     @Override
-    public void dots(
-            Block block, int firstRow, float[] w, int wOffset, int stride, int planes, float[] out, int outOffset) {
+    public void dots(Block block, int firstRow, float[] w, int wOffset, int stride, int planes, int at) {
         for (int p = 0; p < planes; ) {
             int count = planes - p > 2 ? Math.min(Block.PLANES, planes - p) : 1;
             for (int r = firstRow & -Block.SHARING; r < block.count; r += count > 1 ? ROWS_AT_ONCE : Block.SHARING) {
@@ -42,8 +35,36 @@ final class VectorBlockRoutines extends BlockRoutines {
                     onePlane(block, r, w, wOffset + p * stride);
                 }
             }
-            sumLanes(block, firstRow, count, out, outOffset + p * Block.ROWS);
+            sumLanes(block, firstRow, count, at + p * block.planeStep);
             p += count;
+        }
+    }
+
+    /** The block's first row against all planes, five at a time. See {@link BlockRoutines#oneRow}. */
+    @Override
+    public void oneRow(Block block, float[] w, int wOffset, int stride, int planes, double[] bias, double[] out) {
+        float[] x = block.values, partials = block.partials;
+        int x0 = block.offsets[0], length = block.lengths[0], last = wOffset + (planes - 1) * stride;
+        for (int p = 0; p < planes; p += Block.PLANES) {
+            int w0 = wOffset + p * stride, w1 = Math.min(last, w0 + stride), w2 = Math.min(last, w1 + stride);
+            int w3 = Math.min(last, w2 + stride), w4 = Math.min(last, w3 + stride);
+            FloatVector zero = zero(FLOATS), a = zero, b = zero, c = zero, d = zero, e = zero;
+            for (int i = 0; i < length; i += LANES) {
+                FloatVector row = fromArray(FLOATS, x, x0 + i);
+                a = row.fma(fromArray(FLOATS, w, w0 + i), a);
+                b = row.fma(fromArray(FLOATS, w, w1 + i), b);
+                c = row.fma(fromArray(FLOATS, w, w2 + i), c);
+                d = row.fma(fromArray(FLOATS, w, w3 + i), d);
+                e = row.fma(fromArray(FLOATS, w, w4 + i), e);
+            }
+            FLOAT_VECTOR.cast(a).intoArray(partials, 0);
+            FLOAT_VECTOR.cast(b).intoArray(partials, LANES);
+            FLOAT_VECTOR.cast(c).intoArray(partials, 2 * LANES);
+            FLOAT_VECTOR.cast(d).intoArray(partials, 3 * LANES);
+            FLOAT_VECTOR.cast(e).intoArray(partials, 4 * LANES);
+            for (int k = 0; k < Math.min(Block.PLANES, planes - p); k++) {
+                out[p + k] = Lanes.sum(partials, k * LANES) + bias[p + k];
+            }
         }
     }
 
@@ -153,19 +174,12 @@ final class VectorBlockRoutines extends BlockRoutines {
         FLOAT_VECTOR.cast(d).intoArray(block.partials, (row + 3) * LANES);
     }
 
-    static void sumLanes(Block block, int firstRow, int planes, float[] out, int outOffset) {
-        float[] partials = block.partials;
-        for (int first = 0; first < planes * Block.ROWS; first += Block.ROWS) {
-            for (int i = first + firstRow; i < first + block.count; i++) {
-                FloatVector four = FOUR_VECTOR.cast(fromArray(FOUR, partials, i * LANES));
-                four = LANES > 4 ? four.add(fromArray(FOUR, partials, i * LANES + 4)) : four;
-                four = LANES > 8
-                        ? four.add(FOUR_VECTOR
-                                .cast(fromArray(FOUR, partials, i * LANES + 8))
-                                .add(fromArray(FOUR, partials, i * LANES + 12)))
-                        : four;
-
-                out[outOffset + i] = four.reduceLanes(ADD);
+    static void sumLanes(Block block, int firstRow, int planes, int at) {
+        float[] partials = block.partials, out = block.dots;
+        for (int p = 0; p < planes; p++) {
+            for (int r = firstRow; r < block.count; r++) {
+                out[at + p * block.planeStep + r * block.rowStep] =
+                        Lanes.sum(partials, p * PARTIALS_PER_PLANE + r * LANES);
             }
         }
     }
@@ -195,29 +209,6 @@ final class VectorBlockRoutines extends BlockRoutines {
             sum = a.add(b).fma(fromArray(FLOATS, sizes, sizesOffset + i), sum);
         }
         return FLOAT_VECTOR.cast(sum).reduceLanes(ADD);
-    }
-
-    /** The rows lie across the lanes. Integer maxima take a cycle, where those of floats must mind NaN. */
-    @Override
-    public void topTwo(float[] dots, float[] bias, int planes, int planeMask, int[] keys) {
-        for (int r = 0; r < Block.ROWS && planes > 0; r += LANES) {
-            IntVector best = IntVector.broadcast(INTS, Integer.MIN_VALUE), second = best;
-            for (int p = 0; p < planes; p++) {
-                IntVector bits = INT_VECTOR.cast(FLOAT_VECTOR
-                        .cast(fromArray(FLOATS, dots, p * Block.ROWS + r))
-                        .add(bias[p])
-                        .reinterpretAsInts());
-                IntVector key = bits.lanewise(ASHR, 31)
-                        .lanewise(LSHR, 1)
-                        .lanewise(XOR, bits)
-                        .and(~planeMask)
-                        .or(p);
-                second = key.min(INT_VECTOR.cast(best)).max(INT_VECTOR.cast(second));
-                best = key.max(INT_VECTOR.cast(best));
-            }
-            INT_VECTOR.cast(best).intoArray(keys, r);
-            INT_VECTOR.cast(second).intoArray(keys, Block.ROWS + r);
-        }
     }
 
     /** The planes lie across the lanes. A product of two floats is exact in double, so fusing changes no bit. */
@@ -274,17 +265,17 @@ final class VectorBlockRoutines extends BlockRoutines {
         super.widen(x, xOffset + i, out, outOffset + i, length - i);
     }
 
-    /** Six rows against two vectors of planes fill 15 registers, which every CPU has. */
+    /** Four rows against two vectors of planes fit 16 registers, in whatever order the compiler puts the operations. */
     @Override
     public void combineGroup(double[] x, int width, float[] table, int planes, double[] out, int stride) {
         for (int p = 0; p < planes; p += 2 * WIDE_LANES) {
             DoubleVector zero = DoubleVector.zero(DOUBLES);
-            DoubleVector a0 = zero, b0 = zero, c0 = zero, d0 = zero, e0 = zero, f0 = zero;
-            DoubleVector a1 = zero, b1 = zero, c1 = zero, d1 = zero, e1 = zero, f1 = zero;
+            DoubleVector a0 = zero, b0 = zero, c0 = zero, d0 = zero;
+            DoubleVector a1 = zero, b1 = zero, c1 = zero, d1 = zero;
             for (int i = 0, at = p; i < width; i++, at += planes) {
-                DoubleVector low = (DoubleVector) fromArray(HALF, table, at).convertShape(F2D, DOUBLES, 0);
-                DoubleVector high =
-                        (DoubleVector) fromArray(HALF, table, at + WIDE_LANES).convertShape(F2D, DOUBLES, 0);
+                DoubleVector low = DOUBLE_VECTOR.cast(fromArray(HALF, table, at).convertShape(F2D, DOUBLES, 0));
+                DoubleVector high = DOUBLE_VECTOR.cast(
+                        fromArray(HALF, table, at + WIDE_LANES).convertShape(F2D, DOUBLES, 0));
                 DoubleVector a = DoubleVector.broadcast(DOUBLES, x[i]);
                 a0 = a.fma(low, a0);
                 a1 = a.fma(high, a1);
@@ -297,12 +288,6 @@ final class VectorBlockRoutines extends BlockRoutines {
                 DoubleVector d = DoubleVector.broadcast(DOUBLES, x[3 * width + i]);
                 d0 = d.fma(low, d0);
                 d1 = d.fma(high, d1);
-                DoubleVector e = DoubleVector.broadcast(DOUBLES, x[4 * width + i]);
-                e0 = e.fma(low, e0);
-                e1 = e.fma(high, e1);
-                DoubleVector f = DoubleVector.broadcast(DOUBLES, x[5 * width + i]);
-                f0 = f.fma(low, f0);
-                f1 = f.fma(high, f1);
             }
             DOUBLE_VECTOR.cast(a0).intoArray(out, p);
             DOUBLE_VECTOR.cast(a1).intoArray(out, p + WIDE_LANES);
@@ -312,10 +297,6 @@ final class VectorBlockRoutines extends BlockRoutines {
             DOUBLE_VECTOR.cast(c1).intoArray(out, 2 * stride + p + WIDE_LANES);
             DOUBLE_VECTOR.cast(d0).intoArray(out, 3 * stride + p);
             DOUBLE_VECTOR.cast(d1).intoArray(out, 3 * stride + p + WIDE_LANES);
-            DOUBLE_VECTOR.cast(e0).intoArray(out, 4 * stride + p);
-            DOUBLE_VECTOR.cast(e1).intoArray(out, 4 * stride + p + WIDE_LANES);
-            DOUBLE_VECTOR.cast(f0).intoArray(out, 5 * stride + p);
-            DOUBLE_VECTOR.cast(f1).intoArray(out, 5 * stride + p + WIDE_LANES);
         }
     }
 }

@@ -1,10 +1,9 @@
 package dev.perceptron.internal.vector;
 
 import static dev.perceptron.internal.vector.Lanes.DOUBLES;
+import static dev.perceptron.internal.vector.Lanes.DOUBLE_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.FLOATS;
 import static dev.perceptron.internal.vector.Lanes.FLOAT_VECTOR;
-import static dev.perceptron.internal.vector.Lanes.FOUR;
-import static dev.perceptron.internal.vector.Lanes.FOUR_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.HALF;
 import static dev.perceptron.internal.vector.Lanes.HALF_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.INTS;
@@ -14,14 +13,16 @@ import static dev.perceptron.internal.vector.Lanes.WIDE_LANES;
 import static jdk.incubator.vector.FloatVector.fromArray;
 import static jdk.incubator.vector.FloatVector.zero;
 import static jdk.incubator.vector.VectorOperators.ADD;
+import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.F2D;
 
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 
-@SuppressWarnings("serial")
+@SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
 final class VectorDenseRoutines extends DenseRoutines {
+    static final DenseRoutines VECTOR = new VectorDenseRoutines();
 
     @Override
     public float dot(float[] x, int xOffset, float[] y, int yOffset, int length) {
@@ -86,13 +87,7 @@ final class VectorDenseRoutines extends DenseRoutines {
                             .add(sum);
                 }
                 FLOAT_VECTOR.cast(sum).intoArray(lanes, 0);
-                FloatVector four = FOUR_VECTOR.cast(fromArray(FOUR, lanes, 0));
-                four = LANES > 4 ? four.add(fromArray(FOUR, lanes, 4)) : four;
-                four = LANES > 8
-                        ? four.add(FOUR_VECTOR.cast(fromArray(FOUR, lanes, 8)).add(fromArray(FOUR, lanes, 12)))
-                        : four;
-
-                dot = four.reduceLanes(ADD);
+                dot = Lanes.sum(lanes, 0);
             }
             if (!visits.isClear(order[i], dot)) {
                 visits.estimate = dot;
@@ -166,19 +161,37 @@ final class VectorDenseRoutines extends DenseRoutines {
         super.addScaled(a, x, xOffset + i, s, sOffset + i, y, yOffset + i, length - i);
     }
 
-    /** Runs on into the next row as {@link #skipClear} does, so {@code peaks} needs a line to spare. */
+    /** The first loop leaves each value and its origin, or zeros, for the second, whose vectors of doubles hold half as many. */
     @Override
-    public void raisePeaks(float[] x, int xOffset, int width, int rows, int[] peaks) {
-        int row = 0;
-        for (int at = xOffset; row < rows && at <= x.length - width - LANES; row++, at += width) {
-            for (int i = 0; i < width; i += LANES) {
-                INT_VECTOR
-                        .cast(FLOAT_VECTOR.cast(fromArray(FLOATS, x, at + i)).reinterpretAsInts())
-                        .and(Integer.MAX_VALUE)
-                        .max(IntVector.fromArray(INTS, peaks, i))
-                        .intoArray(peaks, i);
-            }
+    public void summarise(float[] x, int xOffset, int length, ColumnSums into) {
+        float[] masked = into.masked;
+        for (int i = 0; i < length; i += LANES) {
+            IntVector bits = INT_VECTOR.cast(
+                    FLOAT_VECTOR.cast(fromArray(FLOATS, x, xOffset + i)).reinterpretAsInts());
+            IntVector size = bits.and(Integer.MAX_VALUE);
+            IntVector isNumber = size.sub(ColumnSums.INFINITY + 1).lanewise(ASHR, 31);
+            IntVector counts = size.add(Integer.MAX_VALUE).lanewise(ASHR, 31).and(isNumber);
+            IntVector value = INT_VECTOR.cast(bits.and(counts));
+            IntVector nonZero = INT_VECTOR.cast(IntVector.fromArray(INTS, into.nonZero, i));
+            IntVector origin =
+                    nonZero.sub(1).lanewise(ASHR, 31).and(value).or(IntVector.fromArray(INTS, into.origins, i));
+            origin.intoArray(into.origins, i);
+            nonZero.sub(counts).intoArray(into.nonZero, i);
+            isNumber.add(1).add(IntVector.fromArray(INTS, into.gaps, i)).intoArray(into.gaps, i);
+            size.max(IntVector.fromArray(INTS, into.peaks, i)).intoArray(into.peaks, i);
+            FLOAT_VECTOR.cast(value.reinterpretAsFloats()).intoArray(masked, i);
+            FLOAT_VECTOR
+                    .cast(INT_VECTOR.cast(origin.and(counts)).reinterpretAsFloats())
+                    .intoArray(masked, length + i);
         }
-        super.raisePeaks(x, xOffset + row * width, width, rows - row, peaks);
+        for (int i = 0; i < length; i += WIDE_LANES) {
+            DoubleVector offset = DOUBLE_VECTOR
+                    .cast(fromArray(HALF, masked, i).convertShape(F2D, DOUBLES, 0))
+                    .sub(DOUBLE_VECTOR.cast(fromArray(HALF, masked, length + i).convertShape(F2D, DOUBLES, 0)));
+            offset.add(DoubleVector.fromArray(DOUBLES, into.sums, i)).intoArray(into.sums, i);
+            offset.mul(offset)
+                    .add(DoubleVector.fromArray(DOUBLES, into.squares, i))
+                    .intoArray(into.squares, i);
+        }
     }
 }

@@ -15,11 +15,12 @@ import static jdk.incubator.vector.VectorOperators.LSHL;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 
-@SuppressWarnings("serial")
+@SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
 final class VectorKernelRoutines extends KernelRoutines {
+    static final KernelRoutines VECTOR = new VectorKernelRoutines();
+
     @Override
-    public void tileDots(
-            int[] columns, float[] values, int from, int to, int[] places, float[] tile, int rows, int sums) {
+    public void tileDots(int[] columns, float[] values, int[] places, float[] tile, int rows, int sums) {
         for (int r = 0; r < rows; r += 8 * LANES) {
             FloatVector zero = zero(FLOATS),
                     a = zero,
@@ -30,38 +31,17 @@ final class VectorKernelRoutines extends KernelRoutines {
                     f = zero,
                     g = zero,
                     h = zero;
-            for (int i = from; i < to; i++) {
+            for (int i = 0; i < columns.length; i++) {
                 FloatVector value = FLOAT_VECTOR.cast(broadcast(FLOATS, values[i]));
                 int at = places[columns[i]] + r;
-                a = FLOAT_VECTOR.cast(fromArray(FLOATS, tile, at)).mul(value).add(a);
-                b = FLOAT_VECTOR
-                        .cast(fromArray(FLOATS, tile, at + LANES))
-                        .mul(value)
-                        .add(b);
-                c = FLOAT_VECTOR
-                        .cast(fromArray(FLOATS, tile, at + 2 * LANES))
-                        .mul(value)
-                        .add(c);
-                d = FLOAT_VECTOR
-                        .cast(fromArray(FLOATS, tile, at + 3 * LANES))
-                        .mul(value)
-                        .add(d);
-                e = FLOAT_VECTOR
-                        .cast(fromArray(FLOATS, tile, at + 4 * LANES))
-                        .mul(value)
-                        .add(e);
-                f = FLOAT_VECTOR
-                        .cast(fromArray(FLOATS, tile, at + 5 * LANES))
-                        .mul(value)
-                        .add(f);
-                g = FLOAT_VECTOR
-                        .cast(fromArray(FLOATS, tile, at + 6 * LANES))
-                        .mul(value)
-                        .add(g);
-                h = FLOAT_VECTOR
-                        .cast(fromArray(FLOATS, tile, at + 7 * LANES))
-                        .mul(value)
-                        .add(h);
+                a = value.mul(fromArray(FLOATS, tile, at)).add(a);
+                b = value.mul(fromArray(FLOATS, tile, at + LANES)).add(b);
+                c = value.mul(fromArray(FLOATS, tile, at + 2 * LANES)).add(c);
+                d = value.mul(fromArray(FLOATS, tile, at + 3 * LANES)).add(d);
+                e = value.mul(fromArray(FLOATS, tile, at + 4 * LANES)).add(e);
+                f = value.mul(fromArray(FLOATS, tile, at + 5 * LANES)).add(f);
+                g = value.mul(fromArray(FLOATS, tile, at + 6 * LANES)).add(g);
+                h = value.mul(fromArray(FLOATS, tile, at + 7 * LANES)).add(h);
             }
             FLOAT_VECTOR.cast(a).intoArray(tile, sums + r);
             FLOAT_VECTOR.cast(b).intoArray(tile, sums + r + LANES);

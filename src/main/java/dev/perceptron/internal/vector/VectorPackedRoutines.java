@@ -2,23 +2,21 @@ package dev.perceptron.internal.vector;
 
 import static dev.perceptron.internal.vector.Lanes.FLOATS;
 import static dev.perceptron.internal.vector.Lanes.FLOAT_VECTOR;
-import static dev.perceptron.internal.vector.Lanes.FOUR;
-import static dev.perceptron.internal.vector.Lanes.FOUR_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.INTS;
 import static dev.perceptron.internal.vector.Lanes.LANES;
 import static dev.perceptron.internal.vector.Routines.BLOCK_WORDS;
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
 import static jdk.incubator.vector.FloatVector.zero;
-import static jdk.incubator.vector.VectorOperators.ADD;
 import static jdk.incubator.vector.VectorOperators.I2F;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 
-@SuppressWarnings("serial")
+@SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
 final class VectorPackedRoutines extends PackedRoutines {
+    static final PackedRoutines VECTOR = new VectorPackedRoutines();
 
     @Override
     public int skipClear(int[] words, int[] starts, float[] w, int wOffset, Visits visits, int from) {
@@ -44,13 +42,7 @@ final class VectorPackedRoutines extends PackedRoutines {
                     .fma(b, a)
                     .add(broadcast(FLOATS, 0x1p-16f).fma(c, d));
             sum.intoArray(lanes, 0);
-            FloatVector four = FOUR_VECTOR.cast(fromArray(FOUR, lanes, 0));
-            four = LANES > 4 ? four.add(fromArray(FOUR, lanes, 4)) : four;
-            four = LANES > 8
-                    ? four.add(FOUR_VECTOR.cast(fromArray(FOUR, lanes, 8)).add(fromArray(FOUR, lanes, 12)))
-                    : four;
-
-            float dot = four.reduceLanes(ADD);
+            float dot = Lanes.sum(lanes, 0);
             if (!visits.isClear(row, dot)) {
                 visits.estimate = dot;
                 return visit;

@@ -12,10 +12,6 @@ public final class VectorSupport {
 
     private VectorSupport() {}
 
-    static Routines fastest() {
-        return OBSTACLE == null ? Loader.VECTOR : Routines.SCALAR;
-    }
-
     /** The module may have been loaded after the JVM started, so its classes are asked for, and not the boot layer. */
     private static boolean hasModule() {
         try {
@@ -24,17 +20,6 @@ public final class VectorSupport {
         } catch (ClassNotFoundException e) {
             return false;
         }
-    }
-
-    /** Apart, so that no vector class is loaded until it is used. */
-    private static final class Loader {
-        static final Routines VECTOR = new Routines(
-                "vector " + Lanes.BITS + "-bit",
-                Lanes.LANES,
-                new VectorDenseRoutines(),
-                new VectorPackedRoutines(),
-                new VectorBlockRoutines(),
-                new VectorKernelRoutines());
     }
 
     /** Only an optimizing compiler turns vector objects into registers; without one they are far slower than scalars. */

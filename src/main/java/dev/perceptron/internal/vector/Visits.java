@@ -5,11 +5,14 @@ public final class Visits {
     /** The rows, in the order of their visits. */
     public final int[] order;
 
-    /** Each row's class. In prediction any will do. */
+    /** Each row's class; empty in prediction. */
     public final int[] labels;
 
     /** The visits up to here may be looked at ahead of their turn. */
     public int end;
+
+    /** A row may be passed over if it is certain to lead by more than this. If this is infinite, every row is visited. */
+    public double margin = Double.POSITIVE_INFINITY;
 
     /** The class on the positive side of the plane. */
     public int positive;
@@ -22,6 +25,9 @@ public final class Visits {
     /** The estimate, without the bias, of the row at which a routine stopped; NaN if it made none. */
     public float estimate;
 
+    /** The sum of the words that were read to prefetch rows. Storing it keeps the compiler from dropping those reads. */
+    public int prefetched;
+
     /** Working space for summing a vector's lanes. */
     final float[] lanes = new float[Routines.LINE];
 
@@ -31,13 +37,22 @@ public final class Visits {
         this.end = end;
     }
 
+    /** Returns visits to the rows from {@code from} up to {@code to}, for prediction. */
+    public static Visits of(int from, int to) {
+        int[] order = new int[to - from];
+        for (int i = 0; i < order.length; i++) {
+            order[i] = from + i;
+        }
+        return new Visits(order, new int[0], order.length);
+    }
+
     /** Returns 1 for a row of the positive class, else -1. A branch here would be unpredictable. */
-    public float sign(int row) {
+    private float sign(int row) {
         return (((labels[row] ^ positive) - 1) >>> 31) * 2 - 1;
     }
 
     /** Returns whether a row with this dot product is clearly right. */
     boolean isClear(int row, float dot) {
-        return (dot + bias) * sign(row) > clearance;
+        return row < labels.length && (dot + bias) * sign(row) > clearance;
     }
 }

@@ -9,9 +9,13 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.perceptron.Fixtures;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.data.Layout;
+import dev.perceptron.learn.Given;
+import dev.perceptron.learn.Trainer;
 import java.util.Arrays;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LayoutTest {
@@ -48,7 +52,7 @@ class LayoutTest {
     @Test
     void aFlatArrayIsUsedWithoutACopy() {
         float[] values = {0.5f, 1, 2, 3};
-        assertSame(values, ((FloatRows) Fixtures.rows(Dataset.of(values, 2), Layout.AUTO)).values());
+        assertSame(values, ((FloatRows) Fixtures.rows(Dataset.of(values, 2), Layout.AUTO)).values);
     }
 
     @Test
@@ -86,11 +90,44 @@ class LayoutTest {
     }
 
     @Test
-    void entriesAreSortedAndTheirPeakIsFound() {
+    void entriesAreSorted() {
         SparseRows rows = (SparseRows)
                 Fixtures.rows(Dataset.sparse(9, new int[][] {{5, 0, 4}}, new float[][] {{1, 2, -3}}), Layout.SPARSE);
         assertArrayEquals(new int[] {0, 4, 5}, Arrays.copyOf(rows.columns(), 3));
-        assertEquals(3, rows.peak());
-        assertTrue(new SparseRows(3, new int[] {0, 3}, new int[] {0, 1, 2}, new float[] {1, Float.NaN, 2}).hasGaps());
+        assertArrayEquals(new float[] {2, -3, 1}, Arrays.copyOf(rows.values(), 3));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"FLOATS", "BYTES", "SPARSE"})
+    void aSubsetKeepsItsRowsAndItsLayout(Layout layout) {
+        float[][] x = Fixtures.whole(1, 500, 70, 2, 256).x();
+        int[] members = {3, 4, 250, 499};
+        Rows subset = Fixtures.rows(Dataset.of(x), layout).subset(members, Execution.on(1));
+        assertEquals(layout, subset.layout());
+        Row buffer = new Row();
+        for (int i = 0; i < members.length; i++) {
+            subset.read(i, buffer);
+            assertArrayEquals(x[members[i]], buffer.toFloats(70));
+        }
+    }
+
+    /** A large array is checked by whichever pass reads it first. */
+    @ParameterizedTest
+    @ValueSource(strings = {"", "scale=none", "layout=sparse", "layout=floats", "kernel=rbf", "validation=0.1"})
+    void aLargeArrayThatIsNotFiniteIsRefusedWhereItIsUsed(String options) {
+        for (int bound : new int[] {2, 256, 1000}) {
+            float[] values = new float[3000 * 100];
+            Random random = new Random(1);
+            for (int i = 0; i < values.length; i++) {
+                values[i] = random.nextInt(bound == 2 ? 50 : 1) == 0 ? random.nextInt(bound) : 0;
+            }
+            values[2500 * 100 + 7] = bound == 256 ? Float.NaN : Float.POSITIVE_INFINITY;
+            Dataset data =
+                    Dataset.of(values, 100).withLabels(random.ints(3000, 0, 2).toArray());
+            assertTrue(
+                    assertThrows(IllegalArgumentException.class, () -> new Trainer(Given.options(options)).train(data))
+                            .getMessage()
+                            .startsWith("row 2500, column 7 is "));
+        }
     }
 }

@@ -4,7 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.perceptron.simd.Backend;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +18,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Each vector routine against its scalar twin, on awkward lengths and offsets. */
 class RoutinesTest {
     private static final int ROOM = 4096;
+
+    private record Families(DenseRoutines dense, PackedRoutines packed, BlockRoutines block, KernelRoutines kernel) {}
+
+    private static final Families SCALAR =
+            new Families(DenseRoutines.SCALAR, PackedRoutines.SCALAR, BlockRoutines.SCALAR, KernelRoutines.SCALAR);
+    private static final Families VECTOR = new Families(
+            VectorDenseRoutines.VECTOR,
+            VectorPackedRoutines.VECTOR,
+            VectorBlockRoutines.VECTOR,
+            VectorKernelRoutines.VECTOR);
 
     /** The arguments of a call. Whole numbers make any order of addition exact, so estimates can be compared by equality. */
     private static final class Call {
@@ -51,19 +60,18 @@ class RoutinesTest {
         }
     }
 
-    private static void compare(boolean whole, BiFunction<Routines, Call, Object> routine) {
+    private static void compare(boolean whole, BiFunction<Families, Call, Object> routine) {
         for (int seed = 0; seed < 150; seed++) {
             Call scalar = new Call(seed, whole);
             Call vector = new Call(seed, whole);
-            assertEquals(
-                    routine.apply(Routines.SCALAR, scalar), routine.apply(Backends.fastest(Backend.VECTOR), vector));
+            assertEquals(routine.apply(SCALAR, scalar), routine.apply(VECTOR, vector));
             assertArrayEquals(scalar.y, vector.y);
             assertArrayEquals(scalar.z, vector.z);
             assertArrayEquals(scalar.sums, vector.sums);
         }
     }
 
-    private static void compareArrays(BiConsumer<Routines, Call> routine) {
+    private static void compareArrays(BiConsumer<Families, Call> routine) {
         compare(false, (routines, call) -> {
             routine.accept(routines, call);
             return 0;
@@ -72,13 +80,21 @@ class RoutinesTest {
 
     @Test
     void estimates() {
+        compare(true, (r, c) -> {
+            double[] out = new double[c.planes];
+            r.block().oneRow(block(c), c.y, 3, 160, c.planes, c.sums, out);
+            return Arrays.toString(out);
+        });
         compare(true, (r, c) -> r.dense().dot(c.x, c.offset, c.y, 3, c.length) + 0);
         compare(true, (r, c) -> r.dense().absDot(c.x, c.offset, c.y, 3, c.length));
         compare(true, (r, c) -> r.block().absDots(block(c), 0, sizes(c.y), 3));
         compare(true, (r, c) -> {
             float[] out = new float[ROOM];
             Block block = block(c);
-            r.block().dots(block, c.offset / 5, c.y, 3, 160, c.planes, out, 7);
+            block.dots = out;
+            block.planeStep = Block.ROWS;
+            block.rowStep = 1;
+            r.block().dots(block, c.offset / 5, c.y, 3, 160, c.planes, 7);
             return IntStream.range(0, c.planes * Block.ROWS)
                     .filter(i -> i % Block.ROWS >= c.offset / 5 && i % Block.ROWS < block.count)
                     .mapToObj(i -> out[7 + i] + 0)
@@ -141,16 +157,18 @@ class RoutinesTest {
     }
 
     @Test
-    void maxima() {
+    void summaries() {
         compare(false, (r, c) -> {
-            int[] peaks = new int[ROOM];
-            r.dense().raisePeaks(c.x, ROOM - c.planes * (c.length + 1), c.length + 1, c.planes, peaks);
-            return Arrays.toString(Arrays.copyOf(peaks, c.length + 1));
-        });
-        compare(false, (r, c) -> {
-            int[] keys = new int[2 * Block.ROWS];
-            r.block().topTwo(c.x, c.y, c.length + 1, 255, keys);
-            return Arrays.toString(keys);
+            for (int i = 0; i < ROOM; i += 1 + c.columns[i % 200]) {
+                c.x[i] = List.of(0f, -0f, Float.NaN, Float.MIN_VALUE, -Float.MAX_VALUE)
+                        .get(i % 5);
+            }
+            ColumnSums sums = new ColumnSums(c.lines());
+            for (int row = 0; row < c.planes; row++) {
+                r.dense().summarise(c.x, c.offset + 161 * row, c.lines(), sums);
+            }
+            return Arrays.deepToString(
+                    new Object[] {sums.origins, sums.nonZero, sums.gaps, sums.peaks, sums.sums, sums.squares});
         });
     }
 
@@ -171,13 +189,14 @@ class RoutinesTest {
                             c.planes,
                             out,
                             100);
-            return IntStream.range(0, 100 * Routines.GROUP)
+            return IntStream.range(0, 100 * Block.SHARING)
                     .filter(i -> i % 100 < c.planes)
                     .mapToObj(i -> out[i])
                     .toList();
         });
         int[] places = IntStream.range(0, 20).map(column -> 800 + 150 * column).toArray();
-        compareArrays((r, c) -> r.kernel().tileDots(c.columns, c.x, 0, c.length, places, c.y, Routines.TILE, 5));
+        compareArrays(
+                (r, c) -> r.kernel().tileDots(Arrays.copyOf(c.columns, c.length), c.x, places, c.y, Routines.TILE, 5));
         compareArrays((r, c) -> r.kernel()
                 .groupDots(
                         Arrays.copyOf(c.columns, c.length),

@@ -1,35 +1,88 @@
 package dev.perceptron.internal.vector;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import com.sun.management.ThreadMXBean;
 import dev.perceptron.Jvm;
 import dev.perceptron.simd.Backend;
 import java.lang.management.ManagementFactory;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** A warm-up with too few full calls would leave the loops boxed, and a whole run many times slower. */
+/** Routines change over to their vector form in the background, in fresh JVMs. */
 class WarmUpIT {
-    @ParameterizedTest
-    @EnumSource
-    void leavesTheLoopsUnboxedInAFreshJvm(WarmUp kind) throws Exception {
-        for (int bytes : new int[] {16, 32, 64}) {
-            List<String> flags =
-                    List.of(Jvm.VECTORS, Jvm.AWAIT_COMPILER, "-XX:MaxVectorSize=" + bytes, "-Dkind=" + kind);
-            assertEquals(0, Jvm.runClass(flags, WarmUpIT.class).code(), flags.toString());
-        }
+    private static void assertSucceeds(String... flags) throws Exception {
+        Jvm.Result result = Jvm.runClass(
+                Stream.concat(Stream.of(Jvm.VECTORS, Jvm.AWAIT_COMPILER), Stream.of(flags))
+                        .toList(),
+                WarmUpIT.class);
+        assertEquals(0, result.code(), List.of(flags) + result.err());
     }
 
-    public static void main(String[] args) {
-        WarmUp kind = WarmUp.valueOf(System.getProperty("kind"));
-        // A warm-up also ends at once if it has no vectors to warm, or no allocation to count.
+    /** A warm-up with too few full calls would leave a routine boxed, and so scalar for good. */
+    @ParameterizedTest
+    @EnumSource
+    void eachRoutineIsCompiledByItself(Routine routine) throws Exception {
+        assertSucceeds("-Droutines=" + routine);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {16, 32, 64})
+    void allAreCompiledAtEveryWidth(int bytes) throws Exception {
+        assertSucceeds("-XX:MaxVectorSize=" + bytes, "-Droutines=.*");
+    }
+
+    @Test
+    void itWorksWhereAllocationIsNotCounted() throws Exception {
+        assertSucceeds("-Droutines=DOT", "-Duncounted=true");
+    }
+
+    @Test
+    @EnabledForJreRange(min = JRE.JAVA_21)
+    void itWorksFromAVirtualThread() throws Exception {
+        assertSucceeds("-Droutines=DOT", "-Dvirtual=true");
+    }
+
+    public static void main(String[] args) throws Exception {
         assertEquals(Optional.empty(), Backend.vectorObstacle());
-        assertTrue(((ThreadMXBean) ManagementFactory.getThreadMXBean()).getCurrentThreadAllocatedBytes() > 0);
-        System.exit(WarmUp.run(EnumSet.of(kind)) ? 0 : 1);
+        ((ThreadMXBean) ManagementFactory.getThreadMXBean())
+                .setThreadAllocatedMemoryEnabled(!Boolean.getBoolean("uncounted"));
+        Routines routines = new Routines(Backend.AUTO);
+        List<Routine> wanted = Stream.of(Routine.values())
+                .filter(routine -> routine.name().matches(System.getProperty("routines")))
+                .toList();
+        assertFalse(wanted.isEmpty());
+        wanted.forEach(routine -> assertFalse(routines.isVector(routine, 1000)));
+        assertEquals(List.of(), warmUpThreads(), "little work starts no warm-up");
+
+        Runnable work = () -> wanted.forEach(routine -> routines.isVector(routine, 1_000_000_000));
+        if (Boolean.getBoolean("virtual")) {
+            ((Thread) Thread.class
+                            .getMethod("startVirtualThread", Runnable.class)
+                            .invoke(null, work))
+                    .join();
+        } else {
+            work.run();
+        }
+        for (Thread thread : warmUpThreads()) {
+            thread.join();
+        }
+        assertEquals(
+                wanted,
+                wanted.stream().filter(routine -> routines.isVector(routine, 0)).toList());
+    }
+
+    private static List<Thread> warmUpThreads() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().equals("perceptron-warm-up"))
+                .toList();
     }
 }

@@ -1,2 +1,0 @@
-/** Reads binary arrays. */
-package dev.perceptron.internal.arrays;

@@ -1,2 +1,0 @@
-/** Reads tables. */
-package dev.perceptron.internal.csv;

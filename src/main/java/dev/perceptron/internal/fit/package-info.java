@@ -1,2 +1,0 @@
-/** Whole training runs: on a data set, on the folds of one, and row by row. */
-package dev.perceptron.internal.fit;

@@ -1,2 +1,0 @@
-/** Reads LIBSVM files. */
-package dev.perceptron.internal.libsvm;

@@ -1,0 +1,120 @@
+package dev.perceptron.internal.model;
+
+import dev.perceptron.data.Columns;
+import dev.perceptron.internal.features.Categories;
+import dev.perceptron.internal.features.Labels;
+import dev.perceptron.internal.rows.Limits;
+import java.io.Serializable;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A model's classes in their order, and the way from a label to one of them. */
+public final class Classes implements Serializable {
+    private static final long serialVersionUID = 1;
+    public final List<String> names;
+    /** The labels seen in training, sorted. With positive labels it may be empty; any other label is then negative. */
+    public final List<String> labels;
+
+    private final List<String> positive;
+    private final Map<String, Integer> indices = new HashMap<>();
+    private final Map<String, String> byLooseSpelling = new HashMap<>();
+
+    /** Takes the classes of {@code seen}, or -1 and 1 if some labels are named as {@code positive}. */
+    public Classes(Collection<String> seen, List<String> positive) {
+        this.positive = positive;
+        labels = Labels.sorted(new HashSet<>(seen));
+        names = positive.isEmpty() ? labels : List.of("-1", "1");
+        for (String label : labels.isEmpty() ? positive : labels) {
+            indices.put(label, positive.isEmpty() ? indices.size() : 0);
+            byLooseSpelling.putIfAbsent(loose(label), label);
+        }
+        for (String label : positive) {
+            indices.computeIfPresent(String.valueOf(match(label)), (known, index) -> 1);
+        }
+    }
+
+    private static String loose(String label) {
+        String text = label.strip();
+        return Categories.key(
+                text.length() > 1 && text.endsWith(".") ? text.substring(0, text.length() - 1) : text,
+                Columns.Spelling.ANY_CASE);
+    }
+
+    /** Returns the label of training that this is, or that it differs from only in case or by a final full stop. */
+    public @Nullable String match(String label) {
+        if (indices.containsKey(label)) {
+            return label;
+        }
+        String tidied = Labels.canonical(label);
+        return indices.containsKey(tidied) ? tidied : byLooseSpelling.get(loose(label));
+    }
+
+    /** Returns whether a label has its class under this very spelling. */
+    public boolean knows(String label) {
+        return indices.containsKey(label) || labels.isEmpty();
+    }
+
+    /** Returns the classes of a fresh model, or says why these labels of so many rows cannot train one. */
+    public static Classes forTraining(List<String> labels, int rows, List<String> positive) {
+        Classes classes = new Classes(labels, positive);
+        for (String label : positive) {
+            if (classes.match(label) == null) {
+                throw new IllegalArgumentException("`positive` names the label " + label + ", which no row has");
+            }
+        }
+        if (labels.size() == 1) {
+            throw new IllegalArgumentException(
+                    "every row has the one label " + labels.get(0) + "; training needs at least two classes");
+        }
+        if (!positive.isEmpty() && !classes.indices.containsValue(0)) {
+            throw new IllegalArgumentException("`positive` names every label, which leaves the one class 1");
+        }
+        if (classes.size() > Math.max(20, rows / 2)
+                && labels.stream().anyMatch(label -> label.contains(".") && Labels.isNumber(label))) {
+            throw new IllegalArgumentException("the labels look like measurements, not classes: " + labels.size()
+                    + " different numbers in " + rows + " rows");
+        }
+        return classes;
+    }
+
+    public int size() {
+        return names.size();
+    }
+
+    /** Two classes need one plane; more need one each. */
+    public int planes() {
+        return size() <= 2 ? 1 : size();
+    }
+
+    /** An online learner that has seen one class has a plane all the same; both its sides are that class. */
+    public String name(int index) {
+        return names.get(Math.min(index, size() - 1));
+    }
+
+    /** Returns the class of a label, or -1. */
+    public int indexOf(String label) {
+        String known = match(label);
+        return known == null ? (labels.isEmpty() ? 0 : -1) : indices.getOrDefault(known, -1);
+    }
+
+    /** Returns the class of each of some labels. */
+    public int[] byCode(List<String> labelNames) {
+        return labelNames.stream().mapToInt(this::indexOf).toArray();
+    }
+
+    /** Returns these classes and those of other labels. */
+    public Classes plus(Collection<String> others) {
+        Set<String> all = new HashSet<>(labels);
+        all.addAll(labels.isEmpty() ? List.of() : others);
+        Classes more = new Classes(all, positive);
+        if (more.size() > Limits.CLASSES) {
+            throw new IllegalArgumentException("the limit is " + Limits.CLASSES + " classes");
+        }
+        return more;
+    }
+}

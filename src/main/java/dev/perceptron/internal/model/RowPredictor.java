@@ -1,0 +1,96 @@
+package dev.perceptron.internal.model;
+
+import dev.perceptron.internal.features.Origins;
+import dev.perceptron.internal.features.RecordEncoder;
+import dev.perceptron.internal.features.UpdateScale;
+import dev.perceptron.internal.model.score.ColumnMajorPlanes;
+import dev.perceptron.internal.model.score.Learned;
+import dev.perceptron.internal.model.score.Scorer;
+import dev.perceptron.internal.model.score.SupportVectors;
+import dev.perceptron.internal.parallel.Pool;
+import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.rows.RowSource;
+import dev.perceptron.internal.rows.RowView;
+import dev.perceptron.internal.vector.Routines;
+import dev.perceptron.internal.vector.Visits;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Scores one raw row at a time, from any thread, without allocating. */
+public final class RowPredictor {
+    /** What one call works with. */
+    private final class Space {
+        final Row row = new Row();
+        final Visits onlyRow = Visits.of(0, 1);
+        final Scorer scorer = supportVectors == null
+                ? new Scorer(new ColumnMajorPlanes(
+                        RowView.of(row),
+                        ((Learned.Linear) model.learned()).weights(),
+                        UpdateScale.UNIT,
+                        new Routines(spec.settings().get(Setting.BACKEND))))
+                : supportVectors.scorer(
+                        RowSource.of(1, spec.scaling().width(), (number, into) -> into.set(row)), Routines.SCALAR);
+        RecordEncoder.@Nullable Scratch cells;
+    }
+
+    private final TrainedModel model;
+    private final ModelSpec spec;
+    private final double unit;
+    private final Origins origins;
+    private final IntPredicate weighs;
+    private final @Nullable SupportVectors supportVectors;
+    private final Pool<Space> pool = new Pool<>(Space::new);
+
+    /** Made on first use, since a vocabulary takes a while. */
+    private volatile @Nullable RecordEncoder records;
+
+    RowPredictor(TrainedModel model, @Nullable SupportVectors supportVectors) {
+        this.model = model;
+        this.supportVectors = supportVectors;
+        spec = model.spec();
+        unit = model.unit();
+        origins = new Origins(spec.columns());
+        weighs = spec.scaling()::weighs;
+    }
+
+    /** Returns the class of a row, dense if it has no {@code indices}, and writes its scores if there is room for them. */
+    public int predict(int @Nullable [] indices, float[] values, double @Nullable [] scores) {
+        Space own = pool.borrow();
+        if (indices == null) {
+            own.row.setFloats(values, spec.columns().width());
+        } else {
+            own.row.setEntries(indices, values);
+        }
+        origins.subtractFrom(own.row, weighs);
+        return finish(own, scores);
+    }
+
+    /** Does the same for raw values by column name. */
+    public int predict(Map<String, ?> record, double @Nullable [] scores) {
+        RecordEncoder encoder = records;
+        if (encoder == null) {
+            encoder = new RecordEncoder(spec.columns());
+            records = encoder;
+        }
+        Space own = pool.borrow();
+        own.cells = own.cells == null ? encoder.new Scratch() : own.cells;
+        encoder.encode(record, own.cells, own.row);
+        return finish(own, scores);
+    }
+
+    private int finish(Space own, double @Nullable [] scores) {
+        if (supportVectors == null) {
+            spec.scaling().apply(own.row);
+        } else {
+            spec.scaling().applyAndDivide(own.row);
+        }
+        own.scorer.moveTo(own.onlyRow, 0);
+        int best = model.decide(own.scorer);
+        if (scores != null) {
+            TrainedModel.writeScores(unit, own.scorer, scores, 0);
+        }
+        pool.giveBack(own);
+        return best;
+    }
+}

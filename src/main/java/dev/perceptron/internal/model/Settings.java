@@ -1,0 +1,141 @@
+package dev.perceptron.internal.model;
+
+import dev.perceptron.internal.parallel.Workers;
+import dev.perceptron.internal.rows.Execution;
+import dev.perceptron.internal.vector.Routines;
+import dev.perceptron.learn.KernelType;
+import dev.perceptron.learn.Multiclass;
+import dev.perceptron.learn.OptionException;
+import dev.perceptron.learn.Rule;
+import dev.perceptron.simd.Backend;
+import java.io.Serializable;
+import java.util.Arrays;
+
+/** A value for each {@link Setting}; what is inside {@code Options}. Immutable. */
+public final class Settings implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    public static final Settings DEFAULTS =
+            new Settings(Setting.ALL.stream().map(setting -> setting.fallback).toArray());
+
+    private final Object[] values;
+
+    private Settings(Object[] values) {
+        this.values = values;
+    }
+
+    @SuppressWarnings("unchecked")
+    public <T> T get(Setting<T> setting) {
+        return (T) values[setting.index];
+    }
+
+    /** Sets a value, or throws {@link OptionException} if it is out of range. */
+    public <T> Settings with(Setting<T> setting, T value) {
+        return set(setting, setting.checked(value, value));
+    }
+
+    /** Sets a value from its text. */
+    public Settings parse(Setting<?> setting, String text) {
+        return set(setting, setting.parse(text.strip()));
+    }
+
+    private Settings set(Setting<?> setting, Object value) {
+        Object[] changed = values.clone();
+        changed[setting.index] = value;
+        return new Settings(changed);
+    }
+
+    public <T> String text(Setting<T> setting) {
+        return setting.print(get(setting));
+    }
+
+    /** Returns whether a setting differs from its default. */
+    public boolean isOn(Setting<?> setting) {
+        return !values[setting.index].equals(setting.fallback);
+    }
+
+    /** Returns whether a setting means anything under the chosen kernel. */
+    public boolean applies(Setting<?> setting) {
+        if (setting.equals(Setting.DEGREE) || setting.equals(Setting.COEF0)) {
+            return get(Setting.KERNEL) == KernelType.POLY;
+        }
+        return !setting.equals(Setting.GAMMA) || isCurved();
+    }
+
+    /** Checks that the settings go together, and that this JVM has the backend. */
+    public void check() {
+        for (Setting<?> setting : Setting.ALL) {
+            if (!applies(setting) && isOn(setting)) {
+                throw new OptionException(
+                        "`" + setting.key + "` needs `kernel poly`" + (setting.equals(Setting.GAMMA) ? " or rbf" : ""));
+            }
+        }
+        if (isBatch()) {
+            refuse("`rule batch`", Setting.SHARDS, Setting.KERNEL);
+        }
+        if (isBatch() && get(Setting.MARGIN) > 0) {
+            refuse("`rule batch`", Setting.MARGIN);
+        }
+        if (isOn(Setting.KERNEL)) {
+            refuse("`kernel`", Setting.SHARDS, Setting.L1, Setting.L2, Setting.INIT);
+        }
+        if (get(Setting.BACKEND) == Backend.VECTOR && Backend.vectorObstacle().isPresent()) {
+            throw new OptionException("`backend vector` is unavailable: "
+                    + Backend.vectorObstacle().orElseThrow());
+        }
+    }
+
+    /** Throws if any of {@code settings} differs from its default. */
+    public void refuse(String context, Setting<?>... settings) {
+        for (Setting<?> setting : settings) {
+            if (isOn(setting)) {
+                throw new OptionException(context + " does not support `" + setting.key + " " + text(setting) + "`");
+            }
+        }
+    }
+
+    public boolean isBatch() {
+        return get(Setting.RULE) == Rule.BATCH;
+    }
+
+    public boolean isAveraged() {
+        return get(Setting.RULE) == Rule.AVERAGED;
+    }
+
+    /** Returns whether the margin is to come from the rows. */
+    public boolean learnsMargin() {
+        return !isOn(Setting.MARGIN) && isAveraged() && !isOn(Setting.KERNEL);
+    }
+
+    /** Returns whether a kernel lets the boundary curve. */
+    public boolean isCurved() {
+        return get(Setting.KERNEL) == KernelType.POLY || get(Setting.KERNEL) == KernelType.RBF;
+    }
+
+    /** Returns whether {@code planes} planes compete for each row, and are not independent two-class perceptrons. */
+    public boolean isJoint(int planes) {
+        return planes > 1 && get(Setting.MULTICLASS) == Multiclass.JOINT;
+    }
+
+    /** Returns the threads, routines and layout that these settings ask for. The caller must close it. */
+    public Execution execution() {
+        Workers workers = new Workers(isOn(Setting.THREADS) ? get(Setting.THREADS) : Workers.cores());
+        return new Execution(workers, new Routines(get(Setting.BACKEND)), get(Setting.LAYOUT));
+    }
+
+    /** Averaging slows learning, so each doubling of the shards gets two more epochs. */
+    public int epochLimit(int rows) {
+        int least = isBatch() ? 100 : 10 + 2 * (31 - Integer.numberOfLeadingZeros(get(Setting.SHARDS)));
+        return isOn(Setting.EPOCHS) ? get(Setting.EPOCHS) : Math.max(least, Math.min(1000, 100_000 / rows));
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Settings settings && Arrays.equals(values, settings.values);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(values);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.perceptron.internal.model;
+
+import dev.perceptron.internal.features.UpdateScale;
+import dev.perceptron.internal.front.Front;
+import dev.perceptron.internal.model.score.Learned;
+import dev.perceptron.internal.model.score.LinearState;
+import dev.perceptron.internal.model.score.Scorer;
+import dev.perceptron.internal.model.score.UpdateSums;
+import dev.perceptron.internal.model.score.Weights;
+import dev.perceptron.internal.rows.RowView;
+import dev.perceptron.internal.vector.Routines;
+import dev.perceptron.learn.Calibration;
+import dev.perceptron.learn.History;
+import dev.perceptron.learn.KernelType;
+import dev.perceptron.learn.Rule;
+import org.jspecify.annotations.Nullable;
+
+/** What is inside a model; it has a {@code calibration} only if it gives probabilities. */
+public record TrainedModel(ModelSpec spec, History history, Learned learned, @Nullable Calibration calibration) {
+    public TrainedModel(ModelSpec spec, History history, Learned learned) {
+        this(spec, history, learned, null);
+    }
+
+    public TrainedModel with(Calibration other) {
+        return new TrainedModel(spec, history, learned, other);
+    }
+
+    /** Returns the calibration, or says how to get one. */
+    public Calibration requireCalibration() {
+        if (calibration == null) {
+            throw new IllegalArgumentException("the model has no probabilities; train it with `calibrate`");
+        }
+        return calibration;
+    }
+
+    /** Returns the class of the scorer's row. */
+    public int decide(Scorer scorer) {
+        return (calibration == null || calibration.threshold() < 0)
+                ? scorer.predict(unit())
+                : isSecondClass(inUnits(unit(), scorer.definedScore(0))) ? 1 : 0;
+    }
+
+    /** Returns whether a score means the second of two classes: by its probability if there is a threshold, else by its sign. */
+    public boolean isSecondClass(double score) {
+        return (calibration == null || calibration.threshold() < 0)
+                ? score >= 0
+                : calibration.sigmoid(score) >= calibration.threshold();
+    }
+
+    public static final Front<TrainedModel> FRONT = new Front<>();
+
+    /** Returns what a scorer's score of 1 stands for. */
+    public double unit() {
+        return spec.unit() * learned.factor();
+    }
+
+    /** Writes the model's scores of the scorer's row to {@code out}, from {@code at} on. */
+    public static void writeScores(double unit, Scorer scorer, double[] out, int at) {
+        for (int plane = 0; plane < scorer.planes(); plane++) {
+            out[at + plane] = inUnits(unit, scorer.definedScore(plane));
+        }
+    }
+
+    /** Turns a scorer's score into the model's. */
+    public static double inUnits(double unit, double score) {
+        if (!Double.isFinite(unit * score)) {
+            throw new IllegalArgumentException(
+                    "a score overflows; the row's values are far larger than the model allows");
+        }
+        return unit * score;
+    }
+
+    /** Returns a model with a linear kernel as weights, {@code w = Σ aᵢ xᵢ}. */
+    public TrainedModel primalForm(Learned.Dual dual) {
+        int planes = dual.bias().length;
+        Weights weights = new Weights(planes, spec.scaling().width());
+        UpdateSums sums = new UpdateSums(planes, weights.width);
+        RowView vector = new RowView(dual.vectors());
+        RowView coefficients = new RowView(dual.coefficients());
+        for (int number = 0; number < dual.vectors().count(); number++) {
+            vector.moveTo(number);
+            coefficients.moveTo(number);
+            for (int i = 0; i < coefficients.size; i++) {
+                int plane = coefficients.columns[coefficients.firstColumn + i];
+                sums.add(
+                        vector,
+                        plane,
+                        coefficients.values[coefficients.firstValue + i],
+                        UpdateScale.UNIT,
+                        Routines.SCALAR);
+            }
+        }
+        for (int i = 0; i < weights.size(); i++) {
+            weights.values[i] = (float) (sums.values[i] * spec.scaling().inverse(i / planes));
+        }
+        System.arraycopy(dual.bias(), 0, weights.bias, 0, planes);
+        // With no mean to carry on, these weights are a classic model's.
+        Settings primal = spec.settings().with(Setting.KERNEL, KernelType.NONE).with(Setting.RULE, Rule.CLASSIC);
+        return new TrainedModel(
+                new ModelSpec(spec.columns(), spec.classes(), spec.scaling(), primal, spec.margin()),
+                history,
+                new Learned.Linear(weights, dual.factor(), new LinearState(weights, UpdateSums.NONE, 0)),
+                calibration);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.perceptron.internal.model.file;
+
+import dev.perceptron.internal.model.Setting;
+import dev.perceptron.internal.model.Settings;
+import dev.perceptron.internal.model.score.LinearState;
+import dev.perceptron.internal.model.score.Mean;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the reader and the writer agree on. What a released version lists here never changes. */
+final class Format {
+    static final String NAME = "perceptron-model";
+    /** The version that is written. All from 1 on are read. */
+    static final int VERSION = 2;
+
+    /** The options of version 1, in its order. An option that is added later is not among them. */
+    private static final List<String> OPTIONS = List.of(
+            "rule",
+            "multiclass",
+            "epochs",
+            "rate",
+            "init",
+            "shuffle",
+            "seed",
+            "scale",
+            "positive",
+            "margin",
+            "l2",
+            "l1",
+            "class-weight",
+            "validation",
+            "kernel",
+            "gamma",
+            "degree",
+            "coef0",
+            "shards");
+
+    private Format() {}
+
+    /** Writes the averaged weights that a file means where it leaves them out, and returns them. */
+    static float[] writeMean(LinearState last, float[] mean) {
+        new Mean(last.visits).write(last.weights.values, last.timeWeightedUpdates.values, mean);
+        return mean;
+    }
+
+    /** Returns the keys of the options that the file of such a model lists. */
+    static List<String> optionKeys(Settings settings) {
+        List<String> keys = new ArrayList<>(OPTIONS);
+        keys.removeIf(key -> !settings.applies(Setting.named(key)));
+        return keys;
+    }
+}

@@ -1,0 +1,245 @@
+package dev.perceptron.internal.model.file;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
+import dev.perceptron.data.Columns;
+import dev.perceptron.internal.features.Scaling;
+import dev.perceptron.internal.model.ModelSpec;
+import dev.perceptron.internal.model.Setting;
+import dev.perceptron.internal.model.TrainedModel;
+import dev.perceptron.internal.model.score.Learned;
+import dev.perceptron.internal.model.score.UpdateSums;
+import dev.perceptron.internal.model.score.Weights;
+import dev.perceptron.internal.rows.Limits;
+import dev.perceptron.internal.rows.SparseRows;
+import dev.perceptron.learn.Calibration;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
+
+/** Writes the current version of the model format, which {@code docs/formats.md} describes. */
+public final class ModelWriter {
+    private final JsonGenerator json;
+
+    public ModelWriter(JsonGenerator json) {
+        this.json = json.setPrettyPrinter(new LinePerField());
+    }
+
+    /** Starts a line for each field of the two outer objects: enough to read, and to locate damage. */
+    private static final class LinePerField extends MinimalPrettyPrinter {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public void writeObjectEntrySeparator(JsonGenerator json) throws IOException {
+            int depth = json.getOutputContext().getNestingDepth();
+            json.writeRaw(depth == 1 ? ",\n" : depth == 2 ? ",\n  " : ",");
+        }
+    }
+
+    public void write(TrainedModel model) throws IOException {
+        ModelSpec spec = model.spec();
+        json.writeStartObject();
+        json.writeStringField("format", Format.NAME);
+        json.writeNumberField("version", Format.VERSION);
+        strings("classes", spec.classes().names);
+        if (!spec.settings().get(Setting.POSITIVE).isEmpty()) {
+            strings("labels", spec.classes().labels);
+        }
+        json.writeObjectFieldStart("options");
+        for (String key : Format.optionKeys(spec.settings())) {
+            json.writeStringField(key, readable(spec.settings().text(Setting.named(key))));
+        }
+        json.writeEndObject();
+        json.writeObjectFieldStart("history");
+        json.writeNumberField("epochs", model.history().epochs());
+        json.writeNumberField("rows", model.history().rows());
+        json.writeStringField("stopReason", model.history().stopReason().toString());
+        json.writeEndObject();
+        if (spec.settings().learnsMargin()) {
+            json.writeNumberField("margin", spec.margin());
+        }
+        if (model.calibration() != null) {
+            calibration(model.calibration());
+        }
+        columns(spec.columns());
+        scaling(spec.scaling());
+        if (model.learned() instanceof Learned.Linear linear) {
+            linear(linear);
+        } else {
+            dual((Learned.Dual) model.learned());
+        }
+        json.writeEndObject();
+        json.writeRaw('\n');
+    }
+
+    private void calibration(Calibration calibration) throws IOException {
+        json.writeObjectFieldStart("calibration");
+        json.writeNumberField("slope", calibration.slope());
+        json.writeNumberField("offset", calibration.offset());
+        if (calibration.threshold() >= 0) {
+            json.writeNumberField("threshold", calibration.threshold());
+        }
+        json.writeEndObject();
+    }
+
+    private void columns(Columns columns) throws IOException {
+        json.writeObjectFieldStart("input");
+        if (columns instanceof Columns.Table table) {
+            json.writeStringField("kind", "table");
+            json.writeBooleanField("header", table.hasHeader());
+            json.writeArrayFieldStart("table");
+            for (Columns.Column column : table.columns()) {
+                json.writeStartObject();
+                json.writeStringField("name", readable(column.name()));
+                json.writeStringField("role", Setting.word(column.role()));
+                if (column.role() == Columns.Role.TEXT || column.role() == Columns.Role.WORDS) {
+                    strings("text", column.values());
+                }
+                if (column.role() == Columns.Role.TEXT || column.role() == Columns.Role.LABEL) {
+                    json.writeStringField("spelling", Setting.word(column.spelling()));
+                }
+                if (column.origin() != 0) {
+                    json.writeNumberField("origin", column.origin());
+                }
+                json.writeEndObject();
+            }
+            json.writeEndArray();
+        } else {
+            json.writeStringField("kind", columns instanceof Columns.Dense ? "dense" : "indexed");
+            json.writeNumberField("width", columns.width());
+            if (columns instanceof Columns.Dense dense) {
+                json.writeNumberField("imageWidth", dense.imageWidth());
+            }
+        }
+        json.writeEndObject();
+    }
+
+    private void scaling(Scaling scaling) throws IOException {
+        json.writeObjectFieldStart("scaling");
+        json.writeArrayFieldStart("kept");
+        for (int column = 0; column < scaling.width() && !scaling.keepsAllColumns(); column++) {
+            json.writeNumber(scaling.rawColumn(column));
+        }
+        json.writeEndArray();
+        if (scaling.words.exist()) {
+            floats("rarities", scaling.words.rarities);
+        }
+        floats("fills", scaling.fills);
+        floats("centres", scaling.centres);
+        floats("inverses", scaling.inverses);
+        json.writeEndObject();
+    }
+
+    private void linear(Learned.Linear linear) throws IOException {
+        json.writeObjectFieldStart("linear");
+        json.writeNumberField("visits", linear.last().visits);
+        json.writeNumberField("factor", linear.factor());
+        int size = linear.weights().size();
+        if (size >= PackedNumbers.LONG_LIST
+                && linear.last().keepsMean()
+                && Arrays.equals(
+                        linear.weights().values, 0, size, Format.writeMean(linear.last(), new float[size]), 0, size)) {
+            doubles("bias", linear.weights().bias);
+        } else {
+            weights(linear.weights(), UpdateSums.NONE);
+        }
+        if (linear.last().keepsMean()) {
+            json.writeObjectFieldStart("last");
+            weights(linear.last().weights, linear.last().timeWeightedUpdates);
+            json.writeEndObject();
+        }
+        json.writeEndObject();
+    }
+
+    private void weights(Weights weights, UpdateSums timeWeighted) throws IOException {
+        doubles("bias", weights.bias);
+        planes("weights", weights, i -> weights.values[i], true);
+        if (timeWeighted.areKept()) {
+            doubles("lateBias", timeWeighted.bias);
+            planes("late", weights, i -> timeWeighted.values[i], false);
+        }
+    }
+
+    /** Writes a list for each plane, from elements in the order of {@link Weights}. */
+    private void planes(String name, Weights shape, IntToDoubleFunction element, boolean areFloats) throws IOException {
+        json.writeArrayFieldStart(name);
+        for (int plane = 0; plane < shape.planes; plane++) {
+            int first = plane;
+            numbers(shape.width, column -> element.applyAsDouble(column * shape.planes + first), areFloats);
+        }
+        json.writeEndArray();
+    }
+
+    private void dual(Learned.Dual dual) throws IOException {
+        json.writeObjectFieldStart("dual");
+        json.writeNumberField("gamma", dual.gamma());
+        json.writeNumberField("factor", dual.factor());
+        doubles("bias", dual.bias());
+        sparse("vectors", dual.vectors());
+        sparse("coefficients", dual.coefficients());
+        json.writeEndObject();
+    }
+
+    private void sparse(String name, SparseRows rows) throws IOException {
+        json.writeArrayFieldStart(name);
+        for (int row = 0; row < rows.count(); row++) {
+            int from = rows.firstValue(row);
+            json.writeStartObject();
+            json.writeFieldName("at");
+            json.writeArray(rows.columns(), rows.firstColumn(row), rows.entries(row));
+            json.writeFieldName("values");
+            numbers(rows.entries(row), i -> rows.values()[from + i], true);
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+
+    private void strings(String name, List<String> strings) throws IOException {
+        json.writeArrayFieldStart(name);
+        for (String text : strings) {
+            json.writeString(readable(text));
+        }
+        json.writeEndArray();
+    }
+
+    /** Refuses a text that the reader would refuse, so that no model is saved that cannot be opened. */
+    private static String readable(String text) {
+        if (text.length() > Limits.MODEL_TEXT) {
+            throw new IllegalArgumentException("a class, a name or an option of the model is longer than the limit of "
+                    + Limits.MODEL_TEXT + " characters");
+        }
+        return text;
+    }
+
+    private void floats(String name, float[] values) throws IOException {
+        json.writeFieldName(name);
+        numbers(values.length, i -> values[i], true);
+    }
+
+    /** Writes a list of floats or of doubles. Whole numbers, zeros above all, are written without a fraction. */
+    private void numbers(int count, IntToDoubleFunction number, boolean areFloats) throws IOException {
+        double[] numbers = new double[count];
+        Arrays.setAll(numbers, number);
+        if (count >= PackedNumbers.LONG_LIST) {
+            PackedNumbers.write(json, numbers);
+            return;
+        }
+        json.writeStartArray();
+        for (double value : numbers) {
+            if (Math.abs(value) < (areFloats ? 1e7 : 1e15) && value == Math.rint(value)) {
+                json.writeNumber((long) value);
+            } else if (areFloats) {
+                json.writeNumber((float) value);
+            } else {
+                json.writeNumber(value);
+            }
+        }
+        json.writeEndArray();
+    }
+
+    private void doubles(String name, double[] values) throws IOException {
+        json.writeFieldName(name);
+        numbers(values.length, i -> values[i], false);
+    }
+}

@@ -1,0 +1,138 @@
+package dev.perceptron.internal.model.file;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.perceptron.internal.rows.Capacity;
+import dev.perceptron.internal.rows.Limits;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * The compact form of a long list of numbers: a bit for each that says whether it is not 0, and then those that are not, as
+ * whole numbers of varying length, as floats or as doubles. {@code docs/formats.md} has the details.
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record PackedNumbers(int count, byte[] present, int type, byte[] values) {
+    /** A shorter list stays readable. */
+    static final int LONG_LIST = 4096;
+
+    static void write(JsonGenerator json, double[] numbers) throws IOException {
+        byte[] present = new byte[(numbers.length + 7) / 8];
+        int count = 0;
+        boolean areWhole = true;
+        boolean areFloats = true;
+        for (int i = 0; i < numbers.length; i++) {
+            if (numbers[i] != 0) {
+                present[i >> 3] |= (byte) (1 << (i & 7));
+                count++;
+                areWhole &= numbers[i] == (int) numbers[i];
+                areFloats &= numbers[i] == (float) numbers[i];
+            }
+        }
+        ByteBuffer bytes = ByteBuffer.allocate(Capacity.of(8L * count)).order(ByteOrder.LITTLE_ENDIAN);
+        for (double number : numbers) {
+            if (number != 0 && areWhole) {
+                putWhole(bytes, (int) number);
+            } else if (number != 0 && areFloats) {
+                bytes.putFloat((float) number);
+            } else if (number != 0) {
+                bytes.putDouble(number);
+            }
+        }
+        json.writeStartObject();
+        json.writeNumberField("count", numbers.length);
+        json.writeBinaryField("present", present);
+        json.writeFieldName(areWhole ? "wholes" : areFloats ? "floats" : "doubles");
+        json.writeBinary(bytes.array(), 0, bytes.position());
+        json.writeEndObject();
+    }
+
+    private static void putWhole(ByteBuffer bytes, int number) {
+        int rest = (number << 1) ^ (number >> 31);
+        for (; (rest & -128) != 0; rest >>>= 7) {
+            bytes.put((byte) (rest | 128));
+        }
+        bytes.put((byte) rest);
+    }
+
+    /** Reads an object whose first field name, {@code count}, the parser is at. */
+    static PackedNumbers read(JsonParser json, String name) throws IOException {
+        IllegalArgumentException damaged = damaged(name);
+        int count = json.nextIntValue(-1);
+        if (count < 0 || count > Limits.SPARSE_COLUMNS || !"present".equals(json.nextFieldName())) {
+            throw damaged;
+        }
+        byte[] present = nextBinary(json, (count + 7) / 8, damaged);
+        int type = List.of("wholes", "floats", "doubles").indexOf(String.valueOf(json.nextFieldName()));
+        if (present.length != (count + 7) / 8 || type < 0) {
+            throw damaged;
+        }
+        int longest = Double.BYTES * Math.min(count, BitSet.valueOf(present).cardinality());
+        byte[] values = nextBinary(json, longest, damaged);
+        if (json.nextToken() != JsonToken.END_OBJECT) {
+            throw damaged;
+        }
+        return new PackedNumbers(count, present, type, values);
+    }
+
+    private static IllegalArgumentException damaged(String name) {
+        return new IllegalArgumentException("'" + name + "' holds damaged numbers");
+    }
+
+    /** Zeros take 64 times the room once unpacked, so a list is unpacked only when the model is known to need it. */
+    double[] unpack(String name) {
+        ByteBuffer bytes = ByteBuffer.wrap(values).order(ByteOrder.LITTLE_ENDIAN);
+        double[] numbers = new double[count];
+        boolean areFinite = true;
+        try {
+            for (int i = 0; i < count; i++) {
+                if ((present[i >> 3] & (1 << (i & 7))) != 0) {
+                    numbers[i] = type == 0 ? getWhole(bytes) : type == 1 ? bytes.getFloat() : bytes.getDouble();
+                    areFinite &= Double.isFinite(numbers[i]);
+                }
+            }
+        } catch (BufferUnderflowException e) {
+            throw damaged(name);
+        }
+        if (!areFinite || bytes.hasRemaining()) {
+            throw damaged(name);
+        }
+        return numbers;
+    }
+
+    /**
+     * Decodes the next value, a Base64 string of at most {@code most} bytes. It is streamed, so the parser's limit on strings does not
+     * apply; the count's own bound stops a compressed file that expands without end.
+     */
+    private static byte[] nextBinary(JsonParser json, int most, IllegalArgumentException damaged) throws IOException {
+        if (json.nextToken() != JsonToken.VALUE_STRING) {
+            throw damaged;
+        }
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream() {
+            @Override
+            public synchronized void write(byte[] piece, int offset, int length) {
+                if (length > most - size()) {
+                    throw damaged;
+                }
+                super.write(piece, offset, length);
+            }
+        };
+        json.readBinaryValue(bytes);
+        return bytes.toByteArray();
+    }
+
+    private static int getWhole(ByteBuffer bytes) {
+        int rest = 0;
+        for (int shift = 0, next = -1; next < 0; shift += 7) {
+            next = bytes.get();
+            rest |= (next & 127) << shift;
+        }
+        return (rest >>> 1) ^ -(rest & 1);
+    }
+}

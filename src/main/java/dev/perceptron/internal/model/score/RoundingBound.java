@@ -1,0 +1,91 @@
+package dev.perceptron.internal.model.score;
+
+import dev.perceptron.internal.vector.Routines;
+import java.util.Arrays;
+import java.util.function.IntToDoubleFunction;
+
+/**
+ * How far a float estimate can be off: at most its roundings, times 2⁻²⁴, times {@code Σ |w x| + |b|}.
+ *
+ * <p>In training, the columns' peaks bound that sum for every row at once. An update merely adds its worst case to the bound, which is
+ * measured again when a row falls within it.
+ */
+final class RoundingBound {
+    /** With a smaller sum no float estimate overflows, even on bytes that are left unshifted. */
+    private static final double SAFE_ABS_DOT = 1e30;
+
+    private final IntToDoubleFunction measure;
+    private final double growthPerUpdate;
+    private final int terms;
+    private final double errorPerAbsDot;
+
+    /** For each plane, a bound on {@code Σ |w x| + |b|}, and whether the plane has moved since that was measured. */
+    private final double[] absDots;
+
+    private final boolean[] isLoose;
+    private boolean anyIsLoose;
+    private double largest;
+    private double error;
+
+    /** Takes the way to {@code measure} a plane's sum at the peaks, and the most that an update by 1 adds to it. */
+    RoundingBound(int planes, int terms, double growth, IntToDoubleFunction measure) {
+        this.measure = measure;
+        this.terms = terms;
+        growthPerUpdate = 2.01 * growth; // rounding can double a change that is small beside its weight
+        errorPerAbsDot = errorPerAbsDot(terms);
+        absDots = new double[planes];
+        isLoose = new boolean[planes];
+    }
+
+    /** The last factor covers second-order terms, and the sum of sizes being an estimate itself. */
+    private static double errorPerAbsDot(int terms) {
+        double error = Routines.roundings(terms) * 0x1p-24;
+        return error < 0.01 ? error * (1.01 + 32 * error) : Double.POSITIVE_INFINITY;
+    }
+
+    /** Returns the bound for an estimate of so many terms. */
+    static double of(double absDot, int terms) {
+        return of(absDot, errorPerAbsDot(terms), terms);
+    }
+
+    /** The last term is for products that underflow. */
+    private static double of(double absDot, double errorPerAbsDot, int terms) {
+        return absDot < SAFE_ABS_DOT && errorPerAbsDot < 1
+                ? absDot * errorPerAbsDot + Float.MIN_NORMAL * (terms + 1.0)
+                : Double.POSITIVE_INFINITY;
+    }
+
+    /** Returns the bound for every row and plane. */
+    double get() {
+        return error;
+    }
+
+    void moved(int plane, float amount) {
+        absDots[plane] += Math.abs(amount) * growthPerUpdate;
+        if (!(absDots[plane] <= largest)) {
+            largest = absDots[plane];
+            error = of(largest, errorPerAbsDot, terms);
+        }
+        isLoose[plane] = anyIsLoose = true;
+    }
+
+    void measureAll() {
+        Arrays.fill(isLoose, true);
+        anyIsLoose = true;
+        tighten();
+    }
+
+    void tighten() {
+        if (!anyIsLoose) {
+            return;
+        }
+        largest = 0;
+        for (int plane = 0; plane < isLoose.length; plane++) {
+            absDots[plane] = isLoose[plane] ? measure.applyAsDouble(plane) : absDots[plane];
+            isLoose[plane] = false;
+            largest = Math.max(largest, absDots[plane]);
+        }
+        anyIsLoose = false;
+        error = of(largest, errorPerAbsDot, terms);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.perceptron.internal.model.score;
+
+import static dev.perceptron.internal.vector.Routines.TILE;
+
+import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.rows.RowSource;
+import dev.perceptron.internal.rows.SparseRows;
+import dev.perceptron.internal.vector.Routine;
+import dev.perceptron.internal.vector.Routines;
+import dev.perceptron.internal.vector.Visits;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Scores rows against support vectors: the sum in double, in their order, of coefficient times kernel value. */
+public final class SupportVectors {
+    private final Learned.Dual learned;
+    private final Kernel kernel;
+    private final VectorList vectors = new VectorList();
+
+    public SupportVectors(Learned.Dual learned, Kernel kernel) {
+        this.learned = learned;
+        this.kernel = kernel;
+        for (int row = 0; row < learned.vectors().count(); row++) {
+            vectors.add(learned.vectors(), row);
+        }
+    }
+
+    /** Returns a scorer for scaled rows, which is fastest if the visits are taken in turn. */
+    public Scorer scorer(RowSource rows, Routines routines) {
+        return new Scorer(new TileScores(rows, routines));
+    }
+
+    /** Scores a whole tile of rows at the first one's visit. */
+    private final class TileScores implements Estimates {
+        private final int count = learned.bias().length;
+        private final RowSource rows;
+        private final Routines routines;
+        private final Tile tile;
+        private final Row buffer = new Row();
+
+        private final double[] lanes = new double[count * TILE];
+        private @Nullable Visits visits;
+        private int first;
+
+        TileScores(RowSource rows, Routines routines) {
+            this.rows = rows;
+            this.routines = routines;
+            tile = new Tile(rows.width());
+        }
+
+        @Override
+        public int planes() {
+            return count;
+        }
+
+        @Override
+        @SuppressWarnings("ReferenceEquality")
+        public int estimate(Visits next, int visit, double[] scores) {
+            if (next != visits || visit <= first || visit >= first + tile.count()) {
+                scoreTile(next, visit);
+            }
+            for (int plane = 0; plane < count; plane++) {
+                scores[plane] = lanes[plane * TILE + visit - first] + learned.bias()[plane];
+                if (!Double.isFinite(scores[plane])) {
+                    throw new IllegalArgumentException(
+                            "the kernel overflows on a row whose values are far larger than any in training");
+                }
+            }
+            return visit;
+        }
+
+        private void scoreTile(Visits next, int from) {
+            visits = next;
+            first = from;
+            tile.clear();
+            for (int visit = from; visit < Math.min(from + TILE, next.end); visit++) {
+                rows.read(next.order[visit], buffer);
+                tile.add(buffer);
+            }
+            Arrays.fill(lanes, 0);
+            SparseRows coefficients = learned.coefficients();
+            for (int vector = 0, firstHeld = 0, endHeld = 0; vector < coefficients.count(); vector++) {
+                if (vector == endHeld) {
+                    firstHeld = vector;
+                    endHeld += kernel.values(routines, vectors, vector, tile);
+                }
+                for (int i = 0; i < coefficients.entries(vector); i++) {
+                    double coefficient = coefficients.values()[coefficients.firstValue(vector) + i];
+                    int plane = coefficients.columns()[coefficients.firstColumn(vector) + i];
+                    routines.dense(Routine.AXPY_DOUBLE, TILE)
+                            .axpy(
+                                    coefficient,
+                                    tile.results(),
+                                    tile.result(vector - firstHeld),
+                                    lanes,
+                                    plane * TILE,
+                                    tile.count());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.perceptron.internal.model.score;
+
+import dev.perceptron.internal.rows.Capacity;
+import dev.perceptron.internal.rows.Magnitude;
+import dev.perceptron.internal.vector.Routines;
+import java.io.Serializable;
+
+/** The weights and biases of some planes, whatever the rows' layout: element {@code column * planes + plane}. */
+public final class Weights implements Serializable {
+    private static final long serialVersionUID = 1;
+    public final int planes;
+    public final int width;
+
+    /** Ends with {@link Routines#PADDING} spare elements. */
+    public final float[] values;
+
+    public final double[] bias;
+
+    /** Starts at zero. */
+    public Weights(int planes, int width) {
+        this.planes = planes;
+        this.width = width;
+        values = new float[Capacity.of((long) planes * width + Routines.PADDING)];
+        bias = new double[planes];
+    }
+
+    public int size() {
+        return planes * width;
+    }
+
+    public Weights copy() {
+        Weights copy = new Weights(planes, width);
+        copy.set(this);
+        return copy;
+    }
+
+    public void set(Weights other) {
+        System.arraycopy(other.values, 0, values, 0, size());
+        System.arraycopy(other.bias, 0, bias, 0, planes);
+    }
+
+    /** Refuses weights that have overflowed. */
+    public void requireFinite() {
+        boolean finite = Float.isFinite(Magnitude.toFloat(Magnitude.largest(values, size())));
+        for (double value : bias) {
+            finite &= Double.isFinite(value);
+        }
+        if (!finite) {
+            throw new IllegalArgumentException("the weights overflowed; use `scale auto`, or smaller values");
+        }
+    }
+}

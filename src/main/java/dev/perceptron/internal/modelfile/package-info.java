@@ -1,2 +1,0 @@
-/** Reads each released version of the model format, and writes the newest. */
-package dev.perceptron.internal.modelfile;

@@ -1,2 +1,0 @@
-/** The kinds of epoch that train weights. */
-package dev.perceptron.internal.primal;

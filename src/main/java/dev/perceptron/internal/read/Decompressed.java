@@ -1,0 +1,59 @@
+package dev.perceptron.internal.read;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads on through concatenated streams, and past the zeros that tapes and archivers pad a file with. */
+final class Decompressed extends InputStream {
+    private final InputStream compressed;
+    private final boolean isGzip;
+    private @Nullable InputStream current;
+
+    private Decompressed(InputStream compressed, boolean isGzip) {
+        this.compressed = new BufferedInputStream(compressed, 1 << 16);
+        this.isGzip = isGzip;
+    }
+
+    /** Returns the general type, so that a plain file does not load the library. */
+    static InputStream of(InputStream compressed, boolean isGzip) {
+        return new Decompressed(compressed, isGzip);
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+        while (length > 0) {
+            int count = current == null ? -1 : current.read(into, offset, length);
+            if (count >= 0) {
+                return count;
+            }
+            int next;
+            do {
+                compressed.mark(1);
+                next = compressed.read();
+            } while (next == 0);
+            if (next < 0) {
+                return -1;
+            }
+            compressed.reset();
+            current = isGzip
+                    ? new GzipCompressorInputStream(compressed)
+                    : new BZip2CompressorInputStream(compressed, true);
+        }
+        return 0;
+    }
+
+    @Override
+    public int read() throws IOException {
+        byte[] one = new byte[1];
+        return readNBytes(one, 0, 1) == 0 ? -1 : one[0] & 0xFF;
+    }
+
+    @Override
+    public void close() throws IOException {
+        compressed.close();
+    }
+}

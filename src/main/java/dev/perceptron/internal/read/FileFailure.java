@@ -1,0 +1,38 @@
+package dev.perceptron.internal.read;
+
+import dev.perceptron.files.BadFileException;
+import dev.perceptron.internal.parallel.Workers;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+
+/** Puts a failure of the system or of a library into the form of a {@link BadFileException}. */
+public final class FileFailure {
+    private FileFailure() {}
+
+    /** Names the file and the {@code place}, which ends with a space if it is not empty. */
+    public static BadFileException of(String file, String place, IOException failure) {
+        Workers.checkInterrupt(); // an interrupt shows as a closed channel
+        if (failure instanceof BadFileException bad) {
+            return bad;
+        }
+        BadFileException bad = new BadFileException(file, place + describe(failure));
+        bad.initCause(failure);
+        return bad;
+    }
+
+    private static String describe(IOException failure) {
+        if (failure instanceof NoSuchFileException) {
+            return "no such file or folder";
+        } else if (failure instanceof AccessDeniedException) {
+            return "permission denied";
+        } else if (failure instanceof FileSystemException system && system.getReason() != null) {
+            return system.getReason();
+        } else if (failure instanceof EOFException) {
+            return "the file is truncated";
+        }
+        return failure.getMessage() == null ? failure.toString() : failure.getMessage();
+    }
+}

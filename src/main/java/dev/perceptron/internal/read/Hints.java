@@ -1,0 +1,69 @@
+package dev.perceptron.internal.read;
+
+import dev.perceptron.internal.parallel.Workers;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** What the user has settled about a file, and so is not guessed. A data file changes only its own fresh copy. */
+public final class Hints {
+    public @Nullable String label;
+    public List<String> ignored = List.of();
+    public List<String> text = List.of();
+    public List<String> numbers = List.of();
+    public List<String> words = List.of();
+    public @Nullable Boolean header;
+    public @Nullable Boolean quotes;
+    public @Nullable Charset encoding;
+
+    /** The classes of the model that is to predict the rows; null if the file's labels are wanted. */
+    public @Nullable List<String> predicted;
+
+    /** Columns whose cells go to {@link #onKept} as they are written, row by row. */
+    public List<String> kept = List.of();
+
+    public Consumer<List<String>> onKept = cells -> {};
+
+    public int threads = Workers.cores();
+
+    /** About the characters that a thread parses at a time. */
+    public int chunk = 1 << 18;
+
+    public LongConsumer progress = rows -> {};
+
+    public Hints copy() {
+        Hints copy = new Hints();
+        copy.label = label;
+        copy.ignored = ignored;
+        copy.text = text;
+        copy.numbers = numbers;
+        copy.words = words;
+        copy.kept = kept;
+        copy.onKept = onKept;
+        copy.header = header;
+        copy.quotes = quotes;
+        copy.encoding = encoding;
+        copy.predicted = predicted;
+        copy.threads = threads;
+        copy.chunk = chunk;
+        copy.progress = progress;
+        return copy;
+    }
+
+    public boolean wantsLabels() {
+        return predicted == null;
+    }
+
+    public boolean concernColumns() {
+        return label != null
+                || !ignored.isEmpty()
+                || !text.isEmpty()
+                || !numbers.isEmpty()
+                || !words.isEmpty()
+                || !kept.isEmpty()
+                || header != null
+                || quotes != null;
+    }
+}

@@ -1,0 +1,145 @@
+package dev.perceptron.internal.read;
+
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
+
+/** An open file, decompressed, with its first bytes at hand to tell what it is. */
+public final class Input implements Closeable {
+    /** Enough to tell the encoding, the format and the shape of a table. */
+    private static final int HEAD = 1 << 20;
+
+    private static final int BUFFER = 1 << 16;
+
+    /** A pipe that is silent for this long, after a whole line, is waiting for an answer. */
+    private static final long PATIENCE_NANOS = 30_000_000;
+
+    /** Opens a stream, which the input closes. */
+    public interface Opener {
+        InputStream open() throws IOException;
+    }
+
+    public final String name;
+
+    /** The bytes that the stream said it had, as it was opened. */
+    private final long available;
+
+    private InputStream rest;
+    private boolean mayPause;
+    private boolean isCompressed;
+    private byte[] head = {};
+    private boolean headIsAll;
+
+    private Input(String name, InputStream raw, boolean mayPause) throws IOException {
+        this.name = name;
+        this.mayPause = mayPause;
+        rest = raw;
+        available = raw.available();
+        readMore();
+        String start = new String(head, 0, Math.min(4, head.length), StandardCharsets.ISO_8859_1);
+        boolean isGzip = start.startsWith("\u001f\u008b");
+        if (isGzip || (start.startsWith("BZh") && start.length() == 4 && Character.isDigit(start.charAt(3)))) {
+            rest = Decompressed.of(bytes(), isGzip);
+            this.mayPause = false;
+            isCompressed = true;
+            head = new byte[0];
+            readMore();
+        }
+    }
+
+    /** Opens an input. If it {@code mayPause}, as a pipe does that waits for answers, reading does not wait for more. */
+    public static Input open(String name, Opener opener, boolean mayPause) throws IOException {
+        try {
+            InputStream raw = opener.open();
+            try {
+                return new Input(name, raw, mayPause);
+            } catch (IOException e) {
+                raw.close();
+                throw e;
+            }
+        } catch (IOException e) {
+            throw FileFailure.of(name, "", e);
+        }
+    }
+
+    /** On JDK 17 a channel's stream seeks, which a pipe cannot. */
+    public static InputStream stream(Path path) throws IOException {
+        boolean isPipe = Files.exists(path)
+                && Files.readAttributes(path, BasicFileAttributes.class).isOther();
+        return isPipe ? new FileInputStream(path.toFile()) : Files.newInputStream(path);
+    }
+
+    /** Lengthens the head, and returns whether there was more. */
+    public boolean readMore() throws IOException {
+        int old = head.length;
+        byte[] longer = Arrays.copyOf(head, old + Math.max(HEAD, old));
+        int length = old;
+        int count = 0;
+        while (count >= 0 && length < longer.length && !(length > old && longer[length - 1] == '\n' && isPausing())) {
+            count = rest.read(longer, length, Math.min(BUFFER, longer.length - length));
+            length += Math.max(0, count);
+        }
+        headIsAll = count < 0;
+        head = length == longer.length ? longer : Arrays.copyOf(longer, length);
+        return length > old;
+    }
+
+    private boolean isPausing() throws IOException {
+        if (!mayPause) {
+            return false;
+        }
+        for (long end = System.nanoTime() + PATIENCE_NANOS; rest.available() == 0 && System.nanoTime() < end; ) {
+            LockSupport.parkNanos(1_000_000);
+        }
+        return rest.available() == 0;
+    }
+
+    /** Returns the number of bytes if that is known, as it is for a plain file under 2 GiB; else 0. */
+    public long size() {
+        return isCompressed || available < head.length || available == Integer.MAX_VALUE ? 0 : available;
+    }
+
+    boolean mayPause() {
+        return mayPause;
+    }
+
+    /** Returns the first bytes. */
+    public byte[] head() {
+        return head;
+    }
+
+    public boolean headIsAll() {
+        return headIsAll;
+    }
+
+    /** Returns all bytes; call this once. */
+    public InputStream bytes() {
+        try {
+            PushbackInputStream all = new PushbackInputStream(new BufferedInputStream(rest, BUFFER), head.length + 1) {
+                @Override
+                public int read(byte[] into, int from, int most) throws IOException {
+                    // The head is handed out by itself, since what follows it may not have come yet.
+                    return super.read(into, from, pos < buf.length ? Math.min(most, buf.length - pos) : most);
+                }
+            };
+            all.unread(head);
+            return all;
+        } catch (IOException cannotOverflow) {
+            throw new AssertionError(cannotOverflow);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        rest.close();
+    }
+}

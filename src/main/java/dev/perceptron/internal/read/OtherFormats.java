@@ -1,0 +1,47 @@
+package dev.perceptron.internal.read;
+
+import dev.perceptron.files.BadFileException;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+
+/** Names the formats that are not read, each with a way to one that is. */
+final class OtherFormats {
+    private OtherFormats() {}
+
+    static void refuse(String name, String text, byte[] bytes) throws BadFileException {
+        String magic = new String(bytes, 0, Math.min(4, bytes.length), StandardCharsets.ISO_8859_1);
+        String first = text.lines()
+                .map(String::strip)
+                .filter(line -> !line.isEmpty() && !line.startsWith("%"))
+                .findFirst()
+                .orElse("");
+        String opening = first.substring(0, Math.min(first.length(), 40))
+                .replace("\uFEFF", "")
+                .toLowerCase(Locale.ROOT);
+        String cause;
+        if (opening.startsWith("<!doctype")
+                || opening.startsWith("<html")
+                || opening.startsWith("<head")
+                || opening.startsWith("<?xml")) {
+            cause = "this is a web page, not data; download the file itself";
+        } else if (opening.startsWith("@relation")) {
+            cause = "this is ARFF; for CSV, keep the lines below @data, or save it as CSV in Weka";
+        } else if (opening.equals("{")
+                || opening.equals("[")
+                || opening.replace(" ", "").startsWith("{\"")
+                || opening.startsWith("[{")) {
+            cause =
+                    "this is JSON or JSON Lines, perhaps a model; for CSV, use pandas.read_json(file, lines=True).to_csv(name, index=False)";
+        } else if (magic.equals("PAR1") && text.indexOf('\0') >= 0) {
+            cause = "this is Parquet; for CSV, use pandas.read_parquet(file).to_csv(name, index=False)";
+        } else if (magic.equals("PK\u0003\u0004") || magic.equals("\u00d0\u00cf\u0011\u00e0")) {
+            cause = "this is an Excel spreadsheet or a zip archive; save it as CSV, or unpack it";
+        } else if (text.indexOf('\0') >= 0) {
+            cause =
+                    "this is not IDX, NumPy, CSV or LIBSVM: it has zero bytes but no known header (UTF-16 without a mark needs `encoding UTF-16LE`)";
+        } else {
+            return;
+        }
+        throw new BadFileException(name, cause);
+    }
+}

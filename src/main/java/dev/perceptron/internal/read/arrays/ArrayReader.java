@@ -1,0 +1,143 @@
+package dev.perceptron.internal.read.arrays;
+
+import dev.perceptron.data.Columns;
+import dev.perceptron.files.BadFileException;
+import dev.perceptron.internal.features.Origins;
+import dev.perceptron.internal.read.Input;
+import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.TextInput;
+import dev.perceptron.internal.rows.Row;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an IDX or NumPy array and its label file side by side. */
+public final class ArrayReader {
+    private static final int ITEMS_PER_REPORT = 256;
+
+    private ArrayReader() {}
+
+    public static boolean recognises(byte[] head) {
+        return IdxFile.recognises(head) || NpyFile.recognises(head);
+    }
+
+    private static ArrayFile open(Input input) throws IOException {
+        if (!recognises(input.head())) {
+            new TextInput(input, null); // says so if it is empty or a web page
+            throw new BadFileException(input.name, "this is not an IDX or NumPy file");
+        }
+        return IdxFile.recognises(input.head()) ? IdxFile.open(input) : NpyFile.open(input);
+    }
+
+    /** Finds the label file under the names that MNIST, its mirrors, EMNIST and QMNIST use. */
+    public static Optional<Path> labelsBeside(Path images) throws IOException {
+        String name = String.valueOf(images.getFileName());
+        int at = name.lastIndexOf("images");
+        if (at < 0 || !Files.isRegularFile(images)) {
+            return Optional.empty();
+        }
+        String prefix = name.substring(0, at) + "labels";
+        Path twin = images.resolveSibling(
+                prefix + name.substring(at + "images".length()).replace("idx3", "idx1"));
+        if (Files.isRegularFile(twin)) {
+            return Optional.of(twin);
+        }
+        Pattern known = Pattern.compile(Pattern.quote(prefix) + "[-._]idx[12]?([-._][a-z]+)?(\\.gz|\\.bz2)?");
+        TreeSet<String> found = new TreeSet<>();
+        try (DirectoryStream<Path> folder = Files.newDirectoryStream(images.resolveSibling("."))) {
+            for (Path file : folder) {
+                if (known.matcher(file.getFileName().toString()).matches() && Files.isRegularFile(file)) {
+                    found.add(file.getFileName().toString());
+                }
+            }
+        }
+        return found.stream().findFirst().map(images::resolveSibling);
+    }
+
+    public static Columns read(Input imageInput, @Nullable Input labelInput, Reading reading) throws IOException {
+        ArrayFile images = open(imageInput);
+        try {
+            if (images.holdsFloatsWithin(imageInput.size())) {
+                reading.destination.expectFloats(images.width, images.count());
+            }
+            return read(images, labelInput == null ? null : open(labelInput), reading);
+        } finally {
+            images.close();
+        }
+    }
+
+    private static Columns read(ArrayFile images, @Nullable ArrayFile labels, Reading reading) throws IOException {
+        check(images, labels, reading);
+        Columns columns = reading.expected == null ? describe(images) : reading.expected;
+        Origins known = new Origins(columns);
+        double[] origins = known.exist() ? known.all() : new double[0];
+        Row row = new Row();
+        for (int item = 1; item <= images.count() && item > 0; item++) {
+            images.next(row, origins);
+            String label = labels == null ? "" : labels.nextLabel();
+            row.label = label.isEmpty() ? Row.NO_LABEL : reading.label(label);
+            reading.emitLessOrigins(row);
+            if (item % ITEMS_PER_REPORT == 0) {
+                reading.parsed(ITEMS_PER_REPORT);
+            }
+        }
+        images.requireEnd();
+        if (labels != null) {
+            labels.requireEnd();
+        }
+
+        reading.finish(images.format + (labels == null ? "" : ", labels from " + labels.name), columns, "");
+        return columns;
+    }
+
+    /** An array whose features need origins is described as a table, since only a table's columns have them. */
+    private static Columns describe(ArrayFile images) throws IOException {
+        Columns plain = new Columns.Dense(images.width, images.dimensions.length == 3 ? images.dimensions[2] : 0);
+        List<Columns.Column> columns = new ArrayList<>();
+        for (double origin : images.chooseOrigins()) {
+            columns.add(new Columns.Column(
+                    plain.name(columns.size()), Columns.Role.NUMBER, List.of(), Columns.Spelling.TIDIED, origin));
+        }
+        if (columns.isEmpty()) {
+            return plain;
+        }
+        columns.add(new Columns.Column("label", Columns.Role.LABEL, List.of()));
+        return new Columns.Table(columns, false);
+    }
+
+    private static void check(ArrayFile images, @Nullable ArrayFile labels, Reading reading) throws IOException {
+        if (images.holdsText()) {
+            throw reading.bad("this array holds text, and features are numbers; give labels with `labels FILE`");
+        } else if (labels == null && reading.needsLabels) {
+            throw reading.bad(
+                    images.dimensions.length == 1
+                            ? "this array has one dimension, as labels do; give the features, and their labels with `labels FILE`"
+                            : "found no label file beside this array; name it with `labels FILE`");
+        } else if (labels != null && labels.width > 1 && !labels.format.equals("IDX")) {
+            labels.close();
+            throw new BadFileException(
+                    labels.name,
+                    "it has " + labels.width
+                            + " values a row, and a row has one class; if they are one-hot, save argmax(axis=1)");
+        }
+        if (labels != null && labels.dimensions.length > 2) {
+            throw new BadFileException(
+                    labels.name, "a label file has one or two dimensions, not " + labels.dimensions.length);
+        }
+        if (labels != null && labels.count() != images.count()) {
+            throw reading.bad("its header claims " + images.count() + " items, but that of " + labels.name + " "
+                    + labels.count());
+        }
+        if (reading.expected != null && reading.expected.width() != images.width) {
+            throw reading.bad("its items have " + images.width + " values, and the model has "
+                    + reading.expected.width() + " features");
+        }
+    }
+}

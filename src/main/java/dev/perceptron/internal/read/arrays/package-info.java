@@ -1,0 +1,2 @@
+/** Reads binary arrays. */
+package dev.perceptron.internal.read.arrays;

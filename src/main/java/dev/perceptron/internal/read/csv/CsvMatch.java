@@ -1,0 +1,265 @@
+package dev.perceptron.internal.read.csv;
+
+import dev.perceptron.data.Columns;
+import dev.perceptron.data.Columns.Column;
+import dev.perceptron.data.Columns.Role;
+import dev.perceptron.files.BadFileException;
+import dev.perceptron.internal.features.Categories;
+import dev.perceptron.internal.features.Cells;
+import dev.perceptron.internal.features.Labels;
+import dev.perceptron.internal.features.TableEncoder;
+import dev.perceptron.internal.features.Vocabulary;
+import dev.perceptron.internal.read.Messages;
+import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.TextInput;
+import dev.perceptron.internal.rows.RowSource;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads a table for a trained model, row by row: its columns are matched by name, or else by position. */
+final class CsvMatch {
+    private final CsvHead head;
+    private final Reading reading;
+    private final Columns expected;
+    private final CsvRoles roles;
+    private final Columns.Table table;
+
+    /** The file's column for each of the table's, or -1. */
+    private final int[] sources;
+
+    private int label = -1;
+    private int width;
+
+    CsvMatch(CsvHead head, Reading reading, Columns expected) throws BadFileException {
+        this.head = head;
+        this.reading = reading;
+        this.expected = expected;
+        if (!reading.hints.text.isEmpty() || !reading.hints.numbers.isEmpty() || !reading.hints.words.isEmpty()) {
+            throw reading.bad("`text`, `numbers` and `words` are for training; the model knows its columns");
+        }
+        roles = new CsvRoles(head, reading);
+        width = head.width;
+        table = expected instanceof Columns.Table own ? own : numbers(expected.width());
+        sources = new int[table.columns().size()];
+        Arrays.fill(sources, -1);
+        if (reading.hints.label != null) {
+            label = roles.label;
+        }
+        if (!(expected instanceof Columns.Table)) {
+            matchNumbers();
+        } else if (table.hasHeader() && head.hasHeader) {
+            matchNames();
+        } else {
+            matchPositions();
+        }
+    }
+
+    private Columns.Table numbers(int count) throws BadFileException {
+        if (count > head.width) {
+            throw reading.bad("it has " + head.width + " columns, and the model " + count + " features");
+        }
+        List<Column> columns = new ArrayList<>();
+        for (int feature = 0; feature < count; feature++) {
+            columns.add(new Column(expected.name(feature), Role.NUMBER, List.of()));
+        }
+        return new Columns.Table(columns, false);
+    }
+
+    private void matchNames() throws BadFileException {
+        Map<String, Integer> exact = new HashMap<>();
+        for (int column = 0; column < head.width; column++) {
+            exact.put(head.names.get(column), column);
+        }
+        for (int c = 0; c < sources.length; c++) {
+            Column column = table.columns().get(c);
+            Integer same = exact.get(column.name());
+            int source = same != null ? same : head.find(column.name());
+            // A name that differs in case will do, unless it is another column's own.
+            if (same == null && source >= 0 && isInTable(head.names.get(source))) {
+                source = -1;
+            }
+            if (column.features() > 0 && (source < 0 || source >= width)) {
+                throw reading.bad("it has no column " + Messages.quote(column.name()) + ", which the model needs");
+            }
+            sources[c] = source;
+            label = label < 0 && column.role() == Role.LABEL ? source : label;
+        }
+    }
+
+    private boolean isInTable(String name) {
+        return table.columns().stream().anyMatch(column -> column.name().equals(name));
+    }
+
+    /** The file may have all of the training file's columns, or lack its label, its dropped columns, or both. */
+    private void matchPositions() throws BadFileException {
+        List<List<Integer>> fitting = new ArrayList<>();
+        List<Integer> offered = offered(head.width);
+        for (int end = head.width; end <= head.fullWidth; end++) {
+            for (int form = 0; form < 4; form++) {
+                List<Integer> wanted = wanted(label < 0 && form % 2 == 0, form < 2);
+                if (wanted.size() == offered(end).size() && fitting.stream().noneMatch(other -> agree(other, wanted))) {
+                    offered = fitting.isEmpty() ? offered(end) : offered;
+                    width = fitting.isEmpty() ? end : width;
+                    fitting.add(wanted);
+                }
+            }
+        }
+        if (fitting.size() != 1) {
+            throw reading.bad(
+                    "it has " + offered.size() + " columns, and the model was trained on " + sources.length
+                            + (fitting.isEmpty()
+                                    ? ""
+                                    : ", so they could be matched in two ways; give the file all of those, or use `label` or `ignore`"));
+        }
+        boolean isNamed = label >= 0;
+        for (int i = 0; i < offered.size(); i++) {
+            int c = fitting.get(0).get(i);
+            sources[c] = offered.get(i);
+            label = table.columns().get(c).role() == Role.LABEL ? offered.get(i) : label;
+        }
+        List<String> classes = reading.hints.predicted;
+        if (classes != null && !isNamed && (label == 0 || label == head.width - 1)) {
+            refuseLabelAtOtherEnd(Set.copyOf(classes));
+        }
+    }
+
+    /** Every feature would be one column off, and no label is read that could show it. */
+    private void refuseLabelAtOtherEnd(Set<String> classes) throws BadFileException {
+        Set<String> opposite = sampledLabels(head.width - 1 - label);
+        Set<String> strangers = sampledLabels(label);
+        strangers.removeAll(classes);
+        // A single unknown value in the label's place may just stand for "no label yet".
+        if (opposite.size() > 1 && classes.containsAll(opposite) && strangers.size() > 1) {
+            String trained = label == 0 ? "first" : "last";
+            String found = label == 0 ? "last" : "first";
+            throw reading.bad("the label came " + trained + " in training, but here the " + found
+                    + " column holds the model's classes; choose with `label " + found + "` or `label " + trained
+                    + "`");
+        }
+    }
+
+    private Set<String> sampledLabels(int column) {
+        Set<String> labels = new HashSet<>();
+        for (Line line : head.sample) {
+            if (!Cells.isGap(line.cell(column))) {
+                labels.add(Labels.canonical(line.cell(column)));
+            }
+        }
+        return labels;
+    }
+
+    /** Returns whether two forms put every feature in the same place. */
+    private boolean agree(List<Integer> first, List<Integer> second) {
+        for (int i = 0; i < Math.max(first.size(), second.size()); i++) {
+            if (featureAt(first, i) != featureAt(second, i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private int featureAt(List<Integer> form, int i) {
+        return i < form.size() && table.columns().get(form.get(i)).features() > 0 ? form.get(i) : -1;
+    }
+
+    private List<Integer> offered(int end) {
+        List<Integer> columns = new ArrayList<>();
+        for (int column = 0; column < end; column++) {
+            if (column != label && !(column < head.width && roles.dropped[column])) {
+                columns.add(column);
+            }
+        }
+        return columns;
+    }
+
+    private List<Integer> wanted(boolean withLabel, boolean withDropped) {
+        List<Integer> columns = new ArrayList<>();
+        for (int c = 0; c < sources.length; c++) {
+            Role role = table.columns().get(c).role();
+            if (role == Role.LABEL ? withLabel : role != Role.DROPPED || withDropped) {
+                columns.add(c);
+            }
+        }
+        return columns;
+    }
+
+    /** For a model that never saw a table, every column but the label is a feature. */
+    private void matchNumbers() throws BadFileException {
+        label = roles.label;
+        if (label < 0 && offered(width).size() == sources.length + 1) {
+            RowSource sample = RowSource.of(head.sample.size(), width, (row, into) -> {
+                Line line = head.sample.get(row);
+                float[] cells = into.startFloats(width);
+                for (int column = 0; column < width; column++) {
+                    String cell = line.cell(column);
+                    cells[column] = Cells.isWord(cell) ? cell.hashCode() & 0xFFFF : (float) Cells.value(cell);
+                }
+            });
+            label = LabelSearch.find(head, offered(width), sample, new boolean[width], reading);
+        } else if (label < 0 && expected instanceof Columns.Indexed) {
+            throw reading.bad(
+                    "the model knows its features by index, from 0, and a table could hold a label among them;"
+                            + " give LIBSVM, or a table with a label column");
+        }
+        List<Integer> offered = offered(width);
+        if (offered.size() != sources.length) {
+            throw reading.bad("it has " + offered.size() + " features, and the model " + sources.length);
+        }
+        Arrays.setAll(sources, offered::get);
+    }
+
+    Columns read(TextInput text) throws IOException {
+        Schema.Kind[] kinds = new Schema.Kind[width];
+        Columns.Spelling[] spellings = new Columns.Spelling[width];
+        double[] origins = new double[width];
+        Arrays.fill(kinds, Schema.Kind.SKIPPED);
+        Arrays.fill(spellings, Columns.Spelling.TIDIED);
+        if (label >= 0 && reading.hints.wantsLabels()) {
+            kinds[label] = Schema.Kind.LABEL;
+        }
+        for (int c = 0; c < sources.length; c++) {
+            Column column = table.columns().get(c);
+            if (column.features() > 0) {
+                if (sources[c] == label) {
+                    throw reading.bad(
+                            "`label` names " + Messages.quote(column.name()) + ", which is a feature of the model");
+                }
+                kinds[sources[c]] = column.role() == Role.TEXT
+                        ? Schema.Kind.TEXT
+                        : column.role() == Role.WORDS ? Schema.Kind.WORDS : Schema.Kind.NUMBER;
+                spellings[sources[c]] = column.spelling();
+                origins[sources[c]] = column.origin();
+            } else if (column.role() == Role.LABEL && label >= 0 && column.spelling() == Columns.Spelling.AS_WRITTEN) {
+                spellings[label] = column.spelling();
+                reading.labels = new Categories(column.spelling());
+            }
+        }
+        TableMerge merge = new TableMerge(Schema.of(head, kinds, spellings, origins, reading), reading);
+        int[][] indicators = new int[sources.length][0];
+        for (int c = 0; c < sources.length; c++) {
+            if (table.columns().get(c).role() == Role.TEXT) {
+                merge.words[sources[c]] = new Categories(table.columns().get(c));
+            } else if (table.columns().get(c).role() == Role.WORDS) {
+                merge.vocabularies.put(
+                        sources[c], new Vocabulary(table.columns().get(c).values()));
+            }
+        }
+        TableEncoder encoder = new TableEncoder(table, sources, indicators);
+        merge.read(text, row -> {
+            encoder.encode(row);
+            reading.emitLessOrigins(row);
+        });
+        merge.noteGaps(table, sources);
+        reading.finish(
+                head.describe() + (label < 0 ? ", no label" : ", label " + Messages.quote(head.names.get(label))),
+                expected,
+                "");
+        return expected;
+    }
+}

@@ -1,0 +1,2 @@
+/** Reads tables. */
+package dev.perceptron.internal.read.csv;

@@ -1,0 +1,2 @@
+/** Reads LIBSVM files. */
+package dev.perceptron.internal.read.libsvm;

@@ -1,0 +1,130 @@
+package dev.perceptron.internal.rows;
+
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.perceptron.internal.parallel.Pool;
+import dev.perceptron.internal.parallel.Workers;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.util.function.IntUnaryOperator;
+
+/**
+ * Records of words in a temporary file, with their offsets in a second one, so that the heap holds nothing for each row. The files are
+ * deleted on closing, and by the operating system if the process dies. Several threads may read at once.
+ */
+public final class RowFile {
+    private static final int BUFFER_BYTES = 1 << 18;
+
+    private final FileChannel records;
+    private final FileChannel offsets;
+
+    /** The system reads straight into a direct buffer, and would copy once more into any other. */
+    private final Pool<ByteBuffer> buffers =
+            new Pool<>(() -> ByteBuffer.allocateDirect(BUFFER_BYTES).order(ByteOrder.nativeOrder()));
+
+    private long words;
+    private int count;
+
+    /** Whether all records are equally long, so that their offsets need not be read. */
+    private boolean isUniform = true;
+
+    RowFile() {
+        try {
+            records = temporaryFile();
+            offsets = temporaryFile();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Opens a file under {@code java.io.tmpdir} that goes when it is closed, or when the process ends. */
+    public static FileChannel temporaryFile() throws IOException {
+        return FileChannel.open(Files.createTempFile("perceptron", ".rows"), READ, WRITE, DELETE_ON_CLOSE);
+    }
+
+    /** Appends {@code length} words that hold {@code rows} records, each of which begins at its {@code start}. */
+    void append(float[] chunk, int length, int rows, IntUnaryOperator start) {
+        ByteBuffer starts = ByteBuffer.allocate(Long.BYTES * rows);
+        for (int row = 0; row < rows; row++) {
+            int from = start.applyAsInt(row);
+            int to = row + 1 < rows ? start.applyAsInt(row + 1) : length;
+            isUniform &= words + from == (long) count++ * (to - from);
+            starts.putLong(words + from);
+        }
+        write(starts.flip(), offsets);
+        ByteBuffer buffer = buffers.borrow();
+        for (int at = 0; at < length; at += BUFFER_BYTES / Float.BYTES) {
+            int piece = Math.min(length - at, BUFFER_BYTES / Float.BYTES);
+            buffer.clear().asFloatBuffer().put(chunk, at, piece);
+            write(buffer.limit(Float.BYTES * piece), records);
+        }
+        buffers.giveBack(buffer);
+        words += length;
+    }
+
+    /** Returns the word at which a record starts, or after the last the number of words. */
+    long offsetOf(int row) {
+        if (row == count || isUniform) {
+            return row == count ? words : words / count * row;
+        }
+        ByteBuffer offset = ByteBuffer.allocate(Long.BYTES);
+        fill(offset, offsets, (long) row * Long.BYTES);
+        return offset.getLong(0);
+    }
+
+    void read(long start, float[] into, int offset, int length) {
+        ByteBuffer buffer = buffers.borrow();
+        for (int at = 0; at < length; at += BUFFER_BYTES / Float.BYTES) {
+            int piece = Math.min(length - at, BUFFER_BYTES / Float.BYTES);
+            fill(buffer.clear().limit(Float.BYTES * piece), records, Float.BYTES * (start + at));
+            buffer.flip().asFloatBuffer().get(into, offset + at, piece);
+        }
+        buffers.giveBack(buffer);
+    }
+
+    private static void write(ByteBuffer buffer, FileChannel file) {
+        try {
+            while (buffer.hasRemaining()) {
+                file.write(buffer);
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Fills a buffer from a place in such a file. */
+    public static void fill(ByteBuffer buffer, FileChannel file, long position) {
+        try {
+            while (buffer.hasRemaining()) {
+                if (file.read(buffer, position + buffer.position()) < 0) {
+                    throw new EOFException("it ends early");
+                }
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    void close() {
+        try (offsets) {
+            records.close();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private static UncheckedIOException failure(IOException cause) {
+        Workers.checkInterrupt(); // an interrupt shows as a closed channel
+        return new UncheckedIOException(
+                "cannot use a temporary file in " + System.getProperty("java.io.tmpdir") + " (" + cause.getMessage()
+                        + "); free some space there, or choose a folder with java -Djava.io.tmpdir=FOLDER",
+                cause);
+    }
+}

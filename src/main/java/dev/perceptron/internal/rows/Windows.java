@@ -1,0 +1,101 @@
+package dev.perceptron.internal.rows;
+
+import dev.perceptron.data.Layout;
+import dev.perceptron.internal.parallel.Workers;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Examples that are visited a window at a time. In memory and on disk they come in the same order. */
+public sealed interface Windows {
+    /** Returns the rows as they were stored. Reading one may be slow. */
+    RowSource rows();
+
+    List<String> labelNames();
+
+    /** Hands over every example once, in a shuffle's order or else in their own. */
+    void forEach(@Nullable Shuffle shuffle, Execution execution, Consumer<Window> action);
+
+    /** Returns these windows with their examples changed: at once in memory, and at each pass on disk. */
+    Windows map(UnaryOperator<Examples> change);
+
+    /** Examples in memory, which are one window. */
+    record InMemory(Examples examples) implements Windows {
+        @Override
+        public RowSource rows() {
+            return examples.rows();
+        }
+
+        @Override
+        public List<String> labelNames() {
+            return examples.labelNames();
+        }
+
+        @Override
+        public void forEach(@Nullable Shuffle shuffle, Execution execution, Consumer<Window> action) {
+            action.accept(new Window(examples, shuffle, 0));
+        }
+
+        @Override
+        public Windows map(UnaryOperator<Examples> change) {
+            return new InMemory(change.apply(examples));
+        }
+    }
+
+    /** Examples in a store on disk. Other threads read and prepare the next windows while one is in use. */
+    record OnDisk(RowStore store, int width, List<String> labelNames, Function<Examples, Examples> prepare)
+            implements Windows {
+        /** A few windows of this size stay in the last-level cache, and fit a small heap. */
+        private static final int WINDOW_BYTES = 4 << 20;
+
+        /** What a row takes in a window besides its values: its place, its label and its weight. */
+        private static final int BOOKKEEPING_BYTES = 32;
+
+        @Override
+        public RowSource rows() {
+            return store.map(width, row -> {});
+        }
+
+        @Override
+        public Windows map(UnaryOperator<Examples> change) {
+            return new OnDisk(store, width, labelNames, prepare.andThen(change));
+        }
+
+        @Override
+        public void forEach(@Nullable Shuffle shuffle, Execution execution, Consumer<Window> action) {
+            int most = (int) Math.max(1, WINDOW_BYTES / ((double) store.bytes() / store.count() + BOOKKEEPING_BYTES));
+            int[] next = {0};
+            execution
+                    .workers()
+                    .<Window>mapInOrder(
+                            Workers.affordable(execution.workers().threads(), 2.0 * WINDOW_BYTES),
+                            number -> {
+                                int from = next[0];
+                                if (from == store.count()) {
+                                    return null;
+                                }
+                                int to = shuffle == null
+                                        ? store.endOfRun(from, most, 2L * WINDOW_BYTES)
+                                        : shuffle.endOfLoad(from, most);
+                                next[0] = to;
+                                return () -> new Window(prepare.apply(load(shuffle, from, to, execution)), null, from);
+                            },
+                            action);
+        }
+
+        /** Returns the examples of some visits, laid out in the order of those visits. */
+        private Examples load(@Nullable Shuffle shuffle, int from, int to, Execution execution) {
+            RowStore loaded = RowStore.inMemory();
+            loaded.reserve((long) (1.02 * (double) store.bytes() / store.count() * (to - from)));
+            int[] places = null;
+            if (shuffle == null) {
+                store.copyTo(loaded, from, to);
+            } else {
+                places = shuffle.gather(from, to, (first, end) -> store.copyTo(loaded, first, end));
+            }
+            return loaded.toExamples(places, width, row -> {}, labelNames, execution.in(Layout.AUTO));
+        }
+    }
+}

@@ -1,0 +1,211 @@
+package dev.perceptron.internal.train;
+
+import dev.perceptron.data.Columns;
+import dev.perceptron.internal.features.Scaling;
+import dev.perceptron.internal.features.ScalingFit;
+import dev.perceptron.internal.model.Classes;
+import dev.perceptron.internal.model.ModelSpec;
+import dev.perceptron.internal.model.Predictor;
+import dev.perceptron.internal.model.Setting;
+import dev.perceptron.internal.model.Settings;
+import dev.perceptron.internal.model.TrainedModel;
+import dev.perceptron.internal.model.score.Learned;
+import dev.perceptron.internal.model.score.LinearState;
+import dev.perceptron.internal.rows.Contents;
+import dev.perceptron.internal.rows.DenseRows;
+import dev.perceptron.internal.rows.Examples;
+import dev.perceptron.internal.rows.Execution;
+import dev.perceptron.internal.rows.Windows;
+import dev.perceptron.internal.train.cluster.Census;
+import dev.perceptron.internal.train.epochs.Epochs;
+import dev.perceptron.internal.train.epochs.LabelCounts;
+import dev.perceptron.internal.train.epochs.StartingState;
+import dev.perceptron.internal.train.epochs.Targets;
+import dev.perceptron.learn.Cluster;
+import dev.perceptron.learn.KernelType;
+import dev.perceptron.learn.StopReason;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.BiFunction;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One fit, from labelled rows to a model. It settles the classes, the scaling and the margin, and runs the epochs. Rows in memory, on disk and
+ * on a cluster all take the path of {@link #train}.
+ *
+ * @param start the model to go on from
+ * @param margin the margin to use in place of learning one
+ */
+public record Fit(
+        Settings settings,
+        @Nullable TrainedModel start,
+        OptionalDouble margin,
+        Observer observer,
+        Execution execution) {
+    /** On up to this many rows, the automatic margin must not keep a model from fitting them all. */
+    private static final int FEW_ROWS = 1000;
+
+    /** The outcome; {@code correct} counts the training rows that the model gets right. */
+    public record Result(
+            TrainedModel model,
+            List<Long> mistakes,
+            int rows,
+            IntSupplier correct,
+            @Nullable Examples heldOut,
+            String path) {}
+
+    /** A model's spec, and the way to the weights that it starts from. */
+    private record Beginning(ModelSpec spec, Supplier<LinearState> state) {}
+
+    /** Trains on a data set. */
+    public Result run(Contents data) {
+        if (start != null) {
+            ModelSpec.requireSameColumns(start.spec().columns(), data.columns());
+        }
+        if (data.windows() instanceof Windows.OnDisk) {
+            TrainingSet set = TrainingSet.Local.of(data.columns(), data.windows(), execution);
+            return train(set, classes(set.counts()), null, observer);
+        }
+        Examples all = start == null ? data.examples() : start.spec().matched(data);
+        if (all.rows() instanceof DenseRows) {
+            int planes = all.labelNames().size() > 2 && !settings.isOn(Setting.POSITIVE)
+                    ? all.labelNames().size()
+                    : 1;
+            execution.routines().expect((double) all.rows().stored() * planes * settings.epochLimit(all.count()));
+        }
+        int[] usable = all.usableRows();
+        return run(data.columns(), Splits.part(all, usable, execution), null, observer.ofSubset(usable));
+    }
+
+    /** Trains on usable examples, for {@code known} classes that include all of theirs, or else for their own. */
+    Result run(Columns columns, Examples examples, @Nullable Classes known, Observer listener) {
+        TrainingSet.Local whole = TrainingSet.Local.of(columns, new Windows.InMemory(examples), execution);
+        Classes classes = known != null ? known : classes(whole.counts());
+        if (!settings.isOn(Setting.VALIDATION)) {
+            return train(whole, classes, null, listener);
+        }
+        int[][] parts = Splits.holdOut(examples, classes, settings.get(Setting.VALIDATION), settings.get(Setting.SEED));
+        Splits.Split split = Splits.Split.of(examples, parts, execution);
+        return train(
+                TrainingSet.Local.of(columns, new Windows.InMemory(split.training()), execution),
+                classes,
+                split,
+                listener.ofSubset(parts[0]));
+    }
+
+    /** Trains on the shards of a cluster, as {@code shards} does on one machine. */
+    public Result run(Cluster cluster) {
+        Census census = Census.take(cluster, settings.get(Setting.SHUFFLE));
+        TrainingSet set = new TrainingSet.OnCluster(census.columnsOf(cluster), census.counts(), cluster);
+        return new Fit(settings.with(Setting.SHARDS, census.filledShards()), start, margin, observer, execution)
+                .train(set, classes(set.counts()), null, observer);
+    }
+
+    private Classes classes(LabelCounts counts) {
+        if (start == null) {
+            return Classes.forTraining(counts.labels(), counts.rows(), settings.get(Setting.POSITIVE));
+        }
+        Classes old = start.spec().classes();
+        return old.plus(counts.labels().stream()
+                .filter(label -> old.match(label) == null)
+                .toList());
+    }
+
+    /**
+     * A margin slows convergence, so a narrow gap between the classes may not be found within the automatic epochs. A small set is therefore
+     * also tried without it, if that could fit the few rows that stay wrong. Listeners hear only the run that is kept, so for them it is repeated.
+     */
+    private Result train(TrainingSet set, Classes classes, Splits.@Nullable Split split, Observer listener) {
+        Beginning beginning = start == null ? begin(set, classes) : resume(start, set, classes);
+        ModelSpec spec = beginning.spec();
+        var epochs = set.prepare(spec, Targets.of(settings, classes, set.counts()));
+        BiFunction<ModelSpec, Observer, Result> run =
+                (own, heard) -> loop(own, epochs.apply(own, beginning.state()), split, heard);
+        int rows = set.counts().rows();
+        boolean isAutomatic = settings.learnsMargin()
+                && margin.isEmpty()
+                && !settings.isOn(Setting.EPOCHS)
+                && start == null
+                && split == null;
+        if (!isAutomatic || rows > FEW_ROWS) {
+            return run.apply(spec, listener);
+        }
+        Result kept = run.apply(spec, listener.deaf());
+        int wrong = rows - kept.correct().getAsInt();
+        if (wrong > 0 && wrong <= 2 + rows / 40) {
+            Result without = run.apply(spec.withMargin(0), listener.deaf());
+            kept = without.correct().getAsInt() == rows ? without : kept;
+        }
+        return listener.listens() ? run.apply(kept.model().spec(), listener) : kept;
+    }
+
+    private Beginning begin(TrainingSet set, Classes classes) {
+        ScalingFit fit = new ScalingFit(set.raw());
+        Scaling scaling = fit.learn(
+                set.columns(), settings.get(Setting.SCALE), settings.get(Setting.KERNEL) == KernelType.RBF, true);
+        ModelSpec learned = ModelSpec.of(set.columns(), classes, scaling, settings, fit);
+        ModelSpec spec = learned.withMargin(margin.orElse(learned.margin()));
+        // The shards of a cluster need no room on this machine.
+        return new Beginning(
+                spec,
+                () -> StartingState.fresh(spec, set instanceof TrainingSet.Local ? settings.get(Setting.SHARDS) : 1));
+    }
+
+    private Beginning resume(TrainedModel model, TrainingSet set, Classes classes) {
+        ScalingFit fit = new ScalingFit(set.raw());
+        ModelSpec old = model.spec();
+        Scaling wider = fit.widened(old.scaling());
+        LinearState saved = ((Learned.Linear) model.learned()).last();
+        if (wider.width() > old.scaling().width()) {
+            saved = saved.withColumns(
+                    wider.width(),
+                    saved.weights.width,
+                    column -> wider.column(old.scaling().rawColumn(column)));
+        }
+        LinearState state = StartingState.withClasses(saved, old.classes(), old.with(classes, wider));
+        Scaling revised = fit.revised(wider, new ScalingFit.Listener() {
+            @Override
+            public void rescaled(int column, double shrink, double shift) {
+                state.rescale(column, shrink, shift);
+            }
+
+            @Override
+            public void outdated() {
+                state.shortenMean(0);
+            }
+        });
+        double keptMargin = old.margin() * ((double) old.settings().get(Setting.SHARDS) / settings.get(Setting.SHARDS));
+        ModelSpec spec = settings.learnsMargin() && old.settings().learnsMargin()
+                ? new ModelSpec(old.columns(), classes, revised, settings, keptMargin)
+                : ModelSpec.of(old.columns(), classes, revised, settings, fit);
+        return new Beginning(spec.withMargin(margin.orElse(spec.margin())), () -> state);
+    }
+
+    private Result loop(ModelSpec spec, Epochs epochs, Splits.@Nullable Split split, Observer listener) {
+        Examples heldOut = split == null ? null : split.heldOut();
+        ToDoubleFunction<TrainedModel> holdOut = heldOut == null
+                ? null
+                : model -> new Predictor(model).correct(heldOut, execution) / (double) heldOut.count();
+        boolean hasConverged = start != null
+                && split == null
+                && start.history().stopReason() == StopReason.CONVERGED
+                && start.spec().classes().size() == spec.classes().size()
+                && epochs.wrong(1) == 0;
+        EpochLoop.Outcome outcome = new EpochLoop(
+                        spec, epochs, start == null ? null : start.history(), holdOut, listener)
+                .run(hasConverged);
+        TrainedModel model = outcome.model();
+        IntSupplier correct = () -> {
+            if (model.history().stopReason() == StopReason.CONVERGED) {
+                return epochs.rows();
+            }
+            return split == null || outcome.isLast()
+                    ? epochs.rows() - epochs.wrong(Integer.MAX_VALUE)
+                    : new Predictor(model).correct(split.training(), execution);
+        };
+        return new Result(model, outcome.mistakes(), epochs.rows(), correct, heldOut, epochs.path());
+    }
+}

@@ -1,0 +1,127 @@
+package dev.perceptron.internal.train.epochs;
+
+import dev.perceptron.internal.model.ModelSpec;
+import dev.perceptron.internal.model.score.Planes;
+import dev.perceptron.internal.model.score.Scorer;
+import dev.perceptron.internal.vector.Visits;
+import java.io.Serializable;
+import java.util.Objects;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The perceptron's rules, for every layout and backend, in the primal and the dual form. For one thread. */
+public final class LearningRule {
+    /**
+     * Which rule runs.
+     *
+     * @param isJoint whether the planes compete for each row, and are not independent two-class perceptrons
+     * @param firstClass the class that plane 0 is positive for
+     * @param margin the lead up to which a row counts as a mistake
+     */
+    public record Kind(boolean isBatch, boolean isJoint, int firstClass, double margin) implements Serializable {
+        /** Returns the rule for a model's planes from {@code firstPlane} on. */
+        public static Kind of(ModelSpec spec, int firstPlane) {
+            int planes = spec.classes().planes();
+            return new Kind(
+                    spec.settings().isBatch(),
+                    spec.settings().isJoint(planes),
+                    planes == 1 ? 1 : firstPlane,
+                    spec.margin() / spec.unit());
+        }
+    }
+
+    /** Keeps a sum of updates: the step of the batch rule, or what the averaged rule needs for its mean. */
+    public interface Sums {
+        void add(int row, int plane, double amount);
+    }
+
+    private final Kind kind;
+    private final double margin;
+    private final Planes planes;
+    private final Scorer scorer;
+    private final @Nullable Sums sums;
+
+    public LearningRule(Kind kind, Planes planes, @Nullable Sums sums) {
+        this.kind = kind;
+        this.planes = planes;
+        this.sums = sums;
+        margin = kind.margin();
+        scorer = new Scorer(planes);
+    }
+
+    /**
+     * Makes some visits, after {@code earlier} others, and returns the mistakes.
+     *
+     * @param weights what multiplies each row's updates; empty if that is always 1
+     * @param trace hears of each row that causes an update
+     */
+    public int run(Visits visits, float[] weights, long earlier, @Nullable IntConsumer trace) {
+        visits.margin = margin;
+        visits.positive = kind.firstClass();
+        int mistakes = 0;
+        for (int i = scorer.moveTo(visits, 0); i < visits.end; i = scorer.moveTo(visits, i + 1)) {
+            int row = visits.order[i];
+            int made = visit(row, visits.labels[row], weights.length == 0 ? 1 : weights[row], earlier + i);
+            mistakes += made;
+            if (trace != null && made > 0) {
+                trace.accept(row);
+            }
+        }
+        return mistakes;
+    }
+
+    private int visit(int row, int label, float weight, long time) {
+        if (kind.isJoint()) {
+            return compete(row, label, weight, time);
+        }
+        int mistakes = 0;
+        for (int plane = 0; plane < scorer.planes(); plane++) {
+            int y = 2 * (((label ^ (kind.firstClass() + plane)) - 1) >>> 31)
+                    - 1; // 1 for the plane's own class, without a branch
+            mistakes += kind.isBatch() ? batchTerm(row, plane, y, weight) : separate(row, plane, y, weight, time);
+        }
+        return mistakes;
+    }
+
+    /** Rosenblatt's rule for two classes: if {@code y (w·x + b) <= 0}, then {@code w += y x} and {@code b += y}. */
+    private int separate(int row, int plane, int y, float weight, long time) {
+        if (y * scorer.score(plane, y * margin) <= margin) {
+            update(row, plane, y * weight, time);
+            return 1;
+        }
+        return 0;
+    }
+
+    /** The batch rule's term {@code x (y - sign(w·x + b))}, for two classes. */
+    private int batchTerm(int row, int plane, int y, float weight) {
+        int error = y - (scorer.score(plane, 0) >= 0 ? 1 : -1);
+        if (error != 0) {
+            Objects.requireNonNull(sums).add(row, plane, (double) error * weight);
+        }
+        return error == 0 ? 0 : 1;
+    }
+
+    /**
+     * More classes: unless the true class scores strictly highest, it gains the row and its best rival loses it. Under the batch rule the rival
+     * is the predicted class.
+     */
+    private int compete(int row, int label, float weight, long time) {
+        int rival = kind.isBatch() ? scorer.predict(1) : scorer.rival(label, margin);
+        if (rival < 0 || rival == label) {
+            return 0;
+        }
+        update(row, label, weight, time);
+        update(row, rival, -weight, time);
+        return 1;
+    }
+
+    /** An online rule moves the plane now, and sums the change times the visits before it. The batch rule only sums the change. */
+    private void update(int row, int plane, float amount, long time) {
+        if (!kind.isBatch()) {
+            planes.add(plane, amount);
+        }
+        if (sums != null) {
+            sums.add(row, plane, kind.isBatch() ? amount : (double) amount * time);
+        }
+    }
+}

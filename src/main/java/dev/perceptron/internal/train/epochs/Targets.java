@@ -1,0 +1,49 @@
+package dev.perceptron.internal.train.epochs;
+
+import dev.perceptron.internal.model.Classes;
+import dev.perceptron.internal.model.Setting;
+import dev.perceptron.internal.model.Settings;
+import dev.perceptron.internal.rows.Examples;
+import java.io.Serializable;
+import java.util.Arrays;
+
+/**
+ * The way from a row's label and weight to what is learned from it.
+ *
+ * @param meanWeight what every row's weight is divided by
+ * @param classWeights what multiplies the updates of each class; empty if that is always 1
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record Targets(Classes classes, float meanWeight, float[] classWeights) implements Serializable {
+    /**
+     * An automatic margin is so many updates by a row of weight 1, so under it the weights are brought to a mean of 1. A balanced class weighs
+     * {@code rows / (classes present * rows of the class)}.
+     */
+    public static Targets of(Settings settings, Classes classes, LabelCounts counts) {
+        int[] rowsPerClass = new int[classes.size()];
+        counts.rowsByLabel().forEach((label, rows) -> rowsPerClass[classes.indexOf(label)] += rows);
+        double meanRows =
+                Arrays.stream(rowsPerClass).filter(rows -> rows > 0).average().orElse(0);
+        float[] balanced = new float[settings.get(Setting.CLASS_WEIGHT) ? classes.size() : 0];
+        for (int c = 0; c < balanced.length; c++) {
+            balanced[c] = (float) (meanRows / Math.max(1, rowsPerClass[c]));
+        }
+        return new Targets(
+                classes, settings.learnsMargin() ? (float) (counts.totalWeight() / counts.rows()) : 1, balanced);
+    }
+
+    /** Returns examples whose labels are classes, and whose weights multiply their updates. */
+    public Examples apply(Examples raw) {
+        int[] classOf = classes.byCode(raw.labelNames());
+        int[] labels = new int[raw.count()];
+        for (int row = 0; row < labels.length; row++) {
+            labels[row] = classOf[raw.labels()[row]];
+        }
+        float[] weights =
+                new float[raw.weights().length > 0 || meanWeight != 1 || classWeights.length > 0 ? labels.length : 0];
+        for (int row = 0; row < weights.length; row++) {
+            weights[row] = raw.weight(row) / meanWeight * (classWeights.length == 0 ? 1 : classWeights[labels[row]]);
+        }
+        return new Examples(raw.rows(), labels, classes.names, weights);
+    }
+}

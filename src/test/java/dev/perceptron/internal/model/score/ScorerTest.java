@@ -1,0 +1,200 @@
+package dev.perceptron.internal.model.score;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.perceptron.Fixtures;
+import dev.perceptron.Fixtures.Points;
+import dev.perceptron.data.Layout;
+import dev.perceptron.internal.features.UpdateScale;
+import dev.perceptron.internal.parallel.Workers;
+import dev.perceptron.internal.rows.Execution;
+import dev.perceptron.internal.rows.FloatRows;
+import dev.perceptron.internal.rows.RowOrder;
+import dev.perceptron.internal.rows.Rows;
+import dev.perceptron.internal.vector.Routines;
+import dev.perceptron.internal.vector.Visits;
+import dev.perceptron.simd.Backend;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Rows that mirror themselves meet weights that almost cancel, at sizes from underflow to overflow. */
+class ScorerTest {
+    private static final int ROWS = 70;
+
+    private static Execution on(Backend backend) {
+        return new Execution(new Workers(1), new Routines(backend), Layout.AUTO);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"FLOATS, 1", "FLOATS, 7", "FLOATS, 18", "BYTES, 1", "BYTES, 7", "SPARSE, 1", "SPARSE, 7"})
+    void estimatesDecideAsTheDefinedScoreDoes(Layout layout, int planes) {
+        Random random = new Random(planes);
+        for (int trial = 0; trial < 150; trial++) {
+            int width = 2 + random.nextInt(160);
+            float[] x = mirroredRows(width, layout == Layout.BYTES, random);
+            Weights weights = cancelling(planes, width, random);
+            Rows rows = Rows.of(new FloatRows(x, width), Execution.on(1).in(layout));
+            for (Backend backend : new Backend[] {Backend.SCALAR, Backend.VECTOR}) {
+
+                Visits visits = new Visits(RowOrder.identity(ROWS), new int[ROWS], ROWS);
+                for (Scorer scorer : List.of(
+                        Estimators.predicting(rows, layout != Layout.SPARSE, weights, on(backend))
+                                .get(),
+                        new Scorer(Estimators.learning(rows, weights, UpdateScale.UNIT, on(backend))))) {
+                    for (int row = 0; row < ROWS; row++) {
+                        scorer.moveTo(visits, row);
+                        assertEquals(definedClass(x, row, weights), scorer.predict(1), backend + ", trial " + trial);
+                    }
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"FLOATS, 1", "FLOATS, 7", "FLOATS, 70", "BYTES, 1", "BYTES, 7", "BYTES, 70"})
+    void estimatesStayWithinTheirBoundAsTheWeightsMove(Layout layout, int planes) {
+        Random random = new Random(planes);
+        int inexact = 0;
+        for (int trial = 0; trial < 150; trial++) {
+            int width = 48 + random.nextInt(300);
+            Points points = Fixtures.points(
+                    trial,
+                    ROWS,
+                    width,
+                    2,
+                    0,
+                    r -> layout == Layout.BYTES ? r.nextInt(256) : r.nextGaussian() * Math.exp(3 * r.nextGaussian()));
+            Execution execution = on(trial % 2 == 0 ? Backend.VECTOR : Backend.SCALAR);
+            Weights weights = new Weights(planes, width);
+            float[] inverses = new float[width];
+            Arrays.fill(inverses, random.nextFloat());
+            UpdateScale scale = new UpdateScale(trial % 3 == 0 ? null : inverses, 1);
+            Planes learning = Estimators.learning(Fixtures.rows(points.dataset(), layout), weights, scale, execution);
+            Scorer scorer = new Scorer(learning);
+            double[] estimates = new double[planes];
+            Visits visits = new Visits(
+                    IntStream.range(0, 100).map(visit -> visit % ROWS).toArray(), new int[ROWS], 100);
+            double margin = 1000 * random.nextDouble();
+            for (int visit = 0; visit < 100; visit++) {
+                int row = visit % ROWS;
+                int plane = random.nextInt(planes);
+                learning.store();
+                double defined = 0;
+                for (int column = 0; column < width; column++) {
+                    defined += (double) points.x()[row][column] * weights.values[column * planes + plane];
+                }
+                defined += weights.bias[plane];
+                if (visit % 3 == 0) {
+                    learning.estimate(visits, visit, estimates);
+                    if (visit % 2 == 0) {
+                        learning.tighten();
+                    }
+                    // Only a row at the array's end may get no estimate.
+                    double error = Math.abs(defined - estimates[plane]);
+                    assertTrue(error <= learning.errorBound() || (Double.isNaN(error) && row == ROWS - 1));
+                    inexact += error > 0 ? 1 : 0;
+                } else {
+                    scorer.moveTo(visits, visit);
+                    for (double threshold : new double[] {margin, defined, Math.nextDown(defined)}) {
+                        assertEquals(defined <= threshold, scorer.score(plane, threshold) <= threshold);
+                    }
+                }
+                learning.add(plane, (float) random.nextGaussian());
+            }
+        }
+        assertTrue(inexact > 1000, inexact + " estimates were inexact");
+    }
+
+    private static double anySize(Random random) {
+        return Math.pow(10, random.nextInt(-30, 26));
+    }
+
+    private static float[] mirroredRows(int width, boolean bytes, Random random) {
+        double size = anySize(random);
+        float[] x = new float[ROWS * width];
+        for (int start = 0; start < x.length; start += width) {
+            for (int column = 0; column < width / 2; column++) {
+                x[start + column] = bytes ? (float) random.nextInt(256) : (float) (size * random.nextGaussian());
+                x[start + width - 1 - column] = x[start + column];
+            }
+        }
+        return x;
+    }
+
+    private static Weights cancelling(int planes, int width, Random random) {
+        double size = anySize(random);
+        Weights weights = new Weights(planes, width);
+        for (int i = 0; i < weights.size(); i++) {
+            weights.values[i] = (float) ((i / planes < width / 2 ? size : -size) * (1 + 1e-7 * random.nextInt(4)));
+        }
+        return weights;
+    }
+
+    private static int definedClass(float[] x, int row, Weights weights) {
+        double[] scores = new double[weights.planes];
+        int best = 0;
+        for (int plane = 0; plane < scores.length; plane++) {
+            for (int column = 0; column < weights.width; column++) {
+                scores[plane] +=
+                        (double) x[row * weights.width + column] * weights.values[column * scores.length + plane];
+            }
+            best = scores[plane] > scores[best] ? plane : best;
+        }
+        return scores.length > 1 ? best : scores[0] >= 0 ? 1 : 0;
+    }
+
+    /** The estimates are as wrong as their bound allows, or missing, on scores with many ties. */
+    @Test
+    void decisionsDoNotDependOnTheEstimates() {
+        Random random = new Random(1);
+        for (int trial = 0; trial < 50_000; trial++) {
+            double[] defined =
+                    random.ints(2 + random.nextInt(6), -4, 5).asDoubleStream().toArray();
+            double bound = List.of(0.0, 0.25, 1.0, Double.POSITIVE_INFINITY).get(random.nextInt(4));
+            Scorer scorer = new Scorer(new Estimates() {
+                @Override
+                public int planes() {
+                    return defined.length;
+                }
+
+                @Override
+                public int estimate(Visits visits, int from, double[] scores) {
+                    for (int plane = 0; plane < defined.length; plane++) {
+                        scores[plane] = defined[plane] + bound * random.nextInt(-1, 2);
+                    }
+                    return from;
+                }
+
+                @Override
+                public double errorBound() {
+                    return bound;
+                }
+
+                @Override
+                public double definedScore(int plane) {
+                    return defined[plane];
+                }
+            });
+            scorer.moveTo(Visits.of(0, 1), 0);
+            int own = random.nextInt(defined.length);
+            int margin = random.nextInt(3);
+            int rival = firstHighest(defined, own);
+            assertEquals(
+                    defined[own] - defined[rival] <= margin ? rival : -1, scorer.rival(own, margin), "trial " + trial);
+            assertEquals(firstHighest(defined, -1), scorer.predict(0.3), "trial " + trial);
+        }
+    }
+
+    private static int firstHighest(double[] scores, int except) {
+        return IntStream.range(0, scores.length)
+                .filter(plane -> plane != except)
+                .reduce((a, b) -> scores[b] > scores[a] ? b : a)
+                .orElseThrow();
+    }
+}
