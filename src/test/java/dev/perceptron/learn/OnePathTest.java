@@ -125,4 +125,29 @@ class OnePathTest {
                 .calibration()
                 .isPresent());
     }
+
+    @Test
+    void theSmallestWeightsKeepTheirProportions() {
+        Dataset data = Dataset.of(new float[] {1, 2, 4}, 1).withLabels("a", "a", "b");
+        Dataset plain = data.withWeights(1, 1, 2);
+        Dataset tiny = data.withWeights(Float.MIN_VALUE, Float.MIN_VALUE, 2 * Float.MIN_VALUE);
+        assertEquals(Fixtures.json(new Trainer().train(plain)), Fixtures.json(new Trainer().train(tiny)));
+        assertEquals(Fixtures.json(online(plain)), Fixtures.json(online(tiny)));
+    }
+
+    private static Model online(Dataset data) {
+        OnlineLearner learner = new OnlineLearner(data.columns(), Options.defaults());
+        learner.learn(data);
+        return learner.model();
+    }
+
+    @Test
+    void aKernelModelWhoseCoefficientsOverflowIsRefused() {
+        Dataset data =
+                Dataset.of(new float[] {1, 1, 2}, 1).withLabels("a", "b", "b").withWeights(3e38f, 3e38f, 3e38f);
+        Trainer trainer = new Trainer(Given.options("kernel=rbf rule=classic epochs=20"));
+        assertTrue(assertThrows(IllegalArgumentException.class, () -> trainer.train(data))
+                .getMessage()
+                .contains("row weights"));
+    }
 }

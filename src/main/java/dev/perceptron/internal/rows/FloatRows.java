@@ -58,10 +58,10 @@ public final class FloatRows extends DenseRows {
         return copy;
     }
 
-    /** Raises each column's peak to a row's absolute value. Peaks are held as bits, whose order is that of the sizes, with NaN last. */
+    /** Raises each column's peak to a row's absolute value. Peaks are held as {@link Magnitude}s, so that a NaN shows in them. */
     private static void raise(int[] peaks, float[] values, int from) {
         for (int column = 0; column < peaks.length; column++) {
-            int size = Float.floatToRawIntBits(values[from + column]) & Integer.MAX_VALUE;
+            int size = Magnitude.of(values[from + column]);
             if (size > peaks[column]) {
                 peaks[column] = size;
             }
@@ -69,7 +69,7 @@ public final class FloatRows extends DenseRows {
     }
 
     private static boolean areFinite(int[] peaks) {
-        return Arrays.stream(peaks).allMatch(bits -> Float.isFinite(Float.intBitsToFloat(bits)));
+        return Arrays.stream(peaks).allMatch(bits -> Float.isFinite(Magnitude.toFloat(bits)));
     }
 
     /** Refuses a caller's array that holds a value which is not finite. */
@@ -94,7 +94,7 @@ public final class FloatRows extends DenseRows {
         }
         float[] found = new float[stride];
         for (int column = 0; column < width; column++) {
-            found[column] = Float.intBitsToFloat(bits[column]);
+            found[column] = Magnitude.toFloat(bits[column]);
         }
         isChecked = true;
         peaks = found;

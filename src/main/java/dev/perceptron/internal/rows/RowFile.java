@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.util.function.IntUnaryOperator;
@@ -122,6 +123,10 @@ public final class RowFile {
 
     private static UncheckedIOException failure(IOException cause) {
         Workers.checkInterrupt(); // an interrupt shows as a closed channel
+        if (cause instanceof ClosedChannelException) {
+            return new UncheckedIOException(
+                    "the temporary file is closed, as after an interrupt; spool the data again", cause);
+        }
         return new UncheckedIOException(
                 "cannot use a temporary file in " + System.getProperty("java.io.tmpdir") + " (" + cause.getMessage()
                         + "); free some space there, or choose a folder with java -Djava.io.tmpdir=FOLDER",

@@ -88,8 +88,7 @@ public final class OnlineFit implements ScalingFit.Listener {
         }
         int target = spec.classes().indexOf(label);
         onlyRow.labels[0] = target;
-        onlyWeight[0] = weight
-                / (learnsMargin ? (float) (totalWeight / (double) weightCount) : 1)
+        onlyWeight[0] = (learnsMargin ? (float) (weight / (totalWeight / (double) weightCount)) : weight)
                 * (spec.settings().get(Setting.CLASS_WEIGHT) ? balance(target) : 1);
         rule.run(onlyRow, onlyWeight, state.visits++, null);
         if (++rows % epochRows == 0 && Penalties.of(spec, epochRows).areOn()) {

@@ -46,7 +46,13 @@ public final class Weights implements Serializable {
             finite &= Double.isFinite(value);
         }
         if (!finite) {
-            throw new IllegalArgumentException("the weights overflowed; use `scale auto`, or smaller values");
+            throw overflow();
         }
+    }
+
+    /** Returns the refusal of a weight or a coefficient that a float cannot hold. */
+    public static IllegalArgumentException overflow() {
+        return new IllegalArgumentException(
+                "the weights overflowed; use `scale auto`, or smaller values or row weights");
     }
 }

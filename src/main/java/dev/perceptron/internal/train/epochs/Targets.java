@@ -14,7 +14,7 @@ import java.util.Arrays;
  * @param classWeights what multiplies the updates of each class; empty if that is always 1
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record Targets(Classes classes, float meanWeight, float[] classWeights) implements Serializable {
+public record Targets(Classes classes, double meanWeight, float[] classWeights) implements Serializable {
     /**
      * An automatic margin is so many updates by a row of weight 1, so under it the weights are brought to a mean of 1. A balanced class weighs
      * {@code rows / (classes present * rows of the class)}.
@@ -28,8 +28,7 @@ public record Targets(Classes classes, float meanWeight, float[] classWeights) i
         for (int c = 0; c < balanced.length; c++) {
             balanced[c] = (float) (meanRows / Math.max(1, rowsPerClass[c]));
         }
-        return new Targets(
-                classes, settings.learnsMargin() ? (float) (counts.totalWeight() / counts.rows()) : 1, balanced);
+        return new Targets(classes, settings.learnsMargin() ? counts.totalWeight() / counts.rows() : 1, balanced);
     }
 
     /** Returns examples whose labels are classes, and whose weights multiply their updates. */
@@ -42,7 +41,8 @@ public record Targets(Classes classes, float meanWeight, float[] classWeights) i
         float[] weights =
                 new float[raw.weights().length > 0 || meanWeight != 1 || classWeights.length > 0 ? labels.length : 0];
         for (int row = 0; row < weights.length; row++) {
-            weights[row] = raw.weight(row) / meanWeight * (classWeights.length == 0 ? 1 : classWeights[labels[row]]);
+            weights[row] =
+                    (float) (raw.weight(row) / meanWeight) * (classWeights.length == 0 ? 1 : classWeights[labels[row]]);
         }
         return new Examples(raw.rows(), labels, classes.names, weights);
     }

@@ -3,6 +3,7 @@ package dev.perceptron.internal.train.epochs;
 import dev.perceptron.internal.model.score.Learned;
 import dev.perceptron.internal.model.score.Mean;
 import dev.perceptron.internal.model.score.VectorList;
+import dev.perceptron.internal.model.score.Weights;
 import dev.perceptron.internal.parallel.Workers;
 import dev.perceptron.internal.rows.Capacity;
 import dev.perceptron.internal.rows.SparseRows;
@@ -78,7 +79,9 @@ final class UpdateLog {
         int entries = 0;
         for (Map.Entry<Long, double[]> total : totals.entrySet()) {
             float coefficient = (float) mean.of(total.getValue()[0], total.getValue()[1]);
-            if (coefficient == 0) {
+            if (!Float.isFinite(coefficient)) {
+                throw Weights.overflow();
+            } else if (coefficient == 0) {
                 continue;
             }
             int row = (int) (total.getKey() / planes);
