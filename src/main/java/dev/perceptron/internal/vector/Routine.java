@@ -56,7 +56,7 @@ public enum Routine {
                 int full = call % CALLS_PER_FULL_ONE == 0 ? 1 : 0;
                 int rare = call == 0 ? 1 : 0;
                 int length = full * PASSES * Lanes.LANES - rare;
-                visits.end = full * 4 - rare;
+                prepare(visits, call, full * 4 - rare);
                 switch (this) {
                     case DOT -> dense.dot(x, 0, y, 0, length);
                     case ABS_DOT -> dense.absDot(x, 0, x, 0, length);
@@ -71,12 +71,18 @@ public enum Routine {
         };
     }
 
-    /** Returns three rows that are clearly right and then a mistake. */
-    private static Visits visits() {
-        Visits visits = new Visits(new int[] {0, 1, 2, 3}, new int[] {0, 0, 0, 1}, 0);
-        visits.bias = 1;
-        return visits;
-    }
+    /** Returns three rows that are clearly right, and one without a label, as in prediction. */
+private static Visits visits() {
+Visits visits = new Visits(new int[] {0, 1, 2, 3}, new int[3], 0);
+visits.bias = 1;
+return visits;
+}
+
+/** The second call meets a mistake. A branch that no call here takes would send the routine back to the interpreter when a job takes it. */
+private static void prepare(Visits visits, int call, int end) {
+visits.end = call == 1 ? 1 : end;
+visits.positive = call == 1 ? 1 : 0;
+}
 
     private Runnable otherRound() {
         int lanes = Lanes.LANES;
@@ -96,7 +102,7 @@ public enum Routine {
                 int full = call % CALLS_PER_FULL_ONE == 0 ? 1 : 0;
                 int rare = call == 0 ? 1 : 0;
                 int length = full * PASSES * lanes - rare;
-                visits.end = full * 4 - rare;
+                prepare(visits, call, full * 4 - rare);
                 block.count = full * Block.SHARING;
                 switch (this) {
                     case SKIP_PACKED -> VectorPackedRoutines.VECTOR.skipClear(zeros, starts, y, 0, visits, 0);
