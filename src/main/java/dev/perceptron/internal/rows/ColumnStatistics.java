@@ -131,12 +131,10 @@ public final class ColumnStatistics implements Serializable {
         BlockLoader loader = new BlockLoader(dense, 1, routines, 0);
         for (int row = from; row < to; row++) {
             loader.load(row);
-            routines.dense(Routine.SUMMARISE, loader.block.lengths[0] / 16)
-                    .summarise(
-                            loader.block.values,
-                            loader.block.offsets[0],
-                            Routines.whole(loader.block.lengths[0]),
-                            sums);
+            // This is one pass, so its work is counted low: the routine should be compiled only for many or long rows.
+            int length = loader.block.lengths[0];
+            routines.dense(Routine.SUMMARISE, 1 + length / 16)
+                    .summarise(loader.block.values, loader.block.offsets[0], length, sums);
         }
         for (int column = 0; column < gaps.length; column++) {
             int slot = dense.slots[column];

@@ -76,7 +76,10 @@ public sealed class DenseRoutines extends NotInlined permits VectorDenseRoutines
         }
     }
 
-    /** Adds a row to the figures of its columns. Masks take the place of branches, which zeros would make unpredictable. */
+    /**
+     * Adds a row to the figures of its columns. It may run on to whole vectors, and the figures there mean nothing. Masks take the place of
+     * branches, which zeros would make unpredictable.
+     */
     public void summarise(float[] x, int xOffset, int length, ColumnSums into) {
         for (int i = 0; i < length; i++) {
             int bits = Float.floatToRawIntBits(x[xOffset + i]);

@@ -72,17 +72,17 @@ public enum Routine {
     }
 
     /** Returns three rows that are clearly right, and one without a label, as in prediction. */
-private static Visits visits() {
-Visits visits = new Visits(new int[] {0, 1, 2, 3}, new int[3], 0);
-visits.bias = 1;
-return visits;
-}
+    private static Visits visits() {
+        Visits visits = new Visits(new int[] {0, 1, 2, 3}, new int[3], 0);
+        visits.bias = 1;
+        return visits;
+    }
 
-/** The second call meets a mistake. A branch that no call here takes would send the routine back to the interpreter when a job takes it. */
-private static void prepare(Visits visits, int call, int end) {
-visits.end = call == 1 ? 1 : end;
-visits.positive = call == 1 ? 1 : 0;
-}
+    /** The second call meets a mistake. A branch that no call here takes would send the routine back to the interpreter when a job takes it. */
+    private static void prepare(Visits visits, int call, int end) {
+        visits.end = call == 1 ? 1 : end;
+        visits.positive = call == 1 ? 1 : 0;
+    }
 
     private Runnable otherRound() {
         int lanes = Lanes.LANES;

@@ -163,7 +163,8 @@ final class VectorDenseRoutines extends DenseRoutines {
 
     /** The first loop leaves each value and its origin, or zeros, for the second, whose vectors of doubles hold half as many. */
     @Override
-    public void summarise(float[] x, int xOffset, int length, ColumnSums into) {
+    public void summarise(float[] x, int xOffset, int count, ColumnSums into) {
+        int length = (count + LANES - 1) & -LANES;
         float[] masked = into.masked;
         for (int i = 0; i < length; i += LANES) {
             IntVector bits = INT_VECTOR.cast(
