@@ -54,13 +54,13 @@ public final class Evaluation {
         double[] scores = new double[classes.size() == 2 ? data.count() : 0];
         int[] truths = new int[data.count()];
         Arrays.setAll(truths, i -> data.label(i) < 0 ? -1 : classOf[data.label(i)]);
-        predictor.forEach(data.rows(), execution, (scorer, i) -> {
-            guesses[i] = Math.min(model.decide(scorer), classes.size() - 1);
+        predictor.forEach(data.rows(), scores.length > 0 || judged.length > 0, execution, (scorer, i) -> {
+            guesses[i] = Math.min(model.decide(scorer, predictor.unit), classes.size() - 1);
             if (truths[i] >= 0 && truths[i] != guesses[i]) {
                 losses[i] = shortfall(scorer, truths[i], guesses[i]);
             }
             if (scores.length > 0) {
-                scores[i] = TrainedModel.inUnits(model.unit(), scorer.definedScore(0));
+                scores[i] = TrainedModel.inUnits(predictor.unit, scorer.definedScore(0));
             }
             if (judged.length > 0 && truths[i] >= 0) {
                 judged[i] = Judged.of(model, scorer, truths[i], guesses[i]);

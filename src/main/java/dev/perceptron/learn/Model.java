@@ -141,7 +141,10 @@ public abstract sealed class Model permits LinearModel, KernelModel {
         String[] names = new String[data.size()];
         try (Execution execution = how.settings.execution()) {
             predictor.forEach(
-                    matched(data).rows(), execution, (scorer, row) -> names[row] = name(inside.decide(scorer)));
+                    matched(data).rows(),
+                    inside.hasThreshold(),
+                    execution,
+                    (scorer, row) -> names[row] = name(inside.decide(scorer, predictor.unit)));
         }
         return names;
     }

@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.perceptron.internal.vector.MatrixProduct;
+import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -43,7 +45,9 @@ class SimdTest {
                     sum += (double) x[offset + i] * y[3 + i];
                     size += Math.abs((double) x[offset + i] * y[3 + i]);
                 }
-                assertEquals(sum, simd.dot(x, offset, y, 3, length), size * 0x1p-24 * Routines.roundings(length));
+                double bound = size * 0x1p-24 * Routines.roundings(length);
+                assertEquals(sum, simd.dot(x, offset, y, 3, length), bound);
+                assertEquals(sum, new Routines(backend).dense(Routine.DOT, 0).dot(x, offset, y, 3, length), bound);
             }
         }
     }
@@ -91,6 +95,10 @@ class SimdTest {
             } else {
                 simd.multiply(matrix, columns, vectors, out);
             }
+            // Simd may still be scalar, so the same product is also made with the backend forced.
+            float[] forced = new float[out.length];
+            MatrixProduct.multiply(new Routines(backend), matrix, columns, vectors, forced);
+            assertArrayEquals(out, forced, 1e-3f);
             for (int i = 0; i < out.length; i++) {
                 double sum = 0;
                 for (int j = 0; j < columns; j++) {

@@ -135,7 +135,7 @@ public final class Scaling implements Serializable {
     /** Turns a raw row into the row that the weights meet. */
     public void apply(Row row) {
         select(row);
-        if (row.isBytes() && centred.length == 0) {
+        if (row.isComplete() && centred.length == 0) {
             return;
         }
         if (row.isSparse()) {

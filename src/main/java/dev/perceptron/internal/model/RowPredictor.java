@@ -4,6 +4,7 @@ import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.features.RecordEncoder;
 import dev.perceptron.internal.features.UpdateScale;
 import dev.perceptron.internal.model.score.ColumnMajorPlanes;
+import dev.perceptron.internal.model.score.Estimators;
 import dev.perceptron.internal.model.score.Learned;
 import dev.perceptron.internal.model.score.Scorer;
 import dev.perceptron.internal.model.score.SupportVectors;
@@ -22,16 +23,23 @@ public final class RowPredictor {
     /** What one call works with. */
     private final class Space {
         final Row row = new Row();
-        final Visits onlyRow = Visits.of(0, 1);
+        final Visits onlyRow = new Visits(1);
+        final Routines routines = new Routines(spec.settings().get(Setting.BACKEND));
         final Scorer scorer = supportVectors == null
-                ? new Scorer(new ColumnMajorPlanes(
-                        RowView.of(row),
-                        ((Learned.Linear) model.learned()).weights(),
-                        UpdateScale.UNIT,
-                        new Routines(spec.settings().get(Setting.BACKEND))))
+                ? new Scorer(
+                        new ColumnMajorPlanes(
+                                RowView.of(row),
+                                ((Learned.Linear) model.learned()).weights(),
+                                UpdateScale.UNIT,
+                                routines),
+                        routines)
                 : supportVectors.scorer(
                         RowSource.of(1, spec.scaling().width(), (number, into) -> into.set(row)), Routines.SCALAR);
         RecordEncoder.@Nullable Scratch cells;
+
+        /** Finds the class of a dense row among many, from estimates. It is made on first use, by a pass over the weights. */
+        @Nullable
+        Scorer estimating;
     }
 
     private final TrainedModel model;
@@ -85,8 +93,18 @@ public final class RowPredictor {
         } else {
             spec.scaling().applyAndDivide(own.row);
         }
-        own.scorer.moveTo(own.onlyRow, 0);
-        int best = model.decide(own.scorer);
+        Scorer scorer = own.scorer;
+        if (scores == null
+                && !own.row.isSparse()
+                && scorer.planes() > Routines.LINE
+                && model.learned() instanceof Learned.Linear linear) {
+            scorer = own.estimating != null
+                    ? own.estimating
+                    : new Scorer(Estimators.forOneRow(own.row, linear.weights(), own.routines), own.routines);
+            own.estimating = scorer;
+        }
+        scorer.moveTo(own.onlyRow, 0);
+        int best = model.decide(scorer, unit);
         if (scores != null) {
             TrainedModel.writeScores(unit, own.scorer, scores, 0);
         }

@@ -1,102 +1,100 @@
 package dev.perceptron.internal.rows;
 
 import dev.perceptron.internal.vector.Alignment;
-import dev.perceptron.internal.vector.Block;
 import dev.perceptron.internal.vector.Routines;
+import dev.perceptron.internal.vector.Visits;
 import java.util.Arrays;
 
-/** Brings dense rows into a {@link Block}, by slot. Floats stay where they are, and any other rows are written out. For one thread. */
+/** Makes dense rows available as floats, by slot: one row, or a block. Floats stay where they are, and other rows are written out. For one thread. */
 public final class BlockLoader {
-    public final Block block = new Block();
+    /** The array that holds the rows, and where each starts. If there are fewer than a block's, the last is repeated. */
+    public float[] values = {};
+
+    public final int[] offsets;
+
+    /** The slots that the rows have; any later ones are 0. */
+    public int length;
+
+    /** The slot of each column. */
+    public final int[] slots;
 
     private final RowSource rows;
     private final Routines routines;
     private final Row buffer = new Row();
-
     private final int stride;
-    private final long room;
-    private float[] spare = {};
+    private final float[] spare;
 
-    /** Prepares for blocks of up to {@code mostRows} rows. The buffer is aligned if {@code work} multiply-adds make that worth its cost. */
+    /** How much of each row's room in {@link #spare} was last written; the rest is 0. */
+    private final int[] lengths;
+
+    /** Prepares for up to {@code mostRows} rows at once. The buffer is aligned if {@code work} multiply-adds make that worth its cost. */
     public BlockLoader(RowSource rows, int mostRows, Routines routines, double work) {
         this.rows = rows;
         this.routines = routines;
-        stride = strideOf(rows);
-        room = Alignment.length((long) mostRows * stride, rows instanceof FloatRows ? 0 : work);
+        stride = rows instanceof DenseRows dense ? dense.stride : Routines.whole(rows.width());
+        slots = rows instanceof DenseRows dense ? dense.slots : RowOrder.identity(rows.width());
+        offsets = new int[mostRows];
+        lengths = new int[mostRows];
+        spare = new float
+                [Capacity.of(Alignment.length((long) mostRows * stride, rows instanceof FloatRows ? 0 : work))];
     }
 
-    /** Returns the number of slots of some dense rows, whether or not they are laid out. */
-    public static int strideOf(RowSource rows) {
-        return rows instanceof DenseRows dense ? dense.stride : Routines.whole(rows.width());
-    }
-
-    /** Makes one row the block. */
+    /** Loads one row, which may be read on to whole vectors. A row of floats then runs into the next, unless the array ends before that. */
     public void load(int row) {
-        block.count = 1;
         if (rows instanceof FloatRows floats && row * floats.width() <= floats.values.length - stride) {
             use(floats.values);
-            block.offsets[0] = row * floats.width();
-            block.lengths[0] = floats.width();
+            offsets[0] = row * floats.width();
+            length = floats.width();
         } else {
-            block.offsets[0] = useSpare();
-            block.lengths[0] = write(row, block.offsets[0]);
+            use(spare);
+            offsets[0] = Alignment.start(spare.length);
+            length = write(row, offsets[0]);
         }
     }
 
-    /** Makes the rows {@code order[from]} and on the block. */
-    public void load(int[] order, int from, int count) {
-        block.count = count;
-        if (!(rows instanceof FloatRows floats && pointAt(floats, order, from))) {
-            copy(order, from);
+    /** Does the same for the block of visits that starts at {@code from}, and returns how many there are. */
+    public int load(Visits visits, int from) {
+
+        int count = Math.min(offsets.length, visits.end - from);
+        int highest = 0;
+        for (int r = 0; r < offsets.length; r++) {
+            int row = visits.order[from + Math.min(r, count - 1)];
+            offsets[r] = row * rows.width();
+            highest = Math.max(highest, offsets[r]);
         }
-        for (int r = count; r % Block.SHARING != 0; r++) {
-            block.offsets[r] = block.offsets[count - 1];
+        if (rows instanceof FloatRows floats && highest <= floats.values.length - stride) {
+            use(floats.values);
+            length = floats.width();
+            return count;
         }
+        use(spare);
+        length = 1;
+        for (int r = 0; r < offsets.length; r++) {
+            offsets[r] = Alignment.start(spare.length) + Math.min(r, count - 1) * stride;
+            if (r < count) {
+                int written = write(visits.order[from + r], offsets[r]);
+                Arrays.fill(spare, offsets[r] + written, offsets[r] + Math.max(written, lengths[r]), 0f);
+                lengths[r] = written;
+                length = Math.min(rows.width(), Math.max(length, written));
+            }
+        }
+        return count;
     }
 
-    /** A row's last vector runs on into the next row. Returns false if the array ends before that. */
-    private boolean pointAt(FloatRows floats, int[] order, int from) {
-        use(floats.values);
-        int furthest = 0;
-        for (int r = 0; r < block.count; r++) {
-            block.offsets[r] = order[from + r] * floats.width();
-            block.lengths[r] = floats.width();
-            furthest = Math.max(furthest, block.offsets[r]);
+    /** Returns the dot product of row {@code r} with weights that lie by slot, {@code step} apart. It is summed in double, in column order. */
+    public double dot(int r, float[] weights, int offset, int step) {
+        double sum = 0;
+        for (int slot : slots) {
+            sum += slot < length ? (double) values[offsets[r] + slot] * weights[offset + slot * step] : 0;
         }
-        return furthest <= block.values.length - stride;
+        return sum;
     }
 
     /** Storing a reference costs a barrier of the collector, so it is done only when the array changes. */
     @SuppressWarnings("ReferenceEquality")
-    private void use(float[] values) {
-        if (block.values != values) {
-            block.values = values;
-        }
-    }
-
-    /** Makes the buffer the block's array, and returns where its first row starts. */
-    private int useSpare() {
-        if (spare.length == 0) {
-            spare = new float[Capacity.of(room)];
-        }
-        use(spare);
-        return Alignment.start(spare.length);
-    }
-
-    private void copy(int[] order, int from) {
-        int start = useSpare();
-        for (int first = 0; first < block.count; first += Block.SHARING) {
-            int end = Math.min(first + Block.SHARING, block.count);
-            int longest = 0;
-            for (int r = first; r < end; r++) {
-                block.offsets[r] = start + r * stride;
-                block.lengths[r] = write(order[from + r], block.offsets[r]);
-                longest = Math.max(longest, block.lengths[r]);
-            }
-            for (int r = first; r < end; r++) {
-                Arrays.fill(spare, block.offsets[r] + block.lengths[r], block.offsets[r] + longest, 0f);
-                block.lengths[r] = longest;
-            }
+    private void use(float[] array) {
+        if (values != array) {
+            values = array;
         }
     }
 

@@ -132,9 +132,8 @@ public final class ColumnStatistics implements Serializable {
         for (int row = from; row < to; row++) {
             loader.load(row);
             // This is one pass, so its work is counted low: the routine should be compiled only for many or long rows.
-            int length = loader.block.lengths[0];
-            routines.dense(Routine.SUMMARISE, 1 + length / 16)
-                    .summarise(loader.block.values, loader.block.offsets[0], length, sums);
+            routines.dense(Routine.SUMMARISE, 1 + loader.length / 16)
+                    .summarise(loader.values, loader.offsets[0], loader.length, sums);
         }
         for (int column = 0; column < gaps.length; column++) {
             int slot = dense.slots[column];

@@ -8,16 +8,13 @@ public final class Magnitude {
         return Float.floatToRawIntBits(value) & Integer.MAX_VALUE;
     }
 
-    /** Returns the largest among the first {@code count} values. */
-    public static int largest(float[] values, int count) {
+    /** Returns the largest absolute value among {@code count} values, or a NaN if there is one. */
+    public static float largest(float[] values, int from, int count) {
         int largest = 0;
-        for (int i = 0; i < count; i++) {
-            // A new largest is rare, so a branch on floats beats a chain of integer maxima.
-            if (!(Math.abs(values[i]) <= toFloat(largest))) {
-                largest = Math.max(largest, of(values[i]));
-            }
+        for (int i = from; i < from + count; i++) {
+            largest = Math.max(largest, of(values[i]));
         }
-        return largest;
+        return toFloat(largest);
     }
 
     public static float toFloat(int magnitude) {

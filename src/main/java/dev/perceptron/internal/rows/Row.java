@@ -28,6 +28,10 @@ public final class Row {
 
     private Form form = Form.SPARSE;
     private int size;
+
+    /** Whether {@link #floats} were found to have no gap, and have not been handed out since. */
+    private boolean isChecked;
+
     private byte[] bytes = {};
 
     /** The same memory as {@link #bytes}, four to an element, which is how a {@link RowStore} copies it. */
@@ -56,6 +60,7 @@ public final class Row {
             floats = new float[width];
         }
         form = Form.FLOATS;
+        isChecked = false;
         size = width;
         return floats;
     }
@@ -97,12 +102,17 @@ public final class Row {
         if (given.length != width) {
             throw new IllegalArgumentException("the row has " + given.length + " features, not " + width);
         }
+        boolean hasGap = false;
         for (int j = 0; j < width; j++) {
-            if (Math.abs(given[j]) > Float.MAX_VALUE) {
-                throw new IllegalArgumentException("feature " + j + " is infinite");
+            if (!Float.isFinite(given[j])) {
+                hasGap = true;
+                if (Float.isInfinite(given[j])) {
+                    throw new IllegalArgumentException("feature " + j + " is infinite");
+                }
             }
         }
         System.arraycopy(given, 0, startFloats(width), 0, width);
+        isChecked = !hasGap;
     }
 
     /** Copies a caller's entries, given in any order, and checks them. */
@@ -217,7 +227,12 @@ public final class Row {
         return form == Form.SPARSE;
     }
 
-    /** Returns whether the row is held as bytes, and so has no gap. */
+    /** Returns whether the row is dense, and known to have no gap. */
+    public boolean isComplete() {
+        return form == Form.BYTES || (form == Form.FLOATS && isChecked);
+    }
+
+    /** Returns whether the row is held as bytes. */
     public boolean isBytes() {
         return form == Form.BYTES;
     }

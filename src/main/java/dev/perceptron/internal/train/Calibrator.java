@@ -67,7 +67,7 @@ public final class Calibrator {
     /** Puts the scores, classes and weights of some examples at the places from {@code first} on. */
     private void score(TrainedModel model, Examples examples, int first, Execution execution) {
         int[] classOf = model.spec().classes().byCode(examples.labelNames());
-        new Predictor(model).forEach(examples.rows(), execution, (scorer, row) -> {
+        new Predictor(model).forEach(examples.rows(), true, execution, (scorer, row) -> {
             labels[first + row] = classOf[examples.label(row)];
             weights[first + row] = examples.weight(row);
             TrainedModel.writeScores(model.unit(), scorer, scores, (first + row) * planes);

@@ -67,7 +67,8 @@ public final class OnlineFit implements ScalingFit.Listener {
         return new LearningRule(
                 LearningRule.Kind.of(spec, 0),
                 new ColumnMajorPlanes(view, state.weights, scale, routines),
-                sums.areKept() ? (number, plane, amount) -> sums.add(view, plane, amount, scale, routines) : null);
+                sums.areKept() ? (number, plane, amount) -> sums.add(view, plane, amount, scale, routines) : null,
+                routines);
     }
 
     /** Counts the weight of a row before it is learned. Under an automatic margin, weights are divided by the mean of those counted so far. */

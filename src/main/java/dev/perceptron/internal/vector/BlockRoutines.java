@@ -1,47 +1,89 @@
 package dev.perceptron.internal.vector;
 
-/** The loops that score rows against many planes. */
+import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
+
+/**
+ * The loops that score rows against many planes. A <em>table</em> holds the planes column by column, as element {@code column * planes +
+ * plane}, so that a vector holds neighbouring planes and no lanes have to be summed. It ends with {@link Routines#PADDING}, as do the biases and each row's results; what lands in the padding means nothing. A <em>block</em> is {@link Routines#BLOCK_ROWS} rows of {@code x}, which start at {@code rows}; only the first {@code count} matter. The array of its results has an equal part for each row.
+ */
 @SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
 public sealed class BlockRoutines extends NotInlined permits VectorBlockRoutines {
-
     static final BlockRoutines SCALAR = new BlockRoutines();
 
     BlockRoutines() {}
 
-    /**
-     * Estimates the dot products of some planes of {@code w}, {@code stride} apart, with the rows of a block from {@code firstRow} on. That
-     * of plane {@code p} and row {@code r} goes to {@code block.dots[at + p * block.planeStep + r * block.rowStep]}.
-     */
-    public void dots(Block block, int firstRow, float[] w, int wOffset, int stride, int planes, int at) {
-        for (int r = firstRow; r < block.count; r++) {
-            for (int p = 0; p < planes; p++) {
-                block.dots[at + p * block.planeStep + r * block.rowStep] = DenseRoutines.SCALAR.dot(
-                        block.values, block.offsets[r], w, wOffset + p * stride, block.lengths[r]);
+    /** Estimates the scores of a block on a table. Each is summed in column order, so a term is rounded up to {@code length + 1} times. */
+    public void tile(
+            float[] x, int[] rows, int count, int length, float[] table, int planes, float[] bias, float[] out) {
+        int stride = out.length / BLOCK_ROWS;
+        for (int r = 0; r < count; r += 2) {
+            for (int p = 0, x0 = rows[r], x1 = rows[r + 1]; p < planes; p += 4) {
+                float a0 = bias[p], a1 = bias[p + 1], a2 = bias[p + 2], a3 = bias[p + 3];
+                float b0 = a0, b1 = a1, b2 = a2, b3 = a3;
+                for (int i = 0, at = p; i < length; i++, at += planes) {
+                    float a = x[x0 + i], b = x[x1 + i];
+                    a0 += a * table[at];
+                    b0 += b * table[at];
+                    a1 += a * table[at + 1];
+                    b1 += b * table[at + 1];
+                    a2 += a * table[at + 2];
+                    b2 += b * table[at + 2];
+                    a3 += a * table[at + 3];
+                    b3 += b * table[at + 3];
+                }
+                store(out, r * stride + p, a0, a1, a2, a3);
+                store(out, (r + 1) * stride + p, b0, b1, b2, b3);
             }
         }
     }
 
-    /** Estimates the scores of a block's first row on some planes of {@code w}, {@code stride} apart. */
-    public void oneRow(Block block, float[] w, int wOffset, int stride, int planes, double[] bias, double[] out) {
-        for (int p = 0; p < planes; p++) {
-            out[p] = DenseRoutines.SCALAR.dot(block.values, block.offsets[0], w, wOffset + p * stride, block.lengths[0])
-                    + bias[p];
+    private static void store(float[] out, int at, float a, float b, float c, float d) {
+        out[at] = a;
+        out[at + 1] = b;
+        out[at + 2] = c;
+        out[at + 3] = d;
+    }
+
+    /** Writes the dot products of a block with a table, each summed in double and in column order. */
+    public void tile(float[] x, int[] rows, int count, int length, float[] table, int planes, double[] out) {
+        int stride = out.length / BLOCK_ROWS;
+        for (int r = 0; r < count; r += 4) {
+            int x0 = rows[r], x1 = rows[r + 1], x2 = rows[r + 2], x3 = rows[r + 3];
+            for (int p = 0; p < planes; p++) {
+                double a = 0, b = 0, c = 0, d = 0;
+                for (int i = 0, at = p; i < length; i++, at += planes) {
+                    double weight = table[at];
+                    a += x[x0 + i] * weight;
+                    b += x[x1 + i] * weight;
+                    c += x[x2 + i] * weight;
+                    d += x[x3 + i] * weight;
+                }
+                out[r * stride + p] = a;
+                out[(r + 1) * stride + p] = b;
+                out[(r + 2) * stride + p] = c;
+                out[(r + 3) * stride + p] = d;
+            }
         }
     }
 
-    /** Estimates {@code Σ |x[i]| sizes[i]}, summed over {@link Block#SHARING} rows {@code x} from {@code row} on. */
-    public float absDots(Block block, int row, float[] sizes, int sizesOffset) {
-        float sum = 0;
-        for (int r = row; r < Math.min(block.count, row + Block.SHARING); r++) {
-            sum += DenseRoutines.SCALAR.absDot(block.values, block.offsets[r], sizes, sizesOffset, block.lengths[r]);
-        }
-        return sum;
+    /** Estimates an upper bound on {@code Σ |x[i] * y[i]|} for the rows of a block from {@code from} up to {@code to}. It is not finite if a value is not. */
+    public float absDot(float[] x, int[] rows, int from, int to, int length, float[] y, int yOffset) {
+        return absDotFrom(0, x, rows, from, to, length, y, yOffset);
     }
 
-    /**
-     * {@code out[p] = Σ values[i] table[columns[i] planes + p]}, in double and in the order of {@code i}. What lands in
-     * the padding of {@code out} means nothing.
-     */
+    static float absDotFrom(int first, float[] x, int[] rows, int from, int to, int length, float[] y, int yOffset) {
+        float largest = 0;
+        for (int r = from; r < to; r++) {
+            float sum = 0;
+            for (int i = first, at = rows[r]; i < length; i++) {
+                sum += Math.abs(x[at + i] * y[yOffset + i]);
+            }
+            largest = Math.max(largest, sum);
+        }
+        return largest;
+    }
+
+    /** {@code out[p] = Σ values[i] table[columns[i] planes + p]}, in double and in the order of {@code i}. */
     public void combine(
             int[] columns,
             int columnOffset,
@@ -64,28 +106,26 @@ public sealed class BlockRoutines extends NotInlined permits VectorBlockRoutines
         }
     }
 
-    /** {@code out[outOffset + i] = x[xOffset + i]}. */
-    public void widen(float[] x, int xOffset, double[] out, int outOffset, int length) {
-        for (int i = 0; i < length; i++) {
-            out[outOffset + i] = x[xOffset + i];
+    /**
+     * Estimates the scores of one row on planes that lie one after the other in {@code w}, each padded with zeros to {@code stride}. */
+    public void oneRow(
+            float[] x,
+            int xOffset,
+            int length,
+            float[] w,
+            int wOffset,
+            int stride,
+            int planes,
+            float[] bias,
+            float[] lanes,
+            float[] out) {
+        for (int p = 0; p < planes; p++) {
+            out[p] = DenseRoutines.SCALAR.dot(x, xOffset, w, wOffset + p * stride, length) + bias[p];
         }
     }
 
-    /** Does as {@link #combine} for {@link Block#SHARING} dense rows, whose results lie {@code stride} apart. */
-    public void combineGroup(double[] x, int width, float[] table, int planes, double[] out, int stride) {
-        for (int p = 0; p < planes; p++) {
-            double a = 0, b = 0, c = 0, d = 0;
-            for (int i = 0; i < width; i++) {
-                double weight = table[i * planes + p];
-                a += x[i] * weight;
-                b += x[width + i] * weight;
-                c += x[2 * width + i] * weight;
-                d += x[3 * width + i] * weight;
-            }
-            out[p] = a;
-            out[stride + p] = b;
-            out[2 * stride + p] = c;
-            out[3 * stride + p] = d;
-        }
+    /** See {@link TopTwo#of}. */
+    long topTwo(float[] scores, int offset, int count, int mask) {
+        return TopTwo.of(scores, offset, count, mask);
     }
 }

@@ -24,15 +24,6 @@ public sealed class DenseRoutines extends NotInlined permits VectorDenseRoutines
         return (a + b) + (c + d);
     }
 
-    /** Estimates {@code Σ |x[i] y[i]|}. */
-    public float absDot(float[] x, int xOffset, float[] y, int yOffset, int length) {
-        float sum = 0;
-        for (int i = 0; i < length; i++) {
-            sum += Math.abs(x[xOffset + i] * y[yOffset + i]);
-        }
-        return sum;
-    }
-
     /**
      * Returns the first visit from {@code from} on whose row of {@code x} is not clearly right, or the visits' end. The
      * weights are padded with zeros to whole vectors.
@@ -49,6 +40,13 @@ public sealed class DenseRoutines extends NotInlined permits VectorDenseRoutines
 
     /** {@code y[i] += a x[i]}. */
     public void axpy(float a, float[] x, int xOffset, float[] y, int yOffset, int length) {
+        if (xOffset == yOffset) {
+            // HotSpot vectorizes this loop only if both arrays have the same index.
+            for (int i = xOffset; i < xOffset + length; i++) {
+                y[i] += a * x[i];
+            }
+            return;
+        }
         for (int i = 0; i < length; i++) {
             y[yOffset + i] += a * x[xOffset + i];
         }

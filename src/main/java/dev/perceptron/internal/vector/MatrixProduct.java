@@ -1,53 +1,57 @@
 package dev.perceptron.internal.vector;
 
-import java.util.Arrays;
+import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
 
-/** Multiplies a matrix with vectors by way of the block routines: its rows make the blocks, and the vectors the planes. */
+/** Multiplies a matrix with vectors on the tile of prediction: the side with fewer rows is transposed into tables, and the other makes the blocks. */
 public final class MatrixProduct {
-    /** The vectors of one sweep over the matrix take about this many floats, and stay in the second-level cache. */
-    private static final int SWEEP = 1 << 16;
+    /** The most rows of a table, which one tile takes at once. */
+    private static final int MOST = 5 * Routines.LINE;
 
     private MatrixProduct() {}
 
+    /** Writes the products vector after vector. */
     public static void multiply(Routines routines, float[] matrix, int columns, float[] vectors, float[] out) {
-        int rows = matrix.length / columns;
-        int count = vectors.length / columns;
-        if (count <= 2) {
-            for (int i = 0; i < out.length; i++) {
-                out[i] = routines.dense(Routine.DOT, columns)
-                        .dot(matrix, i % rows * columns, vectors, i / rows * columns, columns);
+        if (matrix.length < vectors.length) {
+            multiply(routines, vectors, matrix, columns, out, matrix.length / columns, 1);
+        } else {
+            multiply(routines, matrix, vectors, columns, out, 1, matrix.length / columns);
+        }
+    }
+
+    /** The products of neighbouring rows of each side lie a step apart. */
+    private static void multiply(
+            Routines routines, float[] many, float[] few, int columns, float[] out, int manyStep, int fewStep) {
+        int manyRows = many.length / columns, fewRows = few.length / columns;
+        if (fewRows <= 2 || manyRows < 2 * BLOCK_ROWS) {
+            for (int row = 0; row < manyRows; row++) {
+                for (int p = 0; p < fewRows; p++) {
+                    out[row * manyStep + p * fewStep] =
+                            routines.dense(Routine.DOT, columns).dot(many, row * columns, few, p * columns, columns);
+                }
             }
             return;
         }
-        int whole = columns & -Routines.LINE;
-        int most = Math.min(count, Block.PLANES * Math.min(20, 1 + SWEEP / Block.PLANES / columns));
-
-        Block block = new Block();
-        block.values = matrix;
-        block.dots = out;
-        block.planeStep = rows;
-        block.rowStep = 1;
-        Arrays.fill(block.lengths, whole);
-        for (int first = 0; first < count; first += most) {
-            int planes = Math.min(most, count - first);
-            for (int row = 0; row < rows; row += Block.ROWS) {
-                block.count = Math.min(Block.ROWS, rows - row);
-                for (int r = 0; r < Block.ROWS; r++) {
-                    block.offsets[r] = Math.min(row + r, rows - 1) * columns;
-                }
-                routines.block(Routine.BLOCK_DOTS, (long) Block.ROWS * planes * columns)
-                        .dots(block, 0, vectors, first * columns, columns, planes, first * rows + row);
+        float[] table = new float[Math.min(MOST, fewRows) * columns + Routines.PADDING];
+        float[] noBias = new float[MOST + Routines.PADDING];
+        float[] dots = new float[BLOCK_ROWS * noBias.length];
+        int[] offsets = new int[BLOCK_ROWS];
+        int apart = (manyRows - 1) / BLOCK_ROWS + 1;
+        for (int first = 0; first < fewRows; first += MOST) {
+            int planes = Math.min(MOST, fewRows - first);
+            for (int column = 0; column < columns; column++) {
                 for (int p = 0; p < planes; p++) {
-                    int at = (first + p) * rows + row;
-
-                    for (int r = 0; r < block.count && whole < columns; r++) {
-                        out[at + r] += routines.dense(Routine.DOT, columns)
-                                .dot(
-                                        matrix,
-                                        block.offsets[r] + whole,
-                                        vectors,
-                                        (first + p) * columns + whole,
-                                        columns - whole);
+                    table[column * planes + p] = few[(first + p) * columns + column];
+                }
+            }
+            for (int block = 0; block < apart; block++) {
+                for (int r = 0; r < BLOCK_ROWS; r++) {
+                    offsets[r] = Math.min(block + r * apart, manyRows - 1) * columns;
+                }
+                routines.block(Routine.TILE, (long) BLOCK_ROWS * table.length)
+                        .tile(many, offsets, BLOCK_ROWS, columns, table, planes, noBias, dots);
+                for (int r = 0, row = block; row < manyRows; r++, row += apart) {
+                    for (int p = 0; p < planes; p++) {
+                        out[row * manyStep + (first + p) * fewStep] = dots[r * noBias.length + p];
                     }
                 }
             }

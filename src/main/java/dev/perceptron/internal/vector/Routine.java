@@ -1,11 +1,8 @@
 package dev.perceptron.internal.vector;
 
-import java.util.Arrays;
-
 /** Each vector routine, with calls on dummy data that get it compiled. */
 public enum Routine {
     DOT,
-    ABS_DOT,
     AXPY,
     AXPY_DOUBLE,
     ADD_SCALED,
@@ -16,11 +13,11 @@ public enum Routine {
     AXPY_PACKED,
     UNPACK,
     ROW_DOTS,
-    BLOCK_DOTS,
-    ABS_DOTS,
+    TILE,
+    TILE_DOUBLE,
+    ABS_DOT,
     COMBINE,
-    WIDEN,
-    COMBINE_GROUP,
+    TOP_TWO,
     TILE_DOTS,
     GROUP_DOTS,
     GAUSSIAN;
@@ -59,7 +56,7 @@ public enum Routine {
                 prepare(visits, call, full * 4 - rare);
                 switch (this) {
                     case DOT -> dense.dot(x, 0, y, 0, length);
-                    case ABS_DOT -> dense.absDot(x, 0, x, 0, length);
+
                     case AXPY -> dense.axpy(1f, x, 0, y, 0, length);
                     case AXPY_DOUBLE -> dense.axpy(1.0, x, 0, sums, 0, length / 2);
                     case ADD_SCALED -> dense.addScaled(1f, x, 0, x, 0, y, 0, length);
@@ -88,39 +85,41 @@ public enum Routine {
         int lanes = Lanes.LANES;
         float[] x = new float[PASSES * Routines.LINE];
         float[] y = new float[8 * Routines.TILE];
-        double[] sums = new double[x.length];
+        double[] sums = new double[y.length];
+        float[] table = new float[8 * x.length];
         int[] zeros = new int[2 * x.length];
         int[] columns = new int[PASSES / 2];
         int[] starts = {0, 8 * lanes, 16 * lanes, 24 * lanes, 32 * lanes};
         Visits visits = visits();
-        Block block = new Block();
-        block.values = x;
-        block.dots = y;
-        Arrays.fill(block.lengths, PASSES * lanes);
+
+        BlockRoutines block = VectorBlockRoutines.VECTOR;
+
         return () -> {
             for (int call = 0; call < CALLS; call++) {
                 int full = call % CALLS_PER_FULL_ONE == 0 ? 1 : 0;
                 int rare = call == 0 ? 1 : 0;
                 int length = full * PASSES * lanes - rare;
                 prepare(visits, call, full * 4 - rare);
-                block.count = full * Block.SHARING;
+
                 switch (this) {
                     case SKIP_PACKED -> VectorPackedRoutines.VECTOR.skipClear(zeros, starts, y, 0, visits, 0);
                     case AXPY_PACKED -> VectorPackedRoutines.VECTOR.axpy(1f, zeros, 0, starts[full], y, 0);
                     case UNPACK -> VectorPackedRoutines.VECTOR.unpack(zeros, 0, starts[full], y, 0);
-                    case ROW_DOTS ->
-                        VectorBlockRoutines.VECTOR.oneRow(block, x, 0, 0, full * Block.PLANES + 3 * rare, sums, sums);
-                    case BLOCK_DOTS -> {
-                        VectorBlockRoutines.onePlane(block, 0, x, 0);
-                        VectorBlockRoutines.fivePlanes(block, 0, x, 0, 0, Block.PLANES);
-                        VectorBlockRoutines.sumLanes(block, 0, full * Block.PLANES, 0);
-                    }
-                    case ABS_DOTS -> VectorBlockRoutines.VECTOR.absDots(block, 0, x, 0);
-                    case COMBINE ->
-                        VectorBlockRoutines.VECTOR.combine(zeros, 0, x, 0, PASSES, y, (3 * full - rare) * lanes, sums);
-                    case WIDEN -> VectorBlockRoutines.VECTOR.widen(x, 0, sums, 0, length / 2);
-                    case COMBINE_GROUP ->
-                        VectorBlockRoutines.VECTOR.combineGroup(sums, PASSES, y, full + rare * lanes, sums, 0);
+                    case ROW_DOTS -> block.oneRow(x, 0, PASSES * lanes, x, 0, 0, 5 * full + 3 * rare, x, y, y);
+                    case TILE ->
+                        block.tile(x, zeros, 1, full * PASSES, table, (Lanes.MANY_REGISTERS ? 6 : 3) * lanes, x, y);
+                    case TILE_DOUBLE ->
+                        block.tile(
+                                x,
+                                zeros,
+                                1,
+                                full * PASSES,
+                                table,
+                                (Lanes.MANY_REGISTERS ? 8 : 3) * Lanes.WIDE_LANES,
+                                sums);
+                    case ABS_DOT -> block.absDot(x, zeros, 0, Routines.BLOCK_ROWS, length / 2, x, 0);
+                    case COMBINE -> block.combine(zeros, 0, x, 0, PASSES, table, full * 7 * lanes / 2, sums);
+                    case TOP_TWO -> block.topTwo(x, 0, length / 2, 255);
                     case TILE_DOTS ->
                         VectorKernelRoutines.VECTOR.tileDots(columns, x, zeros, y, full + 8 * rare * lanes, 0);
                     case GROUP_DOTS ->

@@ -22,7 +22,13 @@ public record Routines(Backend backend) {
     public static final int BLOCK_VALUES = 4 * BLOCK_WORDS;
 
     /** The spare elements that an array by plane needs at its end, where whole vectors run over. */
-    public static final int PADDING = 64;
+    public static final int PADDING = 32;
+
+    /** The dense rows that share each load of a weight. */
+    public static final int BLOCK_ROWS = 8;
+
+    /** The planes that share each load of a single row. More would spill the registers that hold their addresses. */
+    public static final int SHARING_PLANES = 5;
 
     /** The rows that lie side by side in a kernel's tile. */
     public static final int TILE = 128;
@@ -50,6 +56,11 @@ public record Routines(Backend backend) {
      */
     public static double roundings(int terms) {
         return terms / 4.0 + 40;
+    }
+
+    /** Does the same for a tile, which keeps one sum for each score, or for a dot product in its place. */
+    public static double tileRoundings(int terms) {
+        return Math.max(terms + 2, roundings(terms));
     }
 
     /** Returns {@code scalar}, or the vector width as in {@code vector 512-bit} once vector routines are in use. */
@@ -82,6 +93,13 @@ public record Routines(Backend backend) {
     /** Has some routines compiled in the background, whatever work they have done. */
     public void warmUp(Routine... routines) {
         Stream.of(routines).forEach(routine -> isVector(routine, WarmUp.WORK_IN_ALL));
+    }
+
+    /** See {@link TopTwo#of}. With few scores, the scalar loop is faster than two reductions of a vector. */
+    public long topTwo(float[] scores, int offset, int count, int mask) {
+        return count <= 12
+                ? TopTwo.of(scores, offset, count, mask)
+                : block(Routine.TOP_TWO, count).topTwo(scores, offset, count, mask);
     }
 
     public DenseRoutines dense(Routine routine, long work) {

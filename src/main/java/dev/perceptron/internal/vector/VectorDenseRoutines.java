@@ -50,24 +50,6 @@ final class VectorDenseRoutines extends DenseRoutines {
         return i == length ? sum : sum + super.dot(x, xOffset + i, y, yOffset + i, length - i);
     }
 
-    @Override
-    public float absDot(float[] x, int xOffset, float[] y, int yOffset, int length) {
-
-        if (length < LANES) {
-            return super.absDot(x, xOffset, y, yOffset, length);
-        }
-        FloatVector sum = zero(FLOATS);
-        int i = 0;
-        for (; i <= length - LANES; i += LANES) {
-            sum = FLOAT_VECTOR
-                    .cast(fromArray(FLOATS, x, xOffset + i))
-                    .mul(fromArray(FLOATS, y, yOffset + i))
-                    .abs()
-                    .add(sum);
-        }
-        return FLOAT_VECTOR.cast(sum).reduceLanes(ADD) + super.absDot(x, xOffset + i, y, yOffset + i, length - i);
-    }
-
     /** A row's last vector runs on into the next row, and meets zeros. The array's last rows cannot, and get no estimate. */
     @Override
     public int skipClear(float[] x, int width, float[] w, int wOffset, Visits visits, int from) {

@@ -1,5 +1,7 @@
 package dev.perceptron.internal.vector;
 
+import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
+
 /** Rows to be scored one after the other. In two-class training, it also says when a row needs no closer look. */
 public final class Visits {
     /** The rows, in the order of their visits. */
@@ -37,13 +39,27 @@ public final class Visits {
         this.end = end;
     }
 
-    /** Returns visits to the rows from {@code from} up to {@code to}, for prediction. */
-    public static Visits of(int from, int to) {
-        int[] order = new int[to - from];
-        for (int i = 0; i < order.length; i++) {
+    /** Makes room for so many visits in prediction. */
+    public Visits(int most) {
+        this(new int[most], new int[0], most);
+    }
+
+    /**
+     * Makes these the visits to the rows from {@code from} up to {@code to}. The rows of each block lie far apart, and each follows one of the block
+     * before. Memory is then read in unbroken streams, whereas neighbouring rows would restart the CPU's prefetcher at each block.
+     */
+    public void spread(int from, int to) {
+        end = to - from;
+        int apart = end / BLOCK_ROWS;
+        int i = 0;
+        for (int block = 0; block < apart; block++) {
+            for (int r = 0; r < BLOCK_ROWS; r++) {
+                order[i++] = from + r * apart + block;
+            }
+        }
+        for (; i < end; i++) {
             order[i] = from + i;
         }
-        return new Visits(order, new int[0], order.length);
     }
 
     /** Returns 1 for a row of the positive class, else -1. A branch here would be unpredictable. */

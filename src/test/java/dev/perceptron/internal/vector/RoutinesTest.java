@@ -2,6 +2,7 @@ package dev.perceptron.internal.vector;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
@@ -81,42 +82,67 @@ class RoutinesTest {
     @Test
     void estimates() {
         compare(true, (r, c) -> {
-            double[] out = new double[c.planes];
-            r.block().oneRow(block(c), c.y, 3, 160, c.planes, c.sums, out);
-            return Arrays.toString(out);
+            Arrays.fill(c.x, c.offset + c.length, ROOM, 0);
+            r.block().oneRow(c.x, c.offset, c.length, c.y, 3, 160, c.planes, c.y, new float[ROOM], c.z);
+            return 0;
         });
         compare(true, (r, c) -> r.dense().dot(c.x, c.offset, c.y, 3, c.length) + 0);
-        compare(true, (r, c) -> r.dense().absDot(c.x, c.offset, c.y, 3, c.length));
-        compare(true, (r, c) -> r.block().absDots(block(c), 0, sizes(c.y), 3));
-        compare(true, (r, c) -> {
-            float[] out = new float[ROOM];
-            Block block = block(c);
-            block.dots = out;
-            block.planeStep = Block.ROWS;
-            block.rowStep = 1;
-            r.block().dots(block, c.offset / 5, c.y, 3, 160, c.planes, 7);
-            return IntStream.range(0, c.planes * Block.ROWS)
-                    .filter(i -> i % Block.ROWS >= c.offset / 5 && i % Block.ROWS < block.count)
-                    .mapToObj(i -> out[7 + i] + 0)
-                    .toList();
-        });
+        compare(true, (r, c) -> r.block().topTwo(c.x, c.offset, c.length + 1, 255));
     }
 
-    private static float[] sizes(float[] values) {
-        float[] sizes = new float[values.length];
-        for (int i = 0; i < sizes.length; i++) {
-            sizes[i] = Math.abs(values[i]);
+    /** Each shape of tile, and each mix of them, against plain loops. */
+    @Test
+    void tiles() {
+        for (int planes = 1; planes <= 180; planes++) {
+            Call c = new Call(planes % 21 + 1, true);
+            int stride = planes + Routines.PADDING, count = 1 + planes % Routines.BLOCK_ROWS;
+            int[] rows = block(c);
+            for (Families r : List.of(SCALAR, VECTOR)) {
+                float[] estimates = new float[Routines.BLOCK_ROWS * stride];
+                double[] sums = new double[estimates.length];
+                r.block().tile(c.x, rows, count, c.length, c.y, planes, c.x, estimates);
+                r.block().tile(c.x, rows, count, c.length, c.y, planes, sums);
+                for (int i = 0; i < count * planes; i++) {
+                    double sum = 0;
+                    for (int column = 0; column < c.length; column++) {
+                        sum += (double) c.x[rows[i / planes] + column] * c.y[column * planes + i % planes];
+                    }
+                    assertEquals(sum, sums[i / planes * stride + i % planes]);
+                    assertEquals(sum + c.x[i % planes], estimates[i / planes * stride + i % planes], 0);
+                }
+            }
         }
-        return sizes;
     }
 
-    private static Block block(Call c) {
-        Block block = new Block();
-        block.values = c.x;
-        block.count = Block.SHARING * (1 + c.length % 4);
-        Arrays.setAll(block.offsets, row -> c.offset + 201 * row);
-        Arrays.fill(block.lengths, c.lines());
-        return block;
+    @Test
+    void absDotBoundsEachRowAndShowsWhatIsNotFinite() {
+        for (int seed = 1; seed < 150; seed++) {
+            Call c = new Call(seed, true);
+            int[] rows = block(c);
+            int from = seed % 3, to = from + 1 + seed % 6;
+            for (Families r : List.of(SCALAR, VECTOR)) {
+                float bound = r.block().absDot(c.x, rows, from, to, c.length, c.y, 3);
+                double total = 0;
+                for (int row = from; row < to; row++) {
+                    double sum = 0;
+                    for (int column = 0; column < c.length; column++) {
+                        sum += Math.abs(c.x[rows[row] + column] * c.y[3 + column]);
+                    }
+                    assertTrue(sum <= bound);
+                    total += sum;
+                }
+                assertTrue(bound <= total);
+                float[] damaged = c.x.clone();
+                damaged[rows[to - 1] + c.offset % c.length] = seed % 2 == 0 ? Float.NaN : Float.NEGATIVE_INFINITY;
+                assertFalse(Float.isFinite(r.block().absDot(damaged, rows, from, to, c.length, new float[ROOM], 3)));
+            }
+        }
+    }
+
+    private static int[] block(Call c) {
+        return IntStream.range(0, Routines.BLOCK_ROWS)
+                .map(row -> c.offset + 201 * row)
+                .toArray();
     }
 
     @Test
@@ -153,7 +179,6 @@ class RoutinesTest {
         compareArrays((r, c) -> r.dense().addScaled(0.3, c.x, c.offset, c.y, 500, c.sums, 3, c.length));
         compareArrays((r, c) -> r.packed().axpy(0.3f, c.words, c.offset, c.lines(), c.y, 3));
         compareArrays((r, c) -> r.packed().unpack(c.words, c.offset, c.lines(), c.z, 3));
-        compareArrays((r, c) -> r.block().widen(c.x, c.offset, c.sums, 3, c.length));
     }
 
     @Test
@@ -181,16 +206,10 @@ class RoutinesTest {
         });
         compare(false, (r, c) -> {
             double[] out = new double[ROOM];
-            r.block()
-                    .combineGroup(
-                            IntStream.range(0, ROOM).mapToDouble(i -> c.x[i]).toArray(),
-                            c.length,
-                            c.y,
-                            c.planes,
-                            out,
-                            100);
-            return IntStream.range(0, 100 * Block.SHARING)
-                    .filter(i -> i % 100 < c.planes)
+            r.block().tile(c.x, block(c), Routines.BLOCK_ROWS, 1 + c.length / 4, c.y, 4 * c.planes - 1, out);
+            int stride = ROOM / Routines.BLOCK_ROWS;
+            return IntStream.range(0, ROOM)
+                    .filter(i -> i % stride < 4 * c.planes - 1)
                     .mapToObj(i -> out[i])
                     .toList();
         });

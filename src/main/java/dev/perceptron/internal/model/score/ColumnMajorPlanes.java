@@ -10,34 +10,45 @@ import dev.perceptron.internal.vector.Visits;
  * Works on {@link Weights} in place, where each column's lie side by side, so an entry of a sparse row costs one cache line for all planes.
  * It also serves narrow rows of many classes, and single rows, for which a copy of the weights would cost more than it saves.
  */
-public final class ColumnMajorPlanes implements Planes {
-    /** From this width on, a dense row is estimated against one plane. Otherwise the defined score is as fast. */
-    private static final int WIDE = 4 * Routines.LINE;
+public final class ColumnMajorPlanes extends Planes {
+
+    /** From this width on, one plane is estimated by a dot product, with the columns across the lanes. */
+    static final int WIDE = 4 * Routines.LINE;
 
     private final RowView row;
     private final Weights weights;
     private final UpdateScale scale;
     private final Routines routines;
-    private double errorBound;
+    private final double[] sums;
+    private final int[] offset = new int[1];
 
     public ColumnMajorPlanes(RowView row, Weights weights, UpdateScale scale, Routines routines) {
+        super(weights.planes, 1);
         this.row = row;
         this.weights = weights;
         this.scale = scale;
         this.routines = routines;
+        sums = new double[planes + Routines.PADDING];
     }
 
     @Override
-    public int planes() {
-        return weights.planes;
-    }
-
-    @Override
-    public int estimate(Visits visits, int visit, double[] scores) {
+    public int estimate(Visits visits, int visit) {
         row.moveTo(visits.order[visit]);
         errorBound = 0;
-        if (weights.planes > 1) {
-            routines.block(Routine.COMBINE, (long) row.size * weights.planes)
+        if (planes == 1 && row.isDense && row.size >= WIDE) {
+            offset[0] = row.firstValue;
+            float dot =
+                    routines.dense(Routine.DOT, row.size).dot(row.values, row.firstValue, weights.values, 0, row.size);
+            float absDot = routines.block(Routine.ABS_DOT, row.size)
+                    .absDot(row.values, offset, 0, 1, row.size, weights.values, 0);
+            scores[0] = dot + (float) weights.bias[0];
+            errorBound = RoundingBound.of(absDot + Math.abs(weights.bias[0]), Routines.roundings(row.size));
+            return visit;
+        }
+        if (planes == 1) {
+            sums[0] = dot();
+        } else {
+            routines.block(Routine.COMBINE, (long) row.size * planes)
                     .combine(
                             row.columns,
                             row.firstColumn,
@@ -45,47 +56,34 @@ public final class ColumnMajorPlanes implements Planes {
                             row.firstValue,
                             row.size,
                             weights.values,
-                            weights.planes,
-                            scores);
-            for (int plane = 0; plane < weights.planes; plane++) {
-                scores[plane] += weights.bias[plane];
-            }
-        } else if (row.isDense && row.size >= WIDE) {
-            scores[0] =
-                    routines.dense(Routine.DOT, row.size).dot(row.values, row.firstValue, weights.values, 0, row.size)
-                            + weights.bias[0];
-            float absDot = routines.dense(Routine.ABS_DOT, row.size)
-                    .absDot(row.values, row.firstValue, weights.values, 0, row.size);
-            errorBound = RoundingBound.of(absDot + Math.abs(weights.bias[0]), row.size);
-        } else {
-            scores[0] = definedScore(0);
+                            planes,
+                            sums);
         }
+        round();
         return visit;
     }
 
     @Override
-    public double errorBound() {
-        return errorBound;
+    public double definedScore(int plane) {
+        return (errorBound == 0 ? sums[plane] : dot()) + weights.bias[plane];
     }
 
-    /** Only a lone plane is ever estimated. */
-    @Override
-    public double definedScore(int plane) {
+    /** Returns the row's defined dot product with a lone plane. */
+    private double dot() {
         double sum = 0;
         for (int i = 0; i < row.size; i++) {
             sum += (double) row.values[row.firstValue + i] * weights.values[row.columns[row.firstColumn + i]];
         }
-        return sum + weights.bias[0];
+        return sum;
     }
 
     @Override
     public void add(int plane, float amount) {
         float[] inverses = scale.inverses();
-        if (!row.isDense || weights.planes > 1) {
+        if (!row.isDense || planes > 1) {
             for (int i = 0; i < row.size; i++) {
                 int column = row.columns[row.firstColumn + i];
-                weights.values[column * weights.planes + plane] +=
-                        amount * scale.step(row.values[row.firstValue + i], column);
+                weights.values[column * planes + plane] += amount * scale.step(row.values[row.firstValue + i], column);
             }
         } else if (inverses == null) {
             routines.dense(Routine.AXPY, row.size)

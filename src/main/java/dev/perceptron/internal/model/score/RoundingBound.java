@@ -1,6 +1,5 @@
 package dev.perceptron.internal.model.score;
 
-import dev.perceptron.internal.vector.Routines;
 import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
 
@@ -16,7 +15,7 @@ final class RoundingBound {
 
     private final IntToDoubleFunction measure;
     private final double growthPerUpdate;
-    private final int terms;
+    private final double roundings;
     private final double errorPerAbsDot;
 
     /** For each plane, a bound on {@code Σ |w x| + |b|}, and whether the plane has moved since that was measured. */
@@ -28,56 +27,53 @@ final class RoundingBound {
     private double error;
 
     /** Takes the way to {@code measure} a plane's sum at the peaks, and the most that an update by 1 adds to it. */
-    RoundingBound(int planes, int terms, double growth, IntToDoubleFunction measure) {
+    RoundingBound(int planes, double roundings, double growth, IntToDoubleFunction measure) {
         this.measure = measure;
-        this.terms = terms;
+        this.roundings = roundings;
         growthPerUpdate = 2.01 * growth; // rounding can double a change that is small beside its weight
-        errorPerAbsDot = errorPerAbsDot(terms);
+        errorPerAbsDot = errorPerAbsDot(roundings);
         absDots = new double[planes];
         isLoose = new boolean[planes];
     }
 
     /** The last factor covers second-order terms, and the sum of sizes being an estimate itself. */
-    private static double errorPerAbsDot(int terms) {
-        double error = Routines.roundings(terms) * 0x1p-24;
+    private static double errorPerAbsDot(double roundings) {
+        double error = roundings * 0x1p-24;
         return error < 0.01 ? error * (1.01 + 32 * error) : Double.POSITIVE_INFINITY;
     }
 
-    /** Returns the bound for an estimate of so many terms. */
-    static double of(double absDot, int terms) {
-        return of(absDot, errorPerAbsDot(terms), terms);
+    /** Returns the bound for an estimate in which a term is rounded up to so many times. */
+    static double of(double absDot, double roundings) {
+        return of(absDot, errorPerAbsDot(roundings), roundings);
     }
 
     /** The last term is for products that underflow. */
-    private static double of(double absDot, double errorPerAbsDot, int terms) {
+    private static double of(double absDot, double errorPerAbsDot, double roundings) {
         return absDot < SAFE_ABS_DOT && errorPerAbsDot < 1
-                ? absDot * errorPerAbsDot + Float.MIN_NORMAL * (terms + 1.0)
+                ? absDot * errorPerAbsDot + Float.MIN_NORMAL * roundings
                 : Double.POSITIVE_INFINITY;
     }
 
-    /** Returns the bound for every row and plane. */
-    double get() {
-        return error;
-    }
-
-    void moved(int plane, float amount) {
+    /** Hears of an update, and returns the bound for every row and plane, as the next two methods do. */
+    double moved(int plane, float amount) {
         absDots[plane] += Math.abs(amount) * growthPerUpdate;
         if (!(absDots[plane] <= largest)) {
             largest = absDots[plane];
-            error = of(largest, errorPerAbsDot, terms);
+            error = of(largest, errorPerAbsDot, roundings);
         }
         isLoose[plane] = anyIsLoose = true;
+        return error;
     }
 
-    void measureAll() {
+    double measured() {
         Arrays.fill(isLoose, true);
         anyIsLoose = true;
-        tighten();
+        return tightened();
     }
 
-    void tighten() {
+    double tightened() {
         if (!anyIsLoose) {
-            return;
+            return error;
         }
         largest = 0;
         for (int plane = 0; plane < isLoose.length; plane++) {
@@ -86,6 +82,7 @@ final class RoundingBound {
             largest = Math.max(largest, absDots[plane]);
         }
         anyIsLoose = false;
-        error = of(largest, errorPerAbsDot, terms);
+        error = of(largest, errorPerAbsDot, roundings);
+        return error;
     }
 }

@@ -9,7 +9,6 @@ import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** Scores rows against support vectors: the sum in double, in their order, of coefficient times kernel value. */
 public final class SupportVectors {
@@ -27,51 +26,48 @@ public final class SupportVectors {
 
     /** Returns a scorer for scaled rows, which is fastest if the visits are taken in turn. */
     public Scorer scorer(RowSource rows, Routines routines) {
-        return new Scorer(new TileScores(rows, routines));
+        return new Scorer(new TileScores(rows, routines), routines);
     }
 
     /** Scores a whole tile of rows at the first one's visit. */
-    private final class TileScores implements Estimates {
-        private final int count = learned.bias().length;
+    private final class TileScores extends Planes {
+
         private final RowSource rows;
         private final Routines routines;
         private final Tile tile;
         private final Row buffer = new Row();
 
-        private final double[] lanes = new double[count * TILE];
-        private @Nullable Visits visits;
-        private int first;
+        private final double[] lanes = new double[planes * TILE];
+        private int lane;
 
         TileScores(RowSource rows, Routines routines) {
+            super(learned.bias().length, 1);
             this.rows = rows;
             this.routines = routines;
             tile = new Tile(rows.width());
         }
 
         @Override
-        public int planes() {
-            return count;
-        }
-
-        @Override
-        @SuppressWarnings("ReferenceEquality")
-        public int estimate(Visits next, int visit, double[] scores) {
-            if (next != visits || visit <= first || visit >= first + tile.count()) {
-                scoreTile(next, visit);
+        public int estimate(Visits visits, int visit) {
+            lane = visit % TILE;
+            if (lane == 0) {
+                scoreTile(visits, visit);
             }
-            for (int plane = 0; plane < count; plane++) {
-                scores[plane] = lanes[plane * TILE + visit - first] + learned.bias()[plane];
-                if (!Double.isFinite(scores[plane])) {
-                    throw new IllegalArgumentException(
-                            "the kernel overflows on a row whose values are far larger than any in training");
-                }
-            }
+            round();
             return visit;
         }
 
+        @Override
+        public double definedScore(int plane) {
+            double score = lanes[plane * TILE + lane] + learned.bias()[plane];
+            if (!Double.isFinite(score)) {
+                throw new IllegalArgumentException(
+                        "the kernel overflows on a row whose values are far larger than any in training");
+            }
+            return score;
+        }
+
         private void scoreTile(Visits next, int from) {
-            visits = next;
-            first = from;
             tile.clear();
             for (int visit = from; visit < Math.min(from + TILE, next.end); visit++) {
                 rows.read(next.order[visit], buffer);

@@ -41,7 +41,7 @@ public final class Weights implements Serializable {
 
     /** Refuses weights that have overflowed. */
     public void requireFinite() {
-        boolean finite = Float.isFinite(Magnitude.toFloat(Magnitude.largest(values, size())));
+        boolean finite = Float.isFinite(Magnitude.largest(values, 0, size()));
         for (double value : bias) {
             finite &= Double.isFinite(value);
         }

@@ -9,7 +9,7 @@ import dev.perceptron.internal.rows.DenseRows;
 import dev.perceptron.internal.rows.Execution;
 import dev.perceptron.internal.rows.RowView;
 import dev.perceptron.internal.rows.Rows;
-import dev.perceptron.internal.vector.Block;
+import dev.perceptron.internal.vector.DenseRoutines;
 import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
 import java.util.concurrent.FutureTask;
@@ -87,19 +87,10 @@ final class DeferredSums implements LearningRule.Sums {
                 sums.add(view, plane, batch.amounts[i], scale, execution.routines());
             } else {
                 loader.load(batch.rows[i]);
-                Block row = loader.block;
-                execution
-                        .routines()
-                        .dense(Routine.ADD_SCALED_DOUBLE, row.lengths[0])
-                        .addScaled(
-                                batch.amounts[i],
-                                row.values,
-                                row.offsets[0],
-                                inverses,
-                                0,
-                                bySlot,
-                                plane * inverses.length,
-                                Routines.whole(row.lengths[0]));
+                int at = plane * inverses.length;
+                int length = Routines.whole(loader.length);
+                DenseRoutines dense = execution.routines().dense(Routine.ADD_SCALED_DOUBLE, length);
+                dense.addScaled(batch.amounts[i], loader.values, loader.offsets[0], inverses, 0, bySlot, at, length);
                 sums.bias[plane] += batch.amounts[i] * scale.bias();
             }
         }

@@ -140,7 +140,7 @@ public final class DualEpochs implements Epochs {
     private int visit(DualTile tile, @Nullable IntConsumer trace) {
         tile.catchUp();
         Visits lanes = tile.visits(examples.labels(), visits);
-        int mistakes = new LearningRule(LearningRule.Kind.of(spec, 0), tile, null)
+        int mistakes = new LearningRule(LearningRule.Kind.of(spec, 0), tile, null, run.routines())
                 .run(lanes, examples.weights(), visits, trace);
         visits += lanes.end;
         return mistakes;

@@ -15,7 +15,7 @@ import dev.perceptron.internal.vector.Visits;
  * The planes of the dual form, as the rows of one tile see them. A row here is a lane of the tile. Scores are not
  * computed on a visit: each update is added to the running scores of all lanes at once.
  */
-final class DualTile implements Planes {
+final class DualTile extends Planes {
     /**
      * What the tiles of a run share.
      *
@@ -32,7 +32,7 @@ final class DualTile implements Planes {
             Routines routines) {}
 
     private final Run run;
-    private final int count;
+
     private final Tile tile;
 
     private final int[] members = new int[TILE];
@@ -54,7 +54,7 @@ final class DualTile implements Planes {
     private int prefetched;
 
     DualTile(Run run, int planes) {
-        count = planes;
+        super(planes, 1);
         this.run = run;
         tile = new Tile(run.rows().width());
         lanes = new double[planes * TILE];
@@ -87,11 +87,11 @@ final class DualTile implements Planes {
 
     private void exchange(double[] byRow, double[] byLane, boolean loading) {
         for (int i = 0; i < tile.count() && byRow.length > 0; i++) {
-            for (int plane = 0; plane < count; plane++) {
+            for (int plane = 0; plane < planes; plane++) {
                 if (loading) {
-                    byLane[plane * TILE + i] = byRow[members[i] * count + plane];
+                    byLane[plane * TILE + i] = byRow[members[i] * planes + plane];
                 } else {
-                    byRow[members[i] * count + plane] = byLane[plane * TILE + i];
+                    byRow[members[i] * planes + plane] = byLane[plane * TILE + i];
                 }
             }
         }
@@ -128,17 +128,15 @@ final class DualTile implements Planes {
     }
 
     @Override
-    public int planes() {
-        return count;
+    public int estimate(Visits visits, int visit) {
+        lane = visit;
+        round();
+        return visit;
     }
 
     @Override
-    public int estimate(Visits visits, int visit, double[] scores) {
-        lane = visit;
-        for (int plane = 0; plane < count; plane++) {
-            scores[plane] = lanes[plane * TILE + lane] + run.log().bias[plane];
-        }
-        return visit;
+    public double definedScore(int plane) {
+        return lanes[plane * TILE + lane] + run.log().bias[plane];
     }
 
     @Override

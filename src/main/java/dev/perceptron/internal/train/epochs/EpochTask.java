@@ -5,6 +5,7 @@ import dev.perceptron.internal.model.score.Estimators;
 import dev.perceptron.internal.model.score.LinearState;
 import dev.perceptron.internal.model.score.Planes;
 import dev.perceptron.internal.parallel.Workers;
+import dev.perceptron.internal.rows.DenseRows;
 import dev.perceptron.internal.rows.Examples;
 import dev.perceptron.internal.rows.Execution;
 import dev.perceptron.internal.rows.Rows;
@@ -85,9 +86,12 @@ public final class EpochTask {
 
     private Learner learnerFor(Window window) {
         Rows rows = window.examples().rows();
-        Planes planes = Estimators.learning(rows, state.weights, scale, execution);
+        Planes planes = kind.isBatch() && state.weights.planes > 1
+                ? Estimators.fixed(rows, rows instanceof DenseRows, false, state.weights, execution)
+                : Estimators.learning(rows, state.weights, scale, execution);
         DeferredSums sums =
                 state.keepsMean() ? new DeferredSums(rows, state.timeWeightedUpdates, scale, execution) : null;
-        return new Learner(window.examples(), window.newVisits(), planes, sums, new LearningRule(kind, planes, sums));
+        LearningRule rule = new LearningRule(kind, planes, sums, execution.routines());
+        return new Learner(window.examples(), window.newVisits(), planes, sums, rule);
     }
 }

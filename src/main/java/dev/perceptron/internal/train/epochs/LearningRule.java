@@ -3,6 +3,7 @@ package dev.perceptron.internal.train.epochs;
 import dev.perceptron.internal.model.ModelSpec;
 import dev.perceptron.internal.model.score.Planes;
 import dev.perceptron.internal.model.score.Scorer;
+import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
 import java.io.Serializable;
 import java.util.Objects;
@@ -41,12 +42,12 @@ public final class LearningRule {
     private final Scorer scorer;
     private final @Nullable Sums sums;
 
-    public LearningRule(Kind kind, Planes planes, @Nullable Sums sums) {
+    public LearningRule(Kind kind, Planes planes, @Nullable Sums sums, Routines routines) {
         this.kind = kind;
         this.planes = planes;
         this.sums = sums;
         margin = kind.margin();
-        scorer = new Scorer(planes);
+        scorer = new Scorer(planes, routines);
     }
 
     /**

@@ -32,7 +32,17 @@ class ScorerTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"FLOATS, 1", "FLOATS, 7", "FLOATS, 18", "BYTES, 1", "BYTES, 7", "SPARSE, 1", "SPARSE, 7"})
+    @CsvSource({
+        "FLOATS, 1",
+        "FLOATS, 7",
+        "FLOATS, 18",
+        "FLOATS, 90",
+        "BYTES, 90",
+        "BYTES, 1",
+        "BYTES, 7",
+        "SPARSE, 1",
+        "SPARSE, 7"
+    })
     void estimatesDecideAsTheDefinedScoreDoes(Layout layout, int planes) {
         Random random = new Random(planes);
         for (int trial = 0; trial < 150; trial++) {
@@ -44,9 +54,15 @@ class ScorerTest {
 
                 Visits visits = new Visits(RowOrder.identity(ROWS), new int[ROWS], ROWS);
                 for (Scorer scorer : List.of(
-                        Estimators.predicting(rows, layout != Layout.SPARSE, weights, on(backend))
-                                .get(),
-                        new Scorer(Estimators.learning(rows, weights, UpdateScale.UNIT, on(backend))))) {
+                        new Scorer(
+                                Estimators.fixed(rows, layout != Layout.SPARSE, false, weights, on(backend)),
+                                new Routines(backend)),
+                        new Scorer(
+                                Estimators.fixed(rows, layout != Layout.SPARSE, true, weights, on(backend)),
+                                new Routines(backend)),
+                        new Scorer(
+                                Estimators.learning(rows, weights, UpdateScale.UNIT, on(backend)),
+                                new Routines(backend)))) {
                     for (int row = 0; row < ROWS; row++) {
                         scorer.moveTo(visits, row);
                         assertEquals(definedClass(x, row, weights), scorer.predict(1), backend + ", trial " + trial);
@@ -76,8 +92,7 @@ class ScorerTest {
             Arrays.fill(inverses, random.nextFloat());
             UpdateScale scale = new UpdateScale(trial % 3 == 0 ? null : inverses, 1);
             Planes learning = Estimators.learning(Fixtures.rows(points.dataset(), layout), weights, scale, execution);
-            Scorer scorer = new Scorer(learning);
-            double[] estimates = new double[planes];
+            Scorer scorer = new Scorer(learning, execution.routines());
             Visits visits = new Visits(
                     IntStream.range(0, 100).map(visit -> visit % ROWS).toArray(), new int[ROWS], 100);
             double margin = 1000 * random.nextDouble();
@@ -91,13 +106,13 @@ class ScorerTest {
                 }
                 defined += weights.bias[plane];
                 if (visit % 3 == 0) {
-                    learning.estimate(visits, visit, estimates);
+                    learning.estimate(visits, visit);
                     if (visit % 2 == 0) {
                         learning.tighten();
                     }
                     // Only a row at the array's end may get no estimate.
-                    double error = Math.abs(defined - estimates[plane]);
-                    assertTrue(error <= learning.errorBound() || (Double.isNaN(error) && row == ROWS - 1));
+                    double error = Math.abs(defined - learning.scores[learning.first + plane]);
+                    assertTrue(error <= learning.errorBound || (Double.isNaN(error) && row == ROWS - 1));
                     inexact += error > 0 ? 1 : 0;
                 } else {
                     scorer.moveTo(visits, visit);
@@ -154,34 +169,28 @@ class ScorerTest {
     void decisionsDoNotDependOnTheEstimates() {
         Random random = new Random(1);
         for (int trial = 0; trial < 50_000; trial++) {
-            double[] defined =
-                    random.ints(2 + random.nextInt(6), -4, 5).asDoubleStream().toArray();
+            double[] defined = random.ints(2 + random.nextInt(trial % 9 == 0 ? 40 : 6), -4, 5)
+                    .asDoubleStream()
+                    .toArray();
             double bound = List.of(0.0, 0.25, 1.0, Double.POSITIVE_INFINITY).get(random.nextInt(4));
-            Scorer scorer = new Scorer(new Estimates() {
-                @Override
-                public int planes() {
-                    return defined.length;
-                }
+            Scorer scorer = new Scorer(
+                    new Planes(defined.length, 1) {
+                        @Override
+                        public int estimate(Visits visits, int from) {
+                            for (int plane = 0; plane < planes; plane++) {
+                                scores[plane] = (float) (defined[plane] + bound * random.nextInt(-1, 2));
+                            }
+                            errorBound = bound;
+                            return from;
+                        }
 
-                @Override
-                public int estimate(Visits visits, int from, double[] scores) {
-                    for (int plane = 0; plane < defined.length; plane++) {
-                        scores[plane] = defined[plane] + bound * random.nextInt(-1, 2);
-                    }
-                    return from;
-                }
-
-                @Override
-                public double errorBound() {
-                    return bound;
-                }
-
-                @Override
-                public double definedScore(int plane) {
-                    return defined[plane];
-                }
-            });
-            scorer.moveTo(Visits.of(0, 1), 0);
+                        @Override
+                        public double definedScore(int plane) {
+                            return defined[plane];
+                        }
+                    },
+                    new Routines(Backend.VECTOR));
+            scorer.moveTo(new Visits(1), 0);
             int own = random.nextInt(defined.length);
             int margin = random.nextInt(3);
             int rival = firstHighest(defined, own);

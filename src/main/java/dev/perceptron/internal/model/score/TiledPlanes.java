@@ -1,0 +1,65 @@
+package dev.perceptron.internal.model.score;
+
+import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
+
+import dev.perceptron.internal.features.UpdateScale;
+import dev.perceptron.internal.rows.DenseRows;
+import dev.perceptron.internal.rows.Execution;
+import dev.perceptron.internal.vector.Routine;
+import dev.perceptron.internal.vector.Routines;
+import dev.perceptron.internal.vector.Visits;
+import java.util.BitSet;
+
+/**
+ * Many planes that learn, and estimate a block of rows at a time with a tile. The tile reads a table, into which the planes that have moved are
+ * copied before each block. Within a block, a plane that moves is estimated again for the remaining rows, so training stays exactly the online rule.
+ */
+final class TiledPlanes extends PlaneMajorPlanes {
+    private final float[] table;
+    private final BitSet moved = new BitSet();
+    private int count;
+
+    TiledPlanes(DenseRows rows, Weights source, UpdateScale scale, Execution execution) {
+        super(rows, source, scale, execution, BLOCK_ROWS, Routines.tileRoundings(rows.stride));
+        table = new float[source.values.length];
+    }
+
+    @Override
+    public int estimate(Visits visits, int visit) {
+        place = visit % BLOCK_ROWS;
+        if (place == 0) {
+            for (int plane = moved.nextSetBit(0); plane >= 0; plane = moved.nextSetBit(plane + 1)) {
+                copyToTable(plane);
+            }
+            moved.clear();
+            count = loader.load(visits, visit);
+            routines.block(Routine.TILE, (long) count * table.length)
+                    .tile(loader.values, loader.offsets, count, loader.length, table, planes, roundedBias, scores);
+        }
+        first = place * roundedBias.length;
+        return visit;
+    }
+
+    private void copyToTable(int plane) {
+        for (int from = start(plane), end = from + rows.width(), at = plane; from < end; from++, at += planes) {
+            table[at] = values[from];
+        }
+    }
+
+    @Override
+    public void add(int plane, float amount) {
+        super.add(plane, amount);
+        moved.set(plane);
+        for (int r = place + 1; r < count; r++) {
+            scores[r * roundedBias.length + plane] = roundedBias[plane]
+                    + routines.dense(Routine.DOT, loader.length)
+                            .dot(loader.values, loader.offsets[r], values, start(plane), loader.length);
+        }
+    }
+
+    @Override
+    public void load() {
+        super.load();
+        moved.set(0, planes);
+    }
+}
