@@ -66,7 +66,10 @@ public final class RowStore implements RowSource, AutoCloseable {
 
     /** Makes room, before the first row, for so many bytes of records. */
     void reserve(long bytes) {
-        chunks.add(new float[Capacity.of(bytes / Float.BYTES)]);
+        if (chunks.isEmpty() || last().length < bytes / Float.BYTES) {
+chunks.clear();
+chunks.add(new float[Capacity.of(bytes / Float.BYTES)]);
+}
     }
 
     /** Appends a row, and may change the buffer's form. */

@@ -1,4 +1,5 @@
 package dev.perceptron.internal.rows;
+import dev.perceptron.internal.parallel.Pool;
 
 import dev.perceptron.data.Layout;
 import dev.perceptron.internal.parallel.Workers;
@@ -48,7 +49,7 @@ public sealed interface Windows {
     record OnDisk(RowStore store, int width, List<String> labelNames, Function<Examples, Examples> prepare)
             implements Windows {
         /** A few windows of this size stay in the last-level cache, and fit a small heap. */
-        private static final int WINDOW_BYTES = 4 << 20;
+        private static final int WINDOW_BYTES = 2 << 20;
 
         /** What a row takes in a window besides its values: its place, its label and its weight. */
         private static final int BOOKKEEPING_BYTES = 32;
@@ -67,6 +68,7 @@ public sealed interface Windows {
         public void forEach(@Nullable Shuffle shuffle, Execution execution, Consumer<Window> action) {
             int most = (int) Math.max(1, WINDOW_BYTES / ((double) store.bytes() / store.count() + BOOKKEEPING_BYTES));
             int[] next = {0};
+Pool<RowStore> buffers = new Pool<>(RowStore::inMemory);
             execution
                     .workers()
                     .<Window>mapInOrder(
@@ -80,14 +82,14 @@ public sealed interface Windows {
                                         ? store.endOfRun(from, most, 2L * WINDOW_BYTES)
                                         : shuffle.endOfLoad(from, most);
                                 next[0] = to;
-                                return () -> new Window(prepare.apply(load(shuffle, from, to, execution)), null, from);
+                                return () -> new Window(prepare.apply(load(shuffle, from, to, buffers, execution)), null, from);
                             },
                             action);
         }
 
         /** Returns the examples of some visits, laid out in the order of those visits. */
-        private Examples load(@Nullable Shuffle shuffle, int from, int to, Execution execution) {
-            RowStore loaded = RowStore.inMemory();
+        private Examples load(@Nullable Shuffle shuffle, int from, int to, Pool<RowStore> buffers, Execution execution) {
+RowStore loaded = buffers.borrow();
             loaded.reserve((long) (1.02 * (double) store.bytes() / store.count() * (to - from)));
             int[] places = null;
             if (shuffle == null) {
@@ -95,7 +97,9 @@ public sealed interface Windows {
             } else {
                 places = shuffle.gather(from, to, (first, end) -> store.copyTo(loaded, first, end));
             }
-            return loaded.toExamples(places, width, row -> {}, labelNames, execution.in(Layout.AUTO));
+            Examples examples = loaded.toExamples(places, width, row -> {}, labelNames, execution.in(Layout.AUTO));
+buffers.giveBack(loaded);
+return examples;
         }
     }
 }
