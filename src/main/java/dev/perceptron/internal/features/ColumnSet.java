@@ -1,4 +1,5 @@
 package dev.perceptron.internal.features;
+import dev.perceptron.internal.rows.RowView;
 
 import dev.perceptron.internal.rows.Row;
 import java.io.Serializable;
@@ -28,29 +29,34 @@ public final class ColumnSet implements Serializable {
         }
     }
 
-    /** Returns the columns in which some rows have a non-zero value. */
-    static ColumnSet usedBy(RowPasses.Part part, int width) {
-        long[] bits = new long[width / 64 + 1];
-        part.forEach(rows -> rows.forEach(row -> {
-            row.toSparse();
-            row.cut(width);
-            set(bits, row.size(), row.columns());
-        }));
-        return new ColumnSet(bits);
-    }
+    /** Returns the columns in which some rows have a non-zero value; it may stop once it has found {@code enough}. */
+    static ColumnSet usedBy(RowPasses.Part part, int width, int enough) {
+long[] bits = new long[width / 64 + 1];
+int[] found = {0};
+part.forEach(rows -> {
+RowView view = new RowView(rows);
+for (int row = 0; row < rows.count() && found[0] < enough; row++) {
+view.moveTo(row);
+for (int i = 0; i < view.size; i++) {
+int column = view.columns[view.firstColumn + i];
+if (column < width && view.values[view.firstValue + i] != 0) {
+found[0] += (int) (~bits[column >>> 6] >>> column) & 1;
+bits[column >>> 6] |= 1L << column;
+}
+}
+}
+});
+return new ColumnSet(bits);
+}
 
     /** Returns the set of the given columns, each under {@code width}. */
     public static ColumnSet of(int[] columns, int width) {
         long[] bits = new long[width / 64 + 1];
-        set(bits, columns.length, columns);
-        return new ColumnSet(bits);
-    }
-
-    private static void set(long[] bits, int count, int[] columns) {
-        for (int i = 0; i < count; i++) {
-            bits[columns[i] >>> 6] |= 1L << columns[i];
-        }
-    }
+        for (int column : columns) {
+bits[column >>> 6] |= 1L << column;
+}
+return new ColumnSet(bits);
+}
 
     /** Returns the number of columns in the set. */
     public int size() {

@@ -51,15 +51,15 @@ public final class ScalingFit {
         this.rows = rows;
     }
 
-    private ColumnSet usedColumns(int width) {
-        return rows.run(part -> ColumnSet.usedBy(part, width), ColumnSet::plus);
+    private ColumnSet usedColumns(int width, int enough) {
+return rows.run(part -> ColumnSet.usedBy(part, width, enough), ColumnSet::plus);
     }
 
     /** Learns from the training rows; with {@code dropsUnused}, very wide data keeps only the columns in use. */
     public Scaling learn(Columns columns, Scale scale, boolean isGaussian, boolean dropsUnused) {
         boolean isTable = columns instanceof Columns.Table;
         int rawWidth = columns.width();
-        ColumnSet used = dropsUnused && rawWidth > WIDE && !isTable ? usedColumns(rawWidth) : null;
+        ColumnSet used = dropsUnused && rawWidth > WIDE && !isTable ? usedColumns(rawWidth, rawWidth / 4) : null;
         ColumnSet kept = used != null && used.size() > 0 && used.size() < rawWidth / 4 ? used : null;
         float[] none = {};
         Scaling plain = new Scaling(rawWidth, scale, kept, WordWeights.learn(columns, rows), none, none, none);
@@ -168,7 +168,7 @@ public final class ScalingFit {
         if (old.kept == null) {
             return old;
         }
-        ColumnSet all = old.kept.plus(usedColumns(old.rawWidth));
+        ColumnSet all = old.kept.plus(usedColumns(old.rawWidth, old.rawWidth));
         return old.moved(old.rawWidth, all, old.width(), column -> all.number(old.rawColumn(column)));
     }
 

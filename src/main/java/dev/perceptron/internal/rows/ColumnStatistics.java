@@ -186,9 +186,8 @@ public final class ColumnStatistics implements Serializable {
             gaps[column]++;
             return;
         }
-        if (figures[at + NON_ZERO]++ == 0) {
-            figures[at + ORIGIN] = value;
-        }
+        // The first value becomes the origin. A branch would be mispredicted for each rare column, and only after its cache miss.
+figures[at + ORIGIN] += value * ((Double.doubleToRawLongBits(figures[at + NON_ZERO]++) - 1) >>> 63);
         double offset = value - figures[at + ORIGIN];
         figures[at + SUM] += offset;
         figures[at + SQUARES] += offset * offset;

@@ -54,63 +54,35 @@ final class VectorKernelRoutines extends KernelRoutines {
         }
     }
 
-    /** Six vectors against two or four vectors of rows, as the registers allow. */
+    /** Six vectors against two vectors of rows. */
     @Override
     public void groupDots(int[] columns, float[] values, int[] places, float[] tile, int rows, int sums) {
-        for (int r = 0; r < rows; r += (MANY_REGISTERS ? 4 : 2) * LANES) {
+        for (int r = 0; r < rows; r += 2 * LANES) {
             FloatVector zero = zero(FLOATS);
             FloatVector a0 = zero, b0 = zero, c0 = zero, d0 = zero, e0 = zero, f0 = zero;
             FloatVector a1 = zero, b1 = zero, c1 = zero, d1 = zero, e1 = zero, f1 = zero;
-            FloatVector a2 = zero, b2 = zero, c2 = zero, d2 = zero, e2 = zero, f2 = zero;
-            FloatVector a3 = zero, b3 = zero, c3 = zero, d3 = zero, e3 = zero, f3 = zero;
             for (int i = 0; i < columns.length; i++) {
                 int at = places[columns[i]] + r;
                 FloatVector x0 = FLOAT_VECTOR.cast(fromArray(FLOATS, tile, at)),
                         x1 = FLOAT_VECTOR.cast(fromArray(FLOATS, tile, at + LANES));
-                FloatVector x2 = MANY_REGISTERS ? FLOAT_VECTOR.cast(fromArray(FLOATS, tile, at + 2 * LANES)) : zero;
-                FloatVector x3 = MANY_REGISTERS ? FLOAT_VECTOR.cast(fromArray(FLOATS, tile, at + 3 * LANES)) : zero;
                 FloatVector a = FLOAT_VECTOR.cast(broadcast(FLOATS, values[GROUP * i]));
                 a0 = FLOAT_VECTOR.cast(a0).add(a.mul(x0));
                 a1 = FLOAT_VECTOR.cast(a1).add(a.mul(x1));
-                if (MANY_REGISTERS) {
-                    a2 = FLOAT_VECTOR.cast(a2).add(a.mul(x2));
-                    a3 = FLOAT_VECTOR.cast(a3).add(a.mul(x3));
-                }
                 FloatVector b = FLOAT_VECTOR.cast(broadcast(FLOATS, values[GROUP * i + 1]));
                 b0 = FLOAT_VECTOR.cast(b0).add(b.mul(x0));
                 b1 = FLOAT_VECTOR.cast(b1).add(b.mul(x1));
-                if (MANY_REGISTERS) {
-                    b2 = FLOAT_VECTOR.cast(b2).add(b.mul(x2));
-                    b3 = FLOAT_VECTOR.cast(b3).add(b.mul(x3));
-                }
                 FloatVector c = FLOAT_VECTOR.cast(broadcast(FLOATS, values[GROUP * i + 2]));
                 c0 = FLOAT_VECTOR.cast(c0).add(c.mul(x0));
                 c1 = FLOAT_VECTOR.cast(c1).add(c.mul(x1));
-                if (MANY_REGISTERS) {
-                    c2 = FLOAT_VECTOR.cast(c2).add(c.mul(x2));
-                    c3 = FLOAT_VECTOR.cast(c3).add(c.mul(x3));
-                }
                 FloatVector d = FLOAT_VECTOR.cast(broadcast(FLOATS, values[GROUP * i + 3]));
                 d0 = FLOAT_VECTOR.cast(d0).add(d.mul(x0));
                 d1 = FLOAT_VECTOR.cast(d1).add(d.mul(x1));
-                if (MANY_REGISTERS) {
-                    d2 = FLOAT_VECTOR.cast(d2).add(d.mul(x2));
-                    d3 = FLOAT_VECTOR.cast(d3).add(d.mul(x3));
-                }
                 FloatVector e = FLOAT_VECTOR.cast(broadcast(FLOATS, values[GROUP * i + 4]));
                 e0 = FLOAT_VECTOR.cast(e0).add(e.mul(x0));
                 e1 = FLOAT_VECTOR.cast(e1).add(e.mul(x1));
-                if (MANY_REGISTERS) {
-                    e2 = FLOAT_VECTOR.cast(e2).add(e.mul(x2));
-                    e3 = FLOAT_VECTOR.cast(e3).add(e.mul(x3));
-                }
                 FloatVector f = FLOAT_VECTOR.cast(broadcast(FLOATS, values[GROUP * i + 5]));
                 f0 = FLOAT_VECTOR.cast(f0).add(f.mul(x0));
                 f1 = FLOAT_VECTOR.cast(f1).add(f.mul(x1));
-                if (MANY_REGISTERS) {
-                    f2 = FLOAT_VECTOR.cast(f2).add(f.mul(x2));
-                    f3 = FLOAT_VECTOR.cast(f3).add(f.mul(x3));
-                }
             }
             int at = sums + r;
             FLOAT_VECTOR.cast(a0).intoArray(tile, at);
@@ -126,22 +98,6 @@ final class VectorKernelRoutines extends KernelRoutines {
             FLOAT_VECTOR.cast(d1).intoArray(tile, at + 3 * TILE);
             FLOAT_VECTOR.cast(e1).intoArray(tile, at + 4 * TILE);
             FLOAT_VECTOR.cast(f1).intoArray(tile, at + 5 * TILE);
-            if (MANY_REGISTERS) {
-                at += LANES;
-                FLOAT_VECTOR.cast(a2).intoArray(tile, at);
-                FLOAT_VECTOR.cast(b2).intoArray(tile, at + TILE);
-                FLOAT_VECTOR.cast(c2).intoArray(tile, at + 2 * TILE);
-                FLOAT_VECTOR.cast(d2).intoArray(tile, at + 3 * TILE);
-                FLOAT_VECTOR.cast(e2).intoArray(tile, at + 4 * TILE);
-                FLOAT_VECTOR.cast(f2).intoArray(tile, at + 5 * TILE);
-                at += LANES;
-                FLOAT_VECTOR.cast(a3).intoArray(tile, at);
-                FLOAT_VECTOR.cast(b3).intoArray(tile, at + TILE);
-                FLOAT_VECTOR.cast(c3).intoArray(tile, at + 2 * TILE);
-                FLOAT_VECTOR.cast(d3).intoArray(tile, at + 3 * TILE);
-                FLOAT_VECTOR.cast(e3).intoArray(tile, at + 4 * TILE);
-                FLOAT_VECTOR.cast(f3).intoArray(tile, at + 5 * TILE);
-            }
         }
     }
 

@@ -1,4 +1,5 @@
 package dev.perceptron.internal.model.score;
+import dev.perceptron.internal.rows.SparseRows;
 
 import dev.perceptron.internal.features.UpdateScale;
 import dev.perceptron.internal.rows.ByteRows;
@@ -25,7 +26,11 @@ public final class Estimators {
 
     /** Returns planes that learn from some rows, row by row. */
     public static Planes learning(Rows rows, Weights weights, UpdateScale scale, Execution execution) {
-        return rows instanceof DenseRows dense && (rows.width() >= NARROW || weights.planes <= Routines.SHARING_PLANES)
+// The copy takes a pass over all columns, which a window from disk would not make up for.
+if ( rows instanceof SparseRows sparse && weights.planes == 1 && rows.stored() > 4L * weights.width) {
+return new SparsePlane(sparse, weights, scale);
+}
+return rows instanceof DenseRows dense && (rows.width() >= NARROW || weights.planes <= Routines.SHARING_PLANES)
                 ? planeMajor(dense, weights, scale, execution)
                 : new ColumnMajorPlanes(new RowView(rows), weights, scale, execution.routines());
     }
