@@ -37,7 +37,7 @@ public sealed class BlockRoutines extends NotInlined permits VectorBlockRoutines
         }
     }
 
-    private static void store(float[] out, int at, float a, float b, float c, float d) {
+    static void store(float[] out, int at, float a, float b, float c, float d) {
         out[at] = a;
         out[at + 1] = b;
         out[at + 2] = c;

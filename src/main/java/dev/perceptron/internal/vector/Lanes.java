@@ -41,9 +41,9 @@ final class Lanes {
     static final boolean MANY_REGISTERS =
             BITS == 512 || System.getProperty("os.arch").equals("aarch64");
 
-    private static final VectorSpecies<Float> FOUR = FloatVector.SPECIES_128;
+    static final VectorSpecies<Float> FOUR = FloatVector.SPECIES_128;
 
-    private static final Class<? extends FloatVector> FOUR_VECTOR =
+    static final Class<? extends FloatVector> FOUR_VECTOR =
             FloatVector.zero(FOUR).getClass();
     static final Class<? extends FloatVector> HALF_VECTOR =
             FloatVector.zero(HALF).getClass();

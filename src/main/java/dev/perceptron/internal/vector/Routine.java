@@ -1,4 +1,5 @@
 package dev.perceptron.internal.vector;
+import java.util.Arrays;
 
 /** Each vector routine, with calls on dummy data that get it compiled. */
 public enum Routine {
@@ -13,7 +14,9 @@ public enum Routine {
     AXPY_PACKED,
     UNPACK,
     ROW_DOTS,
-    TILE,
+SKIP_LANES,
+MOVE_LANES,
+TILE,
     TILE_DOUBLE,
     ABS_DOT,
     COMBINE,
@@ -62,7 +65,7 @@ public enum Routine {
                     case ADD_SCALED -> dense.addScaled(1f, x, 0, x, 0, y, 0, length);
                     case ADD_SCALED_DOUBLE -> dense.addScaled(1.0, x, 0, x, 0, sums, 0, length / 2);
                     case SUMMARISE -> dense.summarise(x, 0, full * 8 * Lanes.LANES, figures);
-                    default -> dense.skipClear(x, rare == 1 ? x.length / 3 + 1 : 5 * Lanes.LANES, y, 0, visits, 0);
+                    default -> dense.skipClear(x, rare == 1 ? x.length / 3 + 1 : call % (2 * CALLS_PER_FULL_ONE) == 0 ? 5 * Routines.LINE : 20, y, 0, visits, 0);
                 }
             }
         };
@@ -79,6 +82,7 @@ public enum Routine {
     private static void prepare(Visits visits, int call, int end) {
         visits.end = call == 1 ? 1 : end;
         visits.positive = call == 1 ? 1 : 0;
+visits.isJoint = call != 1;
     }
 
     private Runnable otherRound() {
@@ -92,7 +96,9 @@ public enum Routine {
         int[] starts = {0, 8 * lanes, 16 * lanes, 24 * lanes, 32 * lanes};
         Visits visits = visits();
 
-        BlockRoutines block = VectorBlockRoutines.VECTOR;
+        float[] leading = new float[2 * Routines.LINE];
+Arrays.fill(leading, 1, leading.length, Float.NEGATIVE_INFINITY);
+BlockRoutines block = VectorBlockRoutines.VECTOR;
 
         return () -> {
             for (int call = 0; call < CALLS; call++) {
@@ -106,7 +112,9 @@ public enum Routine {
                     case AXPY_PACKED -> VectorPackedRoutines.VECTOR.axpy(1f, zeros, 0, starts[full], y, 0);
                     case UNPACK -> VectorPackedRoutines.VECTOR.unpack(zeros, 0, starts[full], y, 0);
                     case ROW_DOTS -> block.oneRow(x, 0, PASSES * lanes, x, 0, 0, 5 * full + 3 * rare, x, y, y);
-                    case TILE ->
+                    case SKIP_LANES -> VectorLaneRoutines.VECTOR.skipClear(x, 0, 0, PASSES - rare, table, 0, 2 + rare * 14, leading, visits, 0, visits.end, y);
+case MOVE_LANES -> VectorLaneRoutines.VECTOR.move(1, 0, 1, x, 0, full * PASSES, x, 0, table, 0, 2 + rare * 14);
+case TILE ->
                         block.tile(x, zeros, 1, full * PASSES, table, (Lanes.MANY_REGISTERS ? 6 : 3) * lanes, x, y);
                     case TILE_DOUBLE ->
                         block.tile(

@@ -114,7 +114,11 @@ public record Routines(Backend backend) {
         return isVector(routine, work) ? VectorBlockRoutines.VECTOR : BlockRoutines.SCALAR;
     }
 
-    public KernelRoutines kernel(Routine routine, long work) {
+    public LaneRoutines lanes(Routine routine, long work) {
+return isVector(routine, work) ? VectorLaneRoutines.VECTOR : LaneRoutines.SCALAR;
+}
+
+public KernelRoutines kernel(Routine routine, long work) {
         return isVector(routine, work) ? VectorKernelRoutines.VECTOR : KernelRoutines.SCALAR;
     }
 }

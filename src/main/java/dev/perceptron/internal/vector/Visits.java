@@ -2,7 +2,7 @@ package dev.perceptron.internal.vector;
 
 import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
 
-/** Rows to be scored one after the other. In two-class training, it also says when a row needs no closer look. */
+/** Rows to be scored one after the other. In training, it also says when a row needs no closer look. */
 public final class Visits {
     /** The rows, in the order of their visits. */
     public final int[] order;
@@ -16,12 +16,15 @@ public final class Visits {
     /** A row may be passed over if it is certain to lead by more than this. If this is infinite, every row is visited. */
     public double margin = Double.POSITIVE_INFINITY;
 
-    /** The class on the positive side of the plane. */
+    /** Whether the planes compete for each row, so that each class has the plane of its number. */
+public boolean isJoint;
+
+/** The class on the positive side of the plane. */
     public int positive;
 
     public float bias;
 
-    /** A row is clearly right if its estimate is further than this on its own side. */
+    /** A row is clearly right if its estimate is further than this on its own side, or ahead of all others. */
     public float clearance;
 
     /** The estimate, without the bias, of the row at which a routine stopped; NaN if it made none. */
@@ -67,7 +70,12 @@ public final class Visits {
         return (((labels[row] ^ positive) - 1) >>> 31) * 2 - 1;
     }
 
-    /** Returns whether a row with this dot product is clearly right. */
+    /** Returns what all other scores must be below, for a row of many classes to be clearly right. */
+float ceiling(int row, float[] scores) {
+return row < labels.length && isJoint ? scores[labels[row]] - clearance : Float.NaN;
+}
+
+/** Returns whether a row with this dot product is clearly right. */
     boolean isClear(int row, float dot) {
         return row < labels.length && (dot + bias) * sign(row) > clearance;
     }

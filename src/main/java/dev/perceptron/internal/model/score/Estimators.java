@@ -15,7 +15,7 @@ import dev.perceptron.internal.vector.Routines;
 public final class Estimators {
 
     /** On rows narrower than this, it is faster to have many planes across the lanes. */
-    private static final int NARROW = 32;
+    private static final int NARROW = 128;
 
     /** Up to so many weights stay in the first-level cache, and so many planes leave too much of a tile empty. */
     private static final int CACHED_WEIGHTS = 10_000;
@@ -30,10 +30,11 @@ public final class Estimators {
 if ( rows instanceof SparseRows sparse && weights.planes == 1 && rows.stored() > 4L * weights.width) {
 return new SparsePlane(sparse, weights, scale);
 }
-return rows instanceof DenseRows dense && (rows.width() >= NARROW || weights.planes <= Routines.SHARING_PLANES)
-                ? planeMajor(dense, weights, scale, execution)
-                : new ColumnMajorPlanes(new RowView(rows), weights, scale, execution.routines());
-    }
+if (!(rows instanceof DenseRows dense) || (rows.width() < 2 * Routines.LINE && weights.planes > Routines.LINE)) {
+return new ColumnMajorPlanes(new RowView(rows), weights, scale, execution.routines());
+}
+return weights.planes > 1 && weights.planes <= Routines.LINE && rows.width() < NARROW ? loaded(new LanePlanes(dense, weights, scale, execution)) : planeMajor(dense, weights, scale, execution);
+}
 
     /**
      * Returns planes that stay as they are while they score some rows. Rows that are not laid out may be {@code dense}. If the caller
@@ -60,10 +61,13 @@ return rows instanceof DenseRows dense && (rows.width() >= NARROW || weights.pla
     }
 
     private static Planes planeMajor(DenseRows rows, Weights weights, UpdateScale scale, Execution execution) {
-        Planes planes = weights.planes > FEW_PLANES && weights.size() > CACHED_WEIGHTS
-                ? new TiledPlanes(rows, weights, scale, execution)
-                : new PlaneMajorPlanes(rows, weights, scale, execution, 1, Routines.roundings(rows.stride));
-        planes.load();
-        return planes;
-    }
+        return loaded(weights.planes > FEW_PLANES && weights.size() > CACHED_WEIGHTS
+? new TiledPlanes(rows, weights, scale, execution)
+: new PlaneMajorPlanes(rows, weights, scale, execution, 1));
+}
+
+private static Planes loaded(Planes planes) {
+planes.load();
+return planes;
+}
 }

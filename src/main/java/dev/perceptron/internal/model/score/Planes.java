@@ -37,7 +37,13 @@ public abstract class Planes {
         throw new UnsupportedOperationException();
     }
 
-    /** Writes back to the weights, if this works on a copy of them. */
+    /** Moves one plane by {@code amount} times the current row, and another by as much the other way. */
+public void move(int gainer, int loser, float amount) {
+add(gainer, amount);
+add(loser, -amount);
+}
+
+/** Writes back to the weights, if this works on a copy of them. */
     public void store() {}
 
     /** Takes the weights anew, after they were changed from outside. */

@@ -24,7 +24,7 @@ final class RoundingBound {
     private final boolean[] isLoose;
     private boolean anyIsLoose;
     private double largest;
-    private double error;
+    
 
     /** Takes the way to {@code measure} a plane's sum at the peaks, and the most that an update by 1 adds to it. */
     RoundingBound(int planes, double roundings, double growth, IntToDoubleFunction measure) {
@@ -57,12 +57,9 @@ final class RoundingBound {
     /** Hears of an update, and returns the bound for every row and plane, as the next two methods do. */
     double moved(int plane, float amount) {
         absDots[plane] += Math.abs(amount) * growthPerUpdate;
-        if (!(absDots[plane] <= largest)) {
-            largest = absDots[plane];
-            error = of(largest, errorPerAbsDot, roundings);
-        }
-        isLoose[plane] = anyIsLoose = true;
-        return error;
+        largest = Math.max(largest, absDots[plane]);
+isLoose[plane] = anyIsLoose = true;
+return of(largest, errorPerAbsDot, roundings);
     }
 
     double measured() {
@@ -72,17 +69,13 @@ final class RoundingBound {
     }
 
     double tightened() {
-        if (!anyIsLoose) {
-            return error;
-        }
-        largest = 0;
-        for (int plane = 0; plane < isLoose.length; plane++) {
+        largest = anyIsLoose ? 0 : largest;
+for (int plane = 0; anyIsLoose && plane < isLoose.length; plane++) {
             absDots[plane] = isLoose[plane] ? measure.applyAsDouble(plane) : absDots[plane];
             isLoose[plane] = false;
             largest = Math.max(largest, absDots[plane]);
         }
         anyIsLoose = false;
-        error = of(largest, errorPerAbsDot, roundings);
-        return error;
+        return of(largest, errorPerAbsDot, roundings);
     }
 }

@@ -16,11 +16,12 @@ import java.util.BitSet;
  */
 final class TiledPlanes extends PlaneMajorPlanes {
     private final float[] table;
-    private final BitSet moved = new BitSet();
+    private final BitSet stale = new BitSet();
     private int count;
+private int place;
 
     TiledPlanes(DenseRows rows, Weights source, UpdateScale scale, Execution execution) {
-        super(rows, source, scale, execution, BLOCK_ROWS, Routines.tileRoundings(rows.stride));
+        super(rows, source, scale, execution, BLOCK_ROWS);
         table = new float[source.values.length];
     }
 
@@ -28,10 +29,10 @@ final class TiledPlanes extends PlaneMajorPlanes {
     public int estimate(Visits visits, int visit) {
         place = visit % BLOCK_ROWS;
         if (place == 0) {
-            for (int plane = moved.nextSetBit(0); plane >= 0; plane = moved.nextSetBit(plane + 1)) {
+            for (int plane = stale.nextSetBit(0); plane >= 0; plane = stale.nextSetBit(plane + 1)) {
                 copyToTable(plane);
             }
-            moved.clear();
+            stale.clear();
             count = loader.load(visits, visit);
             routines.block(Routine.TILE, (long) count * table.length)
                     .tile(loader.values, loader.offsets, count, loader.length, table, planes, roundedBias, scores);
@@ -40,7 +41,12 @@ final class TiledPlanes extends PlaneMajorPlanes {
         return visit;
     }
 
-    private void copyToTable(int plane) {
+    @Override
+int loadRow() {
+return place;
+}
+
+private void copyToTable(int plane) {
         for (int from = start(plane), end = from + rows.width(), at = plane; from < end; from++, at += planes) {
             table[at] = values[from];
         }
@@ -49,7 +55,7 @@ final class TiledPlanes extends PlaneMajorPlanes {
     @Override
     public void add(int plane, float amount) {
         super.add(plane, amount);
-        moved.set(plane);
+        stale.set(plane);
         for (int r = place + 1; r < count; r++) {
             scores[r * roundedBias.length + plane] = roundedBias[plane]
                     + routines.dense(Routine.DOT, loader.length)
@@ -60,6 +66,6 @@ final class TiledPlanes extends PlaneMajorPlanes {
     @Override
     public void load() {
         super.load();
-        moved.set(0, planes);
+        stale.set(0, planes);
     }
 }

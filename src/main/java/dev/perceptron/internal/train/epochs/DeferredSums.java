@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * the bits. If the execution has another thread, that does the replaying.
  */
 final class DeferredSums implements LearningRule.Sums {
-    /** The rows of a batch are still in the cache when it is replayed. */
-    private static final int BATCH = 2048;
+    /** The rows of a batch are still in the cache when it is replayed, and waking the other thread takes little beside it. */
+    private static final int BATCH = 8192;
 
     private static final class Batch {
         final int[] rows = new int[BATCH];

@@ -58,6 +58,7 @@ public final class LearningRule {
      */
     public int run(Visits visits, float[] weights, long earlier, @Nullable IntConsumer trace) {
         visits.margin = margin;
+visits.isJoint = kind.isJoint();
         visits.positive = kind.firstClass();
         int mistakes = 0;
         for (int i = scorer.moveTo(visits, 0); i < visits.end; i = scorer.moveTo(visits, i + 1)) {
@@ -87,7 +88,8 @@ public final class LearningRule {
     /** Rosenblatt's rule for two classes: if {@code y (w·x + b) <= 0}, then {@code w += y x} and {@code b += y}. */
     private int separate(int row, int plane, int y, float weight, long time) {
         if (y * scorer.score(plane, y * margin) <= margin) {
-            update(row, plane, y * weight, time);
+            planes.add(plane, y * weight);
+sum(row, plane, y * weight, time);
             return 1;
         }
         return 0;
@@ -111,16 +113,16 @@ public final class LearningRule {
         if (rival < 0 || rival == label) {
             return 0;
         }
-        update(row, label, weight, time);
-        update(row, rival, -weight, time);
-        return 1;
+        if (!kind.isBatch()) {
+planes.move(label, rival, weight);
+}
+sum(row, label, weight, time);
+sum(row, rival, -weight, time);
+return 1;
     }
 
-    /** An online rule moves the plane now, and sums the change times the visits before it. The batch rule only sums the change. */
-    private void update(int row, int plane, float amount, long time) {
-        if (!kind.isBatch()) {
-            planes.add(plane, amount);
-        }
+    /** An online rule sums each change times the visits before it, for its mean. The batch rule sums the change, for its one step. */
+private void sum(int row, int plane, float amount, long time) {
         if (sums != null) {
             sums.add(row, plane, kind.isBatch() ? amount : (double) amount * time);
         }
