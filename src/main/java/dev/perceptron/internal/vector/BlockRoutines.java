@@ -3,8 +3,7 @@ package dev.perceptron.internal.vector;
 import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
 
 /**
- * The loops that score rows against many planes. A <em>table</em> holds the planes column by column, as element {@code column * planes +
- * plane}, so that a vector holds neighbouring planes and no lanes have to be summed. It ends with {@link Routines#PADDING}, as do the biases and each row's results; what lands in the padding means nothing. A <em>block</em> is {@link Routines#BLOCK_ROWS} rows of {@code x}, which start at {@code rows}; only the first {@code count} matter. The array of its results has an equal part for each row.
+ * The loops that score rows against many planes. Each row's results end with {@link Routines#PADDING}; what lands there means nothing. A <em>block</em> is {@link Routines#BLOCK_ROWS} rows of {@code x}, which start at {@code rows}; only the first {@code count} matter. The array of its results has an equal part for each row.
  */
 @SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
 public sealed class BlockRoutines extends NotInlined permits VectorBlockRoutines {
@@ -12,39 +11,40 @@ public sealed class BlockRoutines extends NotInlined permits VectorBlockRoutines
 
     BlockRoutines() {}
 
-    /** Estimates the scores of a block on a table. Each is summed in column order, so a term is rounded up to {@code length + 1} times. */
+    /** Estimates the scores of a block. Each is summed in column order, so a term is rounded up to {@code length + 1} times. */
     public void tile(
-            float[] x, int[] rows, int count, int length, float[] table, int planes, float[] bias, float[] out) {
-        int stride = out.length / BLOCK_ROWS;
-        for (int r = 0; r < count; r += 2) {
-            for (int p = 0, x0 = rows[r], x1 = rows[r + 1]; p < planes; p += 4) {
+            float[] x, int[] rows, int count, int length, Table table, float[] out) {
+        int stride = out.length / BLOCK_ROWS, planes = table.planes();
+float[] w = table.values(), bias = table.bias();
+for (int r = 0; r < count; r += 2) {
+for (int p = 0, x0 = rows[r], x1 = rows[r + 1]; p < planes; p += 4) {
                 float a0 = bias[p], a1 = bias[p + 1], a2 = bias[p + 2], a3 = bias[p + 3];
                 float b0 = a0, b1 = a1, b2 = a2, b3 = a3;
                 for (int i = 0, at = p; i < length; i++, at += planes) {
-                    float a = x[x0 + i], b = x[x1 + i];
-                    a0 += a * table[at];
-                    b0 += b * table[at];
-                    a1 += a * table[at + 1];
-                    b1 += b * table[at + 1];
-                    a2 += a * table[at + 2];
-                    b2 += b * table[at + 2];
-                    a3 += a * table[at + 3];
-                    b3 += b * table[at + 3];
+float a = x[x0 + i], b = x[x1 + i];
+                    a0 += a * w[at];
+                    b0 += b * w[at];
+                    a1 += a * w[at + 1];
+                    b1 += b * w[at + 1];
+                    a2 += a * w[at + 2];
+                    b2 += b * w[at + 2];
+                    a3 += a * w[at + 3];
+                    b3 += b * w[at + 3];
                 }
-                store(out, r * stride + p, a0, a1, a2, a3);
-                store(out, (r + 1) * stride + p, b0, b1, b2, b3);
+                store(out, r * stride + p, table.factor(), a0, a1, a2, a3);
+                store(out, (r + 1) * stride + p, table.factor(), b0, b1, b2, b3);
             }
         }
     }
 
-    static void store(float[] out, int at, float a, float b, float c, float d) {
-        out[at] = a;
-        out[at + 1] = b;
-        out[at + 2] = c;
-        out[at + 3] = d;
+    static void store(float[] out, int at, float factor, float a, float b, float c, float d) {
+        out[at] = factor * a;
+        out[at + 1] = factor * b;
+        out[at + 2] = factor * c;
+        out[at + 3] = factor * d;
     }
 
-    /** Writes the dot products of a block with a table, each summed in double and in column order. */
+    /** Writes the dot products of a block with weights that lie as in a {@link Table}, each summed in double and in column order. */
     public void tile(float[] x, int[] rows, int count, int length, float[] table, int planes, double[] out) {
         int stride = out.length / BLOCK_ROWS;
         for (int r = 0; r < count; r += 4) {

@@ -29,7 +29,7 @@ b += value * table[at + 1];
 c += value * table[at + 2];
 d += value * table[at + 3];
 }
-BlockRoutines.store(out, p, a, b, c, d);
+BlockRoutines.store(out, p, 1, a, b, c, d);
 }
 float ceiling = visits.ceiling(row, out);
 int below = 0;

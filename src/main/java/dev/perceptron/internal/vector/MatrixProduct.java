@@ -43,12 +43,13 @@ public final class MatrixProduct {
                     table[column * planes + p] = few[(first + p) * columns + column];
                 }
             }
-            for (int block = 0; block < apart; block++) {
+            Table turned = new Table(table, planes, noBias, 1);
+for (int block = 0; block < apart; block++) {
                 for (int r = 0; r < BLOCK_ROWS; r++) {
                     offsets[r] = Math.min(block + r * apart, manyRows - 1) * columns;
                 }
                 routines.block(Routine.TILE, (long) BLOCK_ROWS * table.length)
-                        .tile(many, offsets, BLOCK_ROWS, columns, table, planes, noBias, dots);
+                        .tile(many, offsets, BLOCK_ROWS, columns, turned, dots);
                 for (int r = 0, row = block; row < manyRows; r++, row += apart) {
                     for (int p = 0; p < planes; p++) {
                         out[row * manyStep + (first + p) * fewStep] = dots[r * noBias.length + p];

@@ -98,6 +98,7 @@ visits.isJoint = call != 1;
 
         float[] leading = new float[2 * Routines.LINE];
 Arrays.fill(leading, 1, leading.length, Float.NEGATIVE_INFINITY);
+Table everyShape = new Table(table,  (Lanes.MANY_REGISTERS ? 6 : 3) * lanes, x, 1);
 BlockRoutines block = VectorBlockRoutines.VECTOR;
 
         return () -> {
@@ -115,7 +116,7 @@ BlockRoutines block = VectorBlockRoutines.VECTOR;
                     case SKIP_LANES -> VectorLaneRoutines.VECTOR.skipClear(x, 0, 0, PASSES - rare, table, 0, 2 + rare * 14, leading, visits, 0, visits.end, y);
 case MOVE_LANES -> VectorLaneRoutines.VECTOR.move(1, 0, 1, x, 0, full * PASSES, x, 0, table, 0, 2 + rare * 14);
 case TILE ->
-                        block.tile(x, zeros, 1, full * PASSES, table, (Lanes.MANY_REGISTERS ? 6 : 3) * lanes, x, y);
+                        block.tile(x, zeros, 1, full * PASSES, everyShape, y);
                     case TILE_DOUBLE ->
                         block.tile(
                                 x,

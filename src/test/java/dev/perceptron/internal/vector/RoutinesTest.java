@@ -100,7 +100,7 @@ class RoutinesTest {
             for (Families r : List.of(SCALAR, VECTOR)) {
                 float[] estimates = new float[Routines.BLOCK_ROWS * stride];
                 double[] sums = new double[estimates.length];
-                r.block().tile(c.x, rows, count, c.length, c.y, planes, c.x, estimates);
+                r.block().tile(c.x, rows, count, c.length, new Table(c.y, planes, c.x, 2), estimates);
                 r.block().tile(c.x, rows, count, c.length, c.y, planes, sums);
                 for (int i = 0; i < count * planes; i++) {
                     double sum = 0;
@@ -108,7 +108,7 @@ class RoutinesTest {
                         sum += (double) c.x[rows[i / planes] + column] * c.y[column * planes + i % planes];
                     }
                     assertEquals(sum, sums[i / planes * stride + i % planes]);
-                    assertEquals(sum + c.x[i % planes], estimates[i / planes * stride + i % planes], 0);
+                    assertEquals(2 * (sum + c.x[i % planes]), estimates[i / planes * stride + i % planes], 0);
                 }
             }
         }

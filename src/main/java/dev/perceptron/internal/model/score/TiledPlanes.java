@@ -1,4 +1,5 @@
 package dev.perceptron.internal.model.score;
+import dev.perceptron.internal.vector.Table;
 
 import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
 
@@ -15,14 +16,14 @@ import java.util.BitSet;
  * copied before each block. Within a block, a plane that moves is estimated again for the remaining rows, so training stays exactly the online rule.
  */
 final class TiledPlanes extends PlaneMajorPlanes {
-    private final float[] table;
+    private final Table table;
     private final BitSet stale = new BitSet();
     private int count;
 private int place;
 
     TiledPlanes(DenseRows rows, Weights source, UpdateScale scale, Execution execution) {
         super(rows, source, scale, execution, BLOCK_ROWS);
-        table = new float[source.values.length];
+        table = new Table(new float[source.values.length], planes, roundedBias, 1);
     }
 
     @Override
@@ -34,8 +35,8 @@ private int place;
             }
             stale.clear();
             count = loader.load(visits, visit);
-            routines.block(Routine.TILE, (long) count * table.length)
-                    .tile(loader.values, loader.offsets, count, loader.length, table, planes, roundedBias, scores);
+            routines.block(Routine.TILE, (long) count * table.values().length)
+                    .tile(loader.values, loader.offsets, count, loader.length, table, scores);
         }
         first = place * roundedBias.length;
         return visit;
@@ -48,7 +49,7 @@ return place;
 
 private void copyToTable(int plane) {
         for (int from = start(plane), end = from + rows.width(), at = plane; from < end; from++, at += planes) {
-            table[at] = values[from];
+            table.values()[at] = values[from];
         }
     }
 
