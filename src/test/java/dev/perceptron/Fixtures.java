@@ -1,6 +1,7 @@
 package dev.perceptron;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.perceptron.data.Dataset;
 import dev.perceptron.data.Layout;
@@ -179,5 +180,15 @@ public final class Fixtures {
     public static Model reloaded(Model model) throws IOException {
         return ModelFile.load(
                 "model", () -> new ByteArrayInputStream(json(model).getBytes(UTF_8)));
+    }
+
+    /** Waits until the library's helper threads have ended, which one that is left at work never does. */
+    public static void awaitWorkers() throws InterruptedException {
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            if (thread.getName().equals("perceptron-worker")) {
+                thread.join(120_000);
+                assertFalse(thread.isAlive());
+            }
+        }
     }
 }

@@ -36,7 +36,8 @@ import org.jspecify.annotations.Nullable;
  * backend, layout, number of threads and JDK.
  *
  * <p>If the calling thread is interrupted, training ends with a {@link java.util.concurrent.CancellationException}, and
- * the thread's flag stays set. No thread outlives the call, except one that may be getting vector loops compiled; it holds no data.
+ * the thread's flag stays set. No work on the data outlives the call. Idle daemon threads end after a second, and one may be getting
+ * vector loops compiled; they hold no data.
  */
 public final class Trainer {
     /** Options that give a model's weights their meaning, and so cannot change when it goes on training. */

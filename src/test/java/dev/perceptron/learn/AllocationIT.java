@@ -39,6 +39,12 @@ class AllocationIT {
                         .train(data));
             }
         }
+        Dataset narrow = Fixtures.whole(1, ROWS, 20, 6, 256).dataset();
+        for (Options options : List.of(base, base.withPositive("1"))) {
+            settle("narrow " + options, 8L * ROWS, mark -> new Trainer(options.withLayout(Layout.FLOATS))
+                    .onEpoch(epoch -> mark.run())
+                    .train(narrow));
+        }
         // Each class is a reference in the result, and each score a double.
         for (Options options : List.of(base, base.withPositive("1"))) {
             Model linear = new Trainer(options).train(data);

@@ -2,7 +2,6 @@ package dev.perceptron.learn;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -255,7 +254,7 @@ class RulesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"shards=4", "multiclass=ovr", "kernel=rbf"})
-    void anInterruptEndsTrainingAndLeavesNoThread(String settings) {
+    void anInterruptEndsTrainingAndLeavesNoThread(String settings) throws InterruptedException {
         Dataset data = Fixtures.gaussian(1, 4000, 100, 4, 0.3).dataset();
         List<Boolean> hadWorkers = new ArrayList<>();
         Trainer trainer = new Trainer(Given.options(settings).withThreads(3)).onEpoch(epoch -> {
@@ -265,7 +264,7 @@ class RulesTest {
         assertThrows(CancellationException.class, () -> trainer.train(data));
         assertTrue(Thread.interrupted());
         assertEquals(List.of(true), hadWorkers);
-        assertFalse(workersExist());
+        Fixtures.awaitWorkers();
     }
 
     private static boolean workersExist() {

@@ -1,7 +1,7 @@
 package dev.perceptron.internal.features;
-import dev.perceptron.internal.rows.RowView;
 
 import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.rows.RowView;
 import java.io.Serializable;
 import java.util.Arrays;
 
@@ -31,32 +31,32 @@ public final class ColumnSet implements Serializable {
 
     /** Returns the columns in which some rows have a non-zero value; it may stop once it has found {@code enough}. */
     static ColumnSet usedBy(RowPasses.Part part, int width, int enough) {
-long[] bits = new long[width / 64 + 1];
-int[] found = {0};
-part.forEach(rows -> {
-RowView view = new RowView(rows);
-for (int row = 0; row < rows.count() && found[0] < enough; row++) {
-view.moveTo(row);
-for (int i = 0; i < view.size; i++) {
-int column = view.columns[view.firstColumn + i];
-if (column < width && view.values[view.firstValue + i] != 0) {
-found[0] += (int) (~bits[column >>> 6] >>> column) & 1;
-bits[column >>> 6] |= 1L << column;
-}
-}
-}
-});
-return new ColumnSet(bits);
-}
+        long[] bits = new long[width / 64 + 1];
+        int[] found = {0};
+        part.forEach(rows -> {
+            RowView view = new RowView(rows);
+            for (int row = 0; row < rows.count() && found[0] < enough; row++) {
+                view.moveTo(row);
+                for (int i = 0; i < view.size; i++) {
+                    int column = view.columns[view.firstColumn + i];
+                    if (column < width && view.values[view.firstValue + i] != 0) {
+                        found[0] += (int) (~bits[column >>> 6] >>> column) & 1;
+                        bits[column >>> 6] |= 1L << column;
+                    }
+                }
+            }
+        });
+        return new ColumnSet(bits);
+    }
 
     /** Returns the set of the given columns, each under {@code width}. */
     public static ColumnSet of(int[] columns, int width) {
         long[] bits = new long[width / 64 + 1];
         for (int column : columns) {
-bits[column >>> 6] |= 1L << column;
-}
-return new ColumnSet(bits);
-}
+            bits[column >>> 6] |= 1L << column;
+        }
+        return new ColumnSet(bits);
+    }
 
     /** Returns the number of columns in the set. */
     public int size() {

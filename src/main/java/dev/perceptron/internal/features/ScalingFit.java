@@ -52,7 +52,7 @@ public final class ScalingFit {
     }
 
     private ColumnSet usedColumns(int width, int enough) {
-return rows.run(part -> ColumnSet.usedBy(part, width, enough), ColumnSet::plus);
+        return rows.run(part -> ColumnSet.usedBy(part, width, enough), ColumnSet::plus);
     }
 
     /** Learns from the training rows; with {@code dropsUnused}, very wide data keeps only the columns in use. */

@@ -4,16 +4,23 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -24,7 +31,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs tasks on the calling thread and its helpers. Helpers start on demand and end with {@link #close}. A thread that waits for a task
+ * Runs tasks on the calling thread and its helpers. Helpers start on demand and stop with {@link #close}. A thread that waits for a task
  * which no helper has taken runs it itself, so tasks may hand out tasks of their own.
  */
 public final class Workers implements AutoCloseable {
@@ -34,8 +41,22 @@ public final class Workers implements AutoCloseable {
 
     private static final Runnable END = () -> {};
 
+    /** An idle thread waits a second for the next job, because starting one takes as long as scoring thousands of rows. */
+    private static final Executor THREADS =
+            new ThreadPoolExecutor(0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), work -> {
+                Thread thread = new Thread(null, work, "perceptron-worker", 0, false);
+                thread.setDaemon(true);
+                return thread;
+            });
+
     private final int threads;
-    private final List<Thread> helpers = new ArrayList<>();
+
+    /** The helpers that were started, those that are at work, and a permit for each that has stopped. */
+    private int started;
+
+    private final Set<Thread> working = new HashSet<>();
+    private final Semaphore stopped = new Semaphore(0);
+
     private final BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>();
 
     /** The tasks that have not been joined yet; no more helpers than that are started. */
@@ -87,16 +108,16 @@ public final class Workers implements AutoCloseable {
     }
 
     private synchronized void startHelpers(int wanted) {
-        while (helpers.size() < wanted) {
-            Thread helper = new Thread(this::help, "perceptron-worker");
-            helper.setDaemon(true);
-            helper.start();
-            helpers.add(helper);
+        for (; started < wanted; started++) {
+            THREADS.execute(this::help);
         }
     }
 
     private void help() {
         try {
+            synchronized (this) {
+                working.add(Thread.currentThread());
+            }
             Runnable task;
             do {
                 spinUntil(() -> !queue.isEmpty());
@@ -105,6 +126,11 @@ public final class Workers implements AutoCloseable {
             } while (!END.equals(task));
         } catch (InterruptedException cancelled) {
             // The caller was interrupted, and is waiting in close.
+        } finally {
+            synchronized (this) {
+                working.remove(Thread.currentThread());
+            }
+            stopped.release();
         }
     }
 
@@ -210,31 +236,26 @@ public final class Workers implements AutoCloseable {
         return new FutureTask<>(work);
     }
 
-    /** Waits for the helpers to end. If the caller has been interrupted, so are they. */
+    /** Waits for the helpers to stop. If the caller has been interrupted, so are they. */
     @Override
     public void close() {
-        boolean isInterrupted = false;
-        List<Thread> started = started();
-        queue.clear();
-        started.forEach(helper -> queue.add(END));
-        for (Thread helper : started) {
-            while (helper.isAlive()) {
-                try {
-                    helper.join();
-                } catch (InterruptedException e) {
-                    isInterrupted = true;
-                    started.forEach(Thread::interrupt);
-                }
-            }
+        int helpers;
+        synchronized (this) {
+            unjoined.set(Integer.MIN_VALUE / 2); // lets no further one start
+            helpers = started;
+            started = 0;
         }
-        if (isInterrupted) {
+        queue.clear();
+        queue.addAll(Collections.nCopies(helpers, END));
+        spinUntil(() -> stopped.availablePermits() == helpers);
+        try {
+            stopped.acquire(helpers);
+        } catch (InterruptedException e) {
+            synchronized (this) {
+                working.forEach(Thread::interrupt);
+            }
+            stopped.acquireUninterruptibly(helpers);
             Thread.currentThread().interrupt();
         }
-    }
-
-    /** Returns the helpers, and lets no further one start. */
-    private synchronized List<Thread> started() {
-        unjoined.set(Integer.MIN_VALUE / 2);
-        return List.copyOf(helpers);
     }
 }

@@ -186,8 +186,9 @@ public final class ColumnStatistics implements Serializable {
             gaps[column]++;
             return;
         }
-        // The first value becomes the origin. A branch would be mispredicted for each rare column, and only after its cache miss.
-figures[at + ORIGIN] += value * ((Double.doubleToRawLongBits(figures[at + NON_ZERO]++) - 1) >>> 63);
+        // The first value becomes the origin. A branch would be mispredicted for each rare column, and only after its
+        // cache miss.
+        figures[at + ORIGIN] += value * ((Double.doubleToRawLongBits(figures[at + NON_ZERO]++) - 1) >>> 63);
         double offset = value - figures[at + ORIGIN];
         figures[at + SUM] += offset;
         figures[at + SQUARES] += offset * offset;

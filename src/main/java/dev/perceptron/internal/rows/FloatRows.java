@@ -115,6 +115,4 @@ public final class FloatRows extends DenseRows {
     public int skipClear(Routines routines, long work, float[] weights, int offset, Visits visits, int from) {
         return routines.dense(Routine.SKIP_FLOATS, work).skipClear(values, width, weights, offset, visits, from);
     }
-
-
 }

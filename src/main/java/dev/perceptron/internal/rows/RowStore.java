@@ -67,9 +67,9 @@ public final class RowStore implements RowSource, AutoCloseable {
     /** Makes room, before the first row, for so many bytes of records. */
     void reserve(long bytes) {
         if (chunks.isEmpty() || last().length < bytes / Float.BYTES) {
-chunks.clear();
-chunks.add(new float[Capacity.of(bytes / Float.BYTES)]);
-}
+            chunks.clear();
+            chunks.add(new float[Capacity.of(bytes / Float.BYTES)]);
+        }
     }
 
     /** Appends a row, and may change the buffer's form. */

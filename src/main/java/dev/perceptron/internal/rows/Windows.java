@@ -1,7 +1,7 @@
 package dev.perceptron.internal.rows;
-import dev.perceptron.internal.parallel.Pool;
 
 import dev.perceptron.data.Layout;
+import dev.perceptron.internal.parallel.Pool;
 import dev.perceptron.internal.parallel.Workers;
 import java.util.List;
 import java.util.function.Consumer;
@@ -68,7 +68,7 @@ public sealed interface Windows {
         public void forEach(@Nullable Shuffle shuffle, Execution execution, Consumer<Window> action) {
             int most = (int) Math.max(1, WINDOW_BYTES / ((double) store.bytes() / store.count() + BOOKKEEPING_BYTES));
             int[] next = {0};
-Pool<RowStore> buffers = new Pool<>(RowStore::inMemory);
+            Pool<RowStore> buffers = new Pool<>(RowStore::inMemory);
             execution
                     .workers()
                     .<Window>mapInOrder(
@@ -82,14 +82,16 @@ Pool<RowStore> buffers = new Pool<>(RowStore::inMemory);
                                         ? store.endOfRun(from, most, 2L * WINDOW_BYTES)
                                         : shuffle.endOfLoad(from, most);
                                 next[0] = to;
-                                return () -> new Window(prepare.apply(load(shuffle, from, to, buffers, execution)), null, from);
+                                return () -> new Window(
+                                        prepare.apply(load(shuffle, from, to, buffers, execution)), null, from);
                             },
                             action);
         }
 
         /** Returns the examples of some visits, laid out in the order of those visits. */
-        private Examples load(@Nullable Shuffle shuffle, int from, int to, Pool<RowStore> buffers, Execution execution) {
-RowStore loaded = buffers.borrow();
+        private Examples load(
+                @Nullable Shuffle shuffle, int from, int to, Pool<RowStore> buffers, Execution execution) {
+            RowStore loaded = buffers.borrow();
             loaded.reserve((long) (1.02 * (double) store.bytes() / store.count() * (to - from)));
             int[] places = null;
             if (shuffle == null) {
@@ -98,8 +100,8 @@ RowStore loaded = buffers.borrow();
                 places = shuffle.gather(from, to, (first, end) -> store.copyTo(loaded, first, end));
             }
             Examples examples = loaded.toExamples(places, width, row -> {}, labelNames, execution.in(Layout.AUTO));
-buffers.giveBack(loaded);
-return examples;
+            buffers.giveBack(loaded);
+            return examples;
         }
     }
 }

@@ -12,16 +12,15 @@ public sealed class BlockRoutines extends NotInlined permits VectorBlockRoutines
     BlockRoutines() {}
 
     /** Estimates the scores of a block. Each is summed in column order, so a term is rounded up to {@code length + 1} times. */
-    public void tile(
-            float[] x, int[] rows, int count, int length, Table table, float[] out) {
+    public void tile(float[] x, int[] rows, int count, int length, Table table, float[] out) {
         int stride = out.length / BLOCK_ROWS, planes = table.planes();
-float[] w = table.values(), bias = table.bias();
-for (int r = 0; r < count; r += 2) {
-for (int p = 0, x0 = rows[r], x1 = rows[r + 1]; p < planes; p += 4) {
+        float[] w = table.values(), bias = table.bias();
+        for (int r = 0; r < count; r += 2) {
+            for (int p = 0, x0 = rows[r], x1 = rows[r + 1]; p < planes; p += 4) {
                 float a0 = bias[p], a1 = bias[p + 1], a2 = bias[p + 2], a3 = bias[p + 3];
                 float b0 = a0, b1 = a1, b2 = a2, b3 = a3;
                 for (int i = 0, at = p; i < length; i++, at += planes) {
-float a = x[x0 + i], b = x[x1 + i];
+                    float a = x[x0 + i], b = x[x1 + i];
                     a0 += a * w[at];
                     b0 += b * w[at];
                     a1 += a * w[at + 1];
@@ -31,17 +30,17 @@ float a = x[x0 + i], b = x[x1 + i];
                     a3 += a * w[at + 3];
                     b3 += b * w[at + 3];
                 }
-                store(out, r * stride + p, table.factor(), a0, a1, a2, a3);
-                store(out, (r + 1) * stride + p, table.factor(), b0, b1, b2, b3);
+                store(out, r * stride + p, a0, a1, a2, a3);
+                store(out, (r + 1) * stride + p, b0, b1, b2, b3);
             }
         }
     }
 
-    static void store(float[] out, int at, float factor, float a, float b, float c, float d) {
-        out[at] = factor * a;
-        out[at + 1] = factor * b;
-        out[at + 2] = factor * c;
-        out[at + 3] = factor * d;
+    static void store(float[] out, int at, float a, float b, float c, float d) {
+        out[at] = a;
+        out[at + 1] = b;
+        out[at + 2] = c;
+        out[at + 3] = d;
     }
 
     /** Writes the dot products of a block with weights that lie as in a {@link Table}, each summed in double and in column order. */

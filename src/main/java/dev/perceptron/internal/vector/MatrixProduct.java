@@ -43,8 +43,8 @@ public final class MatrixProduct {
                     table[column * planes + p] = few[(first + p) * columns + column];
                 }
             }
-            Table turned = new Table(table, planes, noBias, 1);
-for (int block = 0; block < apart; block++) {
+            Table turned = new Table(table, planes, noBias);
+            for (int block = 0; block < apart; block++) {
                 for (int r = 0; r < BLOCK_ROWS; r++) {
                     offsets[r] = Math.min(block + r * apart, manyRows - 1) * columns;
                 }

@@ -85,9 +85,9 @@ public record Routines(Backend backend) {
         }
     }
 
-    /** Returns whether a routine may yet change over to its vector form. */
-    public boolean isCold(Routine routine) {
-        return backend == Backend.AUTO && !WarmUp.isWarm(routine, 0);
+    /** Returns whether a routine is being compiled. */
+    public boolean isWarmingUp(Routine routine) {
+        return backend == Backend.AUTO && WarmUp.isPending(routine);
     }
 
     /** Has some routines compiled in the background, whatever work they have done. */
@@ -115,10 +115,10 @@ public record Routines(Backend backend) {
     }
 
     public LaneRoutines lanes(Routine routine, long work) {
-return isVector(routine, work) ? VectorLaneRoutines.VECTOR : LaneRoutines.SCALAR;
-}
+        return isVector(routine, work) ? VectorLaneRoutines.VECTOR : LaneRoutines.SCALAR;
+    }
 
-public KernelRoutines kernel(Routine routine, long work) {
+    public KernelRoutines kernel(Routine routine, long work) {
         return isVector(routine, work) ? VectorKernelRoutines.VECTOR : KernelRoutines.SCALAR;
     }
 }

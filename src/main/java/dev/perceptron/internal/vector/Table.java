@@ -1,11 +1,8 @@
 package dev.perceptron.internal.vector;
 
-
 /**
  * Planes for a tile, column by column, so that a vector holds neighbouring planes and no lanes have to be summed. The weight of a column in a plane
  * is {@code values[column * planes + plane]}. Both arrays end with {@link Routines#PADDING}.
- *
- * @param factor what multiplies each estimate
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record Table(float[] values,  int planes, float[] bias, float factor) {}
+public record Table(float[] values, int planes, float[] bias) {}

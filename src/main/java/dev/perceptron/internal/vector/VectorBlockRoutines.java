@@ -41,9 +41,8 @@ final class VectorBlockRoutines extends BlockRoutines {
      * variables of an outer loop at hand C2 spills those of the inner one.
      */
     @Override
-    public void tile(
-            float[] x, int[] rows, int count, int length, Table table, float[] out) {
-int p = 0, planes = table.planes();
+    public void tile(float[] x, int[] rows, int count, int length, Table table, float[] out) {
+        int p = 0, planes = table.planes();
         for (; p < planes - (MANY_REGISTERS ? 3 : 1) * LANES; p += (MANY_REGISTERS ? 5 : 2) * LANES) {
             for (int r = 0; r < count; r += 4) {
                 fourRows(x, rows, r, length, table, p, out);
@@ -55,12 +54,11 @@ int p = 0, planes = table.planes();
     }
 
     /** Four rows against five vectors of planes, or against two where the CPU has only 16 registers. */
-    private static void fourRows(
-            float[] x, int[] rows, int r, int length, Table table, int p, float[] out) {
-if (length == 0) {
-return;
-}
-float[] weights = table.values(), bias = table.bias();
+    private static void fourRows(float[] x, int[] rows, int r, int length, Table table, int p, float[] out) {
+        if (length == 0) {
+            return;
+        }
+        float[] weights = table.values(), bias = table.bias();
 
         int x0 = rows[r], x1 = rows[r + 1], x2 = rows[r + 2], x3 = rows[r + 3];
         FloatVector a0 = fromArray(FLOATS, bias, p), b0 = a0, c0 = a0, d0 = a0;
@@ -101,37 +99,36 @@ float[] weights = table.values(), bias = table.bias();
             }
         }
         int stride = out.length / BLOCK_ROWS, a = r * stride + p, b = a + stride, c = b + stride, d = c + stride;
-        FLOAT_VECTOR.cast(a0).mul(table.factor()).intoArray(out, a);
-        FLOAT_VECTOR.cast(b0).mul(table.factor()).intoArray(out, b);
-        FLOAT_VECTOR.cast(c0).mul(table.factor()).intoArray(out, c);
-        FLOAT_VECTOR.cast(d0).mul(table.factor()).intoArray(out, d);
-        FLOAT_VECTOR.cast(a1).mul(table.factor()).intoArray(out, a + LANES);
-        FLOAT_VECTOR.cast(b1).mul(table.factor()).intoArray(out, b + LANES);
-        FLOAT_VECTOR.cast(c1).mul(table.factor()).intoArray(out, c + LANES);
-        FLOAT_VECTOR.cast(d1).mul(table.factor()).intoArray(out, d + LANES);
+        FLOAT_VECTOR.cast(a0).intoArray(out, a);
+        FLOAT_VECTOR.cast(b0).intoArray(out, b);
+        FLOAT_VECTOR.cast(c0).intoArray(out, c);
+        FLOAT_VECTOR.cast(d0).intoArray(out, d);
+        FLOAT_VECTOR.cast(a1).intoArray(out, a + LANES);
+        FLOAT_VECTOR.cast(b1).intoArray(out, b + LANES);
+        FLOAT_VECTOR.cast(c1).intoArray(out, c + LANES);
+        FLOAT_VECTOR.cast(d1).intoArray(out, d + LANES);
         if (MANY_REGISTERS) {
-            FLOAT_VECTOR.cast(a2).mul(table.factor()).intoArray(out, a + 2 * LANES);
-            FLOAT_VECTOR.cast(b2).mul(table.factor()).intoArray(out, b + 2 * LANES);
-            FLOAT_VECTOR.cast(c2).mul(table.factor()).intoArray(out, c + 2 * LANES);
-            FLOAT_VECTOR.cast(d2).mul(table.factor()).intoArray(out, d + 2 * LANES);
-            FLOAT_VECTOR.cast(a3).mul(table.factor()).intoArray(out, a + 3 * LANES);
-            FLOAT_VECTOR.cast(b3).mul(table.factor()).intoArray(out, b + 3 * LANES);
-            FLOAT_VECTOR.cast(c3).mul(table.factor()).intoArray(out, c + 3 * LANES);
-            FLOAT_VECTOR.cast(d3).mul(table.factor()).intoArray(out, d + 3 * LANES);
-            FLOAT_VECTOR.cast(a4).mul(table.factor()).intoArray(out, a + 4 * LANES);
-            FLOAT_VECTOR.cast(b4).mul(table.factor()).intoArray(out, b + 4 * LANES);
-            FLOAT_VECTOR.cast(c4).mul(table.factor()).intoArray(out, c + 4 * LANES);
-            FLOAT_VECTOR.cast(d4).mul(table.factor()).intoArray(out, d + 4 * LANES);
+            FLOAT_VECTOR.cast(a2).intoArray(out, a + 2 * LANES);
+            FLOAT_VECTOR.cast(b2).intoArray(out, b + 2 * LANES);
+            FLOAT_VECTOR.cast(c2).intoArray(out, c + 2 * LANES);
+            FLOAT_VECTOR.cast(d2).intoArray(out, d + 2 * LANES);
+            FLOAT_VECTOR.cast(a3).intoArray(out, a + 3 * LANES);
+            FLOAT_VECTOR.cast(b3).intoArray(out, b + 3 * LANES);
+            FLOAT_VECTOR.cast(c3).intoArray(out, c + 3 * LANES);
+            FLOAT_VECTOR.cast(d3).intoArray(out, d + 3 * LANES);
+            FLOAT_VECTOR.cast(a4).intoArray(out, a + 4 * LANES);
+            FLOAT_VECTOR.cast(b4).intoArray(out, b + 4 * LANES);
+            FLOAT_VECTOR.cast(c4).intoArray(out, c + 4 * LANES);
+            FLOAT_VECTOR.cast(d4).intoArray(out, d + 4 * LANES);
         }
     }
 
     /** Eight rows against one vector of planes.  */
-    private static void eightRows(
-            float[] x, int[] rows, int length, Table table, int p, float[] out) {
-if (length == 0) {
-return;
-}
-float[] weights = table.values(), bias = table.bias();
+    private static void eightRows(float[] x, int[] rows, int length, Table table, int p, float[] out) {
+        if (length == 0) {
+            return;
+        }
+        float[] weights = table.values(), bias = table.bias();
 
         int x0 = rows[0],
                 x1 = rows[1],
@@ -142,28 +139,26 @@ float[] weights = table.values(), bias = table.bias();
                 x6 = rows[6],
                 x7 = rows[7];
         FloatVector a = fromArray(FLOATS, bias, p), b = a, c = a, d = a, e = a, f = a, g = a, h = a;
-for (int i = 0, at = p, planes = table.planes(); i < length; i++, at += planes) {
-FloatVector w = fromArray(FLOATS, weights, at);
-a = broadcast(FLOATS, x[x0 + i]).fma(w, a);
-b = broadcast(FLOATS, x[x1 + i]).fma(w, b);
-c = broadcast(FLOATS, x[x2 + i]).fma(w, c);
-d = broadcast(FLOATS, x[x3 + i]).fma(w, d);
-e = broadcast(FLOATS, x[x4 + i]).fma(w, e);
-f = broadcast(FLOATS, x[x5 + i]).fma(w, f);
-g = broadcast(FLOATS, x[x6 + i]).fma(w, g);
-h = broadcast(FLOATS, x[x7 + i]).fma(w, h);
-
-
+        for (int i = 0, at = p, planes = table.planes(); i < length; i++, at += planes) {
+            FloatVector w = fromArray(FLOATS, weights, at);
+            a = broadcast(FLOATS, x[x0 + i]).fma(w, a);
+            b = broadcast(FLOATS, x[x1 + i]).fma(w, b);
+            c = broadcast(FLOATS, x[x2 + i]).fma(w, c);
+            d = broadcast(FLOATS, x[x3 + i]).fma(w, d);
+            e = broadcast(FLOATS, x[x4 + i]).fma(w, e);
+            f = broadcast(FLOATS, x[x5 + i]).fma(w, f);
+            g = broadcast(FLOATS, x[x6 + i]).fma(w, g);
+            h = broadcast(FLOATS, x[x7 + i]).fma(w, h);
         }
         int stride = out.length / BLOCK_ROWS;
-        FLOAT_VECTOR.cast(a).mul(table.factor()).intoArray(out, p);
-        FLOAT_VECTOR.cast(b).mul(table.factor()).intoArray(out, p + stride);
-        FLOAT_VECTOR.cast(c).mul(table.factor()).intoArray(out, p + 2 * stride);
-        FLOAT_VECTOR.cast(d).mul(table.factor()).intoArray(out, p + 3 * stride);
-        FLOAT_VECTOR.cast(e).mul(table.factor()).intoArray(out, p + 4 * stride);
-        FLOAT_VECTOR.cast(f).mul(table.factor()).intoArray(out, p + 5 * stride);
-        FLOAT_VECTOR.cast(g).mul(table.factor()).intoArray(out, p + 6 * stride);
-        FLOAT_VECTOR.cast(h).mul(table.factor()).intoArray(out, p + 7 * stride);
+        FLOAT_VECTOR.cast(a).intoArray(out, p);
+        FLOAT_VECTOR.cast(b).intoArray(out, p + stride);
+        FLOAT_VECTOR.cast(c).intoArray(out, p + 2 * stride);
+        FLOAT_VECTOR.cast(d).intoArray(out, p + 3 * stride);
+        FLOAT_VECTOR.cast(e).intoArray(out, p + 4 * stride);
+        FLOAT_VECTOR.cast(f).intoArray(out, p + 5 * stride);
+        FLOAT_VECTOR.cast(g).intoArray(out, p + 6 * stride);
+        FLOAT_VECTOR.cast(h).intoArray(out, p + 7 * stride);
     }
 
     /** A product of two floats is exact in double, so fusing changes no bit. */

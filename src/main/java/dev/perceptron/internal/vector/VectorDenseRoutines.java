@@ -1,11 +1,11 @@
 package dev.perceptron.internal.vector;
-import static dev.perceptron.internal.vector.Lanes.FOUR_VECTOR;
-import static dev.perceptron.internal.vector.Lanes.FOUR;
 
 import static dev.perceptron.internal.vector.Lanes.DOUBLES;
 import static dev.perceptron.internal.vector.Lanes.DOUBLE_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.FLOATS;
 import static dev.perceptron.internal.vector.Lanes.FLOAT_VECTOR;
+import static dev.perceptron.internal.vector.Lanes.FOUR;
+import static dev.perceptron.internal.vector.Lanes.FOUR_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.HALF;
 import static dev.perceptron.internal.vector.Lanes.HALF_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.INTS;
@@ -26,8 +26,8 @@ import jdk.incubator.vector.IntVector;
 final class VectorDenseRoutines extends DenseRoutines {
     static final DenseRoutines VECTOR = new VectorDenseRoutines();
 
-/** Up to this width, vectors of four floats are faster, because summing the lanes of a wider one takes longer than the row. */
-private static final int NARROW = 48;
+    /** Up to this width, vectors of four floats are faster, because summing the lanes of a wider one takes longer than the row. */
+    private static final int NARROW = 48;
 
     @Override
     public float dot(float[] x, int xOffset, float[] y, int yOffset, int length) {
@@ -66,13 +66,16 @@ private static final int NARROW = 48;
             float dot = Float.NaN;
             if (offset <= last && width <= NARROW) {
 
-FloatVector sum = zero(FOUR);
-for (int j = 0; j < width; j += 4) {
-sum = FOUR_VECTOR.cast(fromArray(FOUR, x, offset + j)).mul(fromArray(FOUR, w, wOffset + j)).add(sum);
-}
-dot = FOUR_VECTOR.cast(sum).reduceLanes(ADD);
-} else if (offset <= last) {
-// One sum will do: an addition waits half as long as a fused one, and the next row's overlap it.
+                FloatVector sum = zero(FOUR);
+                for (int j = 0; j < width; j += 4) {
+                    sum = FOUR_VECTOR
+                            .cast(fromArray(FOUR, x, offset + j))
+                            .mul(fromArray(FOUR, w, wOffset + j))
+                            .add(sum);
+                }
+                dot = FOUR_VECTOR.cast(sum).reduceLanes(ADD);
+            } else if (offset <= last) {
+                // One sum will do: an addition waits half as long as a fused one, and the next row's overlap it.
                 FloatVector sum = zero(FLOATS);
                 for (int j = 0; j < width; j += LANES) {
                     sum = FLOAT_VECTOR
@@ -189,6 +192,4 @@ dot = FOUR_VECTOR.cast(sum).reduceLanes(ADD);
                     .intoArray(into.squares, i);
         }
     }
-
-
 }

@@ -4,7 +4,6 @@ import static dev.perceptron.internal.vector.Lanes.FLOATS;
 import static dev.perceptron.internal.vector.Lanes.FLOAT_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.INT_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.LANES;
-import static dev.perceptron.internal.vector.Lanes.MANY_REGISTERS;
 import static dev.perceptron.internal.vector.Routines.GROUP;
 import static dev.perceptron.internal.vector.Routines.TILE;
 import static jdk.incubator.vector.FloatVector.broadcast;

@@ -17,9 +17,9 @@ public final class Visits {
     public double margin = Double.POSITIVE_INFINITY;
 
     /** Whether the planes compete for each row, so that each class has the plane of its number. */
-public boolean isJoint;
+    public boolean isJoint;
 
-/** The class on the positive side of the plane. */
+    /** The class on the positive side of the plane. */
     public int positive;
 
     public float bias;
@@ -71,11 +71,11 @@ public boolean isJoint;
     }
 
     /** Returns what all other scores must be below, for a row of many classes to be clearly right. */
-float ceiling(int row, float[] scores) {
-return row < labels.length && isJoint ? scores[labels[row]] - clearance : Float.NaN;
-}
+    float ceiling(int row, float[] scores) {
+        return row < labels.length && isJoint ? scores[labels[row]] - clearance : Float.NaN;
+    }
 
-/** Returns whether a row with this dot product is clearly right. */
+    /** Returns whether a row with this dot product is clearly right. */
     boolean isClear(int row, float dot) {
         return row < labels.length && (dot + bias) * sign(row) > clearance;
     }

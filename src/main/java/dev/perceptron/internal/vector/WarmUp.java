@@ -67,6 +67,10 @@ final class WarmUp {
         return IS_WARM[i];
     }
 
+    static synchronized boolean isPending(Routine routine) {
+        return COLD.containsKey(routine) || (COMPILED.contains(routine) && !IS_WARM[routine.ordinal()]);
+    }
+
     static boolean hasWarmedAny() {
         return !Arrays.equals(IS_WARM, new boolean[ROUTINES]);
     }
@@ -87,15 +91,19 @@ final class WarmUp {
 
     private static void run() {
         if (VectorSupport.OBSTACLE != null) {
+            synchronized (WarmUp.class) {
+                COLD.clear();
+            }
             return;
         }
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         for (List<Routine> cold = next(Map.of()); !cold.isEmpty(); ) {
             Map<Routine, Long> allocated = new EnumMap<>(Routine.class);
             for (Routine routine : cold) {
-                Runnable round = routine.round();
+                DummyCalls dummy = new DummyCalls();
+                Runnable call = dummy.callOf(routine);
                 long before = threads.getCurrentThreadAllocatedBytes();
-                round.run();
+                dummy.round(call);
                 allocated.put(routine, before < 0 ? -1 : threads.getCurrentThreadAllocatedBytes() - before);
             }
             cold = next(allocated);

@@ -20,15 +20,25 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RoutinesTest {
     private static final int ROOM = 4096;
 
-    private record Families(DenseRoutines dense, PackedRoutines packed, BlockRoutines block, KernelRoutines kernel) {}
+    private record Families(
+            DenseRoutines dense,
+            PackedRoutines packed,
+            BlockRoutines block,
+            KernelRoutines kernel,
+            LaneRoutines lanes) {}
 
-    private static final Families SCALAR =
-            new Families(DenseRoutines.SCALAR, PackedRoutines.SCALAR, BlockRoutines.SCALAR, KernelRoutines.SCALAR);
+    private static final Families SCALAR = new Families(
+            DenseRoutines.SCALAR,
+            PackedRoutines.SCALAR,
+            BlockRoutines.SCALAR,
+            KernelRoutines.SCALAR,
+            LaneRoutines.SCALAR);
     private static final Families VECTOR = new Families(
             VectorDenseRoutines.VECTOR,
             VectorPackedRoutines.VECTOR,
             VectorBlockRoutines.VECTOR,
-            VectorKernelRoutines.VECTOR);
+            VectorKernelRoutines.VECTOR,
+            VectorLaneRoutines.VECTOR);
 
     /** The arguments of a call. Whole numbers make any order of addition exact, so estimates can be compared by equality. */
     private static final class Call {
@@ -100,7 +110,7 @@ class RoutinesTest {
             for (Families r : List.of(SCALAR, VECTOR)) {
                 float[] estimates = new float[Routines.BLOCK_ROWS * stride];
                 double[] sums = new double[estimates.length];
-                r.block().tile(c.x, rows, count, c.length, new Table(c.y, planes, c.x, 2), estimates);
+                r.block().tile(c.x, rows, count, c.length, new Table(c.y, planes, c.x), estimates);
                 r.block().tile(c.x, rows, count, c.length, c.y, planes, sums);
                 for (int i = 0; i < count * planes; i++) {
                     double sum = 0;
@@ -108,7 +118,7 @@ class RoutinesTest {
                         sum += (double) c.x[rows[i / planes] + column] * c.y[column * planes + i % planes];
                     }
                     assertEquals(sum, sums[i / planes * stride + i % planes]);
-                    assertEquals(2 * (sum + c.x[i % planes]), estimates[i / planes * stride + i % planes], 0);
+                    assertEquals(sum + c.x[i % planes], estimates[i / planes * stride + i % planes], 0);
                 }
             }
         }
@@ -157,6 +167,47 @@ class RoutinesTest {
                     .toArray();
             return stops(c, (visits, from) -> r.packed().skipClear(c.words, starts, c.y, 3, visits, from));
         });
+    }
+
+    @Test
+    void planesAcrossTheLanes() {
+        compareArrays((r, c) -> {
+            int planes = 2 + c.planes % 15, gainer = c.offset % planes;
+            r.lanes()
+                    .move(
+                            0.3f,
+                            gainer,
+                            c.length % 3 == 0 ? -1 : (gainer + 1) % planes,
+                            c.x,
+                            c.offset,
+                            c.length,
+                            c.x,
+                            500,
+                            c.y,
+                            3,
+                            planes);
+        });
+        int[] passed = {0};
+        compare(true, (r, c) -> {
+            int planes = 2 + c.planes % 15;
+            float[] bias = new float[Routines.LINE], out = new float[Routines.LINE];
+            Arrays.fill(bias, planes, bias.length, Float.NEGATIVE_INFINITY);
+            Visits visits = new Visits(
+                    c.columns, IntStream.range(0, 20).map(row -> row % planes).toArray(), 200);
+            visits.isJoint = true;
+            visits.clearance = 3;
+            List<String> stops = new ArrayList<>();
+            for (int i = 0;
+                    (i = r.lanes().skipClear(c.x, c.offset, 150, c.length, c.y, 3, planes, bias, visits, i, 200, out))
+                            < 200;
+                    i++) {
+                stops.add(i + ": "
+                        + IntStream.range(0, planes).mapToObj(p -> out[p] + 0).toList());
+            }
+            passed[0] += 200 - stops.size();
+            return stops;
+        });
+        assertTrue(passed[0] > 1000);
     }
 
     private static List<String> stops(Call c, BiFunction<Visits, Integer, Integer> skipClear) {

@@ -1,5 +1,4 @@
 package dev.perceptron.internal.model.score;
-import dev.perceptron.internal.rows.SparseRows;
 
 import dev.perceptron.internal.features.UpdateScale;
 import dev.perceptron.internal.rows.ByteRows;
@@ -9,6 +8,7 @@ import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowSource;
 import dev.perceptron.internal.rows.RowView;
 import dev.perceptron.internal.rows.Rows;
+import dev.perceptron.internal.rows.SparseRows;
 import dev.perceptron.internal.vector.Routines;
 
 /** Picks the way to estimate scores that suits some rows. */
@@ -26,15 +26,18 @@ public final class Estimators {
 
     /** Returns planes that learn from some rows, row by row. */
     public static Planes learning(Rows rows, Weights weights, UpdateScale scale, Execution execution) {
-// The copy takes a pass over all columns, which a window from disk would not make up for.
-if ( rows instanceof SparseRows sparse && weights.planes == 1 && rows.stored() > 4L * weights.width) {
-return new SparsePlane(sparse, weights, scale);
-}
-if (!(rows instanceof DenseRows dense) || (rows.width() < 2 * Routines.LINE && weights.planes > Routines.LINE)) {
-return new ColumnMajorPlanes(new RowView(rows), weights, scale, execution.routines());
-}
-return weights.planes > 1 && weights.planes <= Routines.LINE && rows.width() < NARROW ? loaded(new LanePlanes(dense, weights, scale, execution)) : planeMajor(dense, weights, scale, execution);
-}
+        // The copy takes a pass over all columns, which a window from disk would not make up for.
+        if (rows instanceof SparseRows sparse && weights.planes == 1 && rows.stored() > 4L * weights.width) {
+            return new SparsePlane(sparse, weights, scale);
+        }
+        if (!(rows instanceof DenseRows dense)
+                || (rows.width() < 2 * Routines.LINE && weights.planes > Routines.LINE)) {
+            return new ColumnMajorPlanes(new RowView(rows), weights, scale, execution.routines());
+        }
+        return weights.planes > 1 && weights.planes <= Routines.LINE && rows.width() < NARROW
+                ? loaded(new LanePlanes(dense, weights, scale, execution))
+                : planeMajor(dense, weights, scale, execution);
+    }
 
     /**
      * Returns planes that stay as they are while they score some rows. Rows that are not laid out may be {@code dense}. If the caller
@@ -61,13 +64,14 @@ return weights.planes > 1 && weights.planes <= Routines.LINE && rows.width() < N
     }
 
     private static Planes planeMajor(DenseRows rows, Weights weights, UpdateScale scale, Execution execution) {
-        return loaded(weights.planes > FEW_PLANES && weights.size() > CACHED_WEIGHTS
-? new TiledPlanes(rows, weights, scale, execution)
-: new PlaneMajorPlanes(rows, weights, scale, execution, 1));
-}
+        return loaded(
+                weights.planes > FEW_PLANES && weights.size() > CACHED_WEIGHTS
+                        ? new TiledPlanes(rows, weights, scale, execution)
+                        : new PlaneMajorPlanes(rows, weights, scale, execution, 1));
+    }
 
-private static Planes loaded(Planes planes) {
-planes.load();
-return planes;
-}
+    private static Planes loaded(Planes planes) {
+        planes.load();
+        return planes;
+    }
 }

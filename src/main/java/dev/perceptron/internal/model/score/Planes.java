@@ -15,6 +15,9 @@ public abstract class Planes {
 
     int first;
 
+    /** What an element of {@link #scores} is multiplied by, to give an estimate. It is a power of two. */
+    double factor = 1;
+
     /** The most that an estimate of the current row can be off. It is infinite if an estimate may be NaN. */
     double errorBound;
 
@@ -38,12 +41,12 @@ public abstract class Planes {
     }
 
     /** Moves one plane by {@code amount} times the current row, and another by as much the other way. */
-public void move(int gainer, int loser, float amount) {
-add(gainer, amount);
-add(loser, -amount);
-}
+    public void move(int gainer, int loser, float amount) {
+        add(gainer, amount);
+        add(loser, -amount);
+    }
 
-/** Writes back to the weights, if this works on a copy of them. */
+    /** Writes back to the weights, if this works on a copy of them. */
     public void store() {}
 
     /** Takes the weights anew, after they were changed from outside. */

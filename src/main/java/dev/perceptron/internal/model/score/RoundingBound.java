@@ -24,7 +24,6 @@ final class RoundingBound {
     private final boolean[] isLoose;
     private boolean anyIsLoose;
     private double largest;
-    
 
     /** Takes the way to {@code measure} a plane's sum at the peaks, and the most that an update by 1 adds to it. */
     RoundingBound(int planes, double roundings, double growth, IntToDoubleFunction measure) {
@@ -58,8 +57,8 @@ final class RoundingBound {
     double moved(int plane, float amount) {
         absDots[plane] += Math.abs(amount) * growthPerUpdate;
         largest = Math.max(largest, absDots[plane]);
-isLoose[plane] = anyIsLoose = true;
-return of(largest, errorPerAbsDot, roundings);
+        isLoose[plane] = anyIsLoose = true;
+        return of(largest, errorPerAbsDot, roundings);
     }
 
     double measured() {
@@ -70,7 +69,7 @@ return of(largest, errorPerAbsDot, roundings);
 
     double tightened() {
         largest = anyIsLoose ? 0 : largest;
-for (int plane = 0; anyIsLoose && plane < isLoose.length; plane++) {
+        for (int plane = 0; anyIsLoose && plane < isLoose.length; plane++) {
             absDots[plane] = isLoose[plane] ? measure.applyAsDouble(plane) : absDots[plane];
             isLoose[plane] = false;
             largest = Math.max(largest, absDots[plane]);

@@ -47,8 +47,8 @@ public final class Scorer {
         return isClear(Math.abs(score - threshold) - slack(score)) ? score : definedScore(plane);
     }
 
-    private float estimate(int plane) {
-        return scores[estimates.first + plane];
+    private double estimate(int plane) {
+        return estimates.factor * scores[estimates.first + plane];
     }
 
     private double slack(double score) {
@@ -79,13 +79,14 @@ public final class Scorer {
 
     /** Returns the best other plane if {@code own} does not lead it by more than {@code margin}, else -1. */
     public int rival(int own, double margin) {
-        float ownScore = scores[estimates.first + own];
+        float stored = scores[estimates.first + own];
+        double ownScore = estimate(own);
         scores[estimates.first + own] = Float.NEGATIVE_INFINITY;
         long topTwo = topTwo();
         double top = estimate((int) (topTwo >> 32) & mask);
         boolean isClear = isClear(ownScore, top, margin);
         int rival = isClear && ownScore - top > margin ? -1 : highest(topTwo, own, 1);
-        scores[estimates.first + own] = ownScore;
+        scores[estimates.first + own] = stored;
         return isClear || definedScore(own) - definedScore(rival) <= margin ? rival : -1;
     }
 

@@ -1,5 +1,4 @@
 package dev.perceptron.internal.model.score;
-import dev.perceptron.internal.vector.Table;
 
 import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
 
@@ -7,7 +6,7 @@ import dev.perceptron.internal.features.UpdateScale;
 import dev.perceptron.internal.rows.DenseRows;
 import dev.perceptron.internal.rows.Execution;
 import dev.perceptron.internal.vector.Routine;
-import dev.perceptron.internal.vector.Routines;
+import dev.perceptron.internal.vector.Table;
 import dev.perceptron.internal.vector.Visits;
 import java.util.BitSet;
 
@@ -19,11 +18,11 @@ final class TiledPlanes extends PlaneMajorPlanes {
     private final Table table;
     private final BitSet stale = new BitSet();
     private int count;
-private int place;
+    private int place;
 
     TiledPlanes(DenseRows rows, Weights source, UpdateScale scale, Execution execution) {
         super(rows, source, scale, execution, BLOCK_ROWS);
-        table = new Table(new float[source.values.length], planes, roundedBias, 1);
+        table = new Table(new float[source.values.length], planes, roundedBias);
     }
 
     @Override
@@ -43,11 +42,11 @@ private int place;
     }
 
     @Override
-int loadRow() {
-return place;
-}
+    int loadRow() {
+        return place;
+    }
 
-private void copyToTable(int plane) {
+    private void copyToTable(int plane) {
         for (int from = start(plane), end = from + rows.width(), at = plane; from < end; from++, at += planes) {
             table.values()[at] = values[from];
         }

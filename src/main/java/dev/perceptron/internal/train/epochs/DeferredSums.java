@@ -24,10 +24,16 @@ final class DeferredSums implements LearningRule.Sums {
     private static final int BATCH = 8192;
 
     private static final class Batch {
-        final int[] rows = new int[BATCH];
-        final int[] planes = new int[BATCH];
-        final double[] amounts = new double[BATCH];
+        final int[] rows;
+        final int[] planes;
+        final double[] amounts;
         int size;
+
+        Batch(int room) {
+            rows = new int[room];
+            planes = new int[room];
+            amounts = new double[room];
+        }
     }
 
     private final Rows rows;
@@ -41,7 +47,7 @@ final class DeferredSums implements LearningRule.Sums {
     private final double[] bySlot;
     private final float[] inverses;
 
-    private Batch filling = new Batch();
+    private Batch filling;
     private @Nullable FutureTask<Batch> replaying;
 
     DeferredSums(Rows rows, UpdateSums sums, UpdateScale scale, Execution execution) {
@@ -49,6 +55,7 @@ final class DeferredSums implements LearningRule.Sums {
         this.sums = sums;
         this.scale = scale;
         this.execution = execution;
+        filling = new Batch(Math.min(BATCH, rows.count()));
         view = new RowView(rows);
         loader = rows instanceof DenseRows ? new BlockLoader(rows, 1, execution.routines(), 0) : null;
         inverses = new float[rows instanceof DenseRows dense ? dense.stride : 0];
@@ -62,7 +69,7 @@ final class DeferredSums implements LearningRule.Sums {
         batch.rows[batch.size] = row;
         batch.planes[batch.size] = plane;
         batch.amounts[batch.size++] = amount;
-        if (batch.size == BATCH) {
+        if (batch.size == batch.rows.length) {
             handOver();
         }
     }
@@ -71,10 +78,10 @@ final class DeferredSums implements LearningRule.Sums {
         Workers workers = execution.workers();
         Batch full = filling;
         // While the routine is being compiled, the compiler needs the other core more.
-        if (workers.threads() == 1 || (loader != null && execution.routines().isCold(Routine.ADD_SCALED_DOUBLE))) {
+        if (workers.threads() == 1 || (loader != null && execution.routines().isWarmingUp(Routine.ADD_SCALED_DOUBLE))) {
             replay(full);
         } else {
-            filling = replaying == null ? new Batch() : workers.join(replaying);
+            filling = replaying == null ? new Batch(full.size) : workers.join(replaying);
             replaying = workers.submit(() -> replay(full));
         }
     }

@@ -58,7 +58,7 @@ public final class LearningRule {
      */
     public int run(Visits visits, float[] weights, long earlier, @Nullable IntConsumer trace) {
         visits.margin = margin;
-visits.isJoint = kind.isJoint();
+        visits.isJoint = kind.isJoint();
         visits.positive = kind.firstClass();
         int mistakes = 0;
         for (int i = scorer.moveTo(visits, 0); i < visits.end; i = scorer.moveTo(visits, i + 1)) {
@@ -89,7 +89,7 @@ visits.isJoint = kind.isJoint();
     private int separate(int row, int plane, int y, float weight, long time) {
         if (y * scorer.score(plane, y * margin) <= margin) {
             planes.add(plane, y * weight);
-sum(row, plane, y * weight, time);
+            sum(row, plane, y * weight, time);
             return 1;
         }
         return 0;
@@ -114,15 +114,15 @@ sum(row, plane, y * weight, time);
             return 0;
         }
         if (!kind.isBatch()) {
-planes.move(label, rival, weight);
-}
-sum(row, label, weight, time);
-sum(row, rival, -weight, time);
-return 1;
+            planes.move(label, rival, weight);
+        }
+        sum(row, label, weight, time);
+        sum(row, rival, -weight, time);
+        return 1;
     }
 
     /** An online rule sums each change times the visits before it, for its mean. The batch rule sums the change, for its one step. */
-private void sum(int row, int plane, float amount, long time) {
+    private void sum(int row, int plane, float amount, long time) {
         if (sums != null) {
             sums.add(row, plane, kind.isBatch() ? amount : (double) amount * time);
         }

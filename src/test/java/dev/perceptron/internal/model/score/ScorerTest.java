@@ -73,7 +73,7 @@ class ScorerTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"FLOATS, 1", "FLOATS, 7", "FLOATS, 70", "BYTES, 1", "BYTES, 7", "BYTES, 70"})
+    @CsvSource({"FLOATS, 1", "FLOATS, 7", "FLOATS, 70", "BYTES, 1", "BYTES, 7", "BYTES, 70", "SPARSE, 1"})
     void estimatesStayWithinTheirBoundAsTheWeightsMove(Layout layout, int planes) {
         Random random = new Random(planes);
         int inexact = 0;
@@ -124,6 +124,48 @@ class ScorerTest {
             }
         }
         assertTrue(inexact > 1000, inexact + " estimates were inexact");
+    }
+
+    /** The first block of many rows sets a ceiling for the sums. Later rows may pass it, also only on the way to a small score. */
+    @ParameterizedTest
+    @CsvSource({"FLOATS, 1", "FLOATS, 3", "FLOATS, 20", "FLOATS, 70", "BYTES, 20"})
+    void manyRowsAreEstimatedWithinTheirBound(Layout layout, int planes) {
+        Random random = new Random(planes);
+        int count = 2100;
+        for (int trial = 0; trial < 24; trial++) {
+            int width = 2 + random.nextInt(60);
+            double size = Math.pow(10, random.nextInt(-6, 7));
+            float[] x = new float[count * width];
+            for (int row = 0; row < count; row++) {
+                double growth = trial % 3 == 0 ? 1 : trial % 3 == 1 ? 1 + row / 100.0 : row == 999 ? 1e9 : 1;
+                for (int column = 0; column < width / 2; column++) {
+                    x[row * width + column] = layout == Layout.BYTES
+                            ? (int) Math.min(255, random.nextInt(12) * growth)
+                            : (float) (size * growth * Math.abs(random.nextGaussian()));
+                    x[row * width + width - 1 - column] = x[row * width + column];
+                }
+            }
+            Weights weights = new Weights(planes, width);
+            for (int i = 0; i < weights.size(); i++) {
+                weights.values[i] =
+                        (float) ((i / planes < width / 2 ? 9 : -9) / Math.sqrt(size) * (1 + 1e-7 * random.nextInt(4)));
+            }
+            Execution execution = on(trial % 2 == 0 ? Backend.VECTOR : Backend.SCALAR);
+            Planes fixed = Estimators.fixed(
+                    Rows.of(new FloatRows(x, width), execution.in(layout)), true, false, weights, execution);
+            Scorer scorer = new Scorer(fixed, execution.routines());
+            Visits visits = new Visits(RowOrder.identity(count), new int[0], count);
+            for (int row = 0; row < count; row++) {
+                scorer.moveTo(visits, row);
+                for (int plane = 0; plane < planes; plane++) {
+                    assertEquals(
+                            fixed.definedScore(plane),
+                            fixed.factor * fixed.scores[fixed.first + plane],
+                            fixed.errorBound);
+                }
+                assertEquals(definedClass(x, row, weights), scorer.predict(1), "trial " + trial);
+            }
+        }
     }
 
     private static double anySize(Random random) {
