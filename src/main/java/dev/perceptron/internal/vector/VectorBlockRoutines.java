@@ -288,10 +288,10 @@ final class VectorBlockRoutines extends BlockRoutines {
         int x0 = rows[r], x1 = rows[r + 1], x2 = rows[r + 2], x3 = rows[r + 3];
         DoubleVector a0 = DoubleVector.zero(DOUBLES), b0 = a0, c0 = a0, d0 = a0, a1 = a0, b1 = a0, c1 = a0, d1 = a0;
         for (int i = 0, at = p; i < length; i++, at += planes) {
-            DoubleVector a = DoubleVector.broadcast(DOUBLES, (double) x[x0 + i]);
-            DoubleVector b = DoubleVector.broadcast(DOUBLES, (double) x[x1 + i]);
-            DoubleVector c = DoubleVector.broadcast(DOUBLES, (double) x[x2 + i]);
-            DoubleVector d = DoubleVector.broadcast(DOUBLES, (double) x[x3 + i]);
+            DoubleVector a = (DoubleVector) broadcast(HALF, x[x0 + i]).convertShape(F2D, DOUBLES, 0);
+            DoubleVector b = (DoubleVector) broadcast(HALF, x[x1 + i]).convertShape(F2D, DOUBLES, 0);
+            DoubleVector c = (DoubleVector) broadcast(HALF, x[x2 + i]).convertShape(F2D, DOUBLES, 0);
+            DoubleVector d = (DoubleVector) broadcast(HALF, x[x3 + i]).convertShape(F2D, DOUBLES, 0);
             Vector<Double> w = fromArray(HALF, table, at).convertShape(F2D, DOUBLES, 0);
             a0 = a.fma(w, a0);
             b0 = b.fma(w, b0);
