@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.files.DataFile;
+import dev.perceptron.learn.Calibration;
 import dev.perceptron.learn.Model;
 import dev.perceptron.learn.OptionException;
 import dev.perceptron.learn.Options;
@@ -92,10 +93,9 @@ final class Answers {
     }
 
     void write(Dataset batch, Consumer<String> out) {
-        String[] classes = model.predict(batch, how);
-        double[] numbers = withProbabilities
-                ? model.probabilities(batch, how)
-                : withScores ? model.scores(batch, how) : new double[0];
+        double[] scores = withScores || withProbabilities ? model.scores(batch, how) : new double[0];
+        String[] classes = scores.length == 0 ? model.predict(batch, how) : model.classesOf(scores);
+        double[] numbers = withProbabilities ? calibration().probabilities(scores, model.planes()) : scores;
         int each = numbers.length / classes.length;
         for (int row = 0; row < classes.length; row++) {
             for (String written : keptNames.isEmpty() ? List.<String>of() : kept.remove()) {
@@ -111,5 +111,11 @@ final class Answers {
                 text.setLength(0);
             }
         }
+    }
+
+    private Calibration calibration() {
+        return model.calibration()
+                .orElseThrow(() ->
+                        new IllegalArgumentException("the model has no probabilities; train it with `calibrate`"));
     }
 }

@@ -161,6 +161,28 @@ public abstract sealed class Model permits LinearModel, KernelModel {
         }
     }
 
+    /**
+     * Returns the class of every row, from its {@link #planes} scores as {@link #scores(Dataset)} gave them. A caller who wants both thus scores the
+     * rows only once.
+     *
+     * @throws IllegalArgumentException if the scores do not make whole rows
+     */
+    public final String[] classesOf(double[] scores) {
+        int planes = planes();
+        if (scores.length % planes != 0) {
+            throw new IllegalArgumentException(scores.length + " scores do not make whole rows of " + planes);
+        }
+        String[] names = new String[scores.length / planes];
+        for (int row = 0, at = 0; row < names.length; row++, at += planes) {
+            int best = planes == 1 && inside.isSecondClass(scores[at]) ? 1 : 0;
+            for (int plane = 1; plane < planes; plane++) {
+                best = scores[at + plane] > scores[at + best] ? plane : best;
+            }
+            names[row] = name(best);
+        }
+        return names;
+    }
+
     /** Returns the way from scores to probabilities, if the model has one; see {@link Trainer#calibrating}. */
     public final Optional<Calibration> calibration() {
         return Optional.ofNullable(inside.calibration());

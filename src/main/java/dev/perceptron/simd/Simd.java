@@ -14,18 +14,14 @@ public final class Simd {
     }
 
     /**
-     * Returns the routines of a backend. Vector loops are slow until the JVM has compiled them, so scalar ones stand in while that happens in the
-     * background. {@link Backend#VECTOR} starts it now, and {@link Backend#AUTO} once there has been enough work.
+     * Returns the routines of a backend. Vector loops are slow until the JVM has compiled them, so every backend starts with the scalar
+     * ones, and changes over once there has been enough work. {@link Backend#VECTOR} demands that it can.
      *
      * @throws UnsupportedOperationException for {@link Backend#VECTOR} on a JVM without fast vectors
      */
     public static Simd of(Backend backend) {
         Routines asked = new Routines(backend); // refuses a backend that is unavailable
-        Routines routines = backend == Backend.SCALAR ? asked : new Routines(Backend.AUTO);
-        if (backend == Backend.VECTOR) {
-            routines.warmUp(Routine.DOT, Routine.AXPY, Routine.TILE);
-        }
-        return new Simd(routines);
+        return new Simd(backend == Backend.VECTOR ? new Routines(Backend.AUTO) : asked);
     }
 
     /**
