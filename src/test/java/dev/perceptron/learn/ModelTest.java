@@ -39,6 +39,7 @@ class ModelTest {
         Model model = new Trainer(Given.options(settings).withEpochs(2)).train(points.dataset());
         String[] classes = model.predict(points.dataset());
         double[] scores = model.scores(points.dataset());
+        assertArrayEquals(classes, model.classesOf(scores));
         assertArrayEquals(scores, Fixtures.reloaded(model).scores(points.dataset()));
         IntStream.range(0, 700).parallel().forEach(i -> {
             float[] row = points.x()[i];

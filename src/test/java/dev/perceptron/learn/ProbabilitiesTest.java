@@ -64,6 +64,7 @@ class ProbabilitiesTest {
         Model model = new Trainer().calibrating().train(data);
         double[] probabilities = model.probabilities(data);
         String[] classes = model.withThreshold(0.8).predict(data);
+        assertArrayEquals(classes, model.withThreshold(0.8).classesOf(model.scores(data)));
         for (int row = 0; row < 500; row++) {
             assertEquals(probabilities[2 * row + 1] >= 0.8 ? "1" : "0", classes[row]);
         }
