@@ -75,7 +75,7 @@ final class VectorLaneRoutines extends LaneRoutines {
         return to;
     }
 
-    /** The other planes gain 0, which changes no bit. */
+    /** The other planes gain 0, which changes no bit, since no weight is -0. */
     @Override
     public void move(
             float amount,
