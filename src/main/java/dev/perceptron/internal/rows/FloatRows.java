@@ -6,7 +6,6 @@ import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A flat row-major {@code float[]}. */
@@ -34,34 +33,43 @@ public final class FloatRows extends DenseRows {
         int count = source.count();
         float[] values = room != null ? room : new float[Capacity.of((long) count * width)];
         int rows = 1 + CHUNK / width;
-        AtomicBoolean hasGaps = new AtomicBoolean();
+        int[] peaks = new int[width];
         int threads = room != null ? 1 : workers.threadsFor(values.length);
         workers.forEach((count - 1) / rows + 1, threads, Row::new, (buffer, chunk) -> {
             int end = (int) Math.min(count, (chunk + 1L) * rows);
-
+            int[] own = new int[width];
             for (int row = chunk * rows; row < end; row++) {
                 source.read(row, buffer);
                 System.arraycopy(buffer.toFloats(width), 0, values, row * width, width);
+                raise(own, values, row * width);
             }
-            if (firstNotFinite(values, chunk * rows * width, end * width) >= 0) {
-                hasGaps.set(true);
+            synchronized (peaks) {
+                Arrays.setAll(peaks, column -> Math.max(peaks[column], own[column]));
             }
         });
         // The last row's last vector runs on past it, where it must not find a NaN.
         Arrays.fill(values, count * width, (int) Math.min(values.length, (long) count * width + Routines.LINE), 0f);
-        FloatRows copy = new FloatRows(values, count, width, hasGaps.get());
+        boolean hasGaps = !areFinite(peaks);
+        FloatRows copy = new FloatRows(values, count, width, hasGaps);
         copy.isChecked = true;
+        if (!hasGaps) {
+            copy.setPeaks(peaks);
+        }
         return copy;
     }
 
-    /** Returns the place of the first value in a range that is not finite, or -1. */
-    private static int firstNotFinite(float[] values, int from, int to) {
-        for (int at = from; at < to; at++) {
-            if (!Float.isFinite(values[at])) {
-                return at;
+    /** Raises each column's peak to a row's absolute value. Peaks are held as {@link Magnitude}s, so that a NaN shows in them. */
+    private static void raise(int[] peaks, float[] values, int from) {
+        for (int column = 0; column < peaks.length; column++) {
+            int size = Magnitude.of(values[from + column]);
+            if (size > peaks[column]) {
+                peaks[column] = size;
             }
         }
-        return -1;
+    }
+
+    private static boolean areFinite(int[] peaks) {
+        return Arrays.stream(peaks).allMatch(bits -> Float.isFinite(Magnitude.toFloat(bits)));
     }
 
     /** Refuses a caller's array that holds a value which is not finite. */
@@ -71,20 +79,22 @@ public final class FloatRows extends DenseRows {
     }
 
     private void check(int from, int to) {
-        int at = isChecked ? -1 : firstNotFinite(values, from * width, to * width);
-        if (at >= 0) {
-            throw new IllegalArgumentException("row " + at / width + ", column " + at % width + " is " + values[at]);
+        for (int at = from * width, end = isChecked ? 0 : to * width; at < end; at++) {
+            if (!Float.isFinite(values[at])) {
+                throw new IllegalArgumentException(
+                        "row " + at / width + ", column " + at % width + " is " + values[at]);
+            }
         }
     }
 
     /** Keeps the bits of the peaks that a pass over all rows has found. They also show whether the array is finite. */
     void setPeaks(int[] bits) {
+        if (!areFinite(bits)) {
+            check();
+        }
         float[] found = new float[stride];
         for (int column = 0; column < width; column++) {
             found[column] = Magnitude.toFloat(bits[column]);
-        }
-        if (firstNotFinite(found, 0, width) >= 0) {
-            check();
         }
         isChecked = true;
         peaks = found;

@@ -50,7 +50,7 @@ final class DummyCalls {
             rare = number == 0 ? 1 : 0;
             visits.end = number == 1 ? 1 : number % CALLS_PER_FULL_ONE == 2 ? 3 : 4 * full - rare;
             visits.positive = number == 1 ? 1 : 0;
-            visits.isJoint = number != 1;
+
             call.run();
         }
     }

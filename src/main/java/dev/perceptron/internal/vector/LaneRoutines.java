@@ -55,7 +55,7 @@ public sealed class LaneRoutines extends NotInlined permits VectorLaneRoutines {
         return to;
     }
 
-    /** Adds {@code amount * (x[i] * s[i] * s[i])} to one plane, and subtracts it from another unless that is -1. */
+    /** Adds {@code amount * (x[i] * s[i] * s[i])} to one plane, and subtracts it from another . */
     public void move(
             float amount,
             int gainer,
@@ -71,9 +71,7 @@ public sealed class LaneRoutines extends NotInlined permits VectorLaneRoutines {
         for (int i = 0, at = origin; i < length; i++, at += LINE) {
             float change = amount * (x[xOffset + i] * s[sOffset + i] * s[sOffset + i]);
             table[at + gainer] += change;
-            if (loser >= 0) {
-                table[at + loser] -= change;
-            }
+            table[at + loser] -= change;
         }
     }
 }

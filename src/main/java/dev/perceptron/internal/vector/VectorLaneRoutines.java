@@ -14,8 +14,8 @@ import jdk.incubator.vector.FloatVector;
 final class VectorLaneRoutines extends LaneRoutines {
     static final LaneRoutines VECTOR = new VectorLaneRoutines();
 
-    /** The line from {@code LINE - plane} on has a 1 for that plane alone, and none for plane -1. */
-    private static final float[] ONE_HOT = new float[2 * LINE + 1];
+    /** The line from {@code LINE - plane} on has a 1 for that plane alone. */
+    private static final float[] ONE_HOT = new float[2 * LINE];
 
     static {
         ONE_HOT[LINE] = 1;

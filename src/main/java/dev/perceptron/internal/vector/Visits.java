@@ -16,9 +16,6 @@ public final class Visits {
     /** A row may be passed over if it is certain to lead by more than this. If this is infinite, every row is visited. */
     public double margin = Double.POSITIVE_INFINITY;
 
-    /** Whether the planes compete for each row, so that each class has the plane of its number. */
-    public boolean isJoint;
-
     /** The class on the positive side of the plane. */
     public int positive;
 
@@ -72,7 +69,7 @@ public final class Visits {
 
     /** Returns what all other scores must be below, for a row of many classes to be clearly right. */
     float ceiling(int row, float[] scores) {
-        return row < labels.length && isJoint ? scores[labels[row]] - clearance : Float.NaN;
+        return row < labels.length ? scores[labels[row]] - clearance : Float.NaN;
     }
 
     /** Returns whether a row with this dot product is clearly right. */

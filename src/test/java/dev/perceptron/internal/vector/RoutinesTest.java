@@ -173,19 +173,7 @@ class RoutinesTest {
     void planesAcrossTheLanes() {
         compareArrays((r, c) -> {
             int planes = 2 + c.planes % 15, gainer = c.offset % planes;
-            r.lanes()
-                    .move(
-                            0.3f,
-                            gainer,
-                            c.length % 3 == 0 ? -1 : (gainer + 1) % planes,
-                            c.x,
-                            c.offset,
-                            c.length,
-                            c.x,
-                            500,
-                            c.y,
-                            3,
-                            planes);
+            r.lanes().move(0.3f, gainer, (gainer + 1) % planes, c.x, c.offset, c.length, c.x, 500, c.y, 3, planes);
         });
         int[] passed = {0};
         compare(true, (r, c) -> {
@@ -194,7 +182,7 @@ class RoutinesTest {
             Arrays.fill(bias, planes, bias.length, Float.NEGATIVE_INFINITY);
             Visits visits = new Visits(
                     c.columns, IntStream.range(0, 20).map(row -> row % planes).toArray(), 200);
-            visits.isJoint = true;
+
             visits.clearance = 3;
             List<String> stops = new ArrayList<>();
             for (int i = 0;

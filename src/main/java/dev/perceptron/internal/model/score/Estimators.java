@@ -24,19 +24,19 @@ public final class Estimators {
 
     private Estimators() {}
 
-    /** Returns planes that learn from some rows, row by row. */
-    public static Planes learning(Rows rows, Weights weights, UpdateScale scale, Execution execution) {
+    /** Returns planes that learn from some rows, row by row. If the rule {@code isJoint}, they compete for each row. */
+    public static Planes learning(Rows rows, boolean isJoint, Weights weights, UpdateScale scale, Execution execution) {
         // The copy takes a pass over all columns, which a window from disk would not make up for.
         if (rows instanceof SparseRows sparse && weights.planes == 1 && rows.stored() > 4L * weights.width) {
             return new SparsePlane(sparse, weights, scale);
         }
-        if (!(rows instanceof DenseRows dense)
-                || (rows.width() < 2 * Routines.LINE && weights.planes > Routines.LINE)) {
-            return new ColumnMajorPlanes(new RowView(rows), weights, scale, execution.routines());
+        if (rows instanceof DenseRows dense && isJoint && weights.planes <= Routines.LINE && rows.width() < NARROW) {
+            return loaded(new LanePlanes(dense, weights, scale, execution));
         }
-        return weights.planes > 1 && weights.planes <= Routines.LINE && rows.width() < NARROW
-                ? loaded(new LanePlanes(dense, weights, scale, execution))
-                : planeMajor(dense, weights, scale, execution);
+        return rows instanceof DenseRows dense
+                        && (rows.width() >= 2 * Routines.LINE || weights.planes <= Routines.SHARING_PLANES)
+                ? planeMajor(dense, weights, scale, execution)
+                : new ColumnMajorPlanes(new RowView(rows), weights, scale, execution.routines());
     }
 
     /**

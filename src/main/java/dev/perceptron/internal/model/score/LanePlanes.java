@@ -8,7 +8,7 @@ import dev.perceptron.internal.vector.LaneRoutines;
 import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Visits;
 
-/** Many planes that learn from narrow rows, with the planes across the lanes. One routine runs over the rows until it meets one that may be a mistake. */
+/** Planes that compete for narrow rows, with the planes across the lanes. One routine runs over the rows until it meets one that may be a mistake. */
 final class LanePlanes extends DensePlanes {
     private int row;
 
@@ -78,11 +78,6 @@ final class LanePlanes extends DensePlanes {
     }
 
     @Override
-    public void add(int plane, float amount) {
-        move(plane, -1, amount);
-    }
-
-    @Override
     public void move(int gainer, int loser, float amount) {
         loadRow();
         routines.lanes(Routine.MOVE_LANES, 4L * rows.width())
@@ -99,8 +94,6 @@ final class LanePlanes extends DensePlanes {
                         origin,
                         planes);
         moved(gainer, amount);
-        if (loser >= 0) {
-            moved(loser, -amount);
-        }
+        moved(loser, -amount);
     }
 }

@@ -35,7 +35,8 @@ public abstract class Planes {
     /** Returns the current row's defined score. */
     public abstract double definedScore(int plane);
 
-    /** Moves a plane by {@code amount} times the current row. Only the subclasses for the online rules can. */
+    /** Moves a plane by {@code amount} times the current row. Only the subclasses for the online rules can, and of
+     * those for competing planes some can only {@link #move}. */
     public void add(int plane, float amount) {
         throw new UnsupportedOperationException();
     }

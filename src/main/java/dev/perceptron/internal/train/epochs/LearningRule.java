@@ -58,7 +58,7 @@ public final class LearningRule {
      */
     public int run(Visits visits, float[] weights, long earlier, @Nullable IntConsumer trace) {
         visits.margin = margin;
-        visits.isJoint = kind.isJoint();
+
         visits.positive = kind.firstClass();
         int mistakes = 0;
         for (int i = scorer.moveTo(visits, 0); i < visits.end; i = scorer.moveTo(visits, i + 1)) {
