@@ -101,7 +101,7 @@ final class VectorBlockRoutines extends BlockRoutines {
         return FLOAT_VECTOR.cast(sum).reduceLanes(ADD);
     }
 
-    /** Five planes share each load of the row; if there are fewer, the last is repeated. Five sums would not hide the latency of fusing. */
+    /** Five planes share each load of the row; if there are fewer, the last is repeated.  */
     @Override
     public void oneRow(
             float[] x,
@@ -120,12 +120,12 @@ final class VectorBlockRoutines extends BlockRoutines {
             int w3 = min(last, w2 + stride), w4 = min(last, w3 + stride);
             FloatVector a = zero(FLOATS), b = a, c = a, d = a, e = a;
             for (int i = 0; i < length; i += LANES) {
-                FloatVector row = FLOAT_VECTOR.cast(fromArray(FLOATS, x, xOffset + i));
-                a = row.mul(fromArray(FLOATS, w, w0 + i)).add(a);
-                b = row.mul(fromArray(FLOATS, w, w1 + i)).add(b);
-                c = row.mul(fromArray(FLOATS, w, w2 + i)).add(c);
-                d = row.mul(fromArray(FLOATS, w, w3 + i)).add(d);
-                e = row.mul(fromArray(FLOATS, w, w4 + i)).add(e);
+                FloatVector row = fromArray(FLOATS, x, xOffset + i);
+                a = row.fma(fromArray(FLOATS, w, w0 + i), a);
+                b = row.fma(fromArray(FLOATS, w, w1 + i), b);
+                c = row.fma(fromArray(FLOATS, w, w2 + i), c);
+                d = row.fma(fromArray(FLOATS, w, w3 + i), d);
+                e = row.fma(fromArray(FLOATS, w, w4 + i), e);
             }
             FLOAT_VECTOR.cast(a).intoArray(lanes, 0);
             FLOAT_VECTOR.cast(b).intoArray(lanes, LANES);
