@@ -211,7 +211,8 @@ class Comparison:
         x, path = rng.standard_normal((1_000_000, 30), np.float32), str(self.scratch / "decimals.csv")
         np.savetxt(path, np.column_stack([h.noisy_labels(x, 2, rng), x]), fmt=["%d"] + ["%.5f"] * 30, delimiter=",")
         model = str(self.scratch / "model")
-        return Work(partial(cold_jar, "train", path, "-o", model), partial(script, "decimals", path, model))
+        ours = self.scratch / "decimals.json"
+        return Work(partial(cold_jar, "train", path, "-o", ours), partial(script, "decimals", path, model))
 
     def wide(self) -> Work:
         """Every side has its default options, and saves a model. Vowpal Wabbit's default is one pass."""
@@ -228,7 +229,7 @@ class Comparison:
             "Vowpal Wabbit": [sys.executable, "-m", "vowpalwabbit", "--quiet", "-b20", f"-d{wabbit}", f"-f{model}"],
         }
         return Work(
-            partial(cold_jar, "train", svm, "-o", model),
+            partial(cold_jar, "train", svm, "-o", self.scratch / "wide.json"),
             lambda: [Side(name, h.process(command).seconds) for name, command in commands.items()],
         )
 
