@@ -97,10 +97,11 @@ final class WarmUp {
             return;
         }
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        Map<Routine, DummyCalls> dummies = new EnumMap<>(Routine.class);
         for (List<Routine> cold = next(Map.of()); !cold.isEmpty(); ) {
             Map<Routine, Long> allocated = new EnumMap<>(Routine.class);
             for (Routine routine : cold) {
-                DummyCalls dummy = new DummyCalls();
+                DummyCalls dummy = dummies.computeIfAbsent(routine, key -> new DummyCalls());
                 Runnable call = dummy.callOf(routine);
                 long before = threads.getCurrentThreadAllocatedBytes();
                 dummy.round(call);
