@@ -24,10 +24,14 @@ public final class Estimators {
 
     private Estimators() {}
 
-    /** Returns planes that learn from some rows, row by row. If the rule {@code isJoint}, they compete for each row. */
-    public static Planes learning(Rows rows, boolean isJoint, Weights weights, UpdateScale scale, Execution execution) {
-        // The copy takes a pass over all columns, which a window from disk would not make up for.
-        if (rows instanceof SparseRows sparse && weights.planes == 1 && rows.stored() > 4L * weights.width) {
+    /** Returns planes that learn from so many {@code visits} to some rows in each epoch. If the rule {@code isJoint}, they compete for each row. */
+    public static Planes learning(
+            Rows rows, int visits, boolean isJoint, Weights weights, UpdateScale scale, Execution execution) {
+        // The copy takes a pass over all columns, which a small shard or a window from disk would not make up for.
+        if (rows instanceof SparseRows sparse
+                && weights.planes == 1
+                && scale.inverses() != null
+                && (double) rows.stored() * visits / rows.count() > 4.0 * weights.width) {
             return new SparsePlane(sparse, weights, scale);
         }
         if (rows instanceof DenseRows dense && isJoint && weights.planes <= Routines.LINE && rows.width() < NARROW) {

@@ -88,7 +88,8 @@ public final class EpochTask {
         Rows rows = window.examples().rows();
         Planes planes = kind.isBatch() && state.weights.planes > 1
                 ? Estimators.fixed(rows, rows instanceof DenseRows, false, state.weights, execution)
-                : Estimators.learning(rows, kind.isJoint(), state.weights, scale, execution);
+                : Estimators.learning(
+                        rows, Math.min(size(), rows.count()), kind.isJoint(), state.weights, scale, execution);
         DeferredSums sums =
                 state.keepsMean() ? new DeferredSums(rows, state.timeWeightedUpdates, scale, execution) : null;
         LearningRule rule = new LearningRule(kind, planes, sums, execution.routines());

@@ -61,7 +61,7 @@ class ScorerTest {
                                 Estimators.fixed(rows, layout != Layout.SPARSE, true, weights, on(backend)),
                                 new Routines(backend)),
                         new Scorer(
-                                Estimators.learning(rows, planes > 1, weights, UpdateScale.UNIT, on(backend)),
+                                Estimators.learning(rows, ROWS, planes > 1, weights, UpdateScale.UNIT, on(backend)),
                                 new Routines(backend)))) {
                     for (int row = 0; row < ROWS; row++) {
                         scorer.moveTo(visits, row);
@@ -91,8 +91,8 @@ class ScorerTest {
             float[] inverses = new float[width];
             Arrays.fill(inverses, random.nextFloat());
             UpdateScale scale = new UpdateScale(trial % 3 == 0 ? null : inverses, 1);
-            Planes learning =
-                    Estimators.learning(Fixtures.rows(points.dataset(), layout), planes > 1, weights, scale, execution);
+            Planes learning = Estimators.learning(
+                    Fixtures.rows(points.dataset(), layout), ROWS, planes > 1, weights, scale, execution);
             Scorer scorer = new Scorer(learning, execution.routines());
             Visits visits = new Visits(
                     IntStream.range(0, 100).map(visit -> visit % ROWS).toArray(), new int[ROWS], 100);
