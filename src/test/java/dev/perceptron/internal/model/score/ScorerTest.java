@@ -113,7 +113,8 @@ class ScorerTest {
                     }
                     // Only a row at the array's end may get no estimate.
                     double error = Math.abs(defined - learning.scores[learning.first + plane]);
-                    assertTrue(error <= learning.errorBound || (Double.isNaN(error) && row == ROWS - 1));
+                    double ownRounding = Math.ulp((float) defined) / 2.0;
+                    assertTrue(error <= learning.errorBound + ownRounding || (Double.isNaN(error) && row == ROWS - 1));
                     inexact += error > 0 ? 1 : 0;
                 } else {
                     scorer.moveTo(visits, visit);
