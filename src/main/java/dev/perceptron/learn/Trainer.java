@@ -136,7 +136,7 @@ public final class Trainer {
     }
 
     /**
-     * Starts to compile the vector loops that these options may use on dense rows, and returns at once. Training does that by itself as it runs;
+     * Starts to compile the vector loops that these options most often use on dense rows, and returns at once. Training does that by itself as it runs;
      * this lets it happen earlier, such as while a core is idle during loading.
      */
     public void warmUp() {

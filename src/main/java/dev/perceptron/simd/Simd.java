@@ -14,8 +14,7 @@ public final class Simd {
     }
 
     /**
-     * Returns the routines of a backend. Vector loops are slow until the JVM has compiled them, so every backend starts with the scalar
-     * ones, and changes over once there has been enough work. {@link Backend#VECTOR} demands that it can.
+     * Returns the routines of a backend. Vector loops are slow until the JVM has compiled them, so {@link Backend#AUTO} and {@link Backend#VECTOR} start with the scalar ones, and change over once there has been enough work. {@code VECTOR} demands that they can.
      *
      * @throws UnsupportedOperationException for {@link Backend#VECTOR} on a JVM without fast vectors
      */

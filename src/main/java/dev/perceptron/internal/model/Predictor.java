@@ -9,7 +9,6 @@ import dev.perceptron.internal.model.score.SupportVectors;
 import dev.perceptron.internal.model.score.Tile;
 import dev.perceptron.internal.model.score.Weights;
 import dev.perceptron.internal.parallel.Workers;
-import dev.perceptron.internal.rows.ByteRows;
 import dev.perceptron.internal.rows.Capacity;
 import dev.perceptron.internal.rows.DenseRows;
 import dev.perceptron.internal.rows.Examples;
@@ -92,7 +91,7 @@ public final class Predictor {
     private static int threadsFor(Rows rows, Weights weights, Execution execution) {
         return Workers.affordable(
                 execution.workers().threadsFor((double) rows.stored() * weights.planes),
-                64.0 * weights.width + (rows instanceof ByteRows ? 4.0 * weights.size() : 0) + (4 << 20));
+                Estimators.fixedBytes(rows, weights));
     }
 
     /** Returns how many examples, which are scaled and labelled by class, some weights get wrong. May stop counting at {@code enough}. */

@@ -22,7 +22,8 @@ public final class BlockLoader {
     private final Routines routines;
     private final Row buffer = new Row();
     private final int stride;
-    private final float[] spare;
+    private final int spareLength;
+    private float[] spare = {};
 
     /** How much of each row's room in {@link #spare} was last written; the rest is 0. */
     private final int[] lengths;
@@ -35,8 +36,7 @@ public final class BlockLoader {
         slots = rows instanceof DenseRows dense ? dense.slots : RowOrder.identity(rows.width());
         offsets = new int[mostRows];
         lengths = new int[mostRows];
-        spare = new float
-                [Capacity.of(Alignment.length((long) mostRows * stride, rows instanceof FloatRows ? 0 : work))];
+        spareLength = Capacity.of(Alignment.length((long) mostRows * stride, rows instanceof FloatRows ? 0 : work));
     }
 
     /** Loads one row, which may be read on to whole vectors. A row of floats then runs into the next, unless the array ends before that. */
@@ -46,7 +46,7 @@ public final class BlockLoader {
             offsets[0] = row * floats.width();
             length = floats.width();
         } else {
-            use(spare);
+            useSpare();
             offsets[0] = Alignment.start(spare.length);
             length = write(row, offsets[0]);
         }
@@ -67,7 +67,7 @@ public final class BlockLoader {
             length = floats.width();
             return count;
         }
-        use(spare);
+        useSpare();
         length = 1;
         for (int r = 0; r < offsets.length; r++) {
             offsets[r] = Alignment.start(spare.length) + Math.min(r, count - 1) * stride;
@@ -96,6 +96,14 @@ public final class BlockLoader {
         if (values != array) {
             values = array;
         }
+    }
+
+    /** The buffer is made on first use, because floats need it only for the last rows of their array. */
+    private void useSpare() {
+        if (spare.length == 0) {
+            spare = new float[spareLength];
+        }
+        use(spare);
     }
 
     private int write(int row, int offset) {

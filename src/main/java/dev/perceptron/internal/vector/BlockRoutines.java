@@ -3,7 +3,7 @@ package dev.perceptron.internal.vector;
 import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
 
 /**
- * The loops that score rows against many planes. Each row's results end with {@link Routines#PADDING}; what lands there means nothing. A <em>block</em> is {@link Routines#BLOCK_ROWS} rows of {@code x}, which start at {@code rows}; only the first {@code count} matter. The array of its results has an equal part for each row.
+ * The loops that score rows against many planes. Each row's results end with {@link Routines#PADDING}; what lands there means nothing. A <em>block</em> is the rows of {@code x} that start at {@code rows}, which are a multiple of {@link Routines#BLOCK_ROWS}; only the first {@code count} matter. The array of its results has an equal part for each row.
  */
 @SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
 public sealed class BlockRoutines extends NotInlined permits VectorBlockRoutines {
@@ -13,7 +13,7 @@ public sealed class BlockRoutines extends NotInlined permits VectorBlockRoutines
 
     /** Estimates the scores of a block. Each is summed in column order, so a term is rounded up to {@code length + 1} times. */
     public void tile(float[] x, int[] rows, int count, int length, Table table, float[] out) {
-        int stride = out.length / BLOCK_ROWS, planes = table.planes();
+        int stride = out.length / rows.length, planes = table.planes();
         float[] w = table.values(), bias = table.bias();
         for (int r = 0; r < count; r += 2) {
             for (int p = 0, x0 = rows[r], x1 = rows[r + 1]; p < planes; p += 4) {
@@ -65,7 +65,7 @@ public sealed class BlockRoutines extends NotInlined permits VectorBlockRoutines
         }
     }
 
-    /** Estimates an upper bound on {@code Σ |x[i] * y[i]|} for the rows of a block from {@code from} up to {@code to}. It is not finite if a value is not. */
+    /** Estimates an upper bound on {@code Σ |x[i] * y[i]|} for at most {@link Routines#BLOCK_ROWS} rows, from {@code from} up to {@code to}. It is not finite if a value is not. */
     public float absDot(float[] x, int[] rows, int from, int to, int length, float[] y, int yOffset) {
         return absDotFrom(0, x, rows, from, to, length, y, yOffset);
     }

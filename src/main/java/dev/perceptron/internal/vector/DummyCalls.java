@@ -21,6 +21,7 @@ final class DummyCalls {
     private final float[] table = new float[64 * x.length];
     private final double[] sums = new double[y.length];
     private final int[] zeros = new int[2 * x.length];
+    private final int[] offsets = new int[Routines.BLOCK_ROWS];
     private final int[] columns = new int[PASSES / 2];
     private final int[] starts = {0, 8 * LANES, 16 * LANES, 24 * LANES, 32 * LANES};
     private final float[] firstLeads = new float[LINE];
@@ -77,7 +78,7 @@ final class DummyCalls {
                         x, 0, 0, PASSES - rare, table, 0, 2 + 14 * rare, firstLeads, visits, 0, visits.end, y);
             case MOVE_LANES ->
                 () -> VectorLaneRoutines.VECTOR.move(1, 0, 1, x, 0, full * PASSES, x, 0, table, 0, 2 + 14 * rare);
-            case TILE -> () -> block.tile(x, zeros, 1, 4 * full + 10 * rare * PASSES, everyShape, y);
+            case TILE -> () -> block.tile(x, offsets, 1, 4 * full + 10 * rare * PASSES, everyShape, y);
             case TILE_DOUBLE ->
                 () -> block.tile(x, zeros, 1, full * PASSES, table, (Lanes.MANY_REGISTERS ? 8 : 3) * LANES / 2, sums);
             case ABS_DOT -> () -> block.absDot(x, zeros, 0, Routines.BLOCK_ROWS, length() / 2, x, 0);

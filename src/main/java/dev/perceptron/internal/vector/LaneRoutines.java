@@ -55,7 +55,7 @@ public sealed class LaneRoutines extends NotInlined permits VectorLaneRoutines {
         return to;
     }
 
-    /** Adds {@code amount * (x[i] * s[i] * s[i])} to one plane, and subtracts it from another . */
+    /** Adds {@code amount * (x[i] * s[i] * s[i])} to one plane, and subtracts it from another. */
     public void move(
             float amount,
             int gainer,

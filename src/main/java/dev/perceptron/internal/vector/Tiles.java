@@ -70,7 +70,7 @@ final class Tiles {
                 d4 = d.fma(w, d4);
             }
         }
-        int stride = out.length / BLOCK_ROWS, a = r * stride + p, b = a + stride, c = b + stride, d = c + stride;
+        int stride = out.length / rows.length, a = r * stride + p, b = a + stride, c = b + stride, d = c + stride;
         FLOAT_VECTOR.cast(a0).intoArray(out, a);
         FLOAT_VECTOR.cast(b0).intoArray(out, b);
         FLOAT_VECTOR.cast(c0).intoArray(out, c);
@@ -95,21 +95,14 @@ final class Tiles {
         }
     }
 
-    /** Eight rows against one vector of planes.  */
-    static void eightRows(float[] x, int[] rows, int length, Table table, int p, float[] out) {
+    /** Eight rows against one vector of planes. */
+    static void eightRows(float[] x, int[] rows, int r, int length, Table table, int p, float[] out) {
         if (length == 0) {
             return;
         }
         float[] weights = table.values(), bias = table.bias();
-
-        int x0 = rows[0],
-                x1 = rows[1],
-                x2 = rows[2],
-                x3 = rows[3],
-                x4 = rows[4],
-                x5 = rows[5],
-                x6 = rows[6],
-                x7 = rows[7];
+        int x0 = rows[r], x1 = rows[r + 1], x2 = rows[r + 2], x3 = rows[r + 3];
+        int x4 = rows[r + 4], x5 = rows[r + 5], x6 = rows[r + 6], x7 = rows[r + 7];
         FloatVector a = fromArray(FLOATS, bias, p), b = a, c = a, d = a, e = a, f = a, g = a, h = a;
         for (int i = 0, at = p, planes = table.planes(); i < length; i++, at += planes) {
             FloatVector w = fromArray(FLOATS, weights, at);
@@ -122,15 +115,15 @@ final class Tiles {
             g = broadcast(FLOATS, x[x6 + i]).fma(w, g);
             h = broadcast(FLOATS, x[x7 + i]).fma(w, h);
         }
-        int stride = out.length / BLOCK_ROWS;
-        FLOAT_VECTOR.cast(a).intoArray(out, p);
-        FLOAT_VECTOR.cast(b).intoArray(out, p + stride);
-        FLOAT_VECTOR.cast(c).intoArray(out, p + 2 * stride);
-        FLOAT_VECTOR.cast(d).intoArray(out, p + 3 * stride);
-        FLOAT_VECTOR.cast(e).intoArray(out, p + 4 * stride);
-        FLOAT_VECTOR.cast(f).intoArray(out, p + 5 * stride);
-        FLOAT_VECTOR.cast(g).intoArray(out, p + 6 * stride);
-        FLOAT_VECTOR.cast(h).intoArray(out, p + 7 * stride);
+        int stride = out.length / rows.length, at = r * stride + p;
+        FLOAT_VECTOR.cast(a).intoArray(out, at);
+        FLOAT_VECTOR.cast(b).intoArray(out, at + stride);
+        FLOAT_VECTOR.cast(c).intoArray(out, at + 2 * stride);
+        FLOAT_VECTOR.cast(d).intoArray(out, at + 3 * stride);
+        FLOAT_VECTOR.cast(e).intoArray(out, at + 4 * stride);
+        FLOAT_VECTOR.cast(f).intoArray(out, at + 5 * stride);
+        FLOAT_VECTOR.cast(g).intoArray(out, at + 6 * stride);
+        FLOAT_VECTOR.cast(h).intoArray(out, at + 7 * stride);
     }
 
     /** Eight rows against one vector of planes, in double. */

@@ -43,7 +43,9 @@ final class VectorBlockRoutines extends BlockRoutines {
             }
         }
         for (; p < planes; p += LANES) {
-            Tiles.eightRows(x, rows, length, table, p, out);
+            for (int r = 0; r < count; r += 8) {
+                Tiles.eightRows(x, rows, r, length, table, p, out);
+            }
         }
     }
 
@@ -101,7 +103,7 @@ final class VectorBlockRoutines extends BlockRoutines {
         return FLOAT_VECTOR.cast(sum).reduceLanes(ADD);
     }
 
-    /** Five planes share each load of the row; if there are fewer, the last is repeated.  */
+    /** Five planes share each load of the row; if there are fewer, the last is repeated. */
     @Override
     public void oneRow(
             float[] x,

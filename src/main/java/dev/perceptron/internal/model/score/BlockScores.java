@@ -27,6 +27,7 @@ final class BlockScores extends Planes {
         // A view of packed rows gives their values in column order, which is that of the defined sum.
         loader = new BlockLoader(
                 rows instanceof ByteRows ? rows.map(rows.width(), row -> {}) : rows, BLOCK_ROWS, routines, 0);
+        errorBound = Double.POSITIVE_INFINITY; // there are no estimates, so each decision takes the defined scores
         sums = new double[BLOCK_ROWS * (planes + Routines.PADDING)];
     }
 
@@ -41,7 +42,7 @@ final class BlockScores extends Planes {
         if (!Double.isFinite(sums[firstSum]) && rows instanceof FloatRows floats) {
             floats.check();
         }
-        round();
+
         return visit;
     }
 

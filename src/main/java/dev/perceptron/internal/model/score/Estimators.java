@@ -62,6 +62,13 @@ public final class Estimators {
                 : new BlockPlanes(rows, weights, execution.routines());
     }
 
+    /** Returns the most bytes that {@link #fixed} planes take for one thread. */
+    public static double fixedBytes(Rows rows, Weights weights) {
+        boolean copies =
+                rows instanceof ByteRows || (rows instanceof DenseRows && rows.count() >= BlockPlanes.MANY_ROWS);
+        return 64.0 * weights.width + (copies ? 4.0 * weights.size() : 0) + (4 << 20);
+    }
+
     /** Returns planes that score the dense row in a buffer, whatever it holds at that moment. */
     public static Planes forOneRow(Row buffer, Weights weights, Routines routines) {
         return new BlockPlanes(RowSource.of(1, weights.width, (row, into) -> into.copy(buffer)), weights, routines);

@@ -18,7 +18,7 @@ public abstract class Planes {
     /** What an element of {@link #scores} is multiplied by, to give an estimate. It is a power of two. */
     double factor = 1;
 
-    /** The most that an estimate of the current row can be off. It is infinite if an estimate may be NaN. */
+    /** The most that an estimate of the current row can be off. It is infinite if an estimate may be NaN, or there is none. */
     double errorBound;
 
     protected Planes(int planes, int rowsAtOnce) {

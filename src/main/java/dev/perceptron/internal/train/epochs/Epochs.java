@@ -6,7 +6,7 @@ import java.util.function.DoubleConsumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One kind of epoch, with the state that it trains.  */
+/** One kind of epoch, with the state that it trains. */
 public interface Epochs {
     int rows();
 
