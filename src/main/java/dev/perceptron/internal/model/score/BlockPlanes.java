@@ -172,7 +172,7 @@ final class BlockPlanes extends Planes {
     private void raiseCeiling(float largestEstimate) {
         double highest = Math.max(largestBias, largestEstimate);
         double least = Math.max(
-                Math.max(4 * highest, 2 * ceiling), Math.max(1, Magnitude.largest(largest, 0, largest.length)));
+                Math.max(2 * highest, 2 * ceiling), Math.max(1, Magnitude.largest(largest, 0, largest.length)));
         ceiling = Math.scalb(2.0, Math.getExponent(least));
         ceilingBound = bound(2 * ceiling); // a step may round its product and its sum
         scaled = ceilingBound < 32 * blockBound ? tableTimes((float) (0x1p128 / ceiling)) : null;
