@@ -1,5 +1,6 @@
 package dev.perceptron.cli;
 
+import dev.perceptron.data.Columns;
 import dev.perceptron.files.DataFile;
 import dev.perceptron.learn.Option;
 import dev.perceptron.learn.OptionException;
@@ -39,7 +40,7 @@ final class DataOperand {
         return value.equals("yes");
     }
 
-    /** Returns data whose columns a model will settle; only the encoding and the quotes carry over. */
+    /** Returns data whose columns a model will settle; only the encoding, the quotes and the order of dates carry over. */
     static DataFile plain(String operand, @Nullable String labels, Arguments arguments, Console console) {
         DataFile file =
                 switch (operand) {
@@ -52,6 +53,7 @@ final class DataOperand {
         String encoding = arguments.value("encoding");
         file = encoding == null ? file : file.encoding(charset(encoding));
         file = arguments.has("quotes") ? file.quotes(isYes("quotes", arguments)) : file;
+        file = arguments.has("dates") ? file.dates(dateOrder(String.valueOf(arguments.value("dates")))) : file;
         String threads = Options.defaults()
                 .with(Option.THREADS, Objects.requireNonNullElse(arguments.value("threads"), "auto"))
                 .get(Option.THREADS);
@@ -67,6 +69,14 @@ final class DataOperand {
     static boolean leavesCoresIdle(String operand) {
         return operand.startsWith("mnist:")
                 || (operand.matches(".*(\\.gz|\\.bz2|\\.npy|-ubyte)") && new File(operand).length() >= 4 << 20);
+    }
+
+    private static Columns.DateOrder dateOrder(String value) {
+        return switch (value) {
+            case "day-first" -> Columns.DateOrder.DAY_FIRST;
+            case "month-first" -> Columns.DateOrder.MONTH_FIRST;
+            default -> throw new OptionException("--dates must be day-first or month-first, not '" + value + "'");
+        };
     }
 
     private static Charset charset(String name) {

@@ -80,6 +80,7 @@ record Flag(String name, String argument, String help, String group) {
         }
         flags.add(new Flag("header", "yes|no", "CSV: whether there is a header (default: detected)"));
         flags.add(new Flag("quotes", "yes|no", "CSV: whether double quotes enclose cells (default: detected)"));
+        flags.add(new Flag("dates", "day-first|month-first", "CSV: how to read dates that could be either"));
         flags.add(new Flag("encoding", "NAME", "CSV and LIBSVM: the encoding (default: detected)"));
         flags.add(new Flag("labels", "FILE", "IDX and NumPy: the label file (default: found beside IDX images)"));
         return flags.stream().map(flag -> flag.in("Reading the data")).toList();

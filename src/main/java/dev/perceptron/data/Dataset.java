@@ -1,6 +1,6 @@
 package dev.perceptron.data;
 
-import dev.perceptron.internal.features.Labels;
+import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.parallel.Workers;
 import dev.perceptron.internal.rows.Capacity;
@@ -103,19 +103,19 @@ public final class Dataset implements Data {
     /** Returns these rows with one label each. */
     public Dataset withLabels(String... labels) {
         requireOnePerRow(labels.length, "labels");
-        Labels classes = new Labels();
+        Categories classes = Categories.ofLabels();
         int[] codes = new int[labels.length];
-        Arrays.setAll(codes, row -> classes.code(labels[row]));
+        Arrays.setAll(codes, row -> classes.label(labels[row]));
         return with(codes, classes.names(), examples.weights());
     }
 
     /** Returns these rows with one label each. */
     public Dataset withLabels(int... labels) {
         requireOnePerRow(labels.length, "labels");
-        Labels classes = new Labels();
+        Categories classes = Categories.ofLabels();
         int[] codes = new int[labels.length];
         for (int row = 0; row < codes.length; row++) {
-            codes[row] = classes.code(labels[row]);
+            codes[row] = classes.label(labels[row]);
         }
         return with(codes, classes.names(), examples.weights());
     }

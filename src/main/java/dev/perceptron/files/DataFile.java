@@ -25,8 +25,7 @@ import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A CSV, LIBSVM, IDX or NumPy file, plain, gzipped or bzipped, told apart by content. Immutable: each setting returns a
+/** A CSV, fastText, LIBSVM, IDX or NumPy file, plain, gzipped or bzipped, told apart by content. Immutable: each setting returns a
  * copy. Reading throws {@link BadFileException} for a file that is damaged, or ambiguous in a way that a setting can settle.
  */
 public final class DataFile {
@@ -71,7 +70,7 @@ public final class DataFile {
         return new DataFile(source, labelSource, changed);
     }
 
-    /** Names the label column of a CSV file: a heading, {@code first}, {@code last} or a number from 1. */
+    /** Names the label column of a CSV file: a heading, {@code first}, {@code last} or a number from 1. For LIBSVM, {@code first} says that every line starts with its label, which may have a weight. */
     public DataFile label(String column) {
         return with(changed -> changed.label = column);
     }
@@ -109,6 +108,11 @@ public final class DataFile {
     /** Names the encoding of a text file, which is otherwise told from its first mebibyte. */
     public DataFile encoding(Charset charset) {
         return with(changed -> changed.encoding = charset);
+    }
+
+    /** Says how to read dates of a CSV file that could have their day or their month first. */
+    public DataFile dates(Columns.DateOrder order) {
+        return with(changed -> changed.dates = order);
     }
 
     /** Sets the most threads that parse the file, by default one per core. Never changes a result. */
@@ -221,22 +225,29 @@ public final class DataFile {
         try {
             return Contents.ON_DISK.wrap(reading.contents(parse(reading, false)), SpooledData.class);
         } catch (IOException | RuntimeException | Error e) {
-            reading.destination.store.close();
+            reading.destination.close();
             throw e;
         }
     }
 
     private Columns parse(Reading reading, boolean mayPause) throws IOException {
-        try (Input input = Input.open(source.name(), source.opener(), mayPause)) {
+        try (Input input = Input.open(source.name(), source.path(), source.opener(), mayPause)) {
 
             if (ArrayReader.recognises(input.head())) {
-                refuseCsvHints(reading, "an array");
+                refuseCsvHints(reading, "an array", hints.label != null);
                 Source labels = hints.wantsLabels() ? labelSource() : null;
-                try (Input labelInput = labels == null ? null : Input.open(labels.name(), labels.opener(), false)) {
+                try (Input labelInput =
+                        labels == null ? null : Input.open(labels.name(), labels.path(), labels.opener(), false)) {
                     return ArrayReader.read(input, labelInput, reading);
                 }
             }
-            TextInput text = new TextInput(input, hints.encoding);
+            TextInput text = new TextInput(
+                    input,
+                    hints.encoding,
+                    reading.expected instanceof Columns.Table table
+                            ? table.dialect().encoding()
+                            : "");
+            reading.charset = text.charset;
             if (hints.encoding == null && !text.charset.equals(StandardCharsets.UTF_8)) {
                 reading.note("read as " + text.charset + "; `encoding` names another");
             }
@@ -245,7 +256,7 @@ public final class DataFile {
                         "`labels` is for IDX and NumPy arrays, and this is text; a column is named with `label`");
             }
             if (LibsvmReader.recognises(text.head(), reading.expected)) {
-                refuseCsvHints(reading, "LIBSVM");
+                refuseCsvHints(reading, "LIBSVM", hints.label != null && !hints.label.equals("first"));
                 return new LibsvmReader(text, reading).read();
             }
             return CsvFile.read(text, reading);
@@ -256,8 +267,8 @@ public final class DataFile {
         }
     }
 
-    private void refuseCsvHints(Reading reading, String format) throws BadFileException {
-        if (hints.concernColumns()) {
+    private void refuseCsvHints(Reading reading, String format, boolean namesLabel) throws BadFileException {
+        if (namesLabel || hints.concernColumns()) {
             throw reading.bad("`label`, `ignore`, `text`, `header` and the like are for CSV, and this is " + format);
         }
     }

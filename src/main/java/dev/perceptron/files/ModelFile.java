@@ -67,7 +67,7 @@ public final class ModelFile {
 
     /** Reads a model from a stream, called {@code name} in messages. */
     public static Model load(String name, DataFile.Opener opener) throws IOException {
-        try (Input input = Input.open(name, opener::open, false);
+        try (Input input = Input.open(name, null, opener::open, false);
                 JsonParser json = JSON.createParser(input.bytes())) {
             return TrainedModel.FRONT.wrap(ModelReader.read(name, json), Model.class);
         } catch (JsonProcessingException e) {

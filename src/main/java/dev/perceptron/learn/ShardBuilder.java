@@ -1,6 +1,6 @@
 package dev.perceptron.learn;
 
-import dev.perceptron.internal.features.Labels;
+import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.rows.Examples;
 import dev.perceptron.internal.rows.Limits;
 import dev.perceptron.internal.rows.Row;
@@ -14,7 +14,7 @@ import dev.perceptron.internal.train.cluster.PackedShard;
  */
 public final class ShardBuilder {
     private final RowStore store = RowStore.inMemory();
-    private Labels labels = new Labels();
+    private Categories labels = Categories.ofLabels();
     private final Row row = new Row();
     private int width;
 
@@ -49,7 +49,7 @@ public final class ShardBuilder {
         width = PackedShard.commonWidth(width, features);
         row.weight = Examples.checkedWeight(weight);
         if (weight > 0) {
-            row.label = labels.code(label);
+            row.label = labels.label(label);
             store.add(row);
         }
     }
@@ -57,7 +57,7 @@ public final class ShardBuilder {
     /** Packs the rows into their fastest layout, and starts anew. */
     public Shard build() {
         Shard shard = PackedShard.of(store, width, labels.names());
-        labels = new Labels();
+        labels = Categories.ofLabels();
         width = 0;
         return shard;
     }

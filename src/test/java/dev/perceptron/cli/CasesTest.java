@@ -174,8 +174,8 @@ libsvm-dialects/weights.svm     | 24 | 3 | label:weight
 mixed-codes/train.csv           | 24 | 5 | dropped as an identifier: 'ticket'
 multiline-cells/comment.csv     | 4  | 4 | read as text
 multiline-cells/label.csv       | 4  | 1 | label 'label'
-near-unique-text/unique.csv     | 40 | 1 | dropped as an identifier: 'when'
-near-unique-text/one-repeat.csv | 40 | 1 | dropped as an identifier: 'when'
+near-unique-text/unique.csv     | 40 | 33 | read as times
+near-unique-text/one-repeat.csv | 40 | 33 | read as times
 tsv-quotes/paired.tsv           | 24 | 6 | --quotes
 tsv-quotes/unclosed.tsv         | 24 | 5 | --quotes
 label-na/train.csv              | 16 | 2 | --text region keeps NA

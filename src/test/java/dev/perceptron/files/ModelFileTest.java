@@ -110,7 +110,7 @@ class ModelFileTest {
             quoteCharacter = '`',
             textBlock =
                     """
-            "version":1         | "version":3            | newer release
+            "version":1         | "version":4            | newer release
             "weights":[[        | "weights":[[1,         | 'weights' has
             "bias"              | "bais"                 | has no 'bias'
             "rule":"averaged"   | "rule":"classic"       | does not match the rule

@@ -56,7 +56,12 @@ Café Cafe\u0301 ＣＡＦÉ      | café café café
 """)
     void splitsIntoWords(String text, String expected) {
         StringJoiner words = new StringJoiner(" ");
-        Words.split(text, (word, from, to) -> words.add(new String(word, from, to - from)));
+        Words.split(
+                text.toCharArray(),
+                0,
+                text.length(),
+                Columns.Spelling.CASELESS,
+                (word, from, to) -> words.add(new String(word, from, to - from)));
         assertEquals(expected, words.toString());
     }
 

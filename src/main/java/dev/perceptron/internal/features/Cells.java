@@ -36,8 +36,12 @@ public final class Cells {
     }
 
     /** Returns whether a trimmed cell is missing, in a column of this spelling. */
-    public static boolean isGap(String cell, Columns.Spelling spelling) {
-        return spelling == Columns.Spelling.AS_WRITTEN ? cell.isEmpty() : isGap(cell);
+    public static boolean isGap(char[] text, int from, int to, Columns.Spelling spelling) {
+        return from == to
+                || (spelling != Columns.Spelling.AS_WRITTEN
+                        && to - from <= 4
+                        && "?Nn#<".indexOf(text[from]) >= 0
+                        && isGap(new String(text, from, to - from)));
     }
 
     /** Returns whether a trimmed cell stands for a missing value. */
@@ -56,7 +60,7 @@ public final class Cells {
         if (cell.isEmpty() || Character.isLetter(cell.charAt(0))) {
             return Numbers.isInfinity(cell);
         }
-        return !Float.isNaN(Numbers.parse(cell.toCharArray(), 0, cell.length()))
+        return !Double.isNaN(Numbers.parse(cell))
                 || Numbers.isInfinity(cell)
                 || (cell.length() < 40 && Dressed.NUMBER.matcher(cell).matches());
     }
@@ -68,7 +72,7 @@ public final class Cells {
 
     /** Returns a sampled cell's number under either decimal mark, or NaN. */
     public static double value(String cell) {
-        return Numbers.parseDouble(cell.replace(',', '.').toCharArray(), 0, cell.length());
+        return Numbers.parse(cell.replace(',', '.'));
     }
 
     public static boolean isWord(String cell) {

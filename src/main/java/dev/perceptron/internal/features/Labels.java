@@ -6,67 +6,25 @@ import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each class a code as it first appears, however it is spelled. */
+/** The spelling and the order of labels and text values. */
 public final class Labels {
+    public static final String TOO_MANY = "the labels have more than " + Limits.CLASSES
+            + " classes, which is the limit; is the label a measurement or an identifier?";
+
     private static final int LONGEST_NUMBER = 60;
 
-    private final Map<String, Integer> codes = new HashMap<>();
-    private final List<String> names = new ArrayList<>();
-
-    /** For the latest whole number with each low bits: that number, and its code plus one. */
-    private final int[] recent = new int[2 * 1024];
-
-    /** Starts with no class. */
-    public Labels() {}
-
-    /**
-     * Returns the code of a label.
-     *
-     * @throws IllegalArgumentException past {@link Limits#CLASSES}
-     */
-    public int code(String label) {
-        Integer code = codes.get(label);
-        if (code == null) {
-            String name = canonical(label);
-            code = codes.get(name);
-            if (code == null) {
-                requireRoom(names.size() + 1);
-                code = names.size();
-                names.add(name);
-                codes.put(name, code);
-            }
-            codes.put(label, code);
-        }
-        return code;
-    }
+    private Labels() {}
 
     /** Refuses more classes than the limit. */
     public static void requireRoom(int classes) {
         if (classes > Limits.CLASSES) {
-            throw new IllegalArgumentException(
-                    "the labels have more than " + Limits.CLASSES + " classes, which is the limit");
+            throw new IllegalArgumentException(TOO_MANY);
         }
-    }
-
-    /** Returns the code of a whole number, mostly without spelling it. */
-    public int code(int label) {
-        int at = (2 * label) & (recent.length - 1);
-        if (recent[at + 1] == 0 || recent[at] != label) {
-            recent[at + 1] = code(Integer.toString(label)) + 1;
-            recent[at] = label;
-        }
-        return recent[at + 1] - 1;
-    }
-
-    /** Returns the classes, by code. */
-    public List<String> names() {
-        return List.copyOf(names);
     }
 
     /** Returns the one spelling of a label or text value: {@code +1} and {@code 1.0} are {@code 1}, {@code TRUE} is {@code true}. */
@@ -83,10 +41,21 @@ public final class Labels {
     private static String composed(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) > 127) {
-                return Normalizer.normalize(text, Normalizer.Form.NFC);
+                return normalized(text, Normalizer.Form.NFC);
             }
         }
         return text;
+    }
+
+    /** Compiled only when text is not ASCII. */
+    private static final class Marks {
+        static final Pattern MANY = Pattern.compile("([\\p{M}\\uFF9E\\uFF9F]{30})[\\p{M}\\uFF9E\\uFF9F]++");
+    }
+
+    /** Keeps only 30 combining marks in a row, the limit of Unicode's stream-safe text, because the time to sort them grows with their square. */
+    static String normalized(String text, Normalizer.Form form) {
+        return Normalizer.normalize(
+                text.length() > 30 ? Marks.MANY.matcher(text).replaceAll("$1") : text, form);
     }
 
     /** Returns whether a label is a decimal number. */

@@ -1,72 +1,52 @@
 package dev.perceptron.internal.features;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
-import ch.randelshofer.fastdoubleparser.JavaFloatParser;
 
-/** Parses decimal numbers in place. */
+/** Parses decimal numbers in place. A number is rounded to a double and then to a float, as NumPy and pandas do. */
 public final class Numbers {
-    /** A float holds every whole number of this many digits. */
-    private static final int EXACT_DIGITS = 7;
-
     private Numbers() {}
 
     /** Returns the value of a run of up to {@code most} digits, or -1 if it is anything else. */
-    public static int whole(char[] text, int from, int to, int most) {
-        // Setting up the loop costs several times as much as one digit.
-        if (to - from == 1) {
-            return isDigit(text[from]) ? text[from] - '0' : -1;
-        }
-        if (from >= to || to - from > most) {
-            return -1;
-        }
-        int value = 0;
-        for (int i = from; i < to; i++) {
-            if (!isDigit(text[i])) {
-                return -1;
-            }
-            value = 10 * value + text[i] - '0';
+    public static int whole(String text, int most) {
+        int value = text.isEmpty() || text.length() > most ? -1 : 0;
+        for (int i = 0; i < text.length() && value >= 0; i++) {
+            value = isDigit(text.charAt(i)) ? 10 * value + text.charAt(i) - '0' : -1;
         }
         return value;
     }
 
-    public static boolean isDigit(char c) {
+    public static boolean isDigit(int c) {
         return c >= '0' && c <= '9';
     }
 
-    /** Returns the value if it is a short run of digits, or -1. */
-    public static int small(char[] text, int from, int to) {
-        return whole(text, from, to, EXACT_DIGITS);
-    }
-
-    /** Returns the nearest float, which may be infinite, or NaN if the text is not a decimal number. */
-    public static float parse(char[] text, int from, int to) {
-        int small = small(text, from, to);
-        if (small >= 0) {
-            return small;
+    /** Returns NaN if the text is not a decimal number. The parser takes Java's literals, of which 1f, 2d, NaN and Infinity end in a letter. */
+    public static double parse(char[] text, int from, int to) {
+        if (from == to || !(isDigit(text[to - 1]) || text[to - 1] == '.') || text[from] > '9') {
+            return Double.NaN;
+        } else if (to - from == 1) {
+            return text[from] == '.' ? Double.NaN : text[from] - '0'; // the commonest cell of images and indicators
         }
         try {
-            return endsAsNumber(text, from, to) ? JavaFloatParser.parseFloat(text, from, to - from) : Float.NaN;
-        } catch (NumberFormatException notANumber) {
-            return Float.NaN;
-        }
-    }
-
-    /** Does the same for a number that is to lose an origin before it is rounded. */
-    public static float parse(char[] text, int from, int to, double origin) {
-        return origin == 0 ? parse(text, from, to) : (float) (parseDouble(text, from, to) - origin);
-    }
-
-    static double parseDouble(char[] text, int from, int to) {
-        try {
-            return endsAsNumber(text, from, to) ? JavaDoubleParser.parseDouble(text, from, to - from) : Double.NaN;
+            return JavaDoubleParser.parseDouble(text, from, to - from);
         } catch (NumberFormatException notANumber) {
             return Double.NaN;
         }
     }
 
-    /** The parser takes Java's literals, of which 1f, 2d, NaN and Infinity end in a letter. */
-    private static boolean endsAsNumber(char[] text, int from, int to) {
-        return from < to && (isDigit(text[to - 1]) || text[to - 1] == '.') && text[from] <= '9';
+    /** Does the same for bytes. */
+    public static double parse(byte[] text, int from, int to) {
+        if (from == to || !(isDigit(text[to - 1]) || text[to - 1] == '.')) {
+            return Double.NaN;
+        }
+        try {
+            return JavaDoubleParser.parseDouble(text, from, to - from);
+        } catch (NumberFormatException notANumber) {
+            return Double.NaN;
+        }
+    }
+
+    public static double parse(String text) {
+        return parse(text.toCharArray(), 0, text.length());
     }
 
     /** Returns whether a word stands for infinity. */
@@ -75,7 +55,7 @@ public final class Numbers {
         return unsigned.equalsIgnoreCase("inf") || unsigned.equalsIgnoreCase("infinity");
     }
 
-    /** Says why {@link #parse} gave no finite value for a word. */
+    /** Says why a word gave no finite float. */
     public static String complaint(String word, float parsed) {
         return Float.isInfinite(parsed) || isInfinity(word)
                 ? " is infinite, or too large for a float"

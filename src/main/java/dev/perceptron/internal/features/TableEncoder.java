@@ -2,91 +2,80 @@ package dev.perceptron.internal.features;
 
 import dev.perceptron.data.Columns;
 import dev.perceptron.internal.rows.Row;
-import java.util.Arrays;
+import dev.perceptron.internal.rows.RowBlock;
+import dev.perceptron.internal.rows.RowOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The one place where a table's cells become features: a number stays, a text value sets its indicator, and terms are counted. Safe to share.
- *
- * <p>Its input is a row of <em>coded cells</em>, a float each: the number, NaN for a gap, or a NaN that carries a code.
- * {@link WordCells} describes free text.
- */
+/** Turns a row of coded cells, or a record, into features, with a {@link ColumnEncoder} for each column that has any. Safe to share. */
 public final class TableEncoder {
-    private static final int GAP = 0x7FC00000;
+    private final ColumnEncoder[] encoders;
+    private final int[] slots;
 
-    private final Columns.Table table;
-    private final int[] sources;
-    private final int[][] indicators;
+    /** Whether the features are all numbers, and lie side by side among the cells. */
+    private final boolean isSlice;
 
-    /** Where the features start among the cells, if they are all numbers and lie side by side; else -1. */
-    private final int firstNumber;
-
-    /**
-     * Column {@code c} of the table is cell {@code sources[c]}. For text, {@code indicators[c]} gives each code's
-     * feature within the column, or -1; if it is empty, the codes are those.
-     */
-    public TableEncoder(Columns.Table table, int[] sources, int[][] indicators) {
-        this.table = table;
-        this.sources = sources;
-        this.indicators = indicators;
-        int first = -1;
+    /** The columns with features have their coded cells at {@code slots}, or else in their order. A date {@code order} overrides their own. */
+    public TableEncoder(Columns.Table table, int @Nullable [] slots, Columns.@Nullable DateOrder order) {
+        List<ColumnEncoder> all = new ArrayList<>();
         boolean areAdjacent = true;
-        for (int c = 0, feature = 0;
-                c < sources.length;
-                feature += table.columns().get(c++).features()) {
-            Columns.Column column = table.columns().get(c);
-            first = feature == 0 ? sources[c] : first;
-            areAdjacent &=
-                    column.features() == 0 || (column.role() == Columns.Role.NUMBER && sources[c] == first + feature);
+        for (Columns.Column column : table.columns()) {
+            if (column.features() > 0) {
+                areAdjacent &= column.role() == Columns.Role.NUMBER
+                        && (slots == null || slots[all.size()] == slots[0] + all.size());
+                all.add(ColumnEncoder.of(column, order));
+            }
         }
-        firstNumber = areAdjacent ? first : -1;
+        encoders = all.toArray(new ColumnEncoder[0]);
+        this.slots = slots == null ? RowOrder.identity(encoders.length) : slots;
+        isSlice = areAdjacent;
     }
 
-    /** Returns the coded cell of a text value; a gap, if the code is -1. */
-    public static float cellOf(int code) {
-        return Float.intBitsToFloat(GAP + 1 + code);
+    /** Returns the encoder of a column, counted among those with features. */
+    public ColumnEncoder column(int number) {
+        return encoders[number];
     }
 
-    /** Returns a cell's code, or -1 for a gap or a number. */
-    public static int codeOf(float cell) {
-        return Float.isNaN(cell) ? Float.floatToRawIntBits(cell) - GAP - 1 : -1;
+    /** Returns whether a row of so many coded cells is its features already. */
+    public boolean isIdentity(int cells) {
+        return isSlice && cells == encoders.length;
     }
 
     /** Turns a row of coded cells into its features. */
     public void encode(Row row) {
-        if (firstNumber >= 0) {
-            row.slice(firstNumber, firstNumber + table.width());
+        if (isSlice) {
+            row.slice(slots[0], slots[0] + encoders.length);
             return;
         }
         float[] cells = row.toFloats(row.size());
         row.startSparse(0);
-        for (int c = 0, feature = 0; c < sources.length; c++) {
-            Columns.Column column = table.columns().get(c);
-            if (column.role() == Columns.Role.NUMBER && cells[sources[c]] != 0) {
-                row.add(feature, cells[sources[c]]);
-            } else if (column.role() == Columns.Role.TEXT && codeOf(cells[sources[c]]) >= 0) {
-                int code = codeOf(cells[sources[c]]);
-                row.add(feature + (indicators[c].length == 0 ? code : indicators[c][code]), 1);
-            } else if (column.role() == Columns.Role.WORDS && !Float.isNaN(cells[sources[c]])) {
-                countTerms(cells, (int) cells[sources[c]], indicators[c], feature, row);
-            }
-            feature += column.features();
+        for (int i = 0, first = 0; i < encoders.length; i++) {
+            encoders[i].emit(cells[slots[i]], cells, first, row);
+            first += encoders[i].column.features();
         }
     }
 
-    private static void countTerms(float[] cells, int start, int[] places, int firstFeature, Row into) {
-        int[] terms = new int[(int) cells[start]];
-        for (int i = 0; i < terms.length; i++) {
-            int code = (int) cells[start + 1 + i];
-            terms[i] = code < 0 || places.length == 0 ? code : places[code];
-        }
-        Arrays.sort(terms);
-        for (int i = 0, count = 1; i < terms.length; i++, count++) {
-            if (i + 1 == terms.length || terms[i + 1] != terms[i]) {
-                if (terms[i] >= 0) {
-                    into.add(firstFeature + terms[i], count);
-                }
-                count = 0;
+    /** Writes the features of a record of raw values by column name, with a dense block as working space. */
+    public void encode(Map<String, ?> record, RowBlock space, Row into) {
+        space.clear();
+        space.append(into.startFloats(encoders.length), encoders.length);
+        for (int i = 0; i < encoders.length; i++) {
+            String name = encoders[i].column.name();
+            Object value = record.get(name);
+            if (value == null && !record.containsKey(name)) {
+                throw new IllegalArgumentException("the record has no '" + name + "'; a gap is a null value");
+            }
+            try {
+                float cell = value == null ? Float.NaN : encoders[i].code(value, space);
+                space.values[i] = cell;
+            } catch (IllegalArgumentException unfit) {
+                throw new IllegalArgumentException("'" + name + "': '" + value + "'" + unfit.getMessage(), unfit);
             }
         }
+        space.endRow(into.label, 1);
+        space.read(0, into);
+        encode(into);
     }
 }

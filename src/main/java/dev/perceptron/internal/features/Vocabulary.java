@@ -1,80 +1,102 @@
 package dev.perceptron.internal.features;
 
 import dev.perceptron.internal.rows.Limits;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.IntUnaryOperator;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 
-/** The terms of a column of free text, each with a code: its words, and its pairs of neighbouring words. */
+/**
+ * The terms of a column of free text, each with a code: its words, and its pairs of neighbouring words.
+ *
+ * <p>While it learns, it counts a bounded number of terms. When that is reached, the rarer half are evicted, and a new <em>generation</em> reuses their
+ * codes. A code that was given in an earlier generation holds only if its term is at least that old.
+ */
 public final class Vocabulary {
-    /** So many terms are counted, to choose the commonest from. Later ones are unknown. */
     private static final int COUNTED = 4 * Limits.TERMS;
-
     private static final int CODE_BITS = Integer.numberOfTrailingZeros(COUNTED);
-
-    private final Map<String, Integer> words = new HashMap<>();
-
-    /** By code: a word, or null for a pair. */
-    private final List<@Nullable String> spelled = new ArrayList<>();
-
-    /** By code: a pair's key, which is the code of its first word above that of its second. */
-    private long[] pairs = new long[64];
-
-    private int[] counts = new int[64];
-
-    /** A hash table of the pairs. A slot has a pair's key above its code, to cost one cache miss; a free one is 0. */
-    private long[] slots = new long[256];
 
     /** Keeps a file from choosing pairs that all fall into one slot. */
     private final long multiplier = System.nanoTime() * 0x9E3779B97F4A7C15L | 1;
 
-    private boolean isClosed;
+    private TextTable words = new TextTable();
+    private int[] wordCodes = new int[64];
+
+    /** By code: a pair's key, which is the code of its first word above that of its second; or the complement of a word's number in {@link #words}. */
+    private long[] keys = new long[64];
+
+    private int[] counts = new int[64];
+    private int[] generations = new int[64];
+
+    /** The codes of the terms in the order that they came, and then the free ones that were in use. */
+    private int[] order = new int[64];
+
+    /** A hash table of the pairs. A slot has a pair's key above its code, to cost one cache miss; a free one is 0. */
+    private long[] slots = new long[256];
+
+    private int size;
+    private int generation;
 
     /** Learns its terms. */
     public Vocabulary() {}
 
-    /** Knows these terms, as {@link #commonest} gave them, and no others. It never changes, so threads may share it. */
-    public Vocabulary(List<String> terms) {
+    /** Knows these terms, as {@link #commonest} gave them, by their places. Threads may share it, to find terms. */
+    Vocabulary(List<String> terms) {
         for (String term : terms) {
+            char[] text = term.toCharArray();
             int space = term.indexOf(' ');
-            int expected = spelled.size();
-            int code = space < 0
-                    ? word(term)
-                    : pair(
-                            words.getOrDefault(term.substring(0, space), -1),
-                            words.getOrDefault(term.substring(space + 1), -1));
-            if (code != expected) {
+            int expected = size;
+            if (expected
+                    != (space < 0
+                            ? codeOfWord(words.add(term))
+                            : addPair(findWord(text, 0, space), findWord(text, space + 1, text.length)))) {
                 throw new IllegalArgumentException("the term '" + term + "' repeats, or comes before its words");
             }
         }
-        isClosed = true;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public int generation() {
+        return generation;
     }
 
     /** Returns the code of a word, or -1. */
-    public int word(String word) {
-        Integer known = words.get(word);
-        if (known != null || isFull()) {
-            return known == null ? -1 : known;
-        }
-        words.put(word, spelled.size());
-        return admit(word, 0);
+    int findWord(char[] text, int from, int to) {
+        int number = words.find(text, from, to);
+        return number < 0 ? -1 : wordCodes[number] - 1;
     }
 
-    private int pair(int first, int second) {
-        if (first < 0 || second < 0) {
-            return -1;
+    /** Returns the code of a pair of words' codes, or -1. */
+    int findPair(int first, int second) {
+        long slot = first < 0 || second < 0 ? 0 : slots[slotOf((long) first << CODE_BITS | second)];
+        return slot == 0 ? -1 : (int) slot & (COUNTED - 1);
+    }
+
+    /** Returns the code of a text of a table as a word, and admits it if it is new. The code is -1 if there is no room. */
+    public int addWord(TextTable table, int number) {
+        return codeOfWord(words.add(table, number));
+    }
+
+    private int codeOfWord(int number) {
+        wordCodes = number < wordCodes.length ? wordCodes : Arrays.copyOf(wordCodes, 2 * number);
+        wordCodes[number] = wordCodes[number] != 0 ? wordCodes[number] : admit(~number) + 1;
+        return wordCodes[number] - 1;
+    }
+
+    /** Does the same for a pair of words' codes. */
+    public int addPair(int first, int second) {
+        int code = findPair(first, second);
+        return code >= 0 || first < 0 || second < 0 ? code : admit((long) first << CODE_BITS | second);
+    }
+
+    /** Counts a use of a code, which may be -1, and returns it. */
+    public int count(int code) {
+        if (code >= 0 && counts[code] < Integer.MAX_VALUE) {
+            counts[code]++;
         }
-        long key = ((long) first << CODE_BITS) | second;
-        int slot = slotOf(key);
-        if (slots[slot] != 0 || isFull()) {
-            return slots[slot] == 0 ? -1 : (int) slots[slot] & (COUNTED - 1);
-        }
-        slots[slot] = (key << CODE_BITS) | spelled.size();
-        return admit(null, key);
+        return code;
     }
 
     private int slotOf(long key) {
@@ -86,78 +108,92 @@ public final class Vocabulary {
         return slot;
     }
 
-    private boolean isFull() {
-        return isClosed || spelled.size() == COUNTED;
-    }
-
-    private int admit(@Nullable String word, long key) {
-        int code = spelled.size();
-        spelled.add(word);
-        if (code == pairs.length) {
-            pairs = Arrays.copyOf(pairs, 2 * code);
-            counts = Arrays.copyOf(counts, 2 * code);
+    private int admit(long key) {
+        if (size == COUNTED) {
+            return -1;
+        } else if (size == keys.length) {
+            keys = Arrays.copyOf(keys, 4 * size);
+            counts = Arrays.copyOf(counts, 4 * size);
+            generations = Arrays.copyOf(generations, 4 * size);
+            order = Arrays.copyOf(order, 4 * size);
+            slots = new long[8 * size];
+            IntStream.range(0, size).forEach(this::index);
         }
-        pairs[code] = key;
-        if (2 * code > slots.length) {
-            slots = new long[2 * slots.length];
-            for (int each = 0; each <= code; each++) {
-                if (spelled.get(each) == null) {
-                    slots[slotOf(pairs[each])] = (pairs[each] << CODE_BITS) | each;
-                }
-            }
-        }
+        int code = generation == 0 ? size : order[size];
+        order[size++] = code;
+        keys[code] = key;
+        counts[code] = 0;
+        generations[code] = generation;
+        index(code);
         return code;
     }
 
-    /** Gives the words of a row of coded cells, from {@code start} on, the codes of {@code codeOf}, and adds their pairs. */
-    public void code(float[] cells, int start, IntUnaryOperator codeOf) {
-        int previous = -1;
-        for (int at = start + 1; at <= start + (int) cells[start]; at += 2) {
-            int word = codeOf.applyAsInt((int) cells[at]);
-            cells[at] = counted(word);
-            cells[at + 1] = counted(pair(previous, word));
-            previous = word;
+    private void index(int code) {
+        if (keys[code] >= 0) {
+            slots[slotOf(keys[code])] = keys[code] << CODE_BITS | code;
         }
     }
 
-    private int counted(int code) {
-        if (!isClosed && code >= 0 && counts[code] < Integer.MAX_VALUE) {
-            counts[code]++;
+    /** Evicts the rarer half of the terms if there is no room left. It is called between texts. */
+    public void makeRoom() {
+        if (size < COUNTED) {
+            return;
         }
-        return code;
+        size = keepCommonest(COUNTED / 2);
+        generation++;
+        TextTable old = words;
+        words = new TextTable();
+        Arrays.fill(wordCodes, 0);
+        Arrays.fill(slots, 0);
+        for (int i = 0; i < size; i++) {
+            int code = order[i];
+            if (keys[code] < 0) {
+                keys[code] = ~words.add(old, (int) ~keys[code]);
+                wordCodes[(int) ~keys[code]] = code + 1;
+            }
+            index(code);
+        }
     }
 
-    /** Returns the number of terms. */
-    public int size() {
-        return spelled.size();
-    }
-
-    /** Returns the terms to keep, in the order that they came, and writes each code's place among them, or -1. */
-    public List<String> commonest(int[] places) {
-        int[] sorted = Arrays.copyOf(counts, size());
-        int least = 0;
-        int ties = size();
-        if (size() > Limits.TERMS) {
-            Arrays.sort(sorted);
-            least = sorted[size() - Limits.TERMS];
-            ties = 0;
-            while (ties < Limits.TERMS && sorted[size() - Limits.TERMS + ties] == least) {
-                ties++;
+    /** Moves the commonest terms to the front of the order, and returns how many they are. A tie goes to the earlier term, so a pair never outlasts its words. */
+    private int keepCommonest(int most) {
+        if (size <= most) {
+            return size;
+        }
+        int[] sorted = new int[size];
+        Arrays.setAll(sorted, i -> counts[order[i]]);
+        Arrays.sort(sorted);
+        int least = sorted[size - most];
+        int ties = 0;
+        while (ties < most && sorted[size - most + ties] == least) {
+            ties++;
+        }
+        for (int i = 0, kept = 0; i < size; i++) {
+            int code = order[i];
+            if (counts[code] > least || (counts[code] == least && ties-- > 0)) {
+                order[i] = order[kept];
+                order[kept++] = code;
             }
         }
-        List<String> terms = new ArrayList<>();
-        for (int code = 0; code < size(); code++) {
-            boolean isKept = counts[code] > least || (counts[code] == least && ties-- > 0);
-            places[code] = isKept ? terms.size() : -1;
-            if (isKept) {
-                String word = spelled.get(code);
-                terms.add(
-                        word != null
-                                ? word
-                                : spelled.get((int) (pairs[code] >>> CODE_BITS)) + " "
-                                        + spelled.get((int) pairs[code] & (COUNTED - 1)));
-            }
+        return most;
+    }
+
+    /** Ends the learning, and returns the terms to keep, in the order that they came. From then on a count is the term's place among them, or -1. */
+    public List<String> commonest() {
+        String[] terms = new String[keepCommonest(Limits.TERMS)];
+        Arrays.fill(counts, -1);
+        for (int place = 0; place < terms.length; place++) {
+            long key = keys[order[place]];
+            counts[order[place]] = place;
+            terms[place] = key < 0
+                    ? words.get((int) ~key)
+                    : terms[counts[(int) (key >>> CODE_BITS)]] + " " + terms[counts[(int) key & (COUNTED - 1)]];
         }
-        return terms;
+        return List.of(terms);
+    }
+
+    /** Returns the place among the {@link #commonest} of a code that was given in some generation, or -1. */
+    public int placeOf(int code, int given) {
+        return code < 0 || (given < generation && generations[code] > given) ? -1 : counts[code];
     }
 }

@@ -1,9 +1,13 @@
 package dev.perceptron.internal.features;
 
+import dev.perceptron.data.Columns;
 import java.text.Normalizer;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -11,6 +15,9 @@ import java.util.regex.Pattern;
 public final class Words {
     /** A longer word is known by its start. */
     private static final int LONGEST = 40;
+
+    /** With fewer cells than this, text that never repeats proves nothing. */
+    public static final int SIZEABLE = 20;
 
     /** Takes each word as a stretch of an array that it may not keep. */
     public interface Sink {
@@ -27,29 +34,54 @@ public final class Words {
     }
 
     /** Returns text in lower case, with each accented or full-width letter in one form. */
-    public static String folded(String text) {
+    public static String folded(String text, Columns.Spelling spelling) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) > 127) {
                 return Settled.RUN
                         .matcher(text)
-                        .replaceAll(
-                                run -> Matcher.quoteReplacement(Normalizer.normalize(run.group(), Normalizer.Form.NFKC)
-                                        .toLowerCase(Locale.ROOT)));
+                        .replaceAll(run -> Matcher.quoteReplacement(
+                                lowered(Labels.normalized(run.group(), Normalizer.Form.NFKC), spelling)));
             }
         }
         return text.toLowerCase(Locale.ROOT);
     }
 
-    /** Hands over each run of letters and digits, folded. In a script without spaces, each character is a word. */
-    public static void split(String text, Sink sink) {
-        char[] characters = folded(text).toCharArray();
-        for (int from = 0; from < characters.length; ) {
+    private static String lowered(String text, Columns.Spelling spelling) {
+        if (spelling != Columns.Spelling.CASELESS) {
+            return text.toLowerCase(Locale.ROOT);
+        }
+        char[] letters = text.toCharArray();
+        for (int i = 0; i < letters.length; i++) {
+            letters[i] = Character.toLowerCase(Character.toUpperCase(letters[i]));
+        }
+        return new String(letters).replace("ß", "ss").replace("i\u0307", "i");
+    }
+
+    /** Hands over each run of letters and digits, folded, and may change the text. In a script without spaces, each character is a word. */
+    public static void split(char[] text, int from, int to, Columns.Spelling spelling, Sink sink) {
+        int all = 0;
+        for (int i = from; i < to; i++) {
+            all |= text[i];
+        }
+        if (all > 127) {
+            char[] folded = folded(new String(text, from, to - from), spelling).toCharArray();
+            split(folded, 0, folded.length, sink);
+            return;
+        }
+        for (int i = from; i < to; i++) {
+            text[i] = text[i] >= 'A' && text[i] <= 'Z' ? (char) (text[i] | 0x20) : text[i];
+        }
+        split(text, from, to, sink);
+    }
+
+    private static void split(char[] characters, int start, int end, Sink sink) {
+        for (int from = start; from < end; ) {
             int to = from + 1;
             if (standsAlone(characters[from])) {
-                to += Character.isHighSurrogate(characters[from]) && to < characters.length ? 1 : 0;
+                to += Character.isHighSurrogate(characters[from]) && to < end ? 1 : 0;
                 sink.word(characters, from, to);
             } else if (isInWord(characters[from])) {
-                while (to < characters.length && isInWord(characters[to])) {
+                while (to < end && isInWord(characters[to])) {
                     to++;
                 }
                 sink.word(characters, from, Math.min(to, from + LONGEST));
@@ -84,7 +116,7 @@ public final class Words {
         return c >= first && c <= last;
     }
 
-    /** Returns whether some cells are free text: three words or more on average, and seldom repeated. */
+    /** Returns whether some cells are free text: they seldom repeat, and have three words or more on average, or words that often do repeat. */
     public static boolean areFreeText(List<String> cells) {
         int distinct = new HashSet<>(cells).size();
         if (2 * distinct <= cells.size() && (distinct <= 100 || 5 * distinct <= cells.size())) {
@@ -101,6 +133,27 @@ public final class Words {
                 isAfterSpace = c <= ' ' || (isAfterSpace && !isLetter);
             }
         }
-        return words >= 3.0 * cells.size();
+        return words >= 3.0 * cells.size()
+                || (cells.size() >= SIZEABLE && 3 * distinct > 2 * cells.size() && shareWords(cells));
+    }
+
+    /** Returns whether most cells have a word of letters that two others have too. A prefix that nearly all have, as in {@code CUST-17}, does not count. */
+    private static boolean shareWords(List<String> cells) {
+        Map<String, BitSet> having = new HashMap<>();
+        for (int row = 0; row < cells.size(); row++) {
+            int own = row;
+            char[] cell = cells.get(row).toCharArray();
+            split(cell, 0, cell.length, Columns.Spelling.CASELESS, (text, from, to) -> {
+                String word = new String(text, from, to - from);
+                if ((to - from > 2 || text[from] > 127) && word.chars().noneMatch(Numbers::isDigit)) {
+                    having.computeIfAbsent(word, fresh -> new BitSet()).set(own);
+                }
+            });
+        }
+        BitSet sharing = new BitSet();
+        having.values().stream()
+                .filter(rows -> rows.cardinality() > 2 && rows.cardinality() < 0.9 * cells.size())
+                .forEach(sharing::or);
+        return 2 * sharing.cardinality() > cells.size();
     }
 }

@@ -22,27 +22,27 @@ public final class Classes implements Serializable {
 
     private final List<String> positive;
     private final Map<String, Integer> indices = new HashMap<>();
-    private final Map<String, String> byLooseSpelling = new HashMap<>();
+    private final List<String> known;
+    private final Categories anySpelling;
 
     /** Takes the classes of {@code seen}, or -1 and 1 if some labels are named as {@code positive}. */
     public Classes(Collection<String> seen, List<String> positive) {
         this.positive = positive;
         labels = Labels.sorted(new HashSet<>(seen));
         names = positive.isEmpty() ? labels : List.of("-1", "1");
-        for (String label : labels.isEmpty() ? positive : labels) {
+        known = labels.isEmpty() ? positive : labels;
+        anySpelling = new Categories(known.stream().map(Classes::withoutStop).toList(), Columns.Spelling.CASELESS);
+        for (String label : known) {
             indices.put(label, positive.isEmpty() ? indices.size() : 0);
-            byLooseSpelling.putIfAbsent(loose(label), label);
         }
         for (String label : positive) {
-            indices.computeIfPresent(String.valueOf(match(label)), (known, index) -> 1);
+            indices.computeIfPresent(String.valueOf(match(label)), (same, index) -> 1);
         }
     }
 
-    private static String loose(String label) {
+    private static String withoutStop(String label) {
         String text = label.strip();
-        return Categories.key(
-                text.length() > 1 && text.endsWith(".") ? text.substring(0, text.length() - 1) : text,
-                Columns.Spelling.ANY_CASE);
+        return text.length() > 1 && text.endsWith(".") ? text.substring(0, text.length() - 1) : text;
     }
 
     /** Returns the label of training that this is, or that it differs from only in case or by a final full stop. */
@@ -51,7 +51,8 @@ public final class Classes implements Serializable {
             return label;
         }
         String tidied = Labels.canonical(label);
-        return indices.containsKey(tidied) ? tidied : byLooseSpelling.get(loose(label));
+        int code = anySpelling.find(withoutStop(label), 0).code;
+        return indices.containsKey(tidied) ? tidied : code == Categories.UNSEEN ? null : known.get(code);
     }
 
     /** Returns whether a label has its class under this very spelling. */
@@ -98,8 +99,8 @@ public final class Classes implements Serializable {
 
     /** Returns the class of a label, or -1. */
     public int indexOf(String label) {
-        String known = match(label);
-        return known == null ? (labels.isEmpty() ? 0 : -1) : indices.getOrDefault(known, -1);
+        String same = match(label);
+        return same == null ? (labels.isEmpty() ? 0 : -1) : indices.getOrDefault(same, -1);
     }
 
     /** Returns the class of each of some labels. */

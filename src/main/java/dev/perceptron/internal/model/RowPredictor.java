@@ -1,7 +1,8 @@
 package dev.perceptron.internal.model;
 
+import dev.perceptron.data.Columns;
 import dev.perceptron.internal.features.Origins;
-import dev.perceptron.internal.features.RecordEncoder;
+import dev.perceptron.internal.features.TableEncoder;
 import dev.perceptron.internal.features.UpdateScale;
 import dev.perceptron.internal.model.score.ColumnMajorPlanes;
 import dev.perceptron.internal.model.score.Estimators;
@@ -10,6 +11,7 @@ import dev.perceptron.internal.model.score.Scorer;
 import dev.perceptron.internal.model.score.SupportVectors;
 import dev.perceptron.internal.parallel.Pool;
 import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.rows.RowBlock;
 import dev.perceptron.internal.rows.RowSource;
 import dev.perceptron.internal.rows.RowView;
 import dev.perceptron.internal.vector.Routines;
@@ -35,7 +37,7 @@ public final class RowPredictor {
                         routines)
                 : supportVectors.scorer(
                         RowSource.of(1, spec.scaling().width(), (number, into) -> into.set(row)), Routines.SCALAR);
-        RecordEncoder.@Nullable Scratch cells;
+        final RowBlock cells = new RowBlock(false);
 
         /** Finds the class of a dense row among many, from estimates. It is made on first use, by a pass over the weights. */
         @Nullable
@@ -50,8 +52,8 @@ public final class RowPredictor {
     private final @Nullable SupportVectors supportVectors;
     private final Pool<Space> pool = new Pool<>(Space::new);
 
-    /** Made on first use, since a vocabulary takes a while. */
-    private volatile @Nullable RecordEncoder records;
+    /** Made on first use, since the dictionaries take a while. */
+    private volatile @Nullable TableEncoder records;
 
     RowPredictor(TrainedModel model, @Nullable SupportVectors supportVectors) {
         this.model = model;
@@ -76,13 +78,17 @@ public final class RowPredictor {
 
     /** Does the same for raw values by column name. */
     public int predict(Map<String, ?> record, double @Nullable [] scores) {
-        RecordEncoder encoder = records;
+        TableEncoder encoder = records;
         if (encoder == null) {
-            encoder = new RecordEncoder(spec.columns());
+            if (!(spec.columns() instanceof Columns.Table table)) {
+                throw new IllegalArgumentException(
+                        "the model was not trained on a table, so its features have no names; give it an array");
+            }
+            encoder = new TableEncoder(table, null, null);
             records = encoder;
         }
         Space own = pool.borrow();
-        own.cells = own.cells == null ? encoder.new Scratch() : own.cells;
+
         encoder.encode(record, own.cells, own.row);
         return finish(own, scores);
     }

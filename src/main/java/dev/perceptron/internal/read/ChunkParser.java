@@ -1,36 +1,74 @@
 package dev.perceptron.internal.read;
 
-import dev.perceptron.files.BadFileException;
-import dev.perceptron.internal.rows.RowStore;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.rows.RowBlock;
+import java.nio.charset.Charset;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Parses whole records into rows, on any thread and without touching what other chunks share. It is used over and over. */
+/** Parses a range of a file's UTF-8 into rows, on any thread and without touching what other chunks share. It is used over and over. */
 public abstract class ChunkParser {
-    public final RowStore rows = RowStore.inMemory();
+    /** The labels of the rows are numbers in {@link #labels}, until they are merged. */
+    public final RowBlock rows;
 
-    /** What the labels and codes of the rows stand for. */
-    public final Spellings spellings = new Spellings();
+    protected final Reading reading;
+    protected LocalTexts labels = new LocalTexts();
 
     /** The chunk, which ends with a line's end. */
-    protected char[] text = {};
+    protected byte[] bytes = {};
 
     protected int length;
-    protected long firstLine;
+
+    /** The bytes and the lines of the whole records. A quoted cell that is still open leaves the rest to the next chunk. */
+    protected int parsedBytes;
+
+    protected int lines;
+    int unlabelled;
 
     /** What stopped the parser. The rows before it are there. */
     @Nullable
-    BadFileException fault;
+    LineFault fault;
 
-    /** Parses the chunk into {@link #rows}. */
-    protected abstract void parse() throws BadFileException;
+    protected ChunkParser(Reading reading, boolean isSparse) {
+        this.reading = reading;
+        rows = new RowBlock(isSparse);
+    }
 
-    final void run() {
+    protected abstract void parse(boolean endsFile) throws LineFault;
+
+    final void run(boolean endsFile) {
         rows.clear();
-        spellings.forgetIfMany();
+        labels = labels.table.size() > LocalTexts.MANY ? new LocalTexts() : labels;
+        parsedBytes = length;
+        unlabelled = 0;
+        fault = null;
         try {
-            parse();
-        } catch (BadFileException e) {
+            parse(endsFile);
+        } catch (LineFault e) {
             fault = e;
         }
+    }
+
+    /** Returns whether a row with this label is kept, and counts it if it has none. */
+    protected final boolean keeps(int label) {
+        unlabelled += label == Row.NO_LABEL ? 1 : 0;
+        return label != Row.NO_LABEL || !reading.needsLabels;
+    }
+
+    /** Returns the fault of a line whose bytes are not text. */
+    protected final LineFault undecodable(int line) {
+        Charset named = reading.hints.encoding, used = reading.charset;
+        String tried = named == null && !used.equals(UTF_8) && !used.equals(UTF_16)
+                ? "neither UTF-8 nor " + used
+                : "not " + used;
+        String others = Stream.of("windows-1252", "GBK", "Shift_JIS", "windows-1251")
+                .filter(name -> !name.equals(used.name()))
+                .collect(Collectors.joining(", "));
+        return new LineFault(
+                line, ": the text is " + tried + "; name its encoding, such as " + others + ", with `encoding NAME`");
     }
 }

@@ -2,148 +2,152 @@ package dev.perceptron.internal.read;
 
 import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.parallel.Workers;
-import dev.perceptron.internal.rows.Limits;
+import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.rows.RowBlock;
 import java.io.IOException;
-import java.io.Reader;
-import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.concurrent.Executors;
+import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts a text file into chunks of whole records, has them parsed on all threads, and merges them in order. */
-public final class Chunks {
-    private static final int LONGEST_RECORD = 4 * Limits.LINE_LENGTH;
-
-    /** Takes a chunk's rows into the whole, on the thread that reads. */
+/**
+ * Has a text file parsed in chunks on all threads, and merges them in order. Each chunk is parsed as if it started with a record. If the one before it
+ * ended within a quoted cell, it is parsed again. So the rows, and the first fault, do not depend on the threads or the size of a chunk.
+ */
+public final class Chunks<P extends ChunkParser> {
+    /** Takes a chunk's rows into the whole, on the calling thread. */
     public interface Merge<P> {
-        void merge(P parsed) throws BadFileException;
+        void merge(P parsed, long firstLine) throws BadFileException;
     }
 
-    private final TextInput source;
-    private final Reader in;
-    private final Cutter cutter;
     private final Reading reading;
+    private final Supplier<P> parsers;
+    private final Merge<P> merge;
+    private final Deque<P> idle = new ArrayDeque<>();
     private long line;
-    private char[] carried = {};
-    private boolean isAtEnd;
+    private long size;
 
-    /** What ends the file early, once the records before it have been merged. */
-    private @Nullable BadFileException fault;
+    /** The start of a record that the last chunk left open. */
+    private byte[] open = {};
 
-    /** Prepares to read from a line on. */
-    public Chunks(TextInput source, long firstLine, Cutter cutter, Reading reading) throws IOException {
-        this.source = source;
-        this.cutter = cutter;
+    public Chunks(Reading reading, Supplier<P> parsers, Merge<P> merge) {
         this.reading = reading;
-        in = source.from(firstLine);
-        line = firstLine;
+        this.parsers = parsers;
+        this.merge = merge;
     }
 
-    /** The first fault in the file is the one thrown, whatever the threads and the size of a chunk. */
-    public <P extends ChunkParser> void read(Supplier<P> parsers, Merge<P> merge) throws IOException {
+    /** Reads from a line on, counted from 1. The last line is left out if {@code isFooter} says so, once all others have been merged. */
+    public void read(TextInput text, long firstLine, Predicate<String> isFooter) throws IOException {
+        line = firstLine;
+        size = text.input.size();
         int threads = Workers.affordable(
                 reading.hints.threads,
-                16.0 * Math.max(reading.hints.chunk, source.head().length() / 4));
-        Deque<P> idle = new ArrayDeque<>();
-        try (Workers workers = new Workers(threads)) {
-            while (!isAtEnd) {
+                16.0 * Math.max(reading.hints.chunk, text.head().length() / 4));
+        try (Ranges ranges = new Ranges(text.input, text.startOf(firstLine), reading.hints.chunk);
+                Workers workers = new Workers(threads)) {
+            while (!ranges.isAtEnd) {
                 // When a pipe pauses, the chunks so far are merged and handed on before reading waits for more.
-                workers.<P>mapInOrder(
-                        threads,
-                        number -> {
-                            if (isAtEnd || (number > 0 && isPausing())) {
-                                return null;
-                            }
-                            P parser = idle.isEmpty() ? parsers.get() : idle.pop();
-                            fill(parser);
-                            return Executors.callable(parser::run, parser);
-                        },
-                        parsed -> idle.push(merged(parsed, merge)));
-                if (!isAtEnd) {
+                workers.<P>mapInOrder(threads, number -> nextJob(ranges, number), this::merge);
+                if (!ranges.isAtEnd) {
                     reading.destination.pause();
                 }
             }
-        }
-        if (fault != null) {
-            throw fault;
+            if (ranges.failure != null) {
+                throw ranges.failure;
+            }
+            requireWithinLimit(ranges.rest.length);
+            if (open.length > 0
+                    || (ranges.rest.length > 0 && !isFooter.test(new String(ranges.rest, StandardCharsets.UTF_8)))) {
+                P last = idle.pop();
+                boolean isEnded = ranges.rest.length > 0 && ranges.rest[ranges.rest.length - 1] == '\n';
+                last.bytes = Arrays.copyOf(ranges.rest, ranges.rest.length + (isEnded ? 0 : 1));
+                last.length = last.bytes.length;
+                last.bytes[last.length - 1] = '\n';
+                parseAfterOpen(last, true);
+                merge(last);
+            }
         }
     }
 
-    private <P extends ChunkParser> P merged(P parsed, Merge<P> merge) {
+    private @Nullable Callable<P> nextJob(Ranges ranges, int number) {
         try {
-            merge.merge(parsed);
+            if (ranges.isAtEnd || (number > 0 && ranges.isPausing())) {
+                return null;
+            }
+        } catch (IOException e) {
+            throw failed(e);
+        }
+        P parser = idle.isEmpty() ? parsers.get() : idle.pop();
+        Ranges.Hole hole = ranges.next(parser);
+        return () -> {
+            try {
+                ranges.fill(hole, parser);
+            } catch (IOException e) {
+                throw failed(e);
+            }
+            parser.run(false);
+            return parser;
+        };
+    }
+
+    private FileFault failed(IOException cause) {
+        return new FileFault(FileFailure.of(reading.name, "", cause));
+    }
+
+    private void requireWithinLimit(int length) {
+        if (length > Ranges.LONGEST_RECORD) {
+            throw new FileFault(reading.bad(
+                    "line " + line + ": it is longer than the limit of " + Ranges.LONGEST_RECORD + " bytes"));
+        }
+    }
+
+    private void parseAfterOpen(P parser, boolean endsFile) {
+        requireWithinLimit(open.length);
+        byte[] joined = Arrays.copyOf(open, open.length + parser.length);
+        System.arraycopy(parser.bytes, 0, joined, open.length, parser.length);
+        parser.bytes = joined;
+        parser.length = joined.length;
+        open = new byte[0];
+        parser.run(endsFile);
+    }
+
+    private void merge(P parsed) {
+        if (open.length > 0) {
+            parseAfterOpen(parsed, false);
+        }
+        try {
+            merge.merge(parsed, line);
         } catch (BadFileException e) {
             throw new FileFault(e);
         }
+        passOn(parsed);
         if (parsed.fault != null) {
-            throw new FileFault(parsed.fault);
+            throw new FileFault(reading.bad("line " + (line + parsed.fault.line) + parsed.fault.getMessage()));
         }
-        reading.parsed(parsed.rows.count());
-        return parsed;
+        line += parsed.lines;
+        open = Arrays.copyOfRange(parsed.bytes, parsed.parsedBytes, parsed.length);
+        idle.push(parsed);
     }
 
-    private boolean isPausing() {
-        try {
-            return source.input.mayPause() && !in.ready();
-        } catch (IOException e) {
-            throw new FileFault(FileFailure.of(reading.name, "", e));
+    /** The first chunk and the file's size tell how much room the rows will take. */
+    private void passOn(P chunk) {
+        RowBlock rows = chunk.rows;
+        for (int row = 0; row < rows.count(); row++) {
+            if (rows.labels[row] != Row.NO_LABEL) {
+                rows.labels[row] = reading.checked(chunk.labels.countIn(reading.labels, rows.labels[row], 0).code);
+            }
         }
-    }
-
-    private void fill(ChunkParser parser) {
-        int wanted = carried.length + reading.hints.chunk;
-        char[] text = parser.text.length > wanted ? parser.text : new char[wanted + wanted / 8 + 1];
-        System.arraycopy(carried, 0, text, 0, carried.length);
-        int length = carried.length;
-        do {
-            if (length == wanted) {
-                wanted = Math.min(2 * wanted, LONGEST_RECORD + 1);
-                text = text.length > wanted ? text : Arrays.copyOf(text, wanted + 1);
-            }
-            length = readInto(text, length, wanted);
-            boolean isAll = isAtEnd && fault == null;
-            if (isAll) {
-                text[length++] = '\n';
-            }
-            cutter.cutAnew(text, length, isAll);
-            if (cutter.fault != null || (cutter.end == 0 && length > LONGEST_RECORD)) {
-                fail(
-                        cutter.fault == null
-                                ? "it is longer than the limit of " + LONGEST_RECORD + " characters"
-                                : cutter.fault);
-            }
-        } while (cutter.end == 0 && !isAtEnd);
-        parser.text = text;
-        parser.length = cutter.end;
-        parser.firstLine = line;
-        line += cutter.lines;
-        carried = Arrays.copyOfRange(text, cutter.end, isAtEnd ? cutter.end : length);
-    }
-
-    private void fail(String cause) {
-        fault = reading.bad("line " + (line + cutter.lines) + ": " + cause);
-        isAtEnd = true;
-    }
-
-    private int readInto(char[] text, int from, int to) {
-        int length = from;
-        try {
-            do {
-                int count = in.read(text, length, to - length);
-                isAtEnd = count < 0;
-                length += Math.max(0, count);
-            } while (!isAtEnd && length < to && !isPausing());
-        } catch (CharacterCodingException e) {
-            fault = reading.bad(
-                    "the text is not all " + source.charset + "; name its encoding, as in `encoding windows-1252`");
-            isAtEnd = true;
-        } catch (IOException e) {
-            fault = FileFailure.of(reading.name, "", e);
-            isAtEnd = true;
+        double chunks = (double) size / chunk.length;
+        if (reading.rows == 0 && chunks > 2 && !rows.areBytes()) {
+            reading.destination.expect(rows.isSparse, chunks * rows.count(), chunks * rows.end);
         }
-        return length;
+        reading.rows += rows.count();
+        reading.unlabelled += chunk.unlabelled;
+        reading.destination.addAll(rows);
+        reading.parsed(rows.count());
     }
 }

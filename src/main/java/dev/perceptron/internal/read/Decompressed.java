@@ -39,9 +39,7 @@ final class Decompressed extends InputStream {
                 return -1;
             }
             compressed.reset();
-            current = isGzip
-                    ? new GzipCompressorInputStream(compressed)
-                    : new BZip2CompressorInputStream(compressed, true);
+            current = isGzip ? new GzipCompressorInputStream(compressed) : new BZip2CompressorInputStream(compressed);
         }
         return 0;
     }
@@ -50,10 +48,5 @@ final class Decompressed extends InputStream {
     public int read() throws IOException {
         byte[] one = new byte[1];
         return readNBytes(one, 0, 1) == 0 ? -1 : one[0] & 0xFF;
-    }
-
-    @Override
-    public void close() throws IOException {
-        compressed.close();
     }
 }

@@ -4,6 +4,8 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.internal.rows.Contents;
 import dev.perceptron.internal.rows.Execution;
 import dev.perceptron.internal.rows.Row;
+import dev.perceptron.internal.rows.RowBlock;
+import dev.perceptron.internal.rows.RowSource;
 import dev.perceptron.internal.rows.RowStore;
 import dev.perceptron.internal.rows.Windows;
 import java.util.List;
@@ -13,19 +15,21 @@ import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Where a file's rows go: to memory, to disk, or through memory a batch at a time. */
-public final class Destination {
+public final class Destination implements AutoCloseable {
     /** A batch has at most about this many bytes. */
     private static final int BATCH_BYTES = 2 << 20;
-
-    public final RowStore store;
 
     private final boolean isOnDisk;
     private final int batchRows;
     private final @Nullable Runnable onBatch;
+    private RowStore store;
 
-    // How rows that were staged in memory are to be finished, on their way into their layout.
+    /** Takes the store's place if the size of the whole is known, so that the rows need not be copied again. */
+    private @Nullable RowBlock block;
+
+    // How the rows in memory are to be finished, on their way into their layout.
     private int @Nullable [] labelled;
-    private Consumer<Row> encode = row -> {};
+    private @Nullable Consumer<Row> encode;
 
     /** With {@code onBatch}, that is run to {@link #finish} the rows so far whenever there are {@code batchRows}. */
     public Destination(boolean isOnDisk, int batchRows, @Nullable Runnable onBatch) {
@@ -35,13 +39,31 @@ public final class Destination {
         store = isOnDisk ? RowStore.onDisk() : RowStore.inMemory();
     }
 
-    /** Takes a finished row. Rows go to disk only to be trained on, so there those of weight 0 are left out. */
+    /** Hears, before the first row, that about so many rows and values will come, which are not bytes. */
+    public void expect(boolean areSparse, double rows, double values) {
+        if (onBatch == null && !isOnDisk && rows > 0 && Math.max(rows, values) < 0.9 * Integer.MAX_VALUE) {
+            block = new RowBlock(areSparse);
+            block.reserve((long) rows, (long) values, 1.03);
+        }
+    }
+
+    /** Takes a row. Rows go to disk only to be trained on, so there those of weight 0 are left out. */
     public void add(Row row) {
-        if (!isOnDisk || row.weight > 0) {
+        if (block != null) {
+            block.add(row);
+        } else if (!isOnDisk || row.weight > 0) {
             store.add(row);
         }
         if (store.count() >= batchRows || store.bytes() >= BATCH_BYTES) {
             pause();
+        }
+    }
+
+    void addAll(RowBlock rows) {
+        if (block != null) {
+            block.addAll(rows);
+        } else {
+            rows.forEach(this::add);
         }
     }
 
@@ -52,32 +74,33 @@ public final class Destination {
         }
     }
 
-    /** Hears, before the first row, that about so many dense rows of real numbers will come. */
-    public void expectFloats(int cells, int rows) {
-        if (onBatch == null) {
-            store.expectFloats(cells, rows);
-        }
+    /** Returns the rows so far. */
+    public RowSource rows() {
+        return block != null ? block : store;
     }
 
-    /** Returns a store for rows that cannot be finished until the whole file is known. */
-    public RowStore staging() {
-        return isOnDisk ? RowStore.onDisk() : store;
-    }
-
-    /** Takes the staged rows, each finished by {@code encoder}. If {@code labelOf} is given it labels them, and rows that get none are left out. */
-    public void addAll(RowStore staged, @Nullable ToIntFunction<Row> labelOf, Consumer<Row> encoder) {
+    /** Has each row so far finished by {@code encoder}, which leaves it no longer than it was if that gives a {@code width}, and not 0. If {@code labelOf} is given it labels them, and rows that get none are left out. */
+    public void rewrite(@Nullable ToIntFunction<Row> labelOf, Consumer<Row> encoder, int width) {
+        Consumer<Row> relabel = row -> row.label = labelOf == null ? row.label : labelOf.applyAsInt(row);
         if (isOnDisk) {
-            staged.forEach(row -> {
-                row.label = labelOf == null ? row.label : labelOf.applyAsInt(row);
-                if (row.label != Row.NO_LABEL) {
-                    encoder.accept(row);
-                    add(row);
-                }
-            });
-            staged.close();
+            try (RowStore staged = store) {
+                store = RowStore.onDisk();
+                staged.forEach(relabel.andThen(row -> {
+                    if (row.label != Row.NO_LABEL) {
+                        encoder.accept(row);
+                        add(row);
+                    }
+                }));
+            }
+        } else if (block != null && width > 0) {
+            block.rewrite(relabel.andThen(encoder).andThen(row -> row.toFloats(width)));
         } else {
             encode = encoder;
-            labelled = labelOf == null ? null : staged.relabel(labelOf);
+            if (block != null && labelOf != null) {
+                block.rewrite(relabel);
+            } else if (labelOf != null) {
+                labelled = store.relabel(labelOf);
+            }
         }
     }
 
@@ -89,7 +112,21 @@ public final class Destination {
         }
         try (Execution execution = Execution.on(threads)) {
             return new Contents(
-                    columns, notes, store.toExamples(labelled, columns.width(), encode, labelNames, execution));
+                    columns,
+                    notes,
+                    block != null
+                            ? block.toExamples(columns.width(), encode, labelNames, execution)
+                            : store.toExamples(
+                                    labelled,
+                                    columns.width(),
+                                    encode == null ? row -> {} : encode,
+                                    labelNames,
+                                    execution));
         }
+    }
+
+    @Override
+    public void close() {
+        store.close();
     }
 }

@@ -4,6 +4,8 @@ import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.parallel.Workers;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.SocketTimeoutException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
@@ -14,6 +16,9 @@ public final class FileFailure {
 
     /** Names the file and the {@code place}, which ends with a space if it is not empty. */
     public static BadFileException of(String file, String place, IOException failure) {
+        if (failure instanceof InterruptedIOException && !(failure instanceof SocketTimeoutException)) {
+            Thread.currentThread().interrupt(); // a blocked stream has cleared the flag
+        }
         Workers.checkInterrupt(); // an interrupt shows as a closed channel
         if (failure instanceof BadFileException bad) {
             return bad;

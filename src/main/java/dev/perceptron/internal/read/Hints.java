@@ -1,5 +1,6 @@
 package dev.perceptron.internal.read;
 
+import dev.perceptron.data.Columns;
 import dev.perceptron.internal.parallel.Workers;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -17,6 +18,7 @@ public final class Hints {
     public @Nullable Boolean header;
     public @Nullable Boolean quotes;
     public @Nullable Charset encoding;
+    public Columns.@Nullable DateOrder dates;
 
     /** The classes of the model that is to predict the rows; null if the file's labels are wanted. */
     public @Nullable List<String> predicted;
@@ -28,7 +30,7 @@ public final class Hints {
 
     public int threads = Workers.cores();
 
-    /** About the characters that a thread parses at a time. */
+    /** About the bytes that a thread parses at a time. */
     public int chunk = 1 << 18;
 
     public LongConsumer progress = rows -> {};
@@ -45,6 +47,7 @@ public final class Hints {
         copy.header = header;
         copy.quotes = quotes;
         copy.encoding = encoding;
+        copy.dates = dates;
         copy.predicted = predicted;
         copy.threads = threads;
         copy.chunk = chunk;
@@ -57,8 +60,7 @@ public final class Hints {
     }
 
     public boolean concernColumns() {
-        return label != null
-                || !ignored.isEmpty()
+        return !ignored.isEmpty()
                 || !text.isEmpty()
                 || !numbers.isEmpty()
                 || !words.isEmpty()

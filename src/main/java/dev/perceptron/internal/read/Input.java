@@ -7,11 +7,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** An open file, decompressed, with its first bytes at hand to tell what it is. */
 public final class Input implements Closeable {
@@ -30,38 +32,50 @@ public final class Input implements Closeable {
 
     public final String name;
 
-    /** The bytes that the stream said it had, as it was opened. */
-    private final long available;
+    /** The file, if its bytes can be read at any place as they are. */
+    @Nullable
+    Path path;
 
+    private long size;
+
+    private final InputStream raw;
     private InputStream rest;
     private boolean mayPause;
-    private boolean isCompressed;
+
     private byte[] head = {};
     private boolean headIsAll;
 
-    private Input(String name, InputStream raw, boolean mayPause) throws IOException {
+    private Input(String name, @Nullable Path given, InputStream raw, boolean mayPause) throws IOException {
         this.name = name;
         this.mayPause = mayPause;
+        this.raw = raw;
         rest = raw;
-        available = raw.available();
+        size = given != null && Files.isRegularFile(given) ? Files.size(given) : 0;
+        path = size > 0 && given != null && given.getFileSystem().equals(FileSystems.getDefault()) ? given : null;
         readMore();
         String start = new String(head, 0, Math.min(4, head.length), StandardCharsets.ISO_8859_1);
         boolean isGzip = start.startsWith("\u001f\u008b");
         if (isGzip || (start.startsWith("BZh") && start.length() == 4 && Character.isDigit(start.charAt(3)))) {
-            rest = Decompressed.of(bytes(), isGzip);
             this.mayPause = false;
-            isCompressed = true;
-            head = new byte[0];
-            readMore();
+            size = 0;
+            replace(Decompressed.of(bytes(), isGzip));
         }
     }
 
+    /** Goes on with a stream that was made from the {@link #bytes}. */
+    void replace(InputStream converted) throws IOException {
+        rest = converted;
+        path = null;
+        head = new byte[0];
+        readMore();
+    }
+
     /** Opens an input. If it {@code mayPause}, as a pipe does that waits for answers, reading does not wait for more. */
-    public static Input open(String name, Opener opener, boolean mayPause) throws IOException {
+    public static Input open(String name, @Nullable Path path, Opener opener, boolean mayPause) throws IOException {
         try {
             InputStream raw = opener.open();
             try {
-                return new Input(name, raw, mayPause);
+                return new Input(name, path, raw, mayPause);
             } catch (IOException e) {
                 raw.close();
                 throw e;
@@ -103,9 +117,9 @@ public final class Input implements Closeable {
         return rest.available() == 0;
     }
 
-    /** Returns the number of bytes if that is known, as it is for a plain file under 2 GiB; else 0. */
+    /** Returns the number of bytes of a file that is not compressed; else 0. */
     public long size() {
-        return isCompressed || available < head.length || available == Integer.MAX_VALUE ? 0 : available;
+        return size;
     }
 
     boolean mayPause() {
@@ -123,14 +137,18 @@ public final class Input implements Closeable {
 
     /** Returns all bytes; call this once. */
     public InputStream bytes() {
+        boolean hasEnded = headIsAll;
         try {
-            PushbackInputStream all = new PushbackInputStream(new BufferedInputStream(rest, BUFFER), head.length + 1) {
-                @Override
-                public int read(byte[] into, int from, int most) throws IOException {
-                    // The head is handed out by itself, since what follows it may not have come yet.
-                    return super.read(into, from, pos < buf.length ? Math.min(most, buf.length - pos) : most);
-                }
-            };
+            PushbackInputStream all =
+                    new PushbackInputStream(
+                            hasEnded ? InputStream.nullInputStream() : new BufferedInputStream(rest, BUFFER),
+                            head.length + 1) {
+                        @Override
+                        public int read(byte[] into, int from, int most) throws IOException {
+                            // The head is handed out by itself, since what follows it may not have come yet.
+                            return super.read(into, from, pos < buf.length ? Math.min(most, buf.length - pos) : most);
+                        }
+                    };
             all.unread(head);
             return all;
         } catch (IOException cannotOverflow) {
@@ -140,6 +158,6 @@ public final class Input implements Closeable {
 
     @Override
     public void close() throws IOException {
-        rest.close();
+        raw.close();
     }
 }

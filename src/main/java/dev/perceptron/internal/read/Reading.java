@@ -3,11 +3,13 @@ package dev.perceptron.internal.read;
 import dev.perceptron.data.Columns;
 import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Categories;
-import dev.perceptron.internal.features.Origins;
+import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.parallel.Workers;
 import dev.perceptron.internal.rows.Contents;
 import dev.perceptron.internal.rows.Limits;
 import dev.perceptron.internal.rows.Row;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -41,7 +43,9 @@ public final class Reading {
 
     public long unlabelled;
 
-    private final Origins origins;
+    /** The encoding of a text file. */
+    public Charset charset = StandardCharsets.UTF_8;
+
     private long parsed;
 
     /** Prepares to read to disk or to memory. With {@code batches}, that gets the rows {@code batchRows} at a time. */
@@ -60,8 +64,7 @@ public final class Reading {
                 isOnDisk,
                 batchRows,
                 batches == null ? null : () -> batches.accept(contents(Objects.requireNonNull(expected))));
-        labels = new Categories(expected == null ? Columns.Spelling.ANY_CASE : Columns.Spelling.TIDIED);
-        origins = new Origins(expected == null ? new Columns.Indexed(1) : expected);
+        labels = new Categories(expected == null ? Columns.Spelling.CASELESS : Columns.Spelling.TIDIED);
     }
 
     /** Hands over the rows that have been read since the last call. */
@@ -75,51 +78,33 @@ public final class Reading {
         hints.progress.accept(parsed += count);
     }
 
-    /** Counts a row, and returns whether it is to be kept. */
-    public boolean keeps(Row row) {
-        unlabelled += row.label == Row.NO_LABEL ? 1 : 0;
-        if (row.label == Row.NO_LABEL && needsLabels) {
-            return false;
-        }
-        rows++;
-        return true;
-    }
-
-    /** Passes on a row of raw features. */
-    public void emit(Row row) {
-        origins.subtractFrom(row, feature -> true);
-        emitLessOrigins(row);
-    }
-
-    /** Passes on a row whose origins have been subtracted. */
-    public void emitLessOrigins(Row row) {
-        if (keeps(row)) {
-
+    /** Passes on a row of an array, with its label, which is empty if it has none. */
+    public void add(Row row, String label) {
+        row.label = label.isEmpty() ? Row.NO_LABEL : checked(labels.count(label));
+        unlabelled += label.isEmpty() ? 1 : 0;
+        if (!label.isEmpty() || !needsLabels) {
+            rows++;
             destination.add(row);
         }
     }
 
-    /** Returns the code of a label that has been counted. */
-    public int code(Categories.Written label) {
-        if (label.code >= Limits.CLASSES) {
-            throw new FileFault(bad("the labels have more than " + Limits.CLASSES
-                    + " classes, which is the limit; is the label a measurement or an identifier?"));
+    /** Returns the code of a label, or refuses it. */
+    int checked(int code) {
+        if (code >= Limits.CLASSES) {
+            throw new FileFault(bad(Labels.TOO_MANY));
         }
-        return label.code;
+        return code;
     }
 
-    /** Counts a label, and returns its code. */
-    public int label(String text) {
-        Categories.Written label = labels.find(text, 0);
-        label.count++;
-        return code(label);
+    public void requireRows() throws BadFileException {
+        if (rows == 0) {
+            throw bad(unlabelled > 0 ? "no row has a label" : "the file has no rows of data");
+        }
     }
 
     /** Checks that there was something to read, and puts a summary before the other notes. */
     public void finish(String format, Columns columns, String labelColumn) throws BadFileException {
-        if (rows == 0) {
-            throw bad(unlabelled > 0 ? "no row has a label" : "the file has no rows of data");
-        }
+        requireRows();
         notes.add(
                 0,
                 name + ": " + format + "; " + Messages.count(rows, "row") + ", "

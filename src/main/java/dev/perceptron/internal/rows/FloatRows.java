@@ -6,7 +6,6 @@ import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** A flat row-major {@code float[]}. */
 public final class FloatRows extends DenseRows {
@@ -27,14 +26,22 @@ public final class FloatRows extends DenseRows {
         this.values = values;
     }
 
-    /** Copies rows into a new array, or into {@code room} on one thread, since the source may still be reading from that. */
-    static FloatRows copyOf(RowSource source, Workers workers, float @Nullable [] room) {
+    /** Wraps the start of an array that is known to hold no infinity. */
+    static FloatRows of(float[] values, int count, int width, boolean hasGaps) {
+        // The last row's last vector runs on past it, where it must not find a NaN.
+        Arrays.fill(values, count * width, (int) Math.min(values.length, (long) count * width + Routines.LINE), 0f);
+        FloatRows rows = new FloatRows(values, count, width, hasGaps);
+        rows.isChecked = true;
+        return rows;
+    }
+
+    static FloatRows copyOf(RowSource source, Workers workers) {
         int width = source.width();
         int count = source.count();
-        float[] values = room != null ? room : new float[Capacity.of((long) count * width)];
+        float[] values = new float[Capacity.of((long) count * width)];
         int rows = 1 + CHUNK / width;
         int[] peaks = new int[width];
-        int threads = room != null ? 1 : workers.threadsFor(values.length);
+        int threads = workers.threadsFor(values.length);
         workers.forEach((count - 1) / rows + 1, threads, Row::new, (buffer, chunk) -> {
             int end = (int) Math.min(count, (chunk + 1L) * rows);
             int[] own = new int[width];
@@ -47,11 +54,8 @@ public final class FloatRows extends DenseRows {
                 Arrays.setAll(peaks, column -> Math.max(peaks[column], own[column]));
             }
         });
-        // The last row's last vector runs on past it, where it must not find a NaN.
-        Arrays.fill(values, count * width, (int) Math.min(values.length, (long) count * width + Routines.LINE), 0f);
         boolean hasGaps = !areFinite(peaks);
-        FloatRows copy = new FloatRows(values, count, width, hasGaps);
-        copy.isChecked = true;
+        FloatRows copy = of(values, count, width, hasGaps);
         if (!hasGaps) {
             copy.setPeaks(peaks);
         }

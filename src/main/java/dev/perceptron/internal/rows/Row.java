@@ -92,11 +92,6 @@ public final class Row {
         }
     }
 
-    /** Returns one value of a dense row. */
-    public float get(int column) {
-        return form == Form.BYTES ? bytes[column] & 0xFF : floats[column];
-    }
-
     /** Copies a caller's dense row, and checks it. */
     public void setFloats(float[] given, int width) {
         if (given.length != width) {
@@ -322,5 +317,10 @@ public final class Row {
 
     private static int nonZero(float value) {
         return -Magnitude.of(value) >>> 31;
+    }
+
+    /** Returns one value of a dense row. */
+    public float get(int column) {
+        return form == Form.BYTES ? bytes[column] & 0xFF : floats[column];
     }
 }

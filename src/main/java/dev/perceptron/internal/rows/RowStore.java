@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Collects labelled rows in the order that they arrive, in memory or in a temporary file, until enough is known to lay them out. One thread
  * adds rows; after that any may read them.
  *
- * <p>A row is a <em>record</em> of 32-bit words: its label, its size and form, its weight, and its values. The words are held in arrays of
- * floats, so that a table of real numbers can be laid out where it is, and is in memory only once.
+ * <p>A row is a <em>record</em> of 32-bit words: its label, its size and form, its weight, and its values. The words are held in arrays of floats.
  */
 public final class RowStore implements RowSource, AutoCloseable {
     private static final int HEADER = 3;
@@ -40,9 +39,6 @@ public final class RowStore implements RowSource, AutoCloseable {
     private long words;
     private int width;
 
-    /** Whether all rows are to be kept as floats, and have been so far. */
-    private boolean isFlat;
-
     private RowStore(@Nullable RowFile file) {
         this.file = file;
     }
@@ -53,15 +49,6 @@ public final class RowStore implements RowSource, AutoCloseable {
 
     public static RowStore onDisk() {
         return new RowStore(new RowFile());
-    }
-
-    /** Says, before the first row, that about so many dense rows of real numbers will come. */
-    public void expectFloats(int cells, int rows) {
-        isFlat = file == null && (long) (HEADER + cells) * rows < Integer.MAX_VALUE - 1024;
-        if (isFlat) {
-            reserve((long) Float.BYTES * (HEADER + cells) * rows);
-            places = new long[rows];
-        }
     }
 
     /** Makes room, before the first row, for so many bytes of records. */
@@ -76,11 +63,10 @@ public final class RowStore implements RowSource, AutoCloseable {
     public void add(Row row) {
         if (count == Integer.MAX_VALUE) {
             throw new IllegalArgumentException("the limit is " + Integer.MAX_VALUE + " rows");
-        } else if (!isFlat) {
-            row.narrow();
         }
+        row.narrow();
         int size = row.size();
-        int form = row.isSparse() ? SPARSE : row.isBytes() && !isFlat ? BYTES : FLOATS;
+        int form = row.isSparse() ? SPARSE : row.isBytes() ? BYTES : FLOATS;
         int length = length(size << 2 | form);
         float[] chunk = room(length);
         int at = end + HEADER;
@@ -95,7 +81,7 @@ public final class RowStore implements RowSource, AutoCloseable {
         for (int i = form == SPARSE ? size - 1 : -1; i >= 0; i--) {
             chunk[at + size + i] = Float.intBitsToFloat(row.columns()[i]);
         }
-        isFlat &= form == FLOATS;
+
         width = Math.max(width, form == SPARSE ? 0 : size);
         register(length);
     }
@@ -278,15 +264,7 @@ public final class RowStore implements RowSource, AutoCloseable {
                 weights[i] = weight;
             }
         }
-        // Rows that are no wider than their records can move towards the front without overwriting a later one.
-        boolean isInPlace =
-                isFlat && chunks.size() == 1 && features <= width && 2.0 * features * labels.length >= last().length;
-        Rows rows = Rows.of(
-                (members == null ? this : select(members)).map(features, encode), execution, isInPlace ? last() : null);
-        if (isFlat) {
-            chunks.clear();
-        }
-        isFlat = false;
+        Rows rows = Rows.of((members == null ? this : select(members)).map(features, encode), execution);
         clear();
         return new Examples(rows, labels, labelNames, weights);
     }

@@ -107,11 +107,7 @@ public abstract sealed class Rows implements RowSource, Serializable permits Den
 
     /** Returns {@code source} in the execution's layout; itself, if it has that already. */
     public static Rows of(RowSource source, Execution execution) {
-        return of(source, execution, null);
-    }
 
-    /** Does the same, and writes the layout of floats into {@code room} if that is given, strictly from the first row to the last. */
-    static Rows of(RowSource source, Execution execution, float @Nullable [] room) {
         Layout layout = execution.layout();
         Workers workers = execution.workers();
         double density = layout == Layout.AUTO ? source.nonZerosPerRow() / Math.max(1, source.width()) : 0;
@@ -125,7 +121,7 @@ public abstract sealed class Rows implements RowSource, Serializable permits Den
             }
         }
         if (layout == Layout.FLOATS || density >= SPARSE_BEATS_FLOATS) {
-            return source instanceof FloatRows same ? same : FloatRows.copyOf(source, workers, room);
+            return source instanceof FloatRows same ? same : FloatRows.copyOf(source, workers);
         }
         return source instanceof SparseRows same ? same : SparseRows.copyOf(source, workers);
     }

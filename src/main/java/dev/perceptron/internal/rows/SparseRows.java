@@ -3,6 +3,7 @@ package dev.perceptron.internal.rows;
 import dev.perceptron.data.Layout;
 import dev.perceptron.internal.parallel.Workers;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Compressed sparse rows: the non-zero values of each row, in column order. If all are 1, they take no room. */
 public final class SparseRows extends Rows {
@@ -35,16 +36,23 @@ public final class SparseRows extends Rows {
             into.toSparse();
         };
         RaggedRows built = new RaggedRows(source.count(), source.nonZerosPerRow(), true, () -> nonZeros, workers);
-        float[] values = built.values;
-        if (values == null) {
-            int longest = 0;
-            for (int row = 0; row < source.count(); row++) {
-                longest = Math.max(longest, built.starts[row + 1] - built.starts[row]);
+        return of(source.width(), built.starts, built.words, built.values, built.hasGaps);
+    }
+
+    /** Wraps the arrays, and lets go of the values if all are 1, as null says they are. */
+    static SparseRows of(int width, int[] starts, int[] columns, float @Nullable [] values, boolean hasGaps) {
+        for (int at = 0; values != null && at < starts[starts.length - 1]; at++) {
+            if (values[at] != 1) {
+                return new SparseRows(width, starts, columns, values, false, hasGaps);
             }
-            values = new float[longest];
-            Arrays.fill(values, 1);
         }
-        return new SparseRows(source.width(), built.starts, built.words, values, built.values == null, built.hasGaps);
+        int longest = 0;
+        for (int row = 1; row < starts.length; row++) {
+            longest = Math.max(longest, starts[row] - starts[row - 1]);
+        }
+        float[] ones = new float[longest];
+        Arrays.fill(ones, 1);
+        return new SparseRows(width, starts, columns, ones, true, false);
     }
 
     @Override

@@ -11,7 +11,7 @@ import java.util.List;
 final class Format {
     static final String NAME = "perceptron-model";
     /** The version that is written. All from 1 on are read. */
-    static final int VERSION = 2;
+    static final int VERSION = 3;
 
     /** The options of version 1, in its order. An option that is added later is not among them. */
     private static final List<String> OPTIONS = List.of(

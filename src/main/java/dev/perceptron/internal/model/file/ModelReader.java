@@ -57,7 +57,7 @@ public final class ModelReader {
             throw root.wrong("is followed by more text");
         }
         Settings settings = settings(root.get("options"));
-        Columns columns = columns(root.get("input"));
+
         List<String> names = root.get("classes").texts();
         Classes classes = new Classes(
                 settings.get(Setting.POSITIVE).isEmpty()
@@ -65,6 +65,7 @@ public final class ModelReader {
                         : root.has("labels") ? root.get("labels").texts() : List.of(),
                 settings.get(Setting.POSITIVE));
         require(!names.isEmpty() && classes.names.equals(names), "the classes are not distinct and in order");
+        Columns columns = columns(root.get("input"), classes.labels);
         double margin =
                 settings.learnsMargin() ? root.get("margin").number() : Math.max(0, settings.get(Setting.MARGIN));
         require(margin >= 0, "the margin is negative");
@@ -145,24 +146,28 @@ public final class ModelReader {
         throw node.get("stopReason").wrong("is unknown");
     }
 
-    private static Columns columns(JsonNode node) {
+    private static Columns columns(JsonNode node, List<String> labels) {
         return switch (node.get("kind").text()) {
             case "dense" ->
                 new Columns.Dense((int) node.get("width").count(Limits.SPARSE_COLUMNS), (int)
                         node.get("imageWidth").count(Integer.MAX_VALUE));
-            case "indexed" -> new Columns.Indexed((int) node.get("width").count(Limits.SPARSE_COLUMNS));
-            case "table" -> table(node);
+            case "indexed" ->
+                new Columns.Indexed(
+                        (int) node.get("width").count(Limits.SPARSE_COLUMNS),
+                        node.has("weighted") && node.get("weighted").flag() ? labels : List.of());
+            case "table" -> table(node, labels);
             default -> throw node.get("kind").wrong("is unknown");
         };
     }
 
-    private static Columns table(JsonNode node) {
+    private static Columns table(JsonNode node, List<String> labels) {
         List<Columns.Column> columns = new ArrayList<>();
         Set<String> names = new HashSet<>();
         for (JsonNode column : node.get("table").items()) {
             Columns.Role role = choice(column.get("role"), Columns.Role.values());
-            boolean hasValues = role == Columns.Role.TEXT || role == Columns.Role.WORDS;
-            List<String> values = hasValues ? column.get("text").texts() : List.of();
+            boolean hasValues = role == Columns.Role.TEXT || role == Columns.Role.WORDS || role == Columns.Role.TIME;
+            List<String> values =
+                    hasValues ? column.get("text").texts() : role == Columns.Role.LABEL ? labels : List.of();
             if (hasValues && values.isEmpty()) {
                 throw column.wrong("has a text column without values");
             }
@@ -181,9 +186,23 @@ public final class ModelReader {
                     spelling,
                     role == Columns.Role.NUMBER && column.has("origin")
                             ? column.get("origin").number()
-                            : 0));
+                            : 0,
+                    role == Columns.Role.TIME ? times(column) : null));
         }
-        return new Columns.Table(columns, node.get("header").flag());
+        return new Columns.Table(
+                columns,
+                node.get("header").flag(),
+                new Columns.Dialect(
+                        node.has("delimiter") ? node.get("delimiter").text() : "",
+                        node.has("quotes") ? node.get("quotes").flag() : null,
+                        node.has("encoding") ? node.get("encoding").text() : ""));
+    }
+
+    private static Columns.Times times(JsonNode column) {
+        return new Columns.Times(
+                column.get("first").number(),
+                column.get("last").number(),
+                column.has("order") ? choice(column.get("order"), Columns.DateOrder.values()) : null);
     }
 
     private static <E extends Enum<E>> E choice(JsonNode node, E[] values) {

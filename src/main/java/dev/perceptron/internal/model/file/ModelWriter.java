@@ -88,21 +88,10 @@ public final class ModelWriter {
         if (columns instanceof Columns.Table table) {
             json.writeStringField("kind", "table");
             json.writeBooleanField("header", table.hasHeader());
+            dialect(table.dialect());
             json.writeArrayFieldStart("table");
             for (Columns.Column column : table.columns()) {
-                json.writeStartObject();
-                json.writeStringField("name", readable(column.name()));
-                json.writeStringField("role", Setting.word(column.role()));
-                if (column.role() == Columns.Role.TEXT || column.role() == Columns.Role.WORDS) {
-                    strings("text", column.values());
-                }
-                if (column.role() == Columns.Role.TEXT || column.role() == Columns.Role.LABEL) {
-                    json.writeStringField("spelling", Setting.word(column.spelling()));
-                }
-                if (column.origin() != 0) {
-                    json.writeNumberField("origin", column.origin());
-                }
-                json.writeEndObject();
+                column(column);
             }
             json.writeEndArray();
         } else {
@@ -110,6 +99,47 @@ public final class ModelWriter {
             json.writeNumberField("width", columns.width());
             if (columns instanceof Columns.Dense dense) {
                 json.writeNumberField("imageWidth", dense.imageWidth());
+            } else if (columns instanceof Columns.Indexed indexed
+                    && !indexed.weightedLabels().isEmpty()) {
+                json.writeBooleanField("weighted", true);
+            }
+        }
+        json.writeEndObject();
+    }
+
+    private void dialect(Columns.Dialect dialect) throws IOException {
+        if (!dialect.delimiter().isEmpty()) {
+            json.writeStringField("delimiter", dialect.delimiter());
+        }
+        if (dialect.quotes() != null) {
+            json.writeBooleanField("quotes", dialect.quotes());
+        }
+        if (!dialect.encoding().isEmpty()) {
+            json.writeStringField("encoding", dialect.encoding());
+        }
+    }
+
+    private void column(Columns.Column column) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("name", readable(column.name()));
+        json.writeStringField("role", Setting.word(column.role()));
+        if (column.features() > 0 && !column.values().isEmpty()) {
+            strings("text", column.values());
+        }
+        if (column.role() == Columns.Role.TEXT
+                || column.role() == Columns.Role.WORDS
+                || column.role() == Columns.Role.LABEL) {
+            json.writeStringField("spelling", Setting.word(column.spelling()));
+        }
+        if (column.origin() != 0) {
+            json.writeNumberField("origin", column.origin());
+        }
+        Columns.Times times = column.times();
+        if (times != null) {
+            json.writeNumberField("first", times.first());
+            json.writeNumberField("last", times.last());
+            if (times.order() != null) {
+                json.writeStringField("order", Setting.word(times.order()));
             }
         }
         json.writeEndObject();

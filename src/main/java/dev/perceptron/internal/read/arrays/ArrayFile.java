@@ -121,10 +121,12 @@ final class ArrayFile {
         } else if (type.kind() != 'f' && type.size() == Long.BYTES) {
             return type.kind() == 'u' ? Long.toUnsignedString(item.getLong(0)) : Long.toString(item.getLong(0));
         }
-        double label = element(0);
-        return label == (double) (long) label
-                ? Long.toString((long) label)
-                : new BigDecimal(label, MathContext.DECIMAL32).toString();
+        double label = Double.isNaN(valueIn(item, 0)) ? Double.NaN : element(0);
+        return Double.isNaN(label)
+                ? ""
+                : label == (double) (long) label
+                        ? Long.toString((long) label)
+                        : new BigDecimal(label, MathContext.DECIMAL32).toString();
     }
 
     private void fill(byte[] into) throws IOException {
@@ -171,7 +173,9 @@ final class ArrayFile {
     /** A half float's bits are those of a float that is 2¹¹² times as small, unless its exponent is the highest. */
     private static float half(int bits) {
         float scaled = Float.intBitsToFloat((bits & 0x80000000) | ((bits & 0x7FFF) << 13));
-        return (bits & 0x7C00) == 0x7C00 ? Float.NaN : scaled * 0x1p112f;
+        return (bits & 0x7C00) != 0x7C00
+                ? scaled * 0x1p112f
+                : (bits & 0x3FF) == 0 ? Float.POSITIVE_INFINITY : Float.NaN;
     }
 
     /** Reads to the end, which also checks a compressed file's checksum. */

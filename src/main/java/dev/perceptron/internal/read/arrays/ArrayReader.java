@@ -30,7 +30,7 @@ public final class ArrayReader {
 
     private static ArrayFile open(Input input) throws IOException {
         if (!recognises(input.head())) {
-            new TextInput(input, null); // says so if it is empty or a web page
+            new TextInput(input, null, ""); // says so if it is empty or a web page
             throw new BadFileException(input.name, "this is not an IDX or NumPy file");
         }
         return IdxFile.recognises(input.head()) ? IdxFile.open(input) : NpyFile.open(input);
@@ -65,7 +65,7 @@ public final class ArrayReader {
         ArrayFile images = open(imageInput);
         try {
             if (images.holdsFloatsWithin(imageInput.size())) {
-                reading.destination.expectFloats(images.width, images.count());
+                reading.destination.expect(false, images.count(), (double) images.count() * images.width);
             }
             return read(images, labelInput == null ? null : open(labelInput), reading);
         } finally {
@@ -81,9 +81,7 @@ public final class ArrayReader {
         Row row = new Row();
         for (int item = 1; item <= images.count() && item > 0; item++) {
             images.next(row, origins);
-            String label = labels == null ? "" : labels.nextLabel();
-            row.label = label.isEmpty() ? Row.NO_LABEL : reading.label(label);
-            reading.emitLessOrigins(row);
+            reading.add(row, labels == null ? "" : labels.nextLabel());
             if (item % ITEMS_PER_REPORT == 0) {
                 reading.parsed(ITEMS_PER_REPORT);
             }

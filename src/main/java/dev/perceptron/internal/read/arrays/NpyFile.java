@@ -33,8 +33,8 @@ final class NpyFile {
         String header = new String(in.readNBytes(Math.max(0, Math.min(length, LONGEST_HEADER))), UTF_8);
         Matcher type = Pattern.compile("'descr': *'([<>|=])(f[248]|[iu][1248]|b1|[US][1-9]\\d{0,4})'")
                 .matcher(header);
-        Matcher shape =
-                Pattern.compile("'shape': *\\(((\\d{1,9}L?,? *){1,32})\\)").matcher(header);
+        Matcher shape = Pattern.compile("'shape': *\\(((\\d{1,18}+L?(, *|(?=\\)))){1,32})\\)")
+                .matcher(header);
         if (!type.find() || !shape.find()) {
             throw new BadFileException(
                     input.name,
@@ -47,10 +47,10 @@ final class NpyFile {
         int size = Integer.parseInt(type.group(2).substring(1)) * (kind == 'U' ? 4 : 1);
         ArrayFile.Type element = new ArrayFile.Type(
                 kind, size, type.group(1).equals(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
-        int[] dimensions = Pattern.compile("\\d{1,9}")
+        int[] dimensions = Pattern.compile("\\d+")
                 .matcher(shape.group(1))
                 .results()
-                .mapToInt(digits -> Integer.parseInt(digits.group()))
+                .mapToInt(digits -> (int) Math.min(Long.parseLong(digits.group()), 0xFFFFFFFFL))
                 .toArray();
         int width = ArrayFile.widthOf(input.name, dimensions, element);
         boolean isByColumn = width > 1 && header.matches("(?s).*'fortran_order': *True.*");

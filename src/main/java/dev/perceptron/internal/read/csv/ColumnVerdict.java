@@ -2,6 +2,7 @@ package dev.perceptron.internal.read.csv;
 
 import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.features.Cells;
+import dev.perceptron.internal.features.Words;
 import java.util.List;
 
 /** The one place where what the whole file shows of a column is weighed against what its first rows suggested. */
@@ -9,14 +10,12 @@ enum ColumnVerdict {
     NUMBERS,
     TEXT,
     WORDS,
+    TIMES,
     EMPTY,
     /** Text that is nearly all different, which a model could only learn by heart. */
     IDENTIFIER,
     /** Numbers with words among them or round them, which must not pass for text. */
     SPOILED;
-
-    /** With fewer cells than this, text that never repeats proves nothing. */
-    private static final int SIZEABLE = 20;
 
     private static final int MANY_VALUES = 10;
 
@@ -27,9 +26,7 @@ enum ColumnVerdict {
 
     /** Judges a column of some plain {@code numbers}, and of cells that were coded as {@code values}. */
     static ColumnVerdict of(long numbers, long codedCells, List<Categories.Written> values, int distinct) {
-        if (codedCells == 0) {
-            return numbers == 0 ? EMPTY : NUMBERS;
-        }
+
         long words = codedCells;
         int wrapped = 0;
         int numeric = 0;
@@ -54,6 +51,6 @@ enum ColumnVerdict {
         if (areMeasurements || !wordsAreCommon(words, numbers + codedCells - words)) {
             return SPOILED;
         }
-        return codedCells + numbers >= SIZEABLE && 3L * distinct > 2 * (codedCells + numbers) ? IDENTIFIER : TEXT;
+        return codedCells + numbers >= Words.SIZEABLE && 3L * distinct > 2 * (codedCells + numbers) ? IDENTIFIER : TEXT;
     }
 }

@@ -1,5 +1,6 @@
 package dev.perceptron.internal.read.csv;
 
+import dev.perceptron.data.Columns;
 import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.read.Messages;
@@ -8,15 +9,18 @@ import dev.perceptron.internal.read.TextInput;
 import dev.perceptron.internal.rows.Limits;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What the first lines tell about a table: its delimiter, titles, header and width. */
 final class CsvHead {
+    static final String TAB_REMEDY = "; if each line is a label and a text, put a tab after the label";
+
     private static final int SAMPLE_LINES = 1000;
     private static final int SAMPLE_CELLS = 20_000;
     private static final int MOST_TITLES = 20;
@@ -27,18 +31,18 @@ final class CsvHead {
     /** The first rows of data; none, if the head ends before them. */
     final List<Line> sample;
 
-    /** The line after the header or the titles. */
+    /** The line after the header, the titles or the comments. */
     final long firstLine;
-
-    /** Whether the sample ends with the file's last row, which may be one of totals. */
-    final boolean isWhole;
 
     final List<String> notes = new ArrayList<>();
 
-    /** The cells in a row, and that number without nameless columns at the end that are empty in the sample. */
+    /** The cells in a row, and that number without nameless columns at the end that are nearly empty in the sample. */
     final int fullWidth;
 
     final int width;
+
+    /** The cells up to here may be filled, as they are where text has spilled over. */
+    final int filledWidth;
 
     /** The headings as written; empty strings without a header. */
     final List<String> headings = new ArrayList<>();
@@ -67,80 +71,153 @@ final class CsvHead {
 
     private CsvHead(TextInput input, Reading reading) throws BadFileException {
         this.reading = reading;
-        // Comments are blanked, which keeps the lines' numbers. The last may be a header that numpy.savetxt wrote.
-        int comments = (int) input.head()
-                .lines()
-                .takeWhile(line -> line.isBlank() || isComment(line))
-                .count();
-        dialect = Dialect.of(blanked(input.head(), comments), input.headIsAll(), reading);
-        List<Line> lines = dialect.lines(blanked(input.head(), comments), SAMPLE_LINES, SAMPLE_CELLS);
+        Columns.Table model = reading.expected instanceof Columns.Table table ? table : null;
+        String head = input.head();
+        boolean isFastText = Dialect.isFastText(head);
+        dialect = isFastText
+                ? new Dialect(Delimiter.FAST_TEXT, false, false)
+                : model != null
+                        ? ModelDialect.of(input, model, reading)
+                        : Dialect.guess(blanked(head, comments(head)), input.headIsAll(), true, reading);
+        List<Line> lines = uncommented(dialect, head, SAMPLE_LINES);
+        boolean isWhole = input.headIsAll() && lines.size() < SAMPLE_LINES;
         int usual = Line.usualWidth(lines);
         if (usual > Limits.DENSE_COLUMNS) {
             throw Dialect.tooWide(reading);
         }
-        for (Line last : comments == 0 ? List.<Line>of() : dialect.lines(blanked(input.head(), comments - 1), 1, 0)) {
-            int cells =
-                    last.cells().size() - (last.cell(0).equals("#") && dialect.delimiter() == Delimiter.SPACES ? 1 : 0);
-            if (last.number() == comments
-                    && cells == usual
-                    && (!last.cell(0).startsWith("# ")
-                            || lines.get(0).cells().stream().anyMatch(Cells::isNumeric))) {
-                lines.add(0, last);
-            }
-        }
-        isWhole = input.headIsAll() && lines.size() < SAMPLE_LINES;
         int first = firstFullLine(lines, usual);
         HeaderGuess guess = new HeaderGuess(reading);
         Boolean stated = reading.hints.header;
         hasHeader = !lines.isEmpty()
+                && !isFastText
                 && (stated != null ? stated : guess.isHeader(lines.get(first), lines.subList(first + 1, lines.size())));
-        // Thin lines above a header are titles; above data, only those that are one piece of text.
+        // Without a header, a line that starts like a comment is one of a model's records if it could be.
+        boolean mayLookLikeComment =
+                model != null && !hasHeader && model.columns().get(0).role() != Columns.Role.NUMBER;
+        if (mayLookLikeComment) {
+            lines = dialect.lines(head, SAMPLE_LINES, SAMPLE_CELLS);
+            usual = usual == 0 ? Line.usualWidth(lines) : usual;
+        }
         int titles = hasHeader ? first : 0;
-        while (titles < first
-                && lines.get(titles).filled() == 1
-                && Cells.isWord(lines.get(titles).cell(0))) {
+        while (!hasHeader
+                && titles < lines.size() - 1
+                && isTitle(lines.get(titles), usual, model == null && titles < first)) {
             titles++;
         }
         int data = hasHeader ? first + 1 : titles;
         if (hasHeader
                 && data < lines.size()
-                && HeaderGuess.isSecondHeader(lines.get(data), lines.subList(data + 1, lines.size()))) {
+                && guess.isSecondHeader(lines.get(first), lines.get(data), lines.subList(data + 1, lines.size()))) {
             boolean secondNames = guess.worthAsNames(lines.get(data)) > guess.worthAsNames(lines.get(first));
             notes.add("skipped line " + lines.get(secondNames ? first : data).number()
                     + ", a second header that does not name the columns");
             first = secondNames ? data : first;
             data++;
         }
-        sample = lines.subList(data, lines.size());
-        firstLine = sample.isEmpty() ? 1 : sample.get(0).number();
+        boolean endsWithSums = model == null
+                && isWhole
+                && lines.size() > data + 2
+                && lines.get(lines.size() - 1).namesSums();
+        sample = lines.subList(data, lines.size() - (endsWithSums ? 1 : 0));
+        firstLine = data > 0
+                ? lines.get(data - 1).next()
+                : mayLookLikeComment || lines.isEmpty() || !isComment(head.stripLeading())
+                        ? 1
+                        : lines.get(0).number();
         if (titles > 0) {
             notes.add("skipped " + Messages.count(titles, "line") + " of title above line "
                     + lines.get(titles).number());
         }
-        List<String> written = hasHeader && !sample.isEmpty() ? headingsOf(lines.get(first), usual) : List.of();
+        List<String> written = isFastText
+                ? List.of("label", "text")
+                : hasHeader && !sample.isEmpty() ? headingsOf(lines.get(first), usual) : List.of();
         fullWidth = Math.max(usual, written.size());
         name(written);
-        int end = fullWidth;
-        while (end > 1 && headings.get(end - 1).isEmpty() && isEmpty(end - 1)) {
+        int end = fullWidth, filled = hasHeader ? fullWidth : 0;
+        while (end > 1 && headings.get(end - 1).isEmpty() && isSpill(end - 1, model)) {
+            filled = Math.max(filled, isEmpty(end - 1) ? 0 : end);
             end--;
         }
         width = end;
+        filledWidth = Math.max(end, filled);
+    }
+
+    /** Returns whether the columns have names of their own. */
+    boolean isNamed() {
+        return hasHeader || dialect.delimiter() == Delimiter.FAST_TEXT;
+    }
+
+    /** Above data, a title is a comment or one piece of text, on a line that is too short to be a row, or that {@code isThin}. */
+    private static boolean isTitle(Line line, int usual, boolean isThin) {
+        return (isThin || line.cells().size() != usual)
+                && (isComment(line.cell(0)) || (line.filled() == 1 && Cells.isWord(line.cell(0))));
+    }
+
+    /** Without a header, a sparse column at the end could be a feature, so it must be empty, or hold only words that do not repeat. */
+    private boolean isSpill(int column, Columns.@Nullable Table model) {
+        List<String> filled = new ArrayList<>();
+        for (Line line : sample) {
+            if (!line.cell(column).isEmpty()) {
+                filled.add(line.cell(column));
+            }
+        }
+        boolean isTrained = model != null && column < model.columns().size() && !model.hasHeader();
+        return filled.isEmpty()
+                || (5 * filled.size() <= sample.size()
+                        && !isTrained
+                        && (hasHeader
+                                || (filled.stream().allMatch(Cells::isWord)
+                                        && Set.copyOf(filled).size() == filled.size())));
+    }
+
+    private static int comments(String head) {
+        return (int) head.lines()
+                .takeWhile(line -> line.isBlank() || isComment(line))
+                .count();
+    }
+
+    /** Returns the first lines below the comments. The last comment counts if it may be a header that numpy.savetxt wrote. */
+    private static List<Line> uncommented(Dialect dialect, String head, int most) {
+        int comments = comments(head);
+        List<Line> lines = dialect.lines(blanked(head, comments), most, SAMPLE_CELLS);
+        for (Line last :
+                comments == 0 || lines.isEmpty() ? List.<Line>of() : dialect.lines(blanked(head, comments - 1), 1, 0)) {
+            int cells =
+                    last.cells().size() - (last.cell(0).equals("#") && dialect.delimiter() == Delimiter.SPACES ? 1 : 0);
+            if (last.number() == comments
+                    && cells == Line.usualWidth(lines)
+                    && cells > 1
+                    && (!last.cell(0).startsWith("# ")
+                            || lines.get(0).cells().stream().anyMatch(Cells::isNumeric))) {
+                lines.add(0, last);
+            }
+        }
+        return lines;
+    }
+
+    /** Returns some lines, from the one on that would be the header in a dialect. */
+    static List<Line> fromFirstFullLine(Dialect dialect, String head) {
+        List<Line> lines = uncommented(dialect, head, Dialect.LINES_TO_JUDGE);
+        return lines.subList(firstFullLine(lines, Line.usualWidth(lines)), lines.size());
     }
 
     private static boolean isComment(String line) {
         return line.startsWith("#") || line.startsWith("% ") || line.startsWith("//");
     }
 
+    /** Empties the first lines, which keeps the numbers of the others. */
     private static String blanked(String head, int lines) {
-        return lines == 0 ? head : "\n".repeat(lines) + head.lines().skip(lines).collect(Collectors.joining("\n"));
+        return lines == 0 ? head : "\n".repeat(lines) + head.substring(TextInput.endOfLines(head, lines));
     }
 
-    /** Returns the first line that has about as many cells as the table, most of them filled. */
+    /** Returns the first line that has about as many cells as the table, and over half as many filled as most lines have. */
     private static int firstFullLine(List<Line> lines, int usual) {
-        int fullest = 0;
-        for (Line line : lines) {
-            fullest = Math.max(fullest, Math.min(usual, line.filled()));
+        int[] filled = new int[lines.size()];
+        for (int i = 0; i < filled.length; i++) {
+            filled[i] = Math.min(usual, lines.get(i).filled());
         }
+        Arrays.sort(filled);
+        int fullest = filled.length == 0 ? 0 : filled[filled.length * 4 / 5];
         for (int i = 0; i < Math.min(MOST_TITLES, lines.size()); i++) {
             Line line = lines.get(i);
             if (line.cells().size() >= usual - 1 && line.filled() > fullest / 2 && !isProse(lines, i, usual)) {
@@ -165,16 +242,29 @@ final class CsvHead {
         } else if (written.get(0).startsWith("# ")) {
             written.set(0, written.get(0).substring(2));
         }
-        if (written.size() == usual - 1 && !isEmpty(usual - 1) && isDistinct(0)) {
-            written.add(0, ""); // R's write.table gives its row names no heading
+        if (written.size() == usual - 1 && !isEmpty(usual - 1) && (isDistinct(0) || startsWithLabel(usual))) {
+            written.add(0, ""); // R's write.table gives its row names no heading, and some files their label
         }
         return written;
+    }
+
+    private boolean startsWithLabel(int usual) {
+        return "first".equals(reading.hints.label)
+                || (!Line.holdsNumbers(sample, 0) && Line.holdsNumbers(sample, usual - 1))
+                || (reading.expected instanceof Columns.Table table
+                        && table.columns().get(0).role() == Columns.Role.LABEL
+                        && table.columns().get(0).name().equals("column 1"));
     }
 
     private void name(List<String> written) throws BadFileException {
         if (hasHeader && written.size() < fullWidth && !isEmpty(fullWidth - 1)) {
             throw reading.bad("the header has " + written.size() + " cells, and line "
-                    + sample.get(0).number() + " on has " + fullWidth);
+                    + sample.get(0).number() + " on has " + fullWidth
+                    + (dialect.delimiter() == Delimiter.SPACES
+                            ? TAB_REMEDY
+                            : written.size() == fullWidth - 1
+                                    ? "; if it leaves out a label that comes first, say `label first`"
+                                    : ""));
         }
         Set<String> asWritten = new HashSet<>(written);
         Map<String, Integer> uses = new HashMap<>();
@@ -231,16 +321,23 @@ final class CsvHead {
                 + (columns.size() > shown.size() ? " and " + (columns.size() - shown.size()) + " more" : "");
     }
 
-    String place(long line, int column) {
-        return "line " + line + ", column " + (column + 1) + (hasHeader ? " (" + names.get(column) + "): " : ": ");
+    /** Returns the words that follow a line's number, to name a cell. */
+    String place(int column) {
+        return ", column " + (column + 1) + (hasHeader ? " (" + names.get(column) + "): " : ": ");
     }
 
     /** Returns how an option names a column. */
     String handle(int column) {
-        return hasHeader ? names.get(column) : Integer.toString(column + 1);
+        return isNamed() ? names.get(column) : Integer.toString(column + 1);
+    }
+
+    BadFileException bad(String cause) {
+        return reading.bad(cause);
     }
 
     String describe() {
-        return "CSV with " + dialect.delimiter().plural + (hasHeader ? " and a header" : " and no header");
+        return dialect.delimiter() == Delimiter.FAST_TEXT
+                ? "lines with fastText's labels"
+                : "CSV with " + dialect.delimiter().plural + (hasHeader ? " and a header" : " and no header");
     }
 }

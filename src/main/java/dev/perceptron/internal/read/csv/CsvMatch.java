@@ -8,26 +8,26 @@ import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.features.TableEncoder;
-import dev.perceptron.internal.features.Vocabulary;
+import dev.perceptron.internal.read.Chunks;
 import dev.perceptron.internal.read.Messages;
 import dev.perceptron.internal.read.Reading;
 import dev.perceptron.internal.read.TextInput;
-import dev.perceptron.internal.rows.RowSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Reads a table for a trained model, row by row: its columns are matched by name, or else by position. */
+/** Reads a table for a trained model: its columns are matched by name, or else by position. */
 final class CsvMatch {
     private final CsvHead head;
     private final Reading reading;
     private final Columns expected;
-    private final CsvRoles roles;
+    private final NamedColumns roles;
     private final Columns.Table table;
 
     /** The file's column for each of the table's, or -1. */
@@ -43,7 +43,7 @@ final class CsvMatch {
         if (!reading.hints.text.isEmpty() || !reading.hints.numbers.isEmpty() || !reading.hints.words.isEmpty()) {
             throw reading.bad("`text`, `numbers` and `words` are for training; the model knows its columns");
         }
-        roles = new CsvRoles(head, reading);
+        roles = new NamedColumns(head, reading);
         width = head.width;
         table = expected instanceof Columns.Table own ? own : numbers(expected.width());
         sources = new int[table.columns().size()];
@@ -53,6 +53,9 @@ final class CsvMatch {
         }
         if (!(expected instanceof Columns.Table)) {
             matchNumbers();
+        } else if (head.dialect.delimiter() == Delimiter.FAST_TEXT) {
+            label = 0;
+            matchPositions();
         } else if (table.hasHeader() && head.hasHeader) {
             matchNames();
         } else {
@@ -84,7 +87,10 @@ final class CsvMatch {
             if (same == null && source >= 0 && isInTable(head.names.get(source))) {
                 source = -1;
             }
-            if (column.features() > 0 && (source < 0 || source >= width)) {
+            width = column.features() > 0
+                    ? Math.max(width, source + 1)
+                    : width; // a model may have learned from a nameless column
+            if (column.features() > 0 && source < 0) {
                 throw reading.bad("it has no column " + Messages.quote(column.name()) + ", which the model needs");
             }
             sources[c] = source;
@@ -154,6 +160,11 @@ final class CsvMatch {
         return labels;
     }
 
+    private int sampledClasses(int column) {
+        Set<String> labels = sampledLabels(column);
+        return labels.stream().anyMatch(name -> Labels.isNumber(name) && name.contains(".")) ? 0 : labels.size();
+    }
+
     /** Returns whether two forms put every feature in the same place. */
     private boolean agree(List<Integer> first, List<Integer> second) {
         for (int i = 0; i < Math.max(first.size(), second.size()); i++) {
@@ -193,15 +204,7 @@ final class CsvMatch {
     private void matchNumbers() throws BadFileException {
         label = roles.label;
         if (label < 0 && offered(width).size() == sources.length + 1) {
-            RowSource sample = RowSource.of(head.sample.size(), width, (row, into) -> {
-                Line line = head.sample.get(row);
-                float[] cells = into.startFloats(width);
-                for (int column = 0; column < width; column++) {
-                    String cell = line.cell(column);
-                    cells[column] = Cells.isWord(cell) ? cell.hashCode() & 0xFFFF : (float) Cells.value(cell);
-                }
-            });
-            label = LabelSearch.find(head, offered(width), sample, new boolean[width], reading);
+            label = LabelSearch.find(head, offered(width), head.sample.size(), this::sampledClasses, column -> false);
         } else if (label < 0 && expected instanceof Columns.Indexed) {
             throw reading.bad(
                     "the model knows its features by index, from 0, and a table could hold a label among them;"
@@ -215,47 +218,47 @@ final class CsvMatch {
     }
 
     Columns read(TextInput text) throws IOException {
-        Schema.Kind[] kinds = new Schema.Kind[width];
-        Columns.Spelling[] spellings = new Columns.Spelling[width];
-        double[] origins = new double[width];
-        Arrays.fill(kinds, Schema.Kind.SKIPPED);
-        Arrays.fill(spellings, Columns.Spelling.TIDIED);
-        if (label >= 0 && reading.hints.wantsLabels()) {
-            kinds[label] = Schema.Kind.LABEL;
-        }
-        for (int c = 0; c < sources.length; c++) {
+        List<Schema.Field> fields = new ArrayList<>(
+                Collections.nCopies(width, new Schema.Field(Schema.Kind.SKIPPED, -1, Columns.Spelling.TIDIED, 0)));
+        Role[] used = new Role[width];
+        Arrays.fill(used, Role.DROPPED);
+        Columns.Spelling labelSpelling = Columns.Spelling.TIDIED;
+        for (int c = 0, slots = 0; c < sources.length; c++) {
             Column column = table.columns().get(c);
-            if (column.features() > 0) {
-                if (sources[c] == label) {
-                    throw reading.bad(
-                            "`label` names " + Messages.quote(column.name()) + ", which is a feature of the model");
-                }
-                kinds[sources[c]] = column.role() == Role.TEXT
-                        ? Schema.Kind.TEXT
-                        : column.role() == Role.WORDS ? Schema.Kind.WORDS : Schema.Kind.NUMBER;
-                spellings[sources[c]] = column.spelling();
-                origins[sources[c]] = column.origin();
-            } else if (column.role() == Role.LABEL && label >= 0 && column.spelling() == Columns.Spelling.AS_WRITTEN) {
-                spellings[label] = column.spelling();
-                reading.labels = new Categories(column.spelling());
+            if (column.features() > 0 && sources[c] == label) {
+                throw reading.bad(
+                        "`label` names " + Messages.quote(column.name()) + ", which is a feature of the model");
+            } else if (column.features() > 0) {
+                used[sources[c]] = column.role();
+                fields.set(
+                        sources[c],
+                        new Schema.Field(
+                                column.role() == Role.NUMBER
+                                        ? Schema.Kind.NUMBER
+                                        : column.role() == Role.TEXT
+                                                ? Schema.Kind.TEXT
+                                                : column.role() == Role.WORDS ? Schema.Kind.WORDS : Schema.Kind.TIME,
+                                slots++,
+                                column.spelling(),
+                                column.origin()));
+            } else if (column.role() == Role.LABEL && column.spelling() == Columns.Spelling.AS_WRITTEN) {
+                labelSpelling = column.spelling();
             }
         }
-        TableMerge merge = new TableMerge(Schema.of(head, kinds, spellings, origins, reading), reading);
-        int[][] indicators = new int[sources.length][0];
-        for (int c = 0; c < sources.length; c++) {
-            if (table.columns().get(c).role() == Role.TEXT) {
-                merge.words[sources[c]] = new Categories(table.columns().get(c));
-            } else if (table.columns().get(c).role() == Role.WORDS) {
-                merge.vocabularies.put(
-                        sources[c], new Vocabulary(table.columns().get(c).values()));
-            }
+        if (label >= 0 && label < width && reading.hints.wantsLabels()) {
+            fields.set(label, new Schema.Field(Schema.Kind.LABEL, -1, labelSpelling, 0));
+            reading.labels = new Categories(labelSpelling);
+        } else if (reading.needsLabels) {
+            throw reading.bad("no row has a label");
         }
-        TableEncoder encoder = new TableEncoder(table, sources, indicators);
-        merge.read(text, row -> {
-            encoder.encode(row);
-            reading.emitLessOrigins(row);
-        });
-        merge.noteGaps(table, sources);
+        Schema schema = Schema.of(head, fields, new TableEncoder(table, null, reading.hints.dates), roles, reading);
+        Tally tally = new Tally(width);
+        new Chunks<>(
+                        reading,
+                        () -> new TableParser(schema, reading),
+                        (chunk, line) -> tally.add(chunk.tally, line, schema, reading))
+                .read(text, head.firstLine, lastLine -> false);
+        tally.report(column -> used[column], schema, reading);
         reading.finish(
                 head.describe() + (label < 0 ? ", no label" : ", label " + Messages.quote(head.names.get(label))),
                 expected,

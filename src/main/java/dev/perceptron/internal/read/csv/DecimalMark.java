@@ -54,7 +54,7 @@ final class DecimalMark {
                 return "";
             }
             dotted = cell.indexOf('.') >= 0 ? cell : dotted;
-            plain |= Numbers.whole(cell.toCharArray(), 0, cell.length(), 3) > 9;
+            plain |= Numbers.whole(cell, 3) > 9;
         }
         return plain ? dotted : "";
     }

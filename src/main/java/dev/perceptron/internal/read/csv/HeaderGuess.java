@@ -4,10 +4,10 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.read.Reading;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /** Tells a header from a row of data. */
@@ -45,6 +45,9 @@ record HeaderGuess(Reading reading) {
                 }
             }
         }
+        if (reading.expected instanceof Columns.Table model) {
+            return countsFromZero(line, below) || cannotBeRecord(line, model, wordsOverNumbers > numbers);
+        }
         if (namesLabel || wordsOverNumbers > numbers || countsFromZero(line, below) || isRunOfNumbers(line, below)) {
             return true;
         }
@@ -58,19 +61,37 @@ record HeaderGuess(Reading reading) {
         return numbers == 0 && recurring == 0 && wordsOverText > 0 && reading.expected == null;
     }
 
+    /** A line that a model does not know by its names is a header only if it has words where numbers belong, or the label's name in place of a class. */
+    private boolean cannotBeRecord(Line line, Columns.Table model, boolean hasWordsOverNumbers) {
+        for (int c = 0; c < model.columns().size(); c++) {
+            Columns.Column column = model.columns().get(c);
+            if (column.role() == Columns.Role.NUMBER
+                    ? hasWordsOverNumbers
+                    : column.role() == Columns.Role.LABEL
+                            && line.cells().size() == model.columns().size()
+                            && !column.values().contains(line.cell(c))
+                            && (isLabelName(line.cell(c)) || line.cell(c).equals(reading.hints.label))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     boolean namesTheModelsColumns(Line line) {
         if (!(reading.expected instanceof Columns.Table table && table.hasHeader())) {
             return false;
         }
-        Set<String> cells = new HashSet<>(line.cells());
-        int features = 0;
-        int found = 0;
-        int foundWords = 0;
+        Set<String> cells = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        line.cells().forEach(cell -> cells.add(cell.startsWith("# ") ? cell.substring(2) : cell));
+        int features = 0, found = 0, foundWords = 0;
         for (Columns.Column column : table.columns()) {
             if (column.features() > 0) {
+                String name = column.name();
+                boolean isFound = cells.contains(name)
+                        || (name.endsWith(")") && cells.contains(name.replaceFirst(" \\(\\d+\\)$", "")));
                 features++;
-                found += cells.contains(column.name()) ? 1 : 0;
-                foundWords += cells.contains(column.name()) && Cells.isWord(column.name()) ? 1 : 0;
+                found += isFound ? 1 : 0;
+                foundWords += isFound && Cells.isWord(name) ? 1 : 0;
             }
         }
         boolean isSameLine = line.cells()
@@ -80,7 +101,7 @@ record HeaderGuess(Reading reading) {
 
     /** Years or wavelengths are headings if they run in order, beside a label that occurs nowhere else. */
     private boolean isRunOfNumbers(Line line, List<Line> below) {
-        if (below.size() < FEW_LINES || reading.expected instanceof Columns.Table) {
+        if (below.size() < FEW_LINES) {
             return false;
         }
         int width = line.cells().size();
@@ -138,17 +159,29 @@ record HeaderGuess(Reading reading) {
         return fractions || run >= 8 || (skipped == 1 && !below.isEmpty() && !Line.contains(below, 0, ""));
     }
 
-    /** Returns whether the line under a header is a second one: no number, words over numbers, and no value that recurs. */
-    static boolean isSecondHeader(Line line, List<Line> below) {
+    /** Returns whether the line under a header is a second one: no number, words over numbers, and no value that recurs. For a model, those must be its own numbers. */
+    boolean isSecondHeader(Line header, Line line, List<Line> below) {
         int wordsOverNumbers = 0;
         for (int column = 0; column < line.cells().size(); column++) {
             String cell = line.cell(column);
             if (Cells.isNumeric(cell) || (Cells.isWord(cell) && Line.contains(below, column, cell))) {
                 return false;
             }
-            wordsOverNumbers += Cells.isWord(cell) && Line.holdsNumbers(below, column) ? 1 : 0;
+            wordsOverNumbers +=
+                    Cells.isWord(cell) && Line.holdsNumbers(below, column) && mayNeedNumbers(header.cell(column), cell)
+                            ? 1
+                            : 0;
         }
         return wordsOverNumbers > 0 && below.size() > 1;
+    }
+
+    private boolean mayNeedNumbers(String heading, String other) {
+        return !(reading.expected instanceof Columns.Table table)
+                || table.columns().stream()
+                        .anyMatch(column -> column.role() == Columns.Role.NUMBER
+                                && (!table.hasHeader()
+                                        || column.name().equalsIgnoreCase(heading)
+                                        || column.name().equalsIgnoreCase(other)));
     }
 
     /** Returns how likely a header line is to hold the names: those differ from each other, and are no mere codes. */

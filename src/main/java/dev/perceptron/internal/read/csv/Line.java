@@ -3,12 +3,44 @@ package dev.perceptron.internal.read.csv;
 import dev.perceptron.internal.features.Cells;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.StringTokenizer;
 
 /** A record of the sample that is not blank, with its cells trimmed. */
 record Line(long number, List<String> cells) {
+    private static final Set<String> SUMS = Set.of(
+            ("total totals totale totales totaal totalt totaux sum sums summe summa suma somme somma soma som gesamt gesamtsumme gesamtergebnis insgesamt"
+                            + " yhteensä razem celkem összesen toplam итого итог всего 合计 合計 总计 總計 総計 합계")
+                    .split(" "));
+
+    /** Returns whether a short cell has a word such as "Total". */
+    boolean namesSums() {
+        for (String cell : cells) {
+            for (StringTokenizer words = new StringTokenizer(cell.length() < 40 ? cell : "", " :.=");
+                    words.hasMoreTokens(); ) {
+                if (SUMS.contains(words.nextToken().toLowerCase(Locale.ROOT))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     String cell(int column) {
         return column < cells.size() ? cells.get(column) : "";
+    }
+
+    /** Returns the number of the line after this record. */
+    long next() {
+        long next = number + 1;
+        for (String cell : cells) {
+            for (int at = cell.indexOf('\n'); at >= 0; at = cell.indexOf('\n', at + 1)) {
+                next++;
+            }
+        }
+        return next;
     }
 
     int filled() {

@@ -1,241 +1,288 @@
 package dev.perceptron.internal.read.csv;
 
-import de.siegmar.fastcsv.reader.CsvParseException;
-import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Cells;
+import dev.perceptron.internal.features.ColumnEncoder;
+import dev.perceptron.internal.features.Dates;
 import dev.perceptron.internal.features.Numbers;
-import dev.perceptron.internal.features.TableEncoder;
-import dev.perceptron.internal.features.WordCells;
-import dev.perceptron.internal.features.Words;
+import dev.perceptron.internal.features.TextTable;
 import dev.perceptron.internal.read.ChunkParser;
+import dev.perceptron.internal.read.LineFault;
+import dev.perceptron.internal.read.LocalTexts;
 import dev.perceptron.internal.read.Messages;
 import dev.perceptron.internal.read.Reading;
-import dev.perceptron.internal.read.Spellings;
-import dev.perceptron.internal.rows.Capacity;
-import dev.perceptron.internal.rows.Limits;
 import dev.perceptron.internal.rows.Row;
-import java.util.ArrayDeque;
+import dev.perceptron.internal.rows.RowBlock;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Queue;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a chunk of a table into rows of coded cells, as {@link TableEncoder} describes them. Codes and labels are ids in
- * this parser's own spellings, until the merge gives them the whole file's.
+ * Turns a chunk of a table into rows. For a model they are its features. In training they are coded cells, as {@link ColumnEncoder} describes them, whose
+ * codes are numbers in this parser's own {@link #texts} until they are merged.
  */
 final class TableParser extends ChunkParser {
+    /** The texts of each column that has had any. */
+    final @Nullable LocalTexts[] texts;
+
+    /** The line of each row, counted from 0. */
+    int[] rowLines = new int[64];
+
+    Tally tally;
+
     private final Schema schema;
-    private final Schema.Kind[] kinds;
-    private final Reading reading;
-    private final Handler handler;
+    private final Schema.Field[] fields;
+    private final Records records;
+
+    /** The coded cells, which are the rows themselves unless an encoder changes them. */
+    private final RowBlock coded;
+
     private final Row row = new Row();
+    private final CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
+    private final int labelColumn;
+    private char[] text = {};
 
-    /** The columns in which this parser has met a word. */
-    final BitSet withWords = new BitSet();
-
-    /** The columns of numbers in which it has met one with a leading zero. */
-    final BitSet withLeadingZeros = new BitSet();
-
-    /** The gaps in each column of this chunk. */
-    final int[] gaps;
-
-    /** The first lines on which this parser has met a decimal point and a decimal comma, if it had to look. */
-    final long[] firstMarks = {Long.MAX_VALUE, Long.MAX_VALUE};
-
-    /** The cells to keep, for each row of this chunk. */
-    final Queue<List<String>> kept = new ArrayDeque<>();
+    /** Made on first use. */
+    private @Nullable StrayQuotes strayQuotes;
 
     TableParser(Schema schema, Reading reading) {
+        super(reading, schema.encoder() != null && !schema.encoder().isIdentity(schema.slots()));
         this.schema = schema;
-        this.reading = reading;
-        kinds = schema.kinds();
-        gaps = new int[kinds.length];
-        handler = new Handler();
-    }
-
-    long emptyRows() {
-        return handler.emptyRows;
-    }
-
-    long firstEmptyLine() {
-        return firstLine - 1 + handler.firstEmptyLine;
+        fields = schema.fields().toArray(new Schema.Field[0]);
+        int[] plainSlots = new int[fields.length];
+        int label = -1;
+        for (int column = 0; column < fields.length; column++) {
+            Schema.Field field = fields[column];
+            plainSlots[column] = field.kind().isNumber()
+                            && schema.decimalMark() == '.'
+                            && field.origin() == 0
+                            && !schema.kept().contains(column)
+                    ? field.slot()
+                    : -1;
+            label = field.kind() == Schema.Kind.LABEL ? column : label;
+        }
+        labelColumn = label;
+        records = new Records(schema.head().dialect, plainSlots, schema.slots());
+        coded = rows.isSparse ? new RowBlock(false) : rows;
+        texts = new LocalTexts[fields.length];
+        tally = new Tally(0);
     }
 
     @Override
-    protected void parse() throws BadFileException {
-        Arrays.fill(gaps, 0);
-        handler.emptyRows = 0;
-        try {
-            for (Iterator<Boolean> records = schema.head().dialect.rows(handler, text, length);
-                    records.hasNext();
-                    records.next()) {
-                handler.finishRow();
+    protected void parse(boolean endsFile) throws LineFault {
+        tally = new Tally(fields.length);
+        coded.clear();
+        long known = 0;
+        for (LocalTexts column : texts) {
+            known += column == null ? 0 : column.table.size();
+        }
+        if (known > LocalTexts.MANY) {
+            Arrays.fill(texts, null);
+        }
+        text = text.length >= length ? text : new char[bytes.length];
+        CharBuffer decoded = CharBuffer.wrap(text);
+        boolean isText = !decoder.reset()
+                .decode(ByteBuffer.wrap(bytes, 0, length), decoded, true)
+                .isError();
+        int end = decoded.position();
+        while (end > 0 && text[end - 1] != '\n' && text[end - 1] != '\r') {
+            end--;
+        }
+        QuoteScan scan = schema.head().dialect.prepare(text, end, endsFile && isText);
+        records.start(text, scan.end);
+        while (records.next()) {
+            if (scan.hasQuotedLines && reading.hints.quotes == null) {
+                strayQuotes = strayQuotes == null ? new StrayQuotes(schema.head(), reading) : strayQuotes;
+                strayQuotes.check(records);
             }
-        } catch (CsvParseException e) {
-            Dialect.rethrowErrors(e);
-            throw reading.bad("line " + handler.line() + ": a cell is longer than the limit of " + Limits.LINE_LENGTH
-                    + " characters");
+            if (!records.isBlank || isRecordThoughBlank()) {
+                addRow();
+            }
+        }
+        lines = records.line;
+        String open = new String(text, scan.end, end - scan.end);
+        if (scan.fault != null) {
+            throw new LineFault(lines, ": " + scan.fault);
+        } else if (!isText) {
+            throw undecodable(lines + (int) open.lines().count());
+        }
+        parsedBytes = length - open.getBytes(StandardCharsets.UTF_8).length;
+    }
+
+    /** Each record that a model is to answer counts, even with nothing in it. In a file of one column, that is every line. */
+    private boolean isRecordThoughBlank() {
+        boolean isRecord = reading.expected != null
+                && !reading.needsLabels
+                && labelColumn < 0
+                && (records.cells >= fields.length || schema.head().fullWidth == 1);
+        if (!isRecord && (records.cells > 1 || records.isQuoted)) {
+            tally.countEmptyRow(records.line);
+        }
+        return isRecord;
+    }
+
+    private void addRow() throws LineFault {
+        int label = Row.NO_LABEL;
+        boolean hasSurplus = false;
+        for (int i = 0; i < records.waiting; i++) {
+            int column = records.columns[i], from = records.starts[i], to = records.starts[i + 1];
+            if (column == labelColumn && !Cells.isGap(records.text, from, to, fields[column].spelling())) {
+                label = labels.table.add(records.text, from, to);
+            } else if (column >= fields.length && from < to) {
+                tally.spilled++;
+                hasSurplus |= column >= schema.head().filledWidth;
+            }
+        }
+        checkShape(hasSurplus);
+        if (labelColumn >= 0 && !keeps(label)) {
+            return;
+        }
+        if (!schema.kept().isEmpty()) {
+            tally.kept.add(keptCells());
+        }
+        int start = coded.end;
+        if (records.cells == 0) {
+            records.numbers[0] = Float.NaN;
+            coded.hasGaps = true;
+            tally.gaps[0]++;
+        }
+        coded.append(records.numbers, records.numbers.length);
+        for (int i = 0; i < records.waiting && records.columns[i] < fields.length; i++) {
+            int slot = fields[records.columns[i]].slot();
+            if (slot >= 0) {
+                float cell = code(records.columns[i], records.starts[i], records.starts[i + 1]);
+                coded.values[start + slot] = cell;
+            }
+        }
+        rowLines = rows.count() < rowLines.length ? rowLines : Arrays.copyOf(rowLines, 2 * rowLines.length);
+        rowLines[rows.count()] = records.line;
+        coded.endRow(label, 1);
+        if (rows.isSparse) {
+            coded.read(0, row);
+            coded.clear();
+            Objects.requireNonNull(schema.encoder()).encode(row);
+            rows.add(row);
         }
     }
 
-    private final class Handler extends CellHandler {
-        /** Whether a column's cells are numbers with a decimal point and without an origin. */
-        private final boolean[] isPlain = new boolean[kinds.length];
-
-        private float[] values = {};
-        private char[] copy = {};
-        private final String[] written = new String[schema.kept().isEmpty() ? 0 : kinds.length];
-        private int surplus;
-        private final WordCells words = new WordCells(kinds.length);
-        /**
-         * The row's cells that are not plain numbers, which wait for its end. Dealing with them inside FastCSV's loop would
-         * cost the JIT compiler half a second, in which it compiles nothing else.
-         */
-        private char[] waiting = new char[256];
-
-        private final int[] waitingColumns = new int[kinds.length];
-        private final int[] waitingEnds = new int[kinds.length + 1];
-        private int waitingCount;
-
-        Handler() {
-            super(schema.head().dialect.delimiter());
-            for (int column = 0; column < kinds.length; column++) {
-                isPlain[column] = kinds[column].isNumber()
-                        && schema.decimalMark() == '.'
-                        && schema.origins()[column] == 0
-                        && !schema.kept().contains(column);
-            }
+    private void checkShape(boolean hasSurplus) throws LineFault {
+        Delimiter delimiter = schema.head().dialect.delimiter();
+        if (delimiter == Delimiter.FAST_TEXT
+                && (records.cells < 2 || records.cell(records.waiting - 1).contains(Dialect.LABEL_PREFIX))) {
+            throw new LineFault(
+                    records.line,
+                    records.cells < 2
+                            ? " does not start with " + Dialect.LABEL_PREFIX + ", as the first line does"
+                            : " has several labels, and a row has one class");
+        } else if (hasSurplus || Math.max(1, records.cells) < fields.length) {
+            throw new LineFault(
+                    records.line,
+                    " has " + Messages.count(records.cells, "cell") + ", and the table " + fields.length
+                            + (delimiter == Delimiter.SPACES ? CsvHead.TAB_REMEDY : ""));
         }
+    }
 
-        long line() {
-            return firstLine - 1 + line;
+    private List<String> keptCells() {
+        List<String> cells = new ArrayList<>();
+        for (int column : schema.kept()) {
+            int i = Arrays.binarySearch(records.columns, 0, records.waiting, column);
+            cells.add(i < 0 ? "" : records.cell(i));
         }
+        return cells;
+    }
 
-        @Override
-        protected void beginRecord(long startingLine) {
-            super.beginRecord(startingLine);
-            values = row.startFloats(kinds.length);
-            row.label = Row.NO_LABEL;
-            surplus = 0;
-            waitingCount = 0;
+    /** Returns the coded cell for a stretch of the waiting text. */
+    private float code(int column, int from, int to) throws LineFault {
+        Schema.Field field = fields[column];
+        char[] cell = records.text;
+        if (Cells.isGap(cell, from, to, field.spelling())) {
+            tally.gaps[column]++;
+            coded.hasGaps = true;
+            return Float.NaN;
+        } else if (field.kind().isNumber()) {
+            return number(column, from, to);
         }
-
-        void finishRow() throws BadFileException {
-            if (cells < kinds.length || surplus > 0) {
-                throw reading.bad(
-                        "line " + line() + " has " + Messages.count(cells, "cell") + ", and the table " + kinds.length);
+        try {
+            if (schema.encoder() != null) {
+                float code = schema.encoder().column(field.slot()).code(cell, from, to, coded);
+                tally.unseen += field.kind() == Schema.Kind.TEXT && ColumnEncoder.codeOf(code) < 0 ? 1 : 0;
+                return code;
+            } else if (field.kind() == Schema.Kind.TIME) {
+                float next = ColumnEncoder.next(coded);
+                Dates.append(cell, from, to, reading.hints.dates, coded);
+                return next;
             }
-            for (int i = 0; i < waitingCount; i++) {
-                values[waitingColumns[i]] = code(waitingColumns[i], waitingEnds[i], waitingEnds[i + 1]);
-            }
-            if (written.length > 0) {
-                kept.add(schema.kept().stream().map(column -> written[column]).toList());
-            }
-
-            words.appendTo(row);
-            rows.add(row);
+        } catch (IllegalArgumentException unfit) {
+            throw bad(column, new String(cell, from, to - from), unfit.getMessage());
         }
+        TextTable table = textsOf(column);
+        return field.kind() == Schema.Kind.WORDS
+                ? ColumnEncoder.appendWords(cell, from, to, field.spelling(), table::add, coded)
+                : ColumnEncoder.cellOf(table.add(cell, from, to));
+    }
 
-        @Override
-        boolean shortcut(char[] characters, int from, int to) {
-            if (cells >= isPlain.length || !isPlain[cells] || hasLeadingZero(characters, from, to)) {
-                return false;
-            }
-            values[cells] = Numbers.parse(characters, from, to);
-            return Math.abs(values[cells]) <= Float.MAX_VALUE;
+    private TextTable textsOf(int column) {
+        LocalTexts known = texts[column];
+        if (known == null) {
+            known = new LocalTexts();
+            texts[column] = known;
         }
+        return known.table;
+    }
 
-        private static boolean hasLeadingZero(char[] characters, int from, int to) {
-            return to - from > 1 && characters[from] == '0' && Numbers.isDigit(characters[from + 1]);
+    /** A number with the other decimal mark is not a number. A word is a fault, unless the whole file is to decide on it. */
+    private float number(int column, int from, int to) throws LineFault {
+        char[] cell = records.text;
+        int mark = to - 1;
+        while (mark > from && cell[mark] != ',' && cell[mark] != '.') {
+            mark--;
         }
+        char found = cell[mark];
+        boolean hasMark = found == ',' || found == '.';
+        cell[mark] = hasMark ? '.' : found;
+        float value = (float) (Numbers.parse(cell, from, to) - fields[column].origin());
+        cell[mark] = found;
+        if (hasMark && !Float.isNaN(value)) {
+            tally.countMark(found, records.line);
+            value = schema.decimalMark() == DecimalMark.UNKNOWN || schema.decimalMark() == found ? value : Float.NaN;
+        } else if (!Float.isNaN(value) && Records.hasLeadingZero(cell, from, to)) {
+            tally.padded.set(column);
+        }
+        if (Float.isFinite(value)) {
+            return value;
+        }
+        String word = new String(cell, from, to - from);
+        boolean isNumeric = Cells.isNumeric(word);
+        if (fields[column].kind() == Schema.Kind.NUMBER
+                || isNumeric
+                || word.equals(schema.head().headings.get(column))) {
+            throw bad(
+                    column,
+                    word,
+                    Numbers.complaint(word, value)
+                            + (isNumeric && Float.isNaN(value) && !Numbers.isInfinity(word)
+                                    ? " that can be read: write plain digits with one kind of decimal mark"
+                                    : "; correct it"));
+        }
+        return ColumnEncoder.cellOf(textsOf(column).add(cell, from, to));
+    }
 
-        @Override
-        void cell(char[] characters, int from, int to) {
-            if (cells >= kinds.length) {
-                surplus += from < to ? 1 : 0;
-                return;
-            }
-            int start = waitingEnds[waitingCount];
-            int end = start + to - from;
-            waiting = end <= waiting.length ? waiting : Arrays.copyOf(waiting, Capacity.grown(end));
-            System.arraycopy(characters, from, waiting, start, to - from);
-            waitingColumns[waitingCount++] = cells;
-            waitingEnds[waitingCount] = end;
-        }
-
-        /** Returns the coded cell for a stretch of the waiting text. */
-        private float code(int column, int from, int to) throws BadFileException {
-            if (written.length > 0 && schema.kept().contains(column)) {
-                written[column] = new String(waiting, from, to - from);
-            }
-            if (kinds[column] == Schema.Kind.SKIPPED) {
-                return 0;
-            } else if (kinds[column] == Schema.Kind.WORDS) {
-                String cell = new String(waiting, from, to - from);
-                float start = words.begin();
-                Words.split(
-                        Cells.isGap(cell) ? "" : cell,
-                        (word, first, end) -> words.add(spellings.find(column, word, first, end, 0).id));
-                return start;
-            }
-            float number = kinds[column].isNumber() ? number(column, from, to) : Float.NaN;
-            return Float.isFinite(number)
-                    ? number
-                    : other(column, spellings.find(column, waiting, from, to, line()), number);
-        }
-
-        /** A number with the other decimal mark is not a number. */
-        private float number(int column, int from, int to) {
-            copy = copy.length < to - from ? new char[to - from] : copy;
-            char found = DecimalMark.UNKNOWN;
-            for (int i = from; i < to; i++) {
-                found = waiting[i] == ',' || waiting[i] == '.' ? waiting[i] : found;
-                copy[i - from] = waiting[i] == ',' ? '.' : waiting[i];
-            }
-            float value = Numbers.parse(copy, 0, to - from, schema.origins()[column]);
-            if (Float.isNaN(value) || found == DecimalMark.UNKNOWN) {
-                if (!Float.isNaN(value) && hasLeadingZero(waiting, from, to)) {
-                    withLeadingZeros.set(column);
-                }
-                return value;
-            }
-            firstMarks[found == '.' ? 0 : 1] = Math.min(firstMarks[found == '.' ? 0 : 1], line());
-            return schema.decimalMark() == DecimalMark.UNKNOWN || schema.decimalMark() == found ? value : Float.NaN;
-        }
-
-        /** Every cell but a number. */
-        private float other(int column, Spellings.Entry entry, float number) throws BadFileException {
-            if (Cells.isGap(entry.text, schema.spellings()[column])) {
-                gaps[column]++;
-                return kinds[column] == Schema.Kind.LABEL ? 0 : Float.NaN;
-            } else if (kinds[column] == Schema.Kind.LABEL) {
-                row.label = entry.id;
-                return 0;
-            } else if (kinds[column].isNumber()) {
-                checkStrayWord(column, entry.text, number);
-            }
-            withWords.set(column);
-            return TableEncoder.cellOf(entry.id);
-        }
-
-        /** Refuses what stands among numbers, unless the whole file is to decide on it. */
-        private void checkStrayWord(int column, String cell, float number) throws BadFileException {
-            if (cell.equals(schema.head().headings.get(column))) {
-                throw reading.bad("line " + line() + " repeats the header; remove it");
-            }
-            boolean isNumeric = Cells.isNumeric(cell);
-            if (kinds[column] == Schema.Kind.LIKELY_NUMBER && !isNumeric) {
-                return;
-            }
-            throw reading.bad(schema.head().place(line(), column)
-                    + Messages.quote(cell)
-                    + Numbers.complaint(cell, number)
-                    + (isNumeric && Float.isNaN(number) && !Numbers.isInfinity(cell)
-                            ? " that can be read: write plain digits with one kind of decimal mark"
-                            : "; correct it")
-                    + (reading.expected == null ? ", or name the column in `text` or `ignore`" : ""));
-        }
+    private LineFault bad(int column, String cell, String complaint) {
+        return new LineFault(
+                records.line,
+                cell.equals(schema.head().headings.get(column))
+                        ? " repeats the header; remove it"
+                        : schema.head().place(column)
+                                + Messages.quote(cell)
+                                + complaint
+                                + (reading.expected != null
+                                        ? ""
+                                        : (complaint.contains(";") || complaint.contains(":") ? "" : "; correct it")
+                                                + ", or name the column in `text` or `ignore`"));
     }
 }

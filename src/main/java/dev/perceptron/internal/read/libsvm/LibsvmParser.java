@@ -1,96 +1,135 @@
 package dev.perceptron.internal.read.libsvm;
 
-import dev.perceptron.files.BadFileException;
+import dev.perceptron.data.Columns;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.Numbers;
 import dev.perceptron.internal.read.ChunkParser;
+import dev.perceptron.internal.read.LineFault;
 import dev.perceptron.internal.read.Messages;
 import dev.perceptron.internal.read.Reading;
-import dev.perceptron.internal.read.Spellings;
 import dev.perceptron.internal.rows.Limits;
 import dev.perceptron.internal.rows.Row;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 
-/** Parses a chunk of LIBSVM lines. The chunk ends with a line's end, so no scan within a line needs another bound. */
+/** Parses a chunk of LIBSVM lines as bytes. The chunk ends with a line's end, so no scan within a line needs another bound. */
 final class LibsvmParser extends ChunkParser {
-    private final Reading reading;
     private final boolean startsWithWeights;
-    private final Row row = new Row();
-    private long line;
 
-    /** The highest index so far, plus one. */
-    int width = 1;
+    /** The indices that are kept. */
+    private final int limit;
+
+    private final Row untidy = new Row();
+    private char[] word = new char[16];
+    private int label;
+    private float weight;
+
+    /** Whether the row's indices rise, and its values are not 0. */
+    private boolean isTidy;
+
+    /** The highest index of this chunk, plus one; and its values past the model's last index. */
+    int width;
+
+    int beyondModel;
 
     LibsvmParser(Reading reading, boolean startsWithWeights) {
-        this.reading = reading;
+        super(reading, true);
         this.startsWithWeights = startsWithWeights;
+        limit = reading.expected == null ? Limits.SPARSE_COLUMNS : reading.expected.width();
     }
 
     @Override
-    protected void parse() throws BadFileException {
-        line = firstLine;
-        for (int i = 0; i < length; i++, line++) {
+    protected void parse(boolean endsFile) throws LineFault {
+        width = 1;
+        beyondModel = 0;
+        lines = 0;
+        for (int i = 0; i < length; i++, lines++) {
             i = parseLine(i);
-            i += text[i] == '\r' && i + 1 < length && text[i + 1] == '\n' ? 1 : 0;
+            i += bytes[i] == '\r' && i + 1 < length && bytes[i + 1] == '\n' ? 1 : 0;
         }
     }
 
-    private static boolean isLineEnd(char c) {
-        return c == '\n' || c == '\r';
+    private static boolean isLineEnd(byte b) {
+        return b == '\n' || b == '\r';
     }
 
-    private static boolean endsWord(char c) {
-        return c <= ' ' || c == '#';
+    private static boolean endsWord(byte b) {
+        return (b & 0xFF) <= ' ' || b == '#';
     }
 
     /** Returns where the line ends. */
-    private int parseLine(int from) throws BadFileException {
-        row.startSparse(0);
-        row.label = Row.NO_LABEL;
-        row.weight = 1;
+    private int parseLine(int from) throws LineFault {
         int i = nextWord(from);
-        if (!endsWord(text[i])) {
+        if (!endsWord(bytes[i])) {
+            label = Row.NO_LABEL;
+            weight = 1;
+            isTidy = true;
             i = nextWord(parseWord(i, true));
-            while (!endsWord(text[i])) {
-                i = nextWord(parsePlainEntry(i));
+            while (!endsWord(bytes[i])) {
+                i = nextWord(parseEntry(i));
             }
-            int repeated = row.tidy();
-            if (repeated >= 0) {
-                throw bad("index " + repeated + " occurs twice");
-            } else if (i - from > Limits.LINE_LENGTH) {
+            if (i - from > Limits.LINE_LENGTH) {
                 throw bad("it is longer than the limit of " + Limits.LINE_LENGTH + " characters");
             }
-            rows.add(row);
+            endRow();
         }
-        while (!isLineEnd(text[i])) {
+        while (!isLineEnd(bytes[i])) {
             i++;
         }
         return i;
+    }
+
+    private void endRow() throws LineFault {
+        int start = rows.start(rows.count());
+        if (!isTidy) {
+            untidy.startSparse(0);
+            for (int at = start; at < rows.end; at++) {
+                width = Math.max(width, rows.columns[at] + 1);
+                untidy.add(rows.columns[at], rows.values[at]);
+            }
+            int repeated = untidy.tidy();
+            if (repeated >= 0) {
+                throw bad("index " + repeated + " occurs twice");
+            }
+            System.arraycopy(untidy.columns(), 0, rows.columns, start, untidy.size());
+            System.arraycopy(untidy.values(), 0, rows.values, start, untidy.size());
+            rows.end = start + untidy.size();
+        }
+        width = rows.end == start ? width : Math.max(width, rows.columns[rows.end - 1] + 1);
+        for (; rows.end > start && rows.columns[rows.end - 1] >= limit; rows.end--) {
+            beyondModel++;
+        }
+        if (keeps(label)) {
+            rows.endRow(label, weight);
+        } else {
+            rows.end = start;
+        }
     }
 
     private int nextWord(int from) {
         int i = from;
-        while (text[i] <= ' ' && !isLineEnd(text[i])) {
+        while ((bytes[i] & 0xFF) <= ' ' && !isLineEnd(bytes[i])) {
             i++;
         }
         return i;
     }
 
-    /** The usual word, digits and a colon and a number, read in one pass; returns its end. */
-    private int parsePlainEntry(int from) throws BadFileException {
-        char[] text = this.text;
-        int i = from;
-        int index = 0;
-        for (char c = text[i]; Numbers.isDigit(c); c = text[++i]) {
-            index = 10 * index + c - '0';
+    /** Reads the usual word, digits and a colon and a number, in one pass, and returns its end. */
+    private int parseEntry(int from) throws LineFault {
+        byte[] text = bytes;
+        int i = from, index = 0;
+        for (byte b = text[i]; Numbers.isDigit(b); b = text[++i]) {
+            index = 10 * index + b - '0';
         }
-        if (text[i] != ':' || i == from || i - from > 8 || index >= Limits.SPARSE_COLUMNS) {
+        if (text[i] != ':' || i == from || i - from > 8) {
             return parseWord(from, false);
         }
         int start = ++i;
         while (!endsWord(text[i])) {
             i++;
         }
-        float value = Numbers.parse(text, start, i);
+        float value = (float) Numbers.parse(text, start, i);
         if (!Float.isFinite(value)) {
             return parseWord(from, false);
         }
@@ -98,49 +137,62 @@ final class LibsvmParser extends ChunkParser {
         return i;
     }
 
-    private int parseWord(int from, boolean first) throws BadFileException {
-        int colon = -1;
-        int i = from;
-        for (; !endsWord(text[i]); i++) {
-            colon = text[i] == ':' ? i : colon;
+    private void add(int index, float value) {
+        isTidy &= value != 0 && (rows.end == rows.start(rows.count()) || rows.columns[rows.end - 1] < index);
+        rows.append(value);
+        rows.columns[rows.end - 1] = index;
+    }
+
+    private int parseWord(int from, boolean first) throws LineFault {
+        int colon = -1, i = from;
+        for (; !endsWord(bytes[i]); i++) {
+            colon = bytes[i] == ':' ? i : colon;
         }
-        if (text[from] == '|') {
+        if (bytes[from] == '|') {
             throw bad("a bar marks Vowpal Wabbit's format; for LIBSVM, remove the bars and number the features");
         } else if (first && (colon < 0 || startsWithWeights)) {
             parseLabel(from, colon < 0 ? i : colon);
-            row.weight = colon < 0 ? 1 : weight(colon + 1, i);
+            weight = colon < 0 ? 1 : weight(text(colon + 1, i));
         } else if (colon >= 0) {
-            parseEntry(from, colon, i);
+            parsePair(text(from, colon), text(colon + 1, i));
         } else {
-            throw bad(Messages.quote(word(from, i)) + " is not index:value");
+            throw bad(Messages.quote(text(from, i)) + " is not index:value");
         }
         return i;
     }
 
-    private void parseLabel(int from, int to) throws BadFileException {
-        Spellings.Entry label = spellings.find(0, text, from, to, line);
-        if (label.text.contains(",")) {
-            throw bad(Messages.quote(label.text) + " is several labels, and a row has one class");
+    private void parseLabel(int from, int to) throws LineFault {
+        int size = to - from, all = 0;
+        word = size <= word.length ? word : new char[size];
+        for (int i = 0; i < size; i++) {
+            all |= bytes[from + i];
+            word[i] = (char) bytes[from + i];
+            if (word[i] == ',') {
+                throw bad(Messages.quote(text(from, to)) + " is several labels, and a row has one class");
+            }
         }
-        if (reading.hints.wantsLabels() && !Cells.isGap(label.text)) {
-            row.label = label.id;
+        if (all < 0) {
+            word = text(from, to).toCharArray();
+            size = word.length;
+        }
+        if (reading.hints.wantsLabels() && !Cells.isGap(word, 0, size, Columns.Spelling.TIDIED)) {
+            label = labels.table.add(word, 0, size);
         }
     }
 
-    private float weight(int from, int to) throws BadFileException {
-        float weight = Numbers.parse(text, from, to);
-        if (!(weight >= 0 && Float.isFinite(weight))) {
-            throw bad("the weight " + Messages.quote(word(from, to)) + " is not a number from 0");
+    private float weight(String text) throws LineFault {
+        float number = (float) Numbers.parse(text);
+        if (!(number >= 0 && Float.isFinite(number))) {
+            throw bad("the weight " + Messages.quote(text) + " is not a number from 0");
         }
-        return weight;
+        return number;
     }
 
-    private void parseEntry(int from, int colon, int to) throws BadFileException {
-        int index = Numbers.whole(text, from, colon, 9);
-        String name = word(from, colon);
-        float value = Numbers.parse(text, colon + 1, to);
+    private void parsePair(String name, String text) throws LineFault {
+        int index = Numbers.whole(name, 9);
+        float value = (float) Numbers.parse(text);
         if (name.equals("cost")) {
-            row.weight *= weight(colon + 1, to);
+            weight *= weight(text);
         } else if (index < 0 && !name.equals("qid") && Cells.isWord(name)) {
             throw bad("the index " + Messages.quote(name)
                     + " is a name; LIBSVM has no named indices, so number them, or save a table as CSV");
@@ -148,23 +200,24 @@ final class LibsvmParser extends ChunkParser {
             throw bad("the index " + Messages.quote(name) + " is not a whole number under the limit of "
                     + Limits.SPARSE_COLUMNS);
         } else if (index >= 0 && !Float.isFinite(value)) {
-            throw bad("index " + index + ": " + Messages.quote(word(colon + 1, to))
-                    + Numbers.complaint(word(colon + 1, to), value));
+            throw bad("index " + index + ": " + Messages.quote(text) + Numbers.complaint(text, value));
         } else if (index >= 0) {
             add(index, value);
         }
     }
 
-    private void add(int index, float value) {
-        width = Math.max(width, index + 1);
-        row.add(index, value);
+    private String text(int from, int to) throws LineFault {
+        try {
+            return StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes, from, to - from))
+                    .toString();
+        } catch (CharacterCodingException e) {
+            throw undecodable(lines);
+        }
     }
 
-    private String word(int from, int to) {
-        return new String(text, from, to - from);
-    }
-
-    private BadFileException bad(String cause) {
-        return reading.bad("line " + line + ": " + cause);
+    private LineFault bad(String cause) {
+        return new LineFault(lines, ": " + cause);
     }
 }

@@ -1,16 +1,18 @@
 package dev.perceptron.internal.read.libsvm;
 
 import dev.perceptron.data.Columns;
+import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.features.Numbers;
+import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.read.Chunks;
-import dev.perceptron.internal.read.Cutter;
 import dev.perceptron.internal.read.Messages;
 import dev.perceptron.internal.read.Reading;
 import dev.perceptron.internal.read.TextInput;
 import dev.perceptron.internal.rows.Row;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -50,6 +52,12 @@ public final class LibsvmReader {
 
     /** Judges by the first line that is more than a comment, a lone label or a line of counts. Near relatives count. */
     public static boolean recognises(String head, @Nullable Columns expected) {
+        if (expected instanceof Columns.Table table
+                && table.columns().stream()
+                        .anyMatch(
+                                column -> column.role() == Columns.Role.WORDS || column.role() == Columns.Role.TIME)) {
+            return false; // a line such as "5 10:30" is one of its records
+        }
         boolean isFirst = true;
         for (List<String> words : sample(head)) {
             if (words.isEmpty()) {
@@ -80,7 +88,7 @@ public final class LibsvmReader {
     private static boolean areCounts(List<String> words) {
         return words.size() > 1
                 && words.size() < 4
-                && words.stream().allMatch(word -> word.chars().allMatch(c -> Numbers.isDigit((char) c)));
+                && words.stream().allMatch(word -> word.chars().allMatch(c -> Numbers.isDigit(c)));
     }
 
     private static boolean isEntry(String word) {
@@ -95,29 +103,36 @@ public final class LibsvmReader {
     }
 
     /**
-     * Returns whether lines start with {@code label:weight}, and are not rows without a label. They do if some first word
-     * cannot be a row's first entry. Where labels are wanted, they also do if the labels would be just 0 and 1.
+     * Returns whether lines start with {@code label:weight}, and are not rows without a label. They do if some first word cannot be a row's first entry, or if the model's own file did and they are its labels. In training they also do if the labels would be just 0 and 1.
      */
-    private boolean startsWithWeights(List<List<String>> sample) {
-        Set<Integer> firsts = new HashSet<>();
+    private boolean startsWithWeights(List<List<String>> sample) throws BadFileException {
+        Set<String> firsts = new HashSet<>();
+        boolean hasPlainLabel = false;
         for (List<String> words : sample) {
-            if (!words.isEmpty()) {
-                int first = index(words.get(0));
-                if (!words.get(0).contains(":") || words.get(0).startsWith("qid:")) {
-                    return false;
-                } else if (first < 0 || (words.size() > 1 && index(words.get(1)) == first)) {
+            if (!words.isEmpty() && (!words.get(0).contains(":") || words.get(0).startsWith("qid:"))) {
+                hasPlainLabel = true;
+            } else if (!words.isEmpty()) {
+                String first = beforeColon(words.get(0));
+                if (Numbers.whole(first, 9) < 0 || (words.size() > 1 && first.equals(beforeColon(words.get(1))))) {
                     return true;
                 }
-                firsts.add(first);
+                firsts.add(Labels.canonical(first));
             }
         }
-        return reading.hints.wantsLabels()
-                && (reading.expected == null || reading.needsLabels)
-                && firsts.equals(Set.of(0, 1));
+        boolean needsLabels = reading.hints.wantsLabels() && reading.needsLabels;
+        List<String> trained =
+                reading.expected instanceof Columns.Indexed indexed ? indexed.weightedLabels() : List.of();
+        if (Collections.disjoint(firsts, trained)) {
+            return needsLabels && !hasPlainLabel && firsts.equals(Set.of("0", "1"));
+        } else if (!needsLabels && !trained.containsAll(firsts)) {
+            throw reading.bad(
+                    "the model's file had label:weight, and here only some lines start with a class; say `label first`, or start a line without a label with ?");
+        }
+        return true;
     }
 
-    private static int index(String word) {
-        return Numbers.whole(word.toCharArray(), 0, word.indexOf(':'), 9);
+    private static String beforeColon(String word) {
+        return word.substring(0, Math.max(0, word.indexOf(':')));
     }
 
     public Columns read() throws IOException {
@@ -130,13 +145,19 @@ public final class LibsvmReader {
         if (skipped > 0) {
             reading.note("skipped the line of counts at the top");
         }
-        boolean hasWeights = startsWithWeights(sample.subList(skipped, sample.size()));
-        if (hasWeights) {
+        boolean hasWeights = reading.hints.label != null || startsWithWeights(sample.subList(skipped, sample.size()));
+        if (hasWeights && reading.hints.label == null) {
             reading.note("read the first word of each line as label:weight");
         }
-        new Chunks(text, skipped + 1L, new Cutter(), reading)
-                .read(() -> new LibsvmParser(reading, hasWeights), this::merge);
-        Columns columns = reading.expected == null ? new Columns.Indexed(width) : reading.expected;
+        if (reading.expected != null) {
+            new Origins(reading.expected)
+                    .subtractFrom(new Row(), feature -> true); // refuses a model that needs more than floats
+        }
+        new Chunks<>(reading, () -> new LibsvmParser(reading, hasWeights), this::merge)
+                .read(text, skipped + 1L, footer -> false);
+        Columns columns = reading.expected == null
+                ? new Columns.Indexed(width, hasWeights ? Labels.sorted(reading.labels.names()) : List.of())
+                : reading.expected;
         if (beyondModel > 0) {
             reading.note(Messages.count(beyondModel, "value") + " past the model's last index, " + (columns.width() - 1)
                     + ", weigh nothing");
@@ -145,18 +166,8 @@ public final class LibsvmReader {
         return columns;
     }
 
-    private void merge(LibsvmParser parsed) {
+    private void merge(LibsvmParser parsed, long firstLine) {
         width = Math.max(width, parsed.width);
-        parsed.rows.forEach(row -> {
-            if (row.label != Row.NO_LABEL) {
-                row.label = reading.code(parsed.spellings.get(row.label).countIn(reading.labels));
-            }
-            if (reading.expected != null) {
-                int entries = row.size();
-                row.cut(reading.expected.width());
-                beyondModel += entries - row.size();
-            }
-            reading.emit(row);
-        });
+        beyondModel += parsed.beyondModel;
     }
 }

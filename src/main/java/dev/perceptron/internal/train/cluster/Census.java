@@ -101,7 +101,9 @@ public final class Census implements Serializable {
     public Columns columnsOf(Cluster cluster) {
         Columns columns = cluster.columns(width);
         boolean arePlain = !(columns instanceof Columns.Table table)
-                || table.columns().stream().allMatch(column -> column.values().isEmpty() && column.origin() == 0);
+                || table.columns().stream()
+                        .allMatch(column -> (column.features() == 0 || column.role() == Columns.Role.NUMBER)
+                                && column.origin() == 0);
         if (columns.width() != width || !arePlain) {
             throw new IllegalArgumentException(
                     "a cluster's columns must be plain numbers, as many as the " + width + " features of its rows");

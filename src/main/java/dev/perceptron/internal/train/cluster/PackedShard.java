@@ -1,7 +1,7 @@
 package dev.perceptron.internal.train.cluster;
 
 import dev.perceptron.data.Layout;
-import dev.perceptron.internal.features.Labels;
+import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.features.Scaling;
 import dev.perceptron.internal.model.ModelSpec;
 import dev.perceptron.internal.rows.Examples;
@@ -57,7 +57,7 @@ public record PackedShard(Examples examples, int width, boolean isScaled) implem
 
     static PackedShard join(List<Shard> pieces) {
         RowStore store = RowStore.inMemory();
-        Labels all = new Labels();
+        Categories all = Categories.ofLabels();
         Row buffer = new Row();
         int width = 0;
         for (Shard piece : pieces) {
@@ -65,7 +65,7 @@ public record PackedShard(Examples examples, int width, boolean isScaled) implem
             width = commonWidth(width, ((PackedShard) piece).width);
             for (int row = 0; row < examples.count(); row++) {
                 examples.rows().read(row, buffer);
-                buffer.label = all.code(examples.labelNames().get(examples.label(row)));
+                buffer.label = all.label(examples.labelNames().get(examples.label(row)));
                 buffer.weight = examples.weight(row);
                 store.add(buffer);
             }

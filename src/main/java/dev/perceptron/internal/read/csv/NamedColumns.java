@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** What the user's hints and the headings alone say of a table's columns: which go, and which is the label. */
-final class CsvRoles {
+final class NamedColumns {
 
     private static final Set<String> COUNTER_NAMES =
             Set.of("id", "index", "idx", "row", "rowid", "rownames", "rownum", "rownumber", "no", "nr", "key", "");
@@ -33,7 +33,7 @@ final class CsvRoles {
     private final CsvHead head;
     private final Reading reading;
 
-    CsvRoles(CsvHead head, Reading reading) throws BadFileException {
+    NamedColumns(CsvHead head, Reading reading) throws BadFileException {
         this.head = head;
         this.reading = reading;
         dropped = new boolean[head.width];
@@ -92,7 +92,7 @@ final class CsvRoles {
             List<Integer> remaining = remaining();
             column = remaining.get(name.equals("first") ? 0 : remaining.size() - 1);
         } else if (column < 0) {
-            column = Numbers.small(name.toCharArray(), 0, name.length()) - 1;
+            column = Numbers.whole(name, 7) - 1;
         }
         if (column < 0 || column >= head.width) {
             throw reading.bad(option + " " + Messages.quote(name) + " is no column; there are "
@@ -116,7 +116,7 @@ final class CsvRoles {
 
     /** A model knows which of its columns was a counter, so only training looks for one. */
     private boolean countsRows() {
-        int rows = head.sample.size() - (head.isWhole ? 1 : 0);
+        int rows = head.sample.size();
         double start = Cells.value(head.sample.get(0).cell(0));
         boolean counts = reading.expected == null && head.sample.size() >= FEW_ROWS && (start == 0 || start == 1);
         for (int row = 1; row < rows && counts; row++) {
@@ -131,9 +131,20 @@ final class CsvRoles {
         if (!head.hasHeader || (heading.isEmpty() && column > 0)) {
             return false;
         }
-        if (heading.isEmpty() || heading.startsWith("Unnamed: 0")) {
-            return head.isDistinct(column) && isWholeOrText(column);
-        }
+        boolean isNamedSo =
+                heading.startsWith("Unnamed: 0") || COUNTER_NAMES.contains(letters(heading)) || endsInId(heading);
+        return isNamedSo && head.isDistinct(column) && isWholeOrText(column);
+    }
+
+    /** Returns whether a column of whole numbers is named like an id, though its values repeat. */
+    boolean isRepeatingId(int column) {
+        return (endsInId(head.headings.get(column))
+                        || letters(head.headings.get(column)).equals("id"))
+                && !head.isDistinct(column)
+                && isWholeOrText(column);
+    }
+
+    private static String letters(String heading) {
         String lower = heading.toLowerCase(Locale.ROOT);
         StringBuilder letters = new StringBuilder();
         for (int i = 0; i < lower.length(); i++) {
@@ -141,15 +152,15 @@ final class CsvRoles {
                 letters.append(lower.charAt(i));
             }
         }
+        return letters.toString();
+    }
+
+    private static boolean endsInId(String heading) {
         int before = heading.length() - 3;
-        boolean endsInId = before >= 0
-                && lower.endsWith("id")
+        return before >= 0
+                && heading.regionMatches(true, before + 1, "id", 0, 2)
                 && (!Character.isLetter(heading.charAt(before))
                         || (heading.charAt(before + 1) == 'I' && Character.isLowerCase(heading.charAt(before))));
-        if (!(COUNTER_NAMES.contains(letters.toString()) || endsInId)) {
-            return false;
-        }
-        return head.isDistinct(column) && isWholeOrText(column);
     }
 
     private boolean isWholeOrText(int column) {

@@ -1,0 +1,151 @@
+package dev.perceptron.internal.read.csv;
+
+import dev.perceptron.data.Columns;
+import dev.perceptron.data.Columns.Column;
+import dev.perceptron.data.Columns.Role;
+import dev.perceptron.files.BadFileException;
+import dev.perceptron.internal.features.Categories;
+import dev.perceptron.internal.features.Cells;
+import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.TextInput;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Finds the dialect of a file for a model of a table, by what the model expects and not by what the file looks like. */
+final class ModelDialect {
+    private final Columns.Table model;
+    private final Reading reading;
+    private final String start;
+    private final List<Column> used;
+
+    /** The dialects to try, the model's own first. */
+    private final List<Dialect> dialects = new ArrayList<>();
+
+    private ModelDialect(Columns.Table model, Reading reading, String head) {
+        this.model = model;
+        this.reading = reading;
+        start = Dialect.start(head);
+        used = model.columns().stream().filter(column -> column.features() > 0).toList();
+    }
+
+    /** Takes the first dialect in which a header names the model's columns. Without one, the lines have to fit those columns. */
+    static Dialect of(TextInput text, Columns.Table model, Reading reading) throws BadFileException {
+        return new ModelDialect(model, reading, text.head()).choose(text);
+    }
+
+    private Dialect choose(TextInput text) throws BadFileException {
+        String own = model.dialect().delimiter();
+        Boolean quotes = reading.hints.quotes != null
+                ? reading.hints.quotes
+                : model.dialect().quotes();
+        for (Delimiter delimiter : Dialect.USUAL) {
+            boolean isOwn = own.indexOf(delimiter.character) == 0;
+            if (isOwn || start.indexOf(delimiter.character) >= 0) {
+                dialects.add(
+                        isOwn ? 0 : dialects.size(),
+                        Dialect.with(delimiter, text.head(), text.headIsAll(), isOwn ? quotes : reading.hints.quotes));
+            }
+        }
+        // Text holds spaces, so they separate its cells only in a file like the model's own, or under a header of
+        // several names.
+        boolean mayBeSpaces = own.equals(" ")
+                || used.stream()
+                        .noneMatch(column -> column.role() == Role.WORDS
+                                || column.role() == Role.TIME
+                                || (column.role() == Role.TEXT && !own.isEmpty()));
+        Dialect oneValue = Dialect.with(Delimiter.NONE, text.head(), text.headIsAll(), quotes);
+        for (Dialect dialect : Boolean.FALSE.equals(reading.hints.header)
+                ? List.<Dialect>of()
+                : Stream.concat(dialects.stream(), Stream.of(oneValue)).toList()) {
+            List<Line> top = dialect.delimiter() != Delimiter.SPACES || mayBeSpaces || used.size() > 1
+                    ? CsvHead.fromFirstFullLine(dialect, start)
+                    : List.of();
+            if (!top.isEmpty()
+                    && new HeaderGuess(reading).namesTheModelsColumns(top.get(0))
+                    && Math.min(2, top.get(0).cells().size()) >= Math.min(2, used.size())) {
+                return top.get(0).cells().size() == 1 ? oneValue : dialect;
+            }
+        }
+        dialects.removeIf(dialect -> dialect.delimiter() == Delimiter.SPACES && !mayBeSpaces);
+        if (used.size() == 1 && reading.hints.label == null && reading.hints.ignored.isEmpty()) {
+            return dialects.stream().filter(this::hasOtherCells).findFirst().orElse(oneValue);
+        }
+        Dialect best = null;
+        double bestFit = 0;
+        for (Dialect dialect : dialects) {
+            double fit = fit(dialect);
+            if (fit > bestFit) {
+                best = dialect;
+                bestFit = fit;
+            }
+        }
+        return best != null ? best : Dialect.guess(text.head(), text.headIsAll(), mayBeSpaces, reading);
+    }
+
+    /** Counts the lines with a number of cells that the model could take. Their share of numbers breaks a tie, as with {@code 1,5;2,5}. */
+    private double fit(Dialect dialect) {
+        List<Line> lines = dialect.lines(start, Dialect.LINES_TO_JUDGE, 0);
+        int width = Line.usualWidth(lines);
+        double fit = 0;
+        for (Line line : lines) {
+            if (line.cells().size() == width
+                    && width >= Math.max(2, used.size())
+                    && line.filled() <= model.columns().size() + reading.hints.ignored.size() + 1) {
+                fit += 1
+                        + 0.01
+                                * (double) line.cells().stream()
+                                        .filter(Cells::isNumeric)
+                                        .count()
+                                / width;
+            }
+        }
+        return fit;
+    }
+
+    /** For a model of one column, a line is one value, unless most lines have a class beside it, or all have an id as in training, or a tab. */
+    private boolean hasOtherCells(Dialect dialect) {
+        List<String> labels = new ArrayList<>(Objects.requireNonNullElse(reading.hints.predicted, List.of()));
+        model.columns().stream()
+                .filter(column -> column.role() == Role.LABEL)
+                .forEach(column -> labels.addAll(column.values()));
+        Categories classes = new Categories(labels, Columns.Spelling.CASELESS);
+        List<Line> lines = dialect.lines(start, Dialect.LINES_TO_JUDGE, 0);
+        int width = Line.usualWidth(lines), withClass = 0, withId = 0, alike = 0;
+        for (Line line : lines) {
+            List<String> cells = line.cells();
+            int last = cells.size() - 1;
+            while (last > 0 && cells.get(last).isEmpty()) {
+                last--;
+            }
+            boolean isFull = cells.size() == model.columns().size();
+            for (int c = 0; c <= last && cells.size() > 1; c++) {
+                boolean mayBeLabel =
+                        c == 0 || c == last || (isFull && model.columns().get(c).role() == Role.LABEL);
+                if (mayBeLabel
+                        && (cells.get(c).equals("?") || classes.find(cells.get(c), 0).code != Categories.UNSEEN)
+                        && (last > 0 || model.columns().get(0).role() == Role.LABEL)) {
+                    withClass++;
+                    break;
+                }
+            }
+            alike += cells.size() == width ? 1 : 0;
+            withId += cells.size() == width
+                            && model.columns().get(0).role() == Role.DROPPED
+                            && cells.get(0).matches("\\S*\\d\\S*")
+                    ? 1
+                    : 0;
+        }
+        boolean isDecimal = used.get(0).role() == Role.NUMBER
+                && dialect.delimiter() == Delimiter.COMMA
+                && model.dialect().delimiter().equals(";");
+        boolean isMarked = used.get(0).role() == Role.NUMBER
+                ? dialect.delimiter() != Delimiter.COMMA
+                        || model.dialect().delimiter().equals(",")
+                : dialect.delimiter() == Delimiter.TAB;
+        return !isDecimal
+                && (2 * withClass > lines.size()
+                        || (width > 1 && (withId == lines.size() || (isMarked && alike == lines.size()))));
+    }
+}

@@ -1,0 +1,81 @@
+package dev.perceptron.internal.read.csv;
+
+import dev.perceptron.data.Columns;
+import dev.perceptron.internal.features.Cells;
+import dev.perceptron.internal.read.LineFault;
+import dev.perceptron.internal.read.Reading;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Refuses a quoted cell whose lines are mostly shaped like rows of the table, since two stray quotes would swallow the rows between them. */
+final class StrayQuotes {
+    private final CsvHead head;
+    private final Delimiter delimiter;
+    private final boolean isSettled;
+    private final BitSet numbers = new BitSet();
+    private final List<Set<String>> values = new ArrayList<>();
+
+    StrayQuotes(CsvHead head, Reading reading) {
+        this.head = head;
+        delimiter = head.dialect.delimiter();
+        isSettled = head.fullWidth == 1
+                ? head.hasHeader
+                : reading.expected instanceof Columns.Table table
+                        && table.dialect().quotes() != null;
+        for (int column = 0; column < head.width; column++) {
+            numbers.set(column, Line.holdsNumbers(head.sample, column));
+            values.add(new HashSet<>());
+            for (Line line : head.sample) {
+                values.get(column).add(line.cell(column));
+            }
+        }
+    }
+
+    void check(Records record) throws LineFault {
+        for (int i = 0; i < record.waiting && !isSettled; i++) {
+            String cell = record.cell(i);
+            if (cell.indexOf('\n') >= 0 && (head.fullWidth == 1 || holdsRows(cell, record.columns[i]))) {
+                throw new LineFault(
+                        record.line,
+                        ": a quote opens a cell whose lines look like rows of their own; say `quotes no` if they are, or else `quotes yes`");
+            }
+        }
+    }
+
+    /** The first line would be the end of a row, from the cell's column on, and the last the start of one. Only lines that need a delimiter count. */
+    private boolean holdsRows(String cell, int column) {
+        List<String> lines = cell.lines().filter(line -> !line.isBlank()).toList();
+        int lead = 0;
+        for (int i = 0; i < lines.size(); i++) {
+            int from = i == 0 ? column : 0, to = i == lines.size() - 1 ? column + 1 : head.fullWidth;
+            if (to - from > 1) {
+                lead += isRow(lines.get(i), from, to, column) ? 1 : -1;
+            }
+        }
+        return lead > 0;
+    }
+
+    /** Commas are common in text, so a row must also have its numbers in place, and some number or known value beside the text. */
+    private boolean isRow(String line, int from, int to, int quoted) {
+        if (line.indexOf(delimiter.character) < 0) {
+            return false;
+        }
+        List<String> cells = delimiter == Delimiter.SPACES
+                ? List.of(line.strip().split(" +"))
+                : List.of(line.split("\\" + delimiter.character, -1));
+        boolean hasEvidence = false;
+        for (int column = from; column < Math.min(to, head.width) && cells.size() == to - from; column++) {
+            String cell = cells.get(column - from).strip();
+            if (column != quoted && !Cells.isGap(cell)) {
+                if (numbers.get(column) && !Cells.isNumeric(cell)) {
+                    return false;
+                }
+                hasEvidence |= numbers.get(column) || values.get(column).contains(cell);
+            }
+        }
+        return hasEvidence;
+    }
+}

@@ -1,0 +1,32 @@
+package dev.perceptron.internal.read.csv;
+
+import dev.perceptron.internal.features.Cells;
+import dev.perceptron.internal.rows.RowSource;
+import java.util.List;
+
+/** Knows a spreadsheet's last row of sums. It says so in a cell, and one of its numbers is the sum of the column above. */
+final class Sums {
+    private Sums() {}
+
+    /** Returns whether a file's last line sums the coded rows above it, as far as a few printed digits show. */
+    static boolean areIn(String lastLine, Schema schema, RowSource rows) {
+        List<Line> lines = schema.head().dialect.lines(lastLine, 2, 0);
+        if (lines.size() != 1 || rows.count() < 3 || !lines.get(0).namesSums()) {
+            return false;
+        }
+        double[] sums = new double[schema.slots()];
+        rows.forEach(row -> {
+            for (int slot = 0; slot < sums.length; slot++) {
+                sums[slot] += Float.isNaN(row.get(slot)) ? 0 : row.get(slot);
+            }
+        });
+        for (int column = 0; column < schema.fields().size(); column++) {
+            Schema.Field field = schema.fields().get(column);
+            double sum = field.kind().isNumber() ? sums[field.slot()] + field.origin() * rows.count() : 0;
+            if (Math.abs(sum - Cells.value(lines.get(0).cell(column))) < 1e-3 * Math.abs(sum)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
