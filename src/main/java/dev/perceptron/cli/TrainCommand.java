@@ -171,7 +171,8 @@ final class TrainCommand implements Command {
             if (updatesPicture != null) {
                 Regions.updates(updates, (Dataset) data).save(updatesPicture);
             }
-            TrainReport report = new TrainReport(training, tested, (loaded - began) / 1e9, (trained - loaded) / 1e9);
+            TrainReport report =
+                    new TrainReport(training, data, tested, (loaded - began) / 1e9, (trained - loaded) / 1e9);
             report.print(arguments.has(Flag.JSON.name()), console);
             if (output != null) {
                 console.flush();

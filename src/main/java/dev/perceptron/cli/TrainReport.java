@@ -1,5 +1,7 @@
 package dev.perceptron.cli;
 
+import dev.perceptron.data.Data;
+import dev.perceptron.data.Dataset;
 import dev.perceptron.learn.Evaluation;
 import dev.perceptron.learn.KernelModel;
 import dev.perceptron.learn.LinearModel;
@@ -7,11 +9,13 @@ import dev.perceptron.learn.Option;
 import dev.perceptron.learn.Training;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code train} prints. */
-record TrainReport(Training training, @Nullable Evaluation test, double loadSeconds, double trainSeconds) {
+record TrainReport(Training training, Data data, @Nullable Evaluation test, double loadSeconds, double trainSeconds) {
     /** A longer run shows its first and last few epochs. */
     private static final int EPOCHS_SHOWN = 40;
 
@@ -84,7 +88,7 @@ record TrainReport(Training training, @Nullable Evaluation test, double loadSeco
         }
         rows.add(List.of(
                 "time", Text.fixed(loadSeconds, 3) + " s to load, " + Text.fixed(trainSeconds, 3) + " s to train"));
-        rows.add(List.of("train accuracy", Text.accuracy(training.correct(), training.rows())));
+        rows.add(List.of("train accuracy", Text.accuracy(training.correct(), training.rows()) + oneClass()));
         if (training.validation().isPresent()) {
             Evaluation held = training.validation().orElseThrow();
             String kept = ", at the model's epoch " + training.model().history().epochs();
@@ -94,6 +98,22 @@ record TrainReport(Training training, @Nullable Evaluation test, double loadSeco
             rows.add(List.of("test accuracy", Text.accuracy(test.correct(), test.rows())));
         }
         return rows;
+    }
+
+    /** Says so if the model gives every row one class. It then gets no more rows right than one label has, so most models need no further pass. */
+    private String oneClass() {
+        if (!(data instanceof Dataset rows)) {
+            return "";
+        }
+        int[] counts = new int[rows.labelNames().size() + 1];
+        for (int row = 0; row < rows.size(); row++) {
+            counts[rows.labelCode(row) + 1]++;
+        }
+        boolean mayBeOne = training.correct() <= Arrays.stream(counts).max().orElse(0);
+        List<String> given = mayBeOne
+                ? Stream.of(training.model().predict(rows)).distinct().limit(2).toList()
+                : List.of();
+        return given.size() == 1 ? ", by giving every row the class " + given.get(0) : "";
     }
 
     private Json json() {

@@ -255,9 +255,10 @@ public final class DataFile {
                 throw reading.bad(
                         "`labels` is for IDX and NumPy arrays, and this is text; a column is named with `label`");
             }
-            if (LibsvmReader.recognises(text.head(), reading.expected)) {
+            LibsvmReader libsvm = new LibsvmReader(text, reading);
+            if (libsvm.recognises()) {
                 refuseCsvHints(reading, "LIBSVM", hints.label != null && !hints.label.equals("first"));
-                return new LibsvmReader(text, reading).read();
+                return libsvm.read();
             }
             return CsvFile.read(text, reading);
         } catch (IOException e) {

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.perceptron.Jvm;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.files.DataFile;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -281,5 +283,147 @@ code-labels/train.csv           | 24 | 2 | '4.1' and '4.10'; '0250' and '250'
         assertEquals(
                 "1\n-1\n",
                 Cli.succeeds("predict", model(), of("zero-based/test.svm")).out());
+    }
+
+    private String predict(String name, String... options) {
+        return Cli.succeeds(Stream.concat(Stream.of("predict", model(), of(name)), Stream.of(options))
+                        .toArray())
+                .out();
+    }
+
+    @Test
+    void commaInText() throws IOException {
+        train("comma-in-text/train.csv");
+        String expected = predict("comma-in-text/no-commas.txt", "--scores");
+        assertTrue(expected.matches("bad,\\S+\ngood,\\S+\n"), expected);
+        assertEquals(expected, predict("comma-in-text/new.txt", "--scores"));
+        assertEquals(
+                expected,
+                Files.readAllLines(of("comma-in-text/new.txt")).stream()
+                        .map(line -> Cli.piping(line + "\n", "predict", model(), "-", "--scores")
+                                .out())
+                        .collect(Collectors.joining()));
+        assertEquals("bad\ngood\nbad\n", predict("comma-in-text/hashes.txt"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"train.csv", "early.csv"})
+    void spillColumns(String name) throws IOException {
+        assertTrue(train("spill-columns/" + name).contains("and a header, label 'v1'; 120 rows"));
+        assertEquals(
+                "[\"bad\",\"good\"]",
+                report("spill-columns/" + name).get("classes").toString());
+        assertEquals("bad\ngood\n", predict("spill-columns/new.csv"));
+    }
+
+    @Test
+    void weightsInPredict() throws IOException {
+        train("weights-in-predict/train.svm");
+        assertEquals("0\n0\n", predict("weights-in-predict/new.svm"));
+        assertEquals("0\n", Cli.piping("3:1\n", "predict", model(), "-").out());
+        assertTrue(Cli.piping("1:1 3:1\n2:1\n", "predict", model(), "-").err().contains("--label first"));
+        train("zero-based/train.svm");
+        assertEquals(
+                Cli.piping("2:1\n", "predict", model(), "-", "--scores").out(),
+                Cli.piping("1:50 2:1\n", "predict", model(), "-", "--scores", "--label", "first")
+                        .out());
+    }
+
+    @Test
+    void timeStamps() throws IOException {
+        assertTrue(train("time-stamps/train.csv").contains("read as times"));
+        assertTrue(report("time-stamps/train.csv", "--test", of("time-stamps/test.csv"))
+                        .at("/test/correct")
+                        .asInt()
+                >= 22);
+    }
+
+    @Test
+    void largeClassCodes() throws IOException {
+        assertEquals(
+                "[\"100000001\",\"100000005\"]",
+                report("large-class-codes/train.csv").get("classes").toString());
+        assertEquals(modelOf("large-class-codes/train.csv", "--label", "code"), modelOf("large-class-codes/train.csv"));
+    }
+
+    @Test
+    void falseTotal() throws IOException {
+        assertEquals(41, report("false-total/train.csv").at("/train/rows").asInt());
+    }
+
+    @Test
+    void strayQuotes() throws IOException {
+        Cli.fails(
+                1,
+                "line 3: a quote opens a cell whose lines look like rows of their own; say --quotes",
+                "train",
+                of("stray-quotes/train.csv"));
+        assertEquals(
+                6,
+                report("stray-quotes/train.csv", "--quotes", "no")
+                        .at("/train/rows")
+                        .asInt());
+        assertTrue(Cli.piping("", "train", of("stray-quotes/train.csv"), "--quotes", "yes")
+                .err()
+                .contains("3 rows"));
+    }
+
+    @Test
+    void unnamedLabel() throws IOException {
+        for (JsonNode report :
+                List.of(report("unnamed-label/train.csv", "--label", "first"), report("unnamed-label/train.csv"))) {
+            assertEquals(20, report.at("/train/rows").asInt());
+            assertEquals(2, report.get("features").asInt());
+            assertEquals("[\"moss\",\"reed\"]", report.get("classes").toString());
+        }
+    }
+
+    @Test
+    void integerCodes() throws IOException {
+        Jvm.Result plain = Cli.succeeds("train", of("integer-codes/train.csv"));
+        assertTrue(plain.err().contains("named like ids: 'dept_id'; --text"), plain.err());
+        assertEquals(
+                40,
+                report("integer-codes/train.csv", "--test", of("integer-codes/test.csv"), "--text", "dept_id")
+                        .at("/test/correct")
+                        .asInt());
+        assertTrue(Cli.piping("x,label\n" + "1,a\n1,a\n1,a\n1,b\n".repeat(9), "train", "-")
+                .out()
+                .contains("by giving every row the class a"));
+        assertFalse(Cli.succeeds("train", of("integer-codes/train.csv"), "--text", "dept_id")
+                .out()
+                .contains("every row"));
+    }
+
+    @Test
+    void fasttextLines() throws IOException {
+        train("fasttext-lines/same-as.csv");
+        String expected = predict("fasttext-lines/same-as.csv", "--scores");
+        assertEquals(expected, predict("fasttext-lines/train.txt", "--scores"));
+        assertTrue(train("fasttext-lines/train.txt").contains("24 rows, 95 features"));
+        assertEquals(expected, predict("fasttext-lines/same-as.csv", "--scores"));
+        assertEquals(expected, predict("fasttext-lines/train.txt", "--scores"));
+        Cli.fails(1, "line 3 has several labels", "train", of("fasttext-lines/multi.txt"));
+        Cli.fails(1, "put a tab after the label", "train", of("fasttext-lines/bare.txt"));
+    }
+
+    @Test
+    void legacyEncoding() {
+        Cli.fails(
+                1,
+                ": the text is neither UTF-8 nor windows-1252; name its encoding, such as GBK",
+                "train",
+                of("legacy-encoding/gbk.csv"));
+        assertTrue(
+                Cli.piping("", "train", of("legacy-encoding/gbk.csv")).err().matches("(?s).*gbk.csv: line \\d+: .*"));
+        assertTrue(train("legacy-encoding/gbk.csv", "--encoding", "gbk").contains("98 features"));
+        assertEquals(
+                predict("legacy-encoding/same-as.csv", "--scores"), predict("legacy-encoding/gbk.csv", "--scores"));
+    }
+
+    @Test
+    void npz() {
+        Cli.fails(1, "this is a NumPy archive; unzip it", "train", of("npz/data.npz"));
+        Cli.fails(1, "this is a SciPy sparse matrix", "train", of("npz/sparse.npz"), "--labels", of("npz/y.npy"));
     }
 }

@@ -6,14 +6,26 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.perceptron.Fixtures;
 import dev.perceptron.data.Dataset;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Neither the threads nor the size of a chunk change what is read, or which fault is named. */
 class ChunksTest {
     private static final String[] NOTES = {
-        "red", "RED", "\"two\nlines\"", "\"a, b\"", "\"say \"\"hi\"\"\r\n\"", "", "blue"
+        "red",
+        "RED",
+        "\"two\nlines\"",
+        "\"a, b\"",
+        "\"say \"\"hi\"\"\r\n\"",
+        "",
+        "grün",
+        "\"\nlone\rreturn\n\"",
+        "5\" wide"
     };
     private static final String[] FAULTS = {"1,2", "oops,red,1,a", "1e99,red,1,a", "1,\"open,1,a", "1,red,1,a,9"};
 
@@ -57,12 +69,16 @@ class ChunksTest {
     }
 
     @Test
-    void anyThreadsAndChunksGiveOneOutcome() {
+    void anyThreadsAndChunksGiveOneOutcome(@TempDir Path folder) throws IOException {
         int refused = 0;
         for (int seed = 0; seed < 120; seed++) {
             Random random = new Random(seed);
             boolean isFaulty = seed % 2 == 1;
-            DataFile file = Fixtures.file(seed % 3 == 0 ? libsvm(random, isFaulty) : table(random, isFaulty));
+            byte[] bytes = (seed % 3 == 0 ? libsvm(random, isFaulty) : table(random, isFaulty))
+                    .getBytes(seed % 7 == 0 ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
+            DataFile file = seed % 5 == 0
+                    ? Fixtures.file(seed % 4 == 0 ? RoundTripTest.gzip(bytes) : bytes)
+                    : DataFile.of(Files.write(folder.resolve("data"), bytes));
             String whole = outcome(file.threads(1));
             assertTrue(isFaulty || !whole.startsWith("refused"), whole);
             refused += whole.matches("(?s)refused.*line \\d+.*") ? 1 : 0;

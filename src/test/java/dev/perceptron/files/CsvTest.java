@@ -13,9 +13,14 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.learn.Trainer;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -317,5 +322,110 @@ class CsvTest {
     void aRowOfSumsIsSkippedThoughItsLabelWasFilledDown() throws IOException {
         String text = "id,a,b,label\nr1,1,10,x\nr2,2,20,y\nr3,3,30,x\nr4,4,40,y\nTotal,10,100,y\n";
         assertEquals(4, Fixtures.file(text).ignore("id").read().size());
+    }
+
+    @Test
+    void aLastRowIsSkippedOnlyIfItSaysThatItSumsAndDoes() throws IOException {
+        String rows = "firm,a,label\nu,1,x\nv,2,y\nu,3,x\nv,4,y\n";
+        assertEquals(4, file(rows + "Summe:,10,y\n\n,,\n").read().size());
+        assertEquals(5, file(rows + "Total,7,y\n").read().size());
+        assertEquals(5, file(rows + "w,10,y\n").read().size());
+    }
+
+    @Test
+    void linesOfALetterAreNotTakenForRows() throws IOException {
+        assertEquals(
+                3,
+                file("text,label\n\"Hi, Ann\nmy card failed, again\nbye, Bo\",a\n\"Hello,\nthanks\",b\nfine,a\n")
+                        .words("text")
+                        .read()
+                        .size());
+        assertRefused(
+                () -> file("label,n,text\na,1,\"so\nb,2,it\na,3,goes\"\nb,4,on\n")
+                        .read(),
+                "line 2",
+                "`quotes no`");
+    }
+
+    @Test
+    void largeCodesThatAreNotTheLabelAreNumbers() throws IOException {
+        Dataset data = file("code,y\n" + rows(i -> (100_000_001 + i % 3 * 4) + "," + i % 2))
+                .read();
+        assertEquals(
+                100_000_001, ((Columns.Table) data.columns()).columns().get(0).origin());
+        assertEquals(
+                describe(data),
+                describe(file("code,y\n" + rows(i -> (100_000_001 + i % 3 * 4) + "," + i % 2))
+                        .label("y")
+                        .read()));
+        assertEquals(
+                List.of("100000001", "900000002"),
+                file("a,code\n" + rows(i -> i + ".5," + (100_000_001 + i % 2 * 800_000_001)))
+                        .read()
+                        .labelNames());
+    }
+
+    @Test
+    void shortTextsOfRecurringWordsAreFreeTextAndIdsAreNot() throws IOException {
+        String[] shops = {"BAKERY", "FUEL", "CINEMA"};
+        Columns.Table table = (Columns.Table)
+                file("shop,ref,label\n" + rows(i -> shops[i % 3] + " " + (4000 + i) + ",CUST-" + i + "," + i % 3))
+                        .read()
+                        .columns();
+        assertEquals(
+                List.of(Columns.Role.WORDS, Columns.Role.DROPPED, Columns.Role.LABEL),
+                table.columns().stream().map(Columns.Column::role).toList());
+    }
+
+    @Test
+    void aSparseLastColumnWithoutAHeaderStaysAFeature() throws IOException {
+        assertEquals(
+                2,
+                file(rows(i -> (i % 2 == 0 ? "a," : "b,") + i + ".5," + (i % 10 == 0 ? i + ".25" : "")))
+                        .read()
+                        .columns()
+                        .width());
+    }
+
+    @Test
+    void anEncodingErrorNamesItsLine() {
+        byte[] bytes = ("a,label\n" + "1.5,x\n2.5,é\n".repeat(100_000)).getBytes(UTF_8);
+        bytes[bytes.length - 2] = 'x';
+        assertRefused(() -> file(bytes).read(), "line 200001: the text is not UTF-8", "windows-1252");
+    }
+
+    @Test
+    void aLongRunOfMarksIsCutBeforeItIsSorted() throws IOException {
+        String marks = "\u0301\u0316".repeat(250_000);
+        Dataset data = file("text,label\na" + marks + ",x" + marks + "\nb,y\n")
+                .words("text")
+                .read();
+        assertEquals(31, data.labelNames().get(0).length());
+    }
+
+    @Test
+    void anInterruptedReadIsACancellation() {
+        InputStream blocked = new InputStream() {
+            @Override
+            public int read() throws IOException {
+                throw new InterruptedIOException();
+            }
+
+            @Override
+            public int read(byte[] into, int from, int length) throws IOException {
+                return read();
+            }
+        };
+        assertThrows(CancellationException.class, () -> DataFile.of("pipe", () -> blocked)
+                .read());
+        assertTrue(Thread.interrupted());
+    }
+
+    @Test
+    void zerosAfterBzip2AreIgnored() throws IOException {
+        byte[] packed = Files.readAllBytes(Path.of("src/test/resources/cases/bz2/two-streams.bz2"));
+        assertEquals(
+                describe(file(packed).read()),
+                describe(file(Arrays.copyOf(packed, packed.length + 512)).read()));
     }
 }

@@ -44,17 +44,18 @@ class ModelFileTest {
     /** The files of released versions never change; beside each are some rows and the scores that it gave them. */
     @ParameterizedTest
     @CsvSource({
-        "averaged-table, table.csv",
-        "classic-wide, wide.svm",
-        "batch-image, images-idx3-ubyte",
-        "rbf-table, table.csv",
-        "poly-wide, wide.svm",
-        "linear-kernel-table, table.csv"
+        "v1-averaged-table, table.csv",
+        "v1-classic-wide, wide.svm",
+        "v1-batch-image, images-idx3-ubyte",
+        "v1-rbf-table, table.csv",
+        "v1-poly-wide, wide.svm",
+        "v1-linear-kernel-table, table.csv",
+        "v2-words, words.csv"
     })
-    void versionOneKeepsOpeningWhole(String name, String data) throws IOException {
-        Path file = MODELS.resolve("v1-" + name + ".json");
+    void earlierVersionsKeepOpeningWhole(String name, String data) throws IOException {
+        Path file = MODELS.resolve(name + ".json");
         Model model = ModelFile.load(file);
-        double[] expected = Files.readAllLines(MODELS.resolve("v1-" + name + ".scores")).stream()
+        double[] expected = Files.readAllLines(MODELS.resolve(name + ".scores")).stream()
                 .flatMap(line -> Arrays.stream(line.split(",", -1)).skip(1))
                 .mapToDouble(Double::parseDouble)
                 .toArray();

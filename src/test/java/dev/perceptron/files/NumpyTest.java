@@ -85,4 +85,22 @@ public class NumpyTest {
         Model model = Fixtures.reloaded(new Trainer().train(file.read()));
         assertEquals(100, model.evaluate(file.read(model.columns())).correct());
     }
+
+    @Test
+    void aDimensionOfTenDigitsIsOneNumber() {
+        CsvTest.assertRefused(
+                () -> read(npy("|u1", false, "1000000001,", 1), npy("|u1", false, "2,", 0, 1)),
+                "claims 1000000001 items");
+        CsvTest.assertRefused(
+                () -> read(npy("|u1", false, "3000000000, 1", 1), npy("|u1", false, "2,", 0, 1)),
+                "is 3000000000",
+                "limits");
+    }
+
+    @Test
+    void aRowWhoseLabelIsNanHasNone() throws IOException {
+        byte[] labels = npy("<f4", false, "3,", 7, 0, 9);
+        ByteBuffer.wrap(labels).order(ByteOrder.LITTLE_ENDIAN).putFloat(labels.length - 8, Float.NaN);
+        assertEquals("[1.0]7 [3.0]9", read(npy("<f4", false, "3, 1", 1, 2, 3), labels));
+    }
 }

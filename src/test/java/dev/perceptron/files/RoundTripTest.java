@@ -8,15 +8,20 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.perceptron.Fixtures;
 import dev.perceptron.Fixtures.Points;
+import dev.perceptron.data.Dataset;
 import dev.perceptron.internal.rows.Limits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -213,5 +218,22 @@ public class RoundTripTest {
                         .read(),
                 "line 4",
                 "limit");
+    }
+
+    @Test
+    void shortDecimalsAreRoundedAsTheJdkRoundsThem() throws IOException {
+        Random random = new Random(1);
+        List<String> numbers = Stream.generate(
+                        () -> BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(18))
+                                .toPlainString())
+                .limit(5000)
+                .toList();
+        Dataset data = file(numbers.stream()
+                        .map(number -> "1 0:" + number + " 1:1\n")
+                        .collect(Collectors.joining()))
+                .read();
+        for (int row = 0; row < numbers.size(); row++) {
+            assertEquals((float) Double.parseDouble(numbers.get(row)), data.row(row)[0], numbers.get(row));
+        }
     }
 }

@@ -53,6 +53,8 @@ Where's my CARD?? 2nd      | where s my card 2nd
 Café Cafe\u0301 ＣＡＦÉ      | café café café
 我的卡，ok                   | 我 的 卡 ok
 Привет — мир😀              | привет мир 😀
+            IŞIK ışık İYİ iyi           | işik işik iyi iyi
+            Straße STRASSE ẞ            | strasse strasse ss
 """)
     void splitsIntoWords(String text, String expected) {
         StringJoiner words = new StringJoiner(" ");
@@ -143,5 +145,24 @@ Café Cafe\u0301 ＣＡＦÉ      | café café café
         assertEquals("note: late", columns.name(columns.width() - 1));
         assertEquals(
                 1, Fixtures.file("note\nlate b7\n").header(true).read(columns).row(0)[columns.width() - 1]);
+    }
+
+    /** The first class alone has more terms than are counted at a time. */
+    @Test
+    void lateClassesOfASortedFileGetTheirTerms() throws IOException {
+        StringBuilder text = new StringBuilder("note,label\n");
+        for (int row = 0; row < 90_000; row++) {
+            for (int word = 0; word < 8; word++) {
+                text.append('w').append(8 * row + word).append(' ');
+            }
+            text.append(row < 80_000 ? "early,a\n" : row < 85_000 ? "later on,b\n" : "last,c\n");
+        }
+        Dataset data = Fixtures.file(text.toString()).words("note").read();
+        Dataset again = Fixtures.file(text.toString()).read(data.columns());
+        List<String> terms = ((Columns.Table) data.columns()).columns().get(0).values();
+        assertTrue(terms.containsAll(List.of("early", "later on", "last")));
+        for (int row = 0; row < data.size(); row += 997) {
+            assertArrayEquals(again.row(row), data.row(row), "row " + row);
+        }
     }
 }

@@ -13,6 +13,9 @@ import java.util.stream.IntStream;
  */
 public final class Vocabulary {
     private static final int COUNTED = 4 * Limits.TERMS;
+    /** Counts stop here. */
+    private static final int COMMON = 1 << 16;
+
     private static final int CODE_BITS = Integer.numberOfTrailingZeros(COUNTED);
 
     /** Keeps a file from choosing pairs that all fall into one slot. */
@@ -93,7 +96,7 @@ public final class Vocabulary {
 
     /** Counts a use of a code, which may be -1, and returns it. */
     public int count(int code) {
-        if (code >= 0 && counts[code] < Integer.MAX_VALUE) {
+        if (code >= 0 && counts[code] < COMMON) {
             counts[code]++;
         }
         return code;
@@ -160,13 +163,13 @@ public final class Vocabulary {
         if (size <= most) {
             return size;
         }
-        int[] sorted = new int[size];
-        Arrays.setAll(sorted, i -> counts[order[i]]);
-        Arrays.sort(sorted);
-        int least = sorted[size - most];
-        int ties = 0;
-        while (ties < most && sorted[size - most + ties] == least) {
-            ties++;
+        int[] having = new int[COMMON + 1];
+        for (int i = 0; i < size; i++) {
+            having[counts[order[i]]]++;
+        }
+        int least = COMMON, ties = most;
+        for (; having[least] < ties; least--) {
+            ties -= having[least];
         }
         for (int i = 0, kept = 0; i < size; i++) {
             int code = order[i];

@@ -53,8 +53,9 @@ final class Ranges implements Closeable {
         parser.bytes = parser.bytes.length >= wanted ? parser.bytes : new byte[wanted + wanted / 8];
         System.arraycopy(rest, 0, parser.bytes, 0, length);
         try {
-            long skipped =
-                    file == null ? 0 : Math.min(chunk, file.size() - file.position()) - Math.min(WINDOW, chunk / 2);
+            long skipped = file == null
+                    ? 0
+                    : Math.min(chunk, file.size() - file.position()) - Math.min(WINDOW, (chunk + 1) / 2);
             if (file != null && skipped > 0) {
                 hole = new Hole(file.position(), length, length + (int) skipped);
                 file.position(hole.position + skipped);

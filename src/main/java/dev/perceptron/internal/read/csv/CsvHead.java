@@ -9,7 +9,6 @@ import dev.perceptron.internal.read.TextInput;
 import dev.perceptron.internal.rows.Limits;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -22,8 +21,6 @@ final class CsvHead {
     static final String TAB_REMEDY = "; if each line is a label and a text, put a tab after the label";
 
     private static final int SAMPLE_LINES = 1000;
-    private static final int SAMPLE_CELLS = 20_000;
-    private static final int MOST_TITLES = 20;
 
     final Dialect dialect;
     final boolean hasHeader;
@@ -55,7 +52,7 @@ final class CsvHead {
     /** Reads on until the head holds a row of data. */
     static CsvHead of(TextInput text, Reading reading) throws IOException {
         CsvHead head = new CsvHead(text, reading);
-        while (head.sample.isEmpty()) {
+        while (head.sample.isEmpty() && !(text.headIsAll() && head.hasOnlyEmptyRecords(text))) {
             if (!text.readMore()) {
                 throw reading.bad(
                         head.hasHeader
@@ -78,14 +75,14 @@ final class CsvHead {
                 ? new Dialect(Delimiter.FAST_TEXT, false, false)
                 : model != null
                         ? ModelDialect.of(input, model, reading)
-                        : Dialect.guess(blanked(head, comments(head)), input.headIsAll(), true, reading);
-        List<Line> lines = uncommented(dialect, head, SAMPLE_LINES);
+                        : Dialect.guess(Titles.blanked(head, Titles.comments(head)), input.headIsAll(), true, reading);
+        List<Line> lines = Titles.uncommented(dialect, head, SAMPLE_LINES);
         boolean isWhole = input.headIsAll() && lines.size() < SAMPLE_LINES;
         int usual = Line.usualWidth(lines);
         if (usual > Limits.DENSE_COLUMNS) {
             throw Dialect.tooWide(reading);
         }
-        int first = firstFullLine(lines, usual);
+        int first = Titles.firstFullLine(lines, usual);
         HeaderGuess guess = new HeaderGuess(reading);
         Boolean stated = reading.hints.header;
         hasHeader = !lines.isEmpty()
@@ -95,7 +92,7 @@ final class CsvHead {
         boolean mayLookLikeComment =
                 model != null && !hasHeader && model.columns().get(0).role() != Columns.Role.NUMBER;
         if (mayLookLikeComment) {
-            lines = dialect.lines(head, SAMPLE_LINES, SAMPLE_CELLS);
+            lines = dialect.lines(head, SAMPLE_LINES, Titles.SAMPLE_CELLS);
             usual = usual == 0 ? Line.usualWidth(lines) : usual;
         }
         int titles = hasHeader ? first : 0;
@@ -121,16 +118,15 @@ final class CsvHead {
         sample = lines.subList(data, lines.size() - (endsWithSums ? 1 : 0));
         firstLine = data > 0
                 ? lines.get(data - 1).next()
-                : mayLookLikeComment || lines.isEmpty() || !isComment(head.stripLeading())
+                : mayLookLikeComment || lines.isEmpty() || !Titles.isComment(head.stripLeading())
                         ? 1
                         : lines.get(0).number();
         if (titles > 0) {
             notes.add("skipped " + Messages.count(titles, "line") + " of title above line "
                     + lines.get(titles).number());
         }
-        List<String> written = isFastText
-                ? List.of("label", "text")
-                : hasHeader && !sample.isEmpty() ? headingsOf(lines.get(first), usual) : List.of();
+        List<String> written =
+                isFastText ? List.of("label", "text") : hasHeader ? headingsOf(lines.get(first), usual) : List.of();
         fullWidth = Math.max(usual, written.size());
         name(written);
         int end = fullWidth, filled = hasHeader ? fullWidth : 0;
@@ -142,6 +138,14 @@ final class CsvHead {
         filledWidth = Math.max(end, filled);
     }
 
+    /** A model answers those too. */
+    private boolean hasOnlyEmptyRecords(TextInput text) {
+        return hasHeader
+                && reading.expected != null
+                && TextInput.endOfLines(text.head(), firstLine - 1)
+                        < text.head().length();
+    }
+
     /** Returns whether the columns have names of their own. */
     boolean isNamed() {
         return hasHeader || dialect.delimiter() == Delimiter.FAST_TEXT;
@@ -150,7 +154,7 @@ final class CsvHead {
     /** Above data, a title is a comment or one piece of text, on a line that is too short to be a row, or that {@code isThin}. */
     private static boolean isTitle(Line line, int usual, boolean isThin) {
         return (isThin || line.cells().size() != usual)
-                && (isComment(line.cell(0)) || (line.filled() == 1 && Cells.isWord(line.cell(0))));
+                && (Titles.isComment(line.cell(0)) || (line.filled() == 1 && Cells.isWord(line.cell(0))));
     }
 
     /** Without a header, a sparse column at the end could be a feature, so it must be empty, or hold only words that do not repeat. */
@@ -168,71 +172,6 @@ final class CsvHead {
                         && (hasHeader
                                 || (filled.stream().allMatch(Cells::isWord)
                                         && Set.copyOf(filled).size() == filled.size())));
-    }
-
-    private static int comments(String head) {
-        return (int) head.lines()
-                .takeWhile(line -> line.isBlank() || isComment(line))
-                .count();
-    }
-
-    /** Returns the first lines below the comments. The last comment counts if it may be a header that numpy.savetxt wrote. */
-    private static List<Line> uncommented(Dialect dialect, String head, int most) {
-        int comments = comments(head);
-        List<Line> lines = dialect.lines(blanked(head, comments), most, SAMPLE_CELLS);
-        for (Line last :
-                comments == 0 || lines.isEmpty() ? List.<Line>of() : dialect.lines(blanked(head, comments - 1), 1, 0)) {
-            int cells =
-                    last.cells().size() - (last.cell(0).equals("#") && dialect.delimiter() == Delimiter.SPACES ? 1 : 0);
-            if (last.number() == comments
-                    && cells == Line.usualWidth(lines)
-                    && cells > 1
-                    && (!last.cell(0).startsWith("# ")
-                            || lines.get(0).cells().stream().anyMatch(Cells::isNumeric))) {
-                lines.add(0, last);
-            }
-        }
-        return lines;
-    }
-
-    /** Returns some lines, from the one on that would be the header in a dialect. */
-    static List<Line> fromFirstFullLine(Dialect dialect, String head) {
-        List<Line> lines = uncommented(dialect, head, Dialect.LINES_TO_JUDGE);
-        return lines.subList(firstFullLine(lines, Line.usualWidth(lines)), lines.size());
-    }
-
-    private static boolean isComment(String line) {
-        return line.startsWith("#") || line.startsWith("% ") || line.startsWith("//");
-    }
-
-    /** Empties the first lines, which keeps the numbers of the others. */
-    private static String blanked(String head, int lines) {
-        return lines == 0 ? head : "\n".repeat(lines) + head.substring(TextInput.endOfLines(head, lines));
-    }
-
-    /** Returns the first line that has about as many cells as the table, and over half as many filled as most lines have. */
-    private static int firstFullLine(List<Line> lines, int usual) {
-        int[] filled = new int[lines.size()];
-        for (int i = 0; i < filled.length; i++) {
-            filled[i] = Math.min(usual, lines.get(i).filled());
-        }
-        Arrays.sort(filled);
-        int fullest = filled.length == 0 ? 0 : filled[filled.length * 4 / 5];
-        for (int i = 0; i < Math.min(MOST_TITLES, lines.size()); i++) {
-            Line line = lines.get(i);
-            if (line.cells().size() >= usual - 1 && line.filled() > fullest / 2 && !isProse(lines, i, usual)) {
-                return i;
-            }
-        }
-        return 0;
-    }
-
-    /** A title with a delimiter or two in it has the wrong number of cells, and a line of words below it. */
-    private static boolean isProse(List<Line> lines, int i, int usual) {
-        return lines.get(i).cells().size() != usual
-                && i + 2 < lines.size()
-                && lines.get(i + 1).cells().stream().noneMatch(Cells::isNumeric)
-                && lines.get(lines.size() - 1).cells().stream().anyMatch(Cells::isNumeric);
     }
 
     private List<String> headingsOf(Line header, int usual) {

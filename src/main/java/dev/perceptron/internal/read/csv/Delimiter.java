@@ -7,7 +7,7 @@ enum Delimiter {
     BAR('|', "bars"),
     COMMA(',', "commas"),
     SPACES(' ', "spaces"),
-    /** The first space of a line that starts with fastText's {@code __label__}, which {@link Dialect} replaces with this character. */
+    /** The first space of a line that starts with fastText's {@code __label__}, which is replaced with this character. */
     FAST_TEXT('\uFDD0', "fastText's labels"),
     /** Each line is one cell; no text has this character. */
     NONE('\uFFFE', "one column");

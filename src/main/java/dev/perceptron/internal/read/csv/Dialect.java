@@ -123,14 +123,14 @@ record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
                 start++;
             }
         }
-        return new QuoteScan(this, text, length, endsFile);
+        return new QuoteScan(delimiter, hasQuotes, isStrict, text, length, endsFile);
     }
 
     /** Parses up to {@code most} records that are not blank; past a few dozen, it stops at {@code mostCells} cells. */
     List<Line> lines(String head, int most, int mostCells) {
         char[] text = (head + "\n").toCharArray();
         prepare(text, text.length, false);
-        Records records = new Records(this, new int[0], 0);
+        Records records = new Records(delimiter, hasQuotes, new int[0], 0);
         records.start(text, text.length);
         List<Line> lines = new ArrayList<>();
         try {

@@ -60,7 +60,7 @@ final class ModelDialect {
                 ? List.<Dialect>of()
                 : Stream.concat(dialects.stream(), Stream.of(oneValue)).toList()) {
             List<Line> top = dialect.delimiter() != Delimiter.SPACES || mayBeSpaces || used.size() > 1
-                    ? CsvHead.fromFirstFullLine(dialect, start)
+                    ? Titles.fromFirstFullLine(dialect, start)
                     : List.of();
             if (!top.isEmpty()
                     && new HeaderGuess(reading).namesTheModelsColumns(top.get(0))

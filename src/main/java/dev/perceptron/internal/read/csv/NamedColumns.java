@@ -117,8 +117,9 @@ final class NamedColumns {
     /** A model knows which of its columns was a counter, so only training looks for one. */
     private boolean countsRows() {
         int rows = head.sample.size();
-        double start = Cells.value(head.sample.get(0).cell(0));
-        boolean counts = reading.expected == null && head.sample.size() >= FEW_ROWS && (start == 0 || start == 1);
+        double start =
+                rows < FEW_ROWS ? Double.NaN : Cells.value(head.sample.get(0).cell(0));
+        boolean counts = reading.expected == null && (start == 0 || start == 1);
         for (int row = 1; row < rows && counts; row++) {
             counts = Cells.value(head.sample.get(row).cell(0)) == start + row;
         }

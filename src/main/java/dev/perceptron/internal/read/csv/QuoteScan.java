@@ -24,12 +24,12 @@ final class QuoteScan {
     private final int length;
 
     /** Scans text that ends with a line's end. */
-    QuoteScan(Dialect dialect, char[] text, int length, boolean endsFile) {
-        delimiter = dialect.delimiter().character;
-        isStrict = dialect.isStrict();
+    QuoteScan(Delimiter delimiter, boolean hasQuotes, boolean isStrict, char[] text, int length, boolean endsFile) {
+        this.delimiter = delimiter.character;
+        this.isStrict = isStrict;
         this.text = text;
         this.length = length;
-        for (int i = dialect.hasQuotes() && nextQuote(0) < length ? 0 : length; i < length; i++) {
+        for (int i = hasQuotes && nextQuote(0) < length ? 0 : length; i < length; i++) {
             if (text[i] == '"' && opensCell(i)) {
                 i = skipQuoted(i, endsFile);
                 if (i == length) {

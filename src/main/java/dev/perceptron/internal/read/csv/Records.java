@@ -38,22 +38,24 @@ final class Records extends CsvCallbackHandler<Boolean> {
     int[] starts = new int[17];
     char[] text = new char[256];
 
-    private final Dialect dialect;
+    private final Delimiter delimiter;
+    private final boolean hasQuotes;
     private final int[] plainSlots;
     private Iterator<Boolean> parser = Collections.emptyIterator();
 
     /** Takes the slot of each column of plain numbers, and -1 for any other. */
-    Records(Dialect dialect, int[] plainSlots, int slots) {
-        this.dialect = dialect;
+    Records(Delimiter delimiter, boolean hasQuotes, int[] plainSlots, int slots) {
+        this.delimiter = delimiter;
+        this.hasQuotes = hasQuotes;
         this.plainSlots = plainSlots;
         numbers = new float[slots];
     }
 
-    /** Starts on text that the dialect has {@linkplain Dialect#prepare prepared}. */
+    /** Starts on text that has been through a {@link QuoteScan}. */
     void start(char[] all, int length) {
         parser = CsvReader.builder()
-                .fieldSeparator(dialect.delimiter().character)
-                .quoteCharacter(dialect.hasQuotes() ? '"' : '\uFFFF')
+                .fieldSeparator(delimiter.character)
+                .quoteCharacter(hasQuotes ? '"' : '\uFFFF')
                 .allowExtraFields(true)
                 .allowMissingFields(true)
                 .allowExtraCharsAfterClosingQuote(true)
@@ -114,7 +116,7 @@ final class Records extends CsvCallbackHandler<Boolean> {
         while (from < to && Cells.isSpace(field[to - 1])) {
             to--;
         }
-        if ((from == to && dialect.delimiter() == Delimiter.SPACES && !quoted) || cells > Limits.DENSE_COLUMNS) {
+        if ((from == to && delimiter == Delimiter.SPACES && !quoted) || cells > Limits.DENSE_COLUMNS) {
             return;
         }
         if (waiting == columns.length) {

@@ -67,7 +67,8 @@ final class TableParser extends ChunkParser {
             label = field.kind() == Schema.Kind.LABEL ? column : label;
         }
         labelColumn = label;
-        records = new Records(schema.head().dialect, plainSlots, schema.slots());
+        records = new Records(
+                schema.head().dialect.delimiter(), schema.head().dialect.hasQuotes(), plainSlots, schema.slots());
         coded = rows.isSparse ? new RowBlock(false) : rows;
         texts = new LocalTexts[fields.length];
         tally = new Tally(0);

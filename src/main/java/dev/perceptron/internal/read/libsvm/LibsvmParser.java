@@ -24,6 +24,7 @@ final class LibsvmParser extends ChunkParser {
     private char[] word = new char[16];
     private int label;
     private float weight;
+    private int previous;
 
     /** Whether the row's indices rise, and its values are not 0. */
     private boolean isTidy;
@@ -44,6 +45,7 @@ final class LibsvmParser extends ChunkParser {
         width = 1;
         beyondModel = 0;
         lines = 0;
+        rows.reserve(0, length / 4 + 1, 1.1); // an entry takes at least four bytes
         for (int i = 0; i < length; i++, lines++) {
             i = parseLine(i);
             i += bytes[i] == '\r' && i + 1 < length && bytes[i + 1] == '\n' ? 1 : 0;
@@ -65,6 +67,7 @@ final class LibsvmParser extends ChunkParser {
             label = Row.NO_LABEL;
             weight = 1;
             isTidy = true;
+            previous = -1;
             i = nextWord(parseWord(i, true));
             while (!endsWord(bytes[i])) {
                 i = nextWord(parseEntry(i));
@@ -115,7 +118,10 @@ final class LibsvmParser extends ChunkParser {
         return i;
     }
 
-    /** Reads the usual word, digits and a colon and a number, in one pass, and returns its end. */
+    /**
+     * Reads the usual word, digits and a colon and a number, and returns its end. Finding that end also sums the digits of a short decimal. They and their
+     * power of ten are exact doubles, so one division gives the nearest double, as the library would.
+     */
     private int parseEntry(int from) throws LineFault {
         byte[] text = bytes;
         int i = from, index = 0;
@@ -126,21 +132,31 @@ final class LibsvmParser extends ChunkParser {
             return parseWord(from, false);
         }
         int start = ++i;
-        while (!endsWord(text[i])) {
-            i++;
+        i += text[i] == '-' ? 1 : 0;
+        long digits = 0, scale = 0;
+        for (byte b = text[i]; Numbers.isDigit(b) || (b == '.' && scale == 0); b = text[++i]) {
+            digits = b == '.' ? digits : 10 * digits + b - '0';
+            scale = b == '.' ? 1 : 10 * scale;
         }
-        float value = (float) Numbers.parse(text, start, i);
-        if (!Float.isFinite(value)) {
-            return parseWord(from, false);
+        float value = (float) ((double) (text[start] == '-' ? -digits : digits) / (double) Math.max(1, scale));
+        if (digits == 0 || i - start > 15 || !endsWord(text[i])) {
+            while (!endsWord(text[i])) {
+                i++;
+            }
+            value = (float) Numbers.parse(text, start, i);
+            if (!Float.isFinite(value)) {
+                return parseWord(from, false);
+            }
         }
         add(index, value);
         return i;
     }
 
     private void add(int index, float value) {
-        isTidy &= value != 0 && (rows.end == rows.start(rows.count()) || rows.columns[rows.end - 1] < index);
-        rows.append(value);
-        rows.columns[rows.end - 1] = index;
+        isTidy &= value != 0 && previous < index;
+        previous = index;
+        rows.values[rows.end] = value;
+        rows.columns[rows.end++] = index;
     }
 
     private int parseWord(int from, boolean first) throws LineFault {

@@ -18,7 +18,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.StringTokenizer;
-import org.jspecify.annotations.Nullable;
 
 /** Reads lines of {@code label index:value ...}, with indices as written. */
 public final class LibsvmReader {
@@ -26,12 +25,14 @@ public final class LibsvmReader {
 
     private final TextInput text;
     private final Reading reading;
+    private final List<List<String>> sample;
     private int width = 1;
     private long beyondModel;
 
     public LibsvmReader(TextInput text, Reading reading) {
         this.text = text;
         this.reading = reading;
+        sample = sample(text.head());
     }
 
     /** Returns the first three words of each of the first lines, without comments. */
@@ -51,7 +52,8 @@ public final class LibsvmReader {
     }
 
     /** Judges by the first line that is more than a comment, a lone label or a line of counts. Near relatives count. */
-    public static boolean recognises(String head, @Nullable Columns expected) {
+    public boolean recognises() {
+        Columns expected = reading.expected;
         if (expected instanceof Columns.Table table
                 && table.columns().stream()
                         .anyMatch(
@@ -59,7 +61,7 @@ public final class LibsvmReader {
             return false; // a line such as "5 10:30" is one of its records
         }
         boolean isFirst = true;
-        for (List<String> words : sample(head)) {
+        for (List<String> words : sample) {
             if (words.isEmpty()) {
                 continue;
             }
@@ -82,7 +84,7 @@ public final class LibsvmReader {
             isFirst = false;
         }
         return expected instanceof Columns.Indexed
-                && head.lines().noneMatch(line -> line.strip().contains(" "));
+                && text.head().lines().noneMatch(line -> line.strip().contains(" "));
     }
 
     private static boolean areCounts(List<String> words) {
@@ -105,10 +107,10 @@ public final class LibsvmReader {
     /**
      * Returns whether lines start with {@code label:weight}, and are not rows without a label. They do if some first word cannot be a row's first entry, or if the model's own file did and they are its labels. In training they also do if the labels would be just 0 and 1.
      */
-    private boolean startsWithWeights(List<List<String>> sample) throws BadFileException {
+    private boolean startsWithWeights(int skipped) throws BadFileException {
         Set<String> firsts = new HashSet<>();
         boolean hasPlainLabel = false;
-        for (List<String> words : sample) {
+        for (List<String> words : sample.subList(skipped, sample.size())) {
             if (!words.isEmpty() && (!words.get(0).contains(":") || words.get(0).startsWith("qid:"))) {
                 hasPlainLabel = true;
             } else if (!words.isEmpty()) {
@@ -136,7 +138,6 @@ public final class LibsvmReader {
     }
 
     public Columns read() throws IOException {
-        List<List<String>> sample = sample(text.head());
         int first = 0;
         while (first < sample.size() - 1 && sample.get(first).isEmpty()) {
             first++;
@@ -145,7 +146,7 @@ public final class LibsvmReader {
         if (skipped > 0) {
             reading.note("skipped the line of counts at the top");
         }
-        boolean hasWeights = reading.hints.label != null || startsWithWeights(sample.subList(skipped, sample.size()));
+        boolean hasWeights = reading.hints.label != null || startsWithWeights(skipped);
         if (hasWeights && reading.hints.label == null) {
             reading.note("read the first word of each line as label:weight");
         }
