@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.perceptron.Fixtures;
 import dev.perceptron.Fixtures.Points;
 import dev.perceptron.data.Dataset;
+import dev.perceptron.internal.features.Numbers;
 import dev.perceptron.internal.rows.Limits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -234,6 +235,7 @@ public class RoundTripTest {
                 .read();
         for (int row = 0; row < numbers.size(); row++) {
             assertEquals((float) Double.parseDouble(numbers.get(row)), data.row(row)[0], numbers.get(row));
+            assertEquals(Double.parseDouble(numbers.get(row)), Numbers.parse(numbers.get(row)), numbers.get(row));
         }
     }
 }

@@ -41,6 +41,7 @@ public final class Cells {
                 || (spelling != Columns.Spelling.AS_WRITTEN
                         && to - from <= 4
                         && "?Nn#<".indexOf(text[from]) >= 0
+                        && "?AaNnLl>".indexOf(text[to - 1]) >= 0
                         && isGap(new String(text, from, to - from)));
     }
 

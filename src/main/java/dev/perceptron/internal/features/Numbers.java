@@ -4,7 +4,15 @@ import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 
 /** Parses decimal numbers in place. A number is rounded to a double and then to a float, as NumPy and pandas do. */
 public final class Numbers {
+    /** A decimal of up to so many characters has digits, and a power of ten, that a double holds exactly. */
+    public static final int SHORT = 15;
+
     private Numbers() {}
+
+    /** Returns the nearest double to a {@link #SHORT} decimal, which one division gives. Its {@code scale} is 0 if it has no point. */
+    public static double shortDecimal(boolean isNegative, long digits, long scale) {
+        return (double) digits / (double) (Math.max(1, scale) * (isNegative ? -1 : 1));
+    }
 
     /** Returns the value of a run of up to {@code most} digits, or -1 if it is anything else. */
     public static int whole(String text, int most) {
@@ -21,10 +29,18 @@ public final class Numbers {
 
     /** Returns NaN if the text is not a decimal number. The parser takes Java's literals, of which 1f, 2d, NaN and Infinity end in a letter. */
     public static double parse(char[] text, int from, int to) {
-        if (from == to || !(isDigit(text[to - 1]) || text[to - 1] == '.') || text[from] > '9') {
+        long digits = 0, scale = 0;
+        int at = from < to && text[from] == '-' ? from + 1 : from;
+        for (int end = to - from <= SHORT ? to : at;
+                at < end && (isDigit(text[at]) || (text[at] == '.' && scale == 0));
+                at++) {
+            digits = text[at] == '.' ? digits : 10 * digits + text[at] - '0';
+            scale = text[at] == '.' ? 1 : 10 * scale;
+        }
+        if (at == to && at > from && isDigit(text[at - 1])) {
+            return shortDecimal(text[from] == '-', digits, scale);
+        } else if (from == to || !(isDigit(text[to - 1]) || text[to - 1] == '.') || text[from] > '9') {
             return Double.NaN;
-        } else if (to - from == 1) {
-            return text[from] == '.' ? Double.NaN : text[from] - '0'; // the commonest cell of images and indicators
         }
         try {
             return JavaDoubleParser.parseDouble(text, from, to - from);

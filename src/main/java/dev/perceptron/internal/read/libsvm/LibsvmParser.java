@@ -119,8 +119,7 @@ final class LibsvmParser extends ChunkParser {
     }
 
     /**
-     * Reads the usual word, digits and a colon and a number, and returns its end. Finding that end also sums the digits of a short decimal. They and their
-     * power of ten are exact doubles, so one division gives the nearest double, as the library would.
+     * Reads the usual word, digits and a colon and a number, and returns its end. Finding that end also sums the digits of a short decimal, so that only other numbers need the library.
      */
     private int parseEntry(int from) throws LineFault {
         byte[] text = bytes;
@@ -138,8 +137,8 @@ final class LibsvmParser extends ChunkParser {
             digits = b == '.' ? digits : 10 * digits + b - '0';
             scale = b == '.' ? 1 : 10 * scale;
         }
-        float value = (float) ((double) (text[start] == '-' ? -digits : digits) / (double) Math.max(1, scale));
-        if (digits == 0 || i - start > 15 || !endsWord(text[i])) {
+        float value = (float) Numbers.shortDecimal(text[start] == '-', digits, scale);
+        if (digits == 0 || i - start > Numbers.SHORT || !endsWord(text[i])) {
             while (!endsWord(text[i])) {
                 i++;
             }
