@@ -215,7 +215,8 @@ public final class Trainer {
 
     private <R> R fit(Data data, Execution execution, BiFunction<Model, Fit.Result, R> report) {
         if (data.size() == 0 || data.labelNames().isEmpty()) {
-            throw new IllegalArgumentException("training needs rows with labels");
+            throw new IllegalArgumentException(
+                    "training needs rows with labels; in a file, `label` names their column");
         } else if (data instanceof SpooledData) {
             checkStreaming();
         }

@@ -322,6 +322,8 @@ code-labels/train.csv           | 24 | 2 | '4.1' and '4.10'; '0250' and '250'
         assertEquals("0\n0\n", predict("weights-in-predict/new.svm"));
         assertEquals("0\n", Cli.piping("3:1\n", "predict", model(), "-").out());
         assertTrue(Cli.piping("1:1 3:1\n2:1\n", "predict", model(), "-").err().contains("--label first"));
+        assertTrue(
+                Cli.piping("1:3 3:1\n1:2 3:1\n", "predict", model(), "-").err().contains("--label first"));
         train("zero-based/train.svm");
         assertEquals(
                 Cli.piping("2:1\n", "predict", model(), "-", "--scores").out(),

@@ -428,4 +428,52 @@ class CsvTest {
                 describe(file(packed).read()),
                 describe(file(Arrays.copyOf(packed, packed.length + 512)).read()));
     }
+
+    @Test
+    void aModelOfOneColumnSplitsLinesOnlyWhereTheyAreATable() throws IOException {
+        Columns colours =
+                file("colour,label\nred,pos\nblue,neg\n").label("label").read().columns();
+        for (String text : List.of("red,\nblue,\n", "red,NA\nblue,NA\n", "red,unknown\nblue,unknown\n")) {
+            assertEquals(
+                    "[0.0, 1.0] [1.0, 0.0]",
+                    describe(file(text).withoutLabels("neg", "pos").read(colours)));
+        }
+        Columns words =
+                file("text,label\ngood,pos\nbad,neg\n").words("text").read().columns();
+        for (String text : List.of("id,review\n1,good\n2,bad\n", "id\treview\n1\tgood\n2\tbad\n", "1,good\n2,bad\n")) {
+            assertRefused(() -> file(text).withoutLabels("neg", "pos").read(words), "`ignore first`");
+        }
+        assertEquals(
+                "[1.0, 0.0] [0.0, 1.0]",
+                describe(file("1,good\n2,bad\n").ignore("first").read(words)));
+        assertEquals(
+                List.of("pos", "neu"),
+                file("good,pos\nbad,neu\nfine,neu\n").read(words).labelNames());
+    }
+
+    @Test
+    void fileNamesThatHoldTheLabelAreDropped() throws IOException {
+        assertEquals(
+                1,
+                file("file,x,label\n" + rows(i -> (i % 2 == 0 ? "cat_" : "dog_") + i + ".jpg," + i + ".5," + i % 2))
+                        .read()
+                        .columns()
+                        .width());
+    }
+
+    @Test
+    void strayQuotesAreToldFromTextByTheOtherCells() throws IOException {
+        assertRefused(
+                () -> file("id,text,label\n"
+                                + rows(i -> "u" + i + "x," + (i == 5 ? "\"so" : i == 6 ? "so\"" : "so") + ","
+                                        + (i % 2 == 0 ? "pos" : "neg")))
+                        .read(),
+                "line 7",
+                "`quotes no`");
+        assertEquals(
+                60,
+                file("text,label\n" + rows(i -> (i == 5 ? "\"Posted March 3, 2021\ngood\"" : "bad") + "," + i % 2))
+                        .read()
+                        .size());
+    }
 }

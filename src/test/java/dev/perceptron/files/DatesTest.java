@@ -104,8 +104,15 @@ class DatesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1.2.10", "3-1-2", "40/20/30", "10.0.0.1", "12:75"})
+    @ValueSource(strings = {"1.2.10", "3-1-2", "40/20/30", "10.0.0.1", "1:20", "09:00", "6.1.7601"})
     void versionsAndCodesStayText(String code) throws IOException {
         assertEquals("when=" + code, read(code, code).columns().name(0));
+    }
+
+    @Test
+    void missingDatesAreGaps() throws IOException {
+        Dataset data = read("2024-03-01", "NaT", "None", "0000-00-00", "\\N", "2024-03-02");
+        assertEquals("NaN", features(data, 3));
+        assertEquals("1.0 when=Saturday", features(data, 5));
     }
 }

@@ -210,8 +210,9 @@ public abstract sealed class ColumnEncoder {
         @Override
         public float code(char[] text, int from, int to, RowBlock row) {
             float cell = next(row);
-            Dates.append(text, from, to, order, row);
-            if (Math.abs(row.values[row.end - 3] - row.values[row.end - 2]) > 0) {
+            if (!Dates.append(text, from, to, order, row)) {
+                return Float.NaN;
+            } else if (Math.abs(row.values[row.end - 3] - row.values[row.end - 2]) > 0) {
                 throw new IllegalArgumentException(
                         " could have its day or its month first; write the year first, or say `dates day-first` or `dates month-first`");
             }

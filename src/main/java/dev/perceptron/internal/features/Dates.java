@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A cell that is read as a date, a time of day, or both. A zone is passed over, so the weekday and the hour are those that are written. */
+/** A cell that is read as a date, with or without a time of day. A zone is passed over, so the weekday and the hour are those that are written. */
 public final class Dates {
     public static final int DAY_SECONDS = 86_400;
 
@@ -32,7 +32,7 @@ public final class Dates {
     /** Compiled only when something follows the time. */
     private static final class Suffix {
         static final Pattern PATTERN = Pattern.compile(
-                "(?i)\\h?([AP]M)? ?(?-i:Z|UTC|GMT|[A-Z]{1,3}[DSE]T)?([-+]\\d\\d(:?\\d\\d)?)?( UTC|\\[[^\\]]*\\])?");
+                "(?i)\\h?([AP]M)? ?(?-i:Z|UTC|GMT|MSK|[A-Z]{1,3}[DSE]T)?([-+]\\d\\d?(:?\\d\\d)?)?( UTC|\\[[^\\]]*\\])?");
     }
 
     private Dates(char[] text, int from, int to) {
@@ -46,14 +46,26 @@ public final class Dates {
         return new Dates(cell.toCharArray(), 0, cell.length()).read(null);
     }
 
+    /** Returns whether a cell is one of the ways in which databases and pandas write a missing date. */
+    public static boolean isMissing(String cell) {
+        return cell.equals("NaT")
+                || cell.equals("None")
+                || cell.equals("-")
+                || cell.equals("\\N")
+                || cell.startsWith("0000-00-00");
+    }
+
     /**
-     * Adds three values to a row: the day in each order, and the second of that day. If the {@code order} is given, both days follow it.
+     * Adds three values to a row: the day in each order, and the second of that day. If the {@code order} is given, both days follow it. Returns false, and adds nothing, if the date is missing.
      *
      * @throws IllegalArgumentException with the end of a sentence about the cell, if it is no date
      */
-    public static void append(char[] text, int from, int to, Columns.@Nullable DateOrder order, RowBlock row) {
+    public static boolean append(char[] text, int from, int to, Columns.@Nullable DateOrder order, RowBlock row) {
         Dates date = new Dates(text, from, to);
         if (!date.read(order)) {
+            if (isMissing(new String(text, from, to - from))) {
+                return false;
+            }
             throw new IllegalArgumentException(" is not a date"
                     + (order == null
                             ? ""
@@ -62,6 +74,7 @@ public final class Dates {
         row.append(date.dayFirst);
         row.append(date.monthFirst);
         row.append(Math.min((float) date.second, Math.nextDown((float) DAY_SECONDS)));
+        return true;
     }
 
     /** Returns the indicators of a column of times. */
@@ -74,10 +87,7 @@ public final class Dates {
 
     private boolean read(Columns.@Nullable DateOrder order) {
         int first = number();
-        boolean isWellFormed = at < end
-                && (text[at] == ':'
-                        ? readTime(first)
-                        : readDate(first, text[at++]) && (at == end || readTimeAfterDate()));
+        boolean isWellFormed = at < end && readDate(first, text[at++]) && (at == end || readTime());
         dayFirst = order == Columns.DateOrder.MONTH_FIRST ? monthFirst : dayFirst;
         monthFirst = order == Columns.DateOrder.DAY_FIRST ? dayFirst : monthFirst;
         return isWellFormed && !(Float.isNaN(dayFirst) && Float.isNaN(monthFirst));
@@ -100,7 +110,7 @@ public final class Dates {
         dayFirst = day(year, middle, first);
         monthFirst = day(year, first, middle);
         return firstDigits <= 2
-                && (digits == 4
+                && ((digits == 4 && (Math.abs(year - 2000) < 300 || year == 9999))
                         || (digits == 2
                                 && (separator == '/' || (separator == '.' && firstDigits + middleDigits == 4))));
     }
@@ -114,13 +124,12 @@ public final class Dates {
         return exists ? (float) LocalDate.of(year, month, day).toEpochDay() : Float.NaN;
     }
 
-    private boolean readTimeAfterDate() {
+    private boolean readTime() {
         skip(',');
-        return (skip('T') || skip(' ')) && readTime(number());
-    }
-
-    private boolean readTime(int writtenHour) {
-        boolean isWellFormed = digits > 0 && digits <= 2 && skip(':');
+        boolean isWellFormed = skip('T') || skip(' ');
+        skip(' ');
+        int hour = number();
+        isWellFormed &= digits > 0 && digits <= 2 && skip(':');
         int minute = number();
         isWellFormed &= digits == 2;
         double seconds = 0;
@@ -129,7 +138,7 @@ public final class Dates {
             isWellFormed &= digits == 2;
             seconds += skip('.') || skip(',') ? number() / Math.pow(10, digits) : 0;
         }
-        int hour = writtenHour;
+
         if (at < end && !(at + 1 == end && text[at] == 'Z')) {
             Matcher suffix = Suffix.PATTERN.matcher(CharBuffer.wrap(text, at, end - at));
             if (!suffix.matches() || (suffix.group(1) != null && hour > 12)) {

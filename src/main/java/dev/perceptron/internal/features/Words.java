@@ -137,12 +137,12 @@ public final class Words {
                 || (cells.size() >= SIZEABLE && 3 * distinct > 2 * cells.size() && shareWords(cells));
     }
 
-    /** Returns whether most cells have a word of letters that two others have too. A prefix that nearly all have, as in {@code CUST-17}, does not count. */
+    /** Returns whether most cells have a word of letters that two others have too. A prefix that nearly all have, as in {@code CUST-17}, does not count. Nor does a cell without a space, such as a file name, which may hold the label. */
     private static boolean shareWords(List<String> cells) {
         Map<String, BitSet> having = new HashMap<>();
         for (int row = 0; row < cells.size(); row++) {
             int own = row;
-            char[] cell = cells.get(row).toCharArray();
+            char[] cell = cells.get(row).contains(" ") ? cells.get(row).toCharArray() : new char[0];
             split(cell, 0, cell.length, Columns.Spelling.CASELESS, (text, from, to) -> {
                 String word = new String(text, from, to - from);
                 if ((to - from > 2 || text[from] > 127) && word.chars().noneMatch(Numbers::isDigit)) {

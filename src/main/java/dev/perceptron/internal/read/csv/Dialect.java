@@ -111,7 +111,7 @@ record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
                 start++;
             }
             int end = start;
-            while (text[end] > ' ') {
+            while (!Cells.isSpace(text[end])) {
                 end++;
             }
             if (end - start > prefix && LABEL_PREFIX.contentEquals(CharBuffer.wrap(text, start, prefix))) {

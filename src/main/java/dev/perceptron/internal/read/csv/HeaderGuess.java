@@ -61,7 +61,7 @@ record HeaderGuess(Reading reading) {
         return numbers == 0 && recurring == 0 && wordsOverText > 0 && reading.expected == null;
     }
 
-    /** A line that a model does not know by its names is a header only if it has words where numbers belong, or the label's name in place of a class. */
+    /** A line that a model does not know by its names is a header only if it has words above numbers, or the label's name in place of a class. */
     private boolean cannotBeRecord(Line line, Columns.Table model, boolean hasWordsOverNumbers) {
         for (int c = 0; c < model.columns().size(); c++) {
             Columns.Column column = model.columns().get(c);
@@ -74,7 +74,11 @@ record HeaderGuess(Reading reading) {
                 return true;
             }
         }
-        return false;
+        return hasWordsOverNumbers
+                && line.cells().size() > 1
+                && model.columns().stream()
+                        .noneMatch(column -> column.role() != Columns.Role.WORDS
+                                && line.cells().stream().anyMatch(column.values()::contains));
     }
 
     boolean namesTheModelsColumns(Line line) {

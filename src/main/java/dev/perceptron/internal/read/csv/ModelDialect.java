@@ -6,6 +6,7 @@ import dev.perceptron.data.Columns.Role;
 import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.features.Cells;
+import dev.perceptron.internal.read.Messages;
 import dev.perceptron.internal.read.Reading;
 import dev.perceptron.internal.read.TextInput;
 import java.util.ArrayList;
@@ -70,7 +71,12 @@ final class ModelDialect {
         }
         dialects.removeIf(dialect -> dialect.delimiter() == Delimiter.SPACES && !mayBeSpaces);
         if (used.size() == 1 && reading.hints.label == null && reading.hints.ignored.isEmpty()) {
-            return dialects.stream().filter(this::hasOtherCells).findFirst().orElse(oneValue);
+            for (Dialect dialect : dialects) {
+                if (hasOtherCells(dialect)) {
+                    return dialect;
+                }
+            }
+            return oneValue;
         }
         Dialect best = null;
         double bestFit = 0;
@@ -104,48 +110,46 @@ final class ModelDialect {
         return fit;
     }
 
-    /** For a model of one column, a line is one value, unless most lines have a class beside it, or all have an id as in training, or a tab. */
-    private boolean hasOtherCells(Dialect dialect) {
-        List<String> labels = new ArrayList<>(Objects.requireNonNullElse(reading.hints.predicted, List.of()));
-        model.columns().stream()
-                .filter(column -> column.role() == Role.LABEL)
-                .forEach(column -> labels.addAll(column.values()));
-        Categories classes = new Categories(labels, Columns.Spelling.CASELESS);
+    /** For a model of one column, a line is one value, unless most lines have a class beside it, or all are split alike and show another sign of a table. */
+    private boolean hasOtherCells(Dialect dialect) throws BadFileException {
         List<Line> lines = dialect.lines(start, Dialect.LINES_TO_JUDGE, 0);
-        int width = Line.usualWidth(lines), withClass = 0, withId = 0, alike = 0;
-        for (Line line : lines) {
-            List<String> cells = line.cells();
-            int last = cells.size() - 1;
-            while (last > 0 && cells.get(last).isEmpty()) {
-                last--;
-            }
-            boolean isFull = cells.size() == model.columns().size();
-            for (int c = 0; c <= last && cells.size() > 1; c++) {
-                boolean mayBeLabel =
-                        c == 0 || c == last || (isFull && model.columns().get(c).role() == Role.LABEL);
-                if (mayBeLabel
-                        && (cells.get(c).equals("?") || classes.find(cells.get(c), 0).code != Categories.UNSEEN)
-                        && (last > 0 || model.columns().get(0).role() == Role.LABEL)) {
-                    withClass++;
-                    break;
-                }
-            }
-            alike += cells.size() == width ? 1 : 0;
-            withId += cells.size() == width
-                            && model.columns().get(0).role() == Role.DROPPED
-                            && cells.get(0).matches("\\S*\\d\\S*")
-                    ? 1
-                    : 0;
-        }
-        boolean isDecimal = used.get(0).role() == Role.NUMBER
+        Column value = used.get(0);
+        int width = Line.usualWidth(lines),
+                label = model.columns().stream().map(Column::role).toList().indexOf(Role.LABEL);
+        List<String> labels = new ArrayList<>(Objects.requireNonNullElse(reading.hints.predicted, List.of()));
+        labels.addAll(label < 0 ? List.of() : model.columns().get(label).values());
+        Categories classes = new Categories(labels, Columns.Spelling.CASELESS);
+        long withClass = lines.stream()
+                .filter(line -> line.cells().size() > 1
+                        && Stream.of(0, Math.max(0, label), line.cells().size() - 1)
+                                .anyMatch(c ->
+                                        classes.find(line.cell(c), 0).code >= 0 && (line.filled() > 1 || c == label)))
+                .count();
+        if (value.role() == Role.NUMBER
                 && dialect.delimiter() == Delimiter.COMMA
-                && model.dialect().delimiter().equals(";");
-        boolean isMarked = used.get(0).role() == Role.NUMBER
-                ? dialect.delimiter() != Delimiter.COMMA
-                        || model.dialect().delimiter().equals(",")
-                : dialect.delimiter() == Delimiter.TAB;
-        return !isDecimal
-                && (2 * withClass > lines.size()
-                        || (width > 1 && (withId == lines.size() || (isMarked && alike == lines.size()))));
+                && model.dialect().delimiter().equals(";")) {
+            return false; // a decimal comma
+        } else if (2 * withClass > lines.size()) {
+            return true;
+        } else if (width < 2 || lines.stream().anyMatch(line -> line.cells().size() != width)) {
+            return false;
+        }
+        boolean hasIds = lines.stream().skip(lines.size() > 2 ? 1 : 0).allMatch(line -> line.cell(0)
+                .matches("\\S*\\d\\S*"));
+        boolean isLikeTraining = width == model.columns().size()
+                && label >= 0
+                && lines.stream()
+                        .allMatch(line -> Cells.isGap(line.cell(label))
+                                || (value.role() == Role.TEXT
+                                        && line.cells().stream().anyMatch(value.values()::contains)));
+        if (isLikeTraining
+                || value.role() == Role.NUMBER
+                || (hasIds && model.columns().get(0).role() == Role.DROPPED)) {
+            return true;
+        } else if (hasIds && lines.size() > 1 && withClass == 0) {
+            throw reading.bad("the lines seem to start with an id; say `ignore first`, or head the model's column "
+                    + Messages.quote(value.name()));
+        }
+        return reading.hints.wantsLabels() && (withClass > 0 || dialect.delimiter() == Delimiter.TAB);
     }
 }

@@ -118,15 +118,19 @@ record Schema(
                 cells.add(line.cell(column));
             }
         }
-        int judged = Math.min(SAMPLED_FOR_WORDS, cells.size()), numbers = 0, dates = 0;
+        int judged = Math.min(SAMPLED_FOR_WORDS, cells.size()), numbers = 0, dates = 0, missing = 0;
         for (String cell : cells.subList(0, judged)) {
             if (Cells.isNumeric(cell)) {
                 numbers++;
             } else if (Dates.isDate(cell)) {
                 dates++;
+            } else if (Dates.isMissing(cell)) {
+                missing++;
             }
         }
-        if (dates > 0 && !ColumnVerdict.wordsAreCommon(judged - dates, dates) && 2 * dates > judged) {
+        if (dates > 0
+                && !ColumnVerdict.wordsAreCommon(judged - missing - dates, dates)
+                && 2 * dates > judged - missing) {
             return Kind.TIME;
         } else if (ColumnVerdict.wordsAreCommon(judged - numbers, numbers)) {
             return Words.areFreeText(cells) ? Kind.WORDS : Kind.TEXT;

@@ -31,6 +31,14 @@ final class StrayQuotes {
             for (Line line : head.sample) {
                 values.get(column).add(line.cell(column));
             }
+            boolean areFew = values.get(column).size() <= Math.min(LabelSearch.FEW_CLASSES, head.sample.size() / 2);
+            values.get(column)
+                    .addAll(
+                            areFew
+                                    ? List.of()
+                                    : values.get(column).stream()
+                                            .map(StrayQuotes::shape)
+                                            .toList());
         }
     }
 
@@ -58,7 +66,7 @@ final class StrayQuotes {
         return lead > 0;
     }
 
-    /** Commas are common in text, so a row must also have its numbers in place, and some number or known value beside the text. */
+    /** Commas are common in text, so a row must also have its numbers in place, and beside the text a known value, or one of the shape that a column of many values has. */
     private boolean isRow(String line, int from, int to, int quoted) {
         if (line.indexOf(delimiter.character) < 0) {
             return false;
@@ -73,9 +81,19 @@ final class StrayQuotes {
                 if (numbers.get(column) && !Cells.isNumeric(cell)) {
                     return false;
                 }
-                hasEvidence |= numbers.get(column) || values.get(column).contains(cell);
+                hasEvidence |=
+                        values.get(column).contains(cell) || values.get(column).contains(shape(cell));
             }
         }
         return hasEvidence;
+    }
+
+    /** Returns what is the same for all numbers, and for ids such as A7 and B12. */
+    private static String shape(String cell) {
+        return Cells.isNumeric(cell)
+                ? "\0"
+                : cell.length() < 40 && cell.matches("\\S*\\d\\S*")
+                        ? "\0" + cell.replaceAll("\\p{L}+", "a").replaceAll("\\d+", "9")
+                        : cell;
     }
 }

@@ -215,8 +215,9 @@ final class TableParser extends ChunkParser {
                 return code;
             } else if (field.kind() == Schema.Kind.TIME) {
                 float next = ColumnEncoder.next(coded);
-                Dates.append(cell, from, to, reading.hints.dates, coded);
-                return next;
+                boolean isThere = Dates.append(cell, from, to, reading.hints.dates, coded);
+                tally.gaps[column] += isThere ? 0 : 1;
+                return isThere ? next : Float.NaN;
             }
         } catch (IllegalArgumentException unfit) {
             throw bad(column, new String(cell, from, to - from), unfit.getMessage());

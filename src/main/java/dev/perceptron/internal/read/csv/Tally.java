@@ -94,7 +94,7 @@ final class Tally {
             reading.note("read commas in numbers as decimal marks");
         }
         Dialect dialect = schema.head().dialect;
-        if (!dialect.hasQuotes() && reading.hints.quotes == null && dialect.delimiter() == Delimiter.TAB) {
+        if (!dialect.hasQuotes() && reading.hints.quotes == null && dialect.delimiter() != Delimiter.FAST_TEXT) {
             reading.note(
                     "read quotes as ordinary characters, since they do not pair up round whole cells; `quotes yes` says otherwise");
         }

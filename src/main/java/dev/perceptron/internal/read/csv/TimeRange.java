@@ -39,8 +39,9 @@ final class TimeRange {
             throw head.bad("line " + misfits[1] + head.place(column) + "the date has its day first, and that on line "
                     + misfits[0] + " its month; write them in one order");
         } else if (misfits[0] == 0 && misfits[1] == 0 && doubt > 0) {
-            throw head.bad("line " + doubt + head.place(column)
-                    + "every date could have its day or its month first; say `dates day-first` or `dates month-first`");
+            throw head.bad(
+                    "line " + doubt + head.place(column)
+                            + "every date could have its day or its month first; say `dates day-first` or `dates month-first`, or name the column in `text`");
         }
         int order = misfits[0] > 0 ? 1 : 0;
         return new Columns.Times(first[order], last[order], misfits[0] == misfits[1] ? given : ORDERS[order]);

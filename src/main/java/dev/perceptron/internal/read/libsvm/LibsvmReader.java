@@ -126,9 +126,10 @@ public final class LibsvmReader {
                 reading.expected instanceof Columns.Indexed indexed ? indexed.weightedLabels() : List.of();
         if (Collections.disjoint(firsts, trained)) {
             return needsLabels && !hasPlainLabel && firsts.equals(Set.of("0", "1"));
-        } else if (!needsLabels && !trained.containsAll(firsts)) {
+        } else if (!needsLabels
+                && (!trained.containsAll(firsts) || (firsts.size() == 1 && sample.size() > 1 && !hasPlainLabel))) {
             throw reading.bad(
-                    "the model's file had label:weight, and here only some lines start with a class; say `label first`, or start a line without a label with ?");
+                    "the model's file had label:weight, and here the lines could also start with a feature; say `label first`, or start a line without a label with ?");
         }
         return true;
     }
