@@ -6,7 +6,7 @@ import java.util.Arrays;
 /** Numbers texts from 0, exactly as they are written. A lookup allocates nothing, and threads may share the table once it is complete. */
 public final class TextTable {
     /** Keeps a file from choosing texts that all fall into one slot. */
-    private final int multiplier = (int) System.nanoTime() * 0x9E3779B9 | 1;
+    private final int multiplier = ((int) System.nanoTime() * 0x9E3779B9) | 1;
 
     private char[] characters = new char[16];
     private int[] starts = new int[4];
@@ -54,7 +54,7 @@ public final class TextTable {
     }
 
     private int home(int hash) {
-        return (hash ^ hash >>> 15) * 0x9E3779B9 >>> Integer.numberOfLeadingZeros(slots.length - 1);
+        return ((hash ^ (hash >>> 15)) * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(slots.length - 1);
     }
 
     private int slotOf(int hash, char[] text, int from, int to) {
@@ -74,7 +74,7 @@ public final class TextTable {
         System.arraycopy(text, from, characters, starts[size], to - from);
         starts = size + 1 < starts.length ? starts : Arrays.copyOf(starts, 2 * starts.length);
         starts[++size] = end;
-        slots[slot] = (long) hash << 32 | size;
+        slots[slot] = ((long) hash << 32) | size;
         if (2 * size > slots.length) {
             grow();
         }

@@ -73,7 +73,7 @@ public final class Vocabulary {
 
     /** Returns the code of a pair of words' codes, or -1. */
     int findPair(int first, int second) {
-        long slot = first < 0 || second < 0 ? 0 : slots[slotOf((long) first << CODE_BITS | second)];
+        long slot = first < 0 || second < 0 ? 0 : slots[slotOf(((long) first << CODE_BITS) | second)];
         return slot == 0 ? -1 : (int) slot & (COUNTED - 1);
     }
 
@@ -91,7 +91,7 @@ public final class Vocabulary {
     /** Does the same for a pair of words' codes. */
     public int addPair(int first, int second) {
         int code = findPair(first, second);
-        return code >= 0 || first < 0 || second < 0 ? code : admit((long) first << CODE_BITS | second);
+        return code >= 0 || first < 0 || second < 0 ? code : admit(((long) first << CODE_BITS) | second);
     }
 
     /** Counts a use of a code, which may be -1, and returns it. */
@@ -133,7 +133,7 @@ public final class Vocabulary {
 
     private void index(int code) {
         if (keys[code] >= 0) {
-            slots[slotOf(keys[code])] = keys[code] << CODE_BITS | code;
+            slots[slotOf(keys[code])] = (keys[code] << CODE_BITS) | code;
         }
     }
 

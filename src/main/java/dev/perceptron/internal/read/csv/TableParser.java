@@ -220,7 +220,7 @@ final class TableParser extends ChunkParser {
                 return isThere ? next : Float.NaN;
             }
         } catch (IllegalArgumentException unfit) {
-            throw bad(column, new String(cell, from, to - from), unfit.getMessage());
+            throw bad(column, new String(cell, from, to - from), String.valueOf(unfit.getMessage()));
         }
         TextTable table = textsOf(column);
         return field.kind() == Schema.Kind.WORDS
