@@ -6,6 +6,7 @@ import dev.perceptron.data.Dataset;
 import dev.perceptron.data.SpooledData;
 import dev.perceptron.files.DataFile;
 import dev.perceptron.files.ModelFile;
+import dev.perceptron.learn.Calibration;
 import dev.perceptron.learn.Epoch;
 import dev.perceptron.learn.Evaluation;
 import dev.perceptron.learn.Model;
@@ -31,7 +32,8 @@ final class TrainCommand implements Command {
                 new Flag(Flag.OUTPUT, "MODEL", "save the model, gzipped if the name ends in .gz"),
                 new Flag("test", "DATA", "evaluate the model on this data"),
                 new Flag("test-labels", "FILE", "the IDX label file of the test data"),
-                new Flag("from", "MODEL", "go on from a linear model, with its columns, scaling and options"),
+                new Flag(
+                        "from", "MODEL", "go on from a linear model, with its columns, scale, options and calibration"),
                 Flag.CALIBRATE,
                 new Flag("stream", "", "train from a temporary file, in bounded memory"),
                 new Flag("plot", "FILE", "draw the learning curve, to .png or .svg"),
@@ -124,8 +126,6 @@ final class TrainCommand implements Command {
             }
             if (arguments.has(Flag.CALIBRATE.name())) {
                 trainer = trainer.calibrating();
-            } else if (start != null && start.calibration().isPresent()) {
-                console.note("training on drops the model's probabilities; --calibrate learns them again");
             }
             FastPath fastPath = new FastPath(options);
             if (DataOperand.leavesCoresIdle(arguments.operands().get(0))) {
@@ -161,6 +161,9 @@ final class TrainCommand implements Command {
             boolean listens = arguments.has("trace") || picture != null || data.size() > FEW_ROWS;
             Training training = (listens ? trainer.onEpoch(this::afterEpoch) : trainer).run(data);
             long trained = System.nanoTime();
+            if (start != null) {
+                noteChanges(start, training);
+            }
             if (output != null) {
                 ModelFile.save(training.model(), output);
             }
@@ -177,6 +180,28 @@ final class TrainCommand implements Command {
             if (output != null) {
                 console.flush();
                 console.note("saved " + output);
+            }
+        }
+
+        private void noteChanges(Model before, Training training) {
+            Model after = training.model();
+            if (after.columns().width() > before.columns().width()) {
+                console.note("the model has grown from " + before.columns().width() + " to "
+                        + after.columns().width() + " features");
+            }
+            if (training.drifted()) {
+                console.note(
+                        "the rows have drifted from what the model had learned, so its mean starts anew from its last weights");
+            }
+            if (before.calibration().isPresent()) {
+                Calibration old = before.calibration().orElseThrow(),
+                        now = after.calibration().orElseThrow();
+                console.note(
+                        old.equals(now)
+                                ? "kept the calibration; a new one needs more rows, of more than one class, in memory"
+                                : old.threshold() != now.threshold()
+                                        ? "dropped the threshold, which is for two classes"
+                                        : "calibrated the model again");
             }
         }
 

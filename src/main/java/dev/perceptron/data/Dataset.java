@@ -11,6 +11,7 @@ import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowSource;
 import dev.perceptron.internal.rows.Rows;
 import dev.perceptron.internal.rows.SparseRows;
+import dev.perceptron.internal.rows.Windows;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -37,8 +38,11 @@ public final class Dataset implements Data {
     }
 
     private Dataset with(int[] labels, List<String> labelNames, float[] weights) {
-        return new Dataset(
-                new Contents(columns(), notes(), new Examples(examples.rows(), labels, labelNames, weights)));
+        return new Dataset(new Contents(
+                columns(),
+                notes(),
+                new Windows.InMemory(new Examples(examples.rows(), labels, labelNames, weights)),
+                inside.additions()));
     }
 
     /**
@@ -178,6 +182,10 @@ public final class Dataset implements Data {
     public float[] row(int row) {
         Row buffer = new Row();
         examples.rows().read(Objects.checkIndex(row, size()), buffer);
+        if (examples.rows().width() > columns().width()) {
+            buffer.toSparse();
+            buffer.cut(columns().width());
+        }
         new Origins(columns()).addTo(buffer);
         return buffer.toFloats(columns().width());
     }

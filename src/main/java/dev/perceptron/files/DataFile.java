@@ -11,6 +11,7 @@ import dev.perceptron.internal.read.Reading;
 import dev.perceptron.internal.read.TextInput;
 import dev.perceptron.internal.read.arrays.ArrayReader;
 import dev.perceptron.internal.read.csv.CsvFile;
+import dev.perceptron.internal.read.csv.RecordText;
 import dev.perceptron.internal.read.libsvm.LibsvmReader;
 import dev.perceptron.internal.rows.Contents;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +64,18 @@ public final class DataFile {
     /** Refers to a stream, called {@code name} in messages. */
     public static DataFile of(String name, Opener opener) {
         return new DataFile(new Source(name, null, opener::open), null, new Hints());
+    }
+
+    /**
+     * Refers to records of raw values by column name, such as the rows of a database, as a table. A null value or a missing key is a gap. Messages count
+     * the records as lines from 2. The records must not change until they have been read.
+     */
+    public static DataFile ofRecords(List<? extends Map<String, ?>> records) {
+        return of("the records", () -> RecordText.of(records))
+                .header(true)
+                .quotes(true)
+                .encoding(StandardCharsets.UTF_8)
+                .with(changed -> changed.areRecords = true);
     }
 
     DataFile with(Consumer<Hints> change) {
@@ -256,7 +270,7 @@ public final class DataFile {
                         "`labels` is for IDX and NumPy arrays, and this is text; a column is named with `label`");
             }
             LibsvmReader libsvm = new LibsvmReader(text, reading);
-            if (libsvm.recognises()) {
+            if (!hints.areRecords && libsvm.recognises()) {
                 refuseCsvHints(reading, "LIBSVM", hints.label != null && !hints.label.equals("first"));
                 return libsvm.read();
             }

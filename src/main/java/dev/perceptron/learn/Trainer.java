@@ -18,11 +18,13 @@ import dev.perceptron.data.Data;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.data.SpooledData;
 import dev.perceptron.internal.model.Setting;
+import dev.perceptron.internal.model.TrainedModel;
 import dev.perceptron.internal.rows.Contents;
 import dev.perceptron.internal.rows.Execution;
 import dev.perceptron.internal.train.Calibrator;
 import dev.perceptron.internal.train.Fit;
 import dev.perceptron.internal.train.Observer;
+import dev.perceptron.internal.train.Resumption;
 import dev.perceptron.internal.vector.Routines;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -73,8 +75,7 @@ public final class Trainer {
     }
 
     /**
-     * Returns a trainer that goes on from a model, with its columns; new classes join it, and a column whose scale
-     * does not suit the new rows gets theirs. Start this trainer's options from {@code model.options()}.
+     * Returns a trainer that goes on from a model, with its columns. New classes, text values, terms and indices join it, its scale counts the new rows too, and its mean starts anew if they have drifted. Start this trainer's options from {@code model.options()}.
      *
      * @throws OptionException for a kernel model, or if rule, multiclass, rate, init, scale or positive differ
      */
@@ -92,8 +93,7 @@ public final class Trainer {
     }
 
     /**
-     * Returns a trainer that also learns probabilities, by cross-validation on the rows. A model that goes on training loses
-     * its calibration, unless it gets a new one in this way.
+     * Returns a trainer that also learns probabilities, by cross-validation on the rows. A calibrated model that goes on training needs no such call: it is calibrated again if there are enough rows in memory, and else keeps its calibration.
      */
     public Trainer calibrating() {
         return new Trainer(options, start, observer, true);
@@ -189,7 +189,9 @@ public final class Trainer {
         } else if (observer.updates() != null || calibrates || start != null) {
             throw new OptionException("a cluster does not support calibration, tracing, or going on from a model");
         }
-        return Model.of(newFit(Execution.on(1)).run(cluster).model());
+        return Model.of(new Fit(options.settings, null, OptionalDouble.empty(), observer, Execution.on(1))
+                .run(cluster)
+                .model());
     }
 
     /** Trains a model as {@link #train} does, and reports on the run. */
@@ -204,7 +206,8 @@ public final class Trainer {
                             result.rows(),
                             result.correct().getAsInt(),
                             Optional.ofNullable(result.heldOut()).map(heldOut -> model.evaluate(heldOut, execution)),
-                            result.path()));
+                            result.path(),
+                            result.hasRestarted()));
         }
     }
 
@@ -221,14 +224,18 @@ public final class Trainer {
             checkStreaming();
         }
         Contents contents = (data instanceof Dataset ? Contents.IN_MEMORY : Contents.ON_DISK).unwrap(data);
-        Fit fit = newFit(execution);
+        TrainedModel from = start == null ? null : Resumption.withColumnsOf(contents, start.inside);
+        Fit fit = new Fit(options.settings, from, OptionalDouble.empty(), observer, execution);
         Fit.Result result = fit.run(contents);
+        boolean isCalibrated = calibrates
+                || (from != null
+                        && from.calibration() != null
+                        && Calibrator.suffices(contents, result.model().spec().classes()));
         return report.apply(
-                Model.of(calibrates ? Calibrator.calibrated(result.model(), fit, contents) : result.model()), result);
-    }
-
-    private Fit newFit(Execution execution) {
-        return new Fit(
-                options.settings, start == null ? null : start.inside, OptionalDouble.empty(), observer, execution);
+                Model.of(
+                        isCalibrated
+                                ? Calibrator.calibrated(result.model(), fit, contents)
+                                : Calibrator.carried(result.model(), from)),
+                result);
     }
 }

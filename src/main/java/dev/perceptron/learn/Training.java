@@ -12,9 +12,22 @@ import java.util.Optional;
  * @param correct how many of those the model gets right
  * @param validation how the model does on the hold-out, if there is one
  * @param path the loops, the layout and the threads that did the work
+ * @param drifted whether a model that went on training found that the rows had drifted, and started its mean anew
  */
 public record Training(
-        Model model, List<Long> mistakes, int rows, int correct, Optional<Evaluation> validation, String path) {
+        Model model,
+        List<Long> mistakes,
+        int rows,
+        int correct,
+        Optional<Evaluation> validation,
+        String path,
+        boolean drifted) {
+    /** Describes a run without drift. */
+    public Training(
+            Model model, List<Long> mistakes, int rows, int correct, Optional<Evaluation> validation, String path) {
+        this(model, mistakes, rows, correct, validation, path, false);
+    }
+
     /** Returns why training ended. */
     public StopReason stopReason() {
         return model.history().stopReason();

@@ -428,4 +428,35 @@ code-labels/train.csv           | 24 | 2 | '4.1' and '4.10'; '0250' and '250'
         Cli.fails(1, "this is a NumPy archive; unzip it", "train", of("npz/data.npz"));
         Cli.fails(1, "this is a SciPy sparse matrix", "train", of("npz/sparse.npz"), "--labels", of("npz/y.npy"));
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"hour.csv", "outlier.csv"})
+    void narrowBatch(String name) throws IOException {
+        train("narrow-batch/year.csv");
+        int before = Cli.json("evaluate", model(), of("narrow-batch/test.csv"))
+                .get("correct")
+                .asInt();
+        assertEquals(
+                before,
+                report("narrow-batch/" + name, "--from", model(), "--test", of("narrow-batch/test.csv"))
+                        .at("/test/correct")
+                        .asInt(),
+                3);
+    }
+
+    @Test
+    void newWords() throws IOException {
+        train("new-words/first.csv");
+        assertEquals(
+                20,
+                report("new-words/more.csv", "--from", model(), "--test", of("new-words/test.csv"))
+                        .at("/test/correct")
+                        .asInt());
+        String before = Files.readString(model());
+        assertTrue(train("new-words/more.csv", "--from", model().toString())
+                .contains("has grown from 130 to 214 features"));
+        String inMemory = Files.readString(model());
+        Files.writeString(model(), before);
+        assertEquals(inMemory, modelOf("new-words/more.csv", "--from", model().toString(), "--stream"));
+    }
 }

@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -475,5 +476,19 @@ class CsvTest {
                 file("text,label\n" + rows(i -> (i == 5 ? "\"Posted March 3, 2021\ngood\"" : "bad") + "," + i % 2))
                         .read()
                         .size());
+    }
+
+    @Test
+    void recordsAreReadAsTheirFileIsAndNoneIsTakenForATitleOrASum() throws IOException {
+        List<Map<String, Object>> records = List.of(
+                Map.of("size", 1.5f, "label", "pear", "ripe", true),
+                Map.of("size", 2L, "label", "café"),
+                Map.of("size", "3", "label", "pear", "ripe", false),
+                Map.of("size", 6.5, "label", "Total", "ripe", true));
+        assertEquals(
+                describe(file("label,ripe,size\npear,true,1.5\ncafé,,2\npear,false,3\n")
+                                .read()) + " [0.0, 1.0, 6.5]Total",
+                describe(DataFile.ofRecords(records).read()));
+        assertRefused(() -> DataFile.ofRecords(List.of()).read(), "empty");
     }
 }

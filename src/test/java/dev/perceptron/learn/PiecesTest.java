@@ -198,7 +198,7 @@ class PiecesTest {
     void aLearnerGoesOnFromAPenalizedModelAsAnotherEpochWould(String settings) {
         Dataset data = Fixtures.points(1, 500, 8, 3, 0.1, random -> random.nextDouble() - 0.5)
                 .dataset();
-        Trainer trainer = new Trainer(Given.options(settings + " shuffle=false epochs=1"));
+        Trainer trainer = new Trainer(Given.options(settings + " shuffle=false epochs=1 scale=none"));
         Model first = trainer.train(data);
         OnlineLearner learner = OnlineLearner.from(first);
         assertEquals(Fixtures.learned(first), Fixtures.learned(learner.model()));

@@ -59,7 +59,7 @@ class ProbabilitiesTest {
     }
 
     @Test
-    void aThresholdDecidesAndTrainingOnDropsTheCalibration() {
+    void aThresholdDecidesAndTrainingOnKeepsIt() {
         Dataset data = Fixtures.gaussian(1, 500, 3, 2, 1).dataset();
         Model model = new Trainer().calibrating().train(data);
         double[] probabilities = model.probabilities(data);
@@ -68,8 +68,10 @@ class ProbabilitiesTest {
         for (int row = 0; row < 500; row++) {
             assertEquals(probabilities[2 * row + 1] >= 0.8 ? "1" : "0", classes[row]);
         }
-        Model more = new Trainer().from(model).train(data);
-        assertTrue(assertThrows(IllegalArgumentException.class, () -> more.probabilities(data))
+        Model more = new Trainer().from(model.withThreshold(0.8)).train(data);
+        assertEquals(0.8, more.calibration().orElseThrow().threshold());
+        Model plain = new Trainer().train(data);
+        assertTrue(assertThrows(IllegalArgumentException.class, () -> plain.probabilities(data))
                 .getMessage()
                 .contains("`calibrate`"));
     }

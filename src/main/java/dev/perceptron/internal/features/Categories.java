@@ -117,6 +117,12 @@ public final class Categories implements Serializable {
         return fresh;
     }
 
+    /** Returns the code of a trimmed cell, or {@link #UNSEEN}, and admits nothing. */
+    public int codeOf(String cell) {
+        Written known = written.get(cell);
+        return known != null ? known.code : codes.getOrDefault(key(cell), UNSEEN);
+    }
+
     public int size() {
         return codes.size();
     }

@@ -29,11 +29,11 @@ public abstract sealed class ColumnEncoder {
         this.column = column;
     }
 
-    /** Returns the encoder of a column with features. A date {@code order} overrides the column's own. */
-    static ColumnEncoder of(Columns.Column column, Columns.@Nullable DateOrder order) {
+    /** Returns the encoder of a column with features, which is number {@code place} of those. A date {@code order} overrides the column's own. */
+    static ColumnEncoder of(Columns.Column column, int place, Columns.@Nullable DateOrder order) {
         return switch (column.role()) {
-            case TEXT -> new Text(column);
-            case WORDS -> new FreeText(column);
+            case TEXT -> new Text(column, place);
+            case WORDS -> new FreeText(column, place);
             case TIME -> new Time(column, order);
             default -> new Numeric(column);
         };
@@ -78,16 +78,23 @@ public abstract sealed class ColumnEncoder {
     }
 
     /**
-     * Codes a trimmed cell that is not a gap, and may change the text.
+     * Codes a trimmed cell that is not a gap, and may change the text. A value or term that the column lacks joins the {@code additions}, if there are any.
      *
      * @throws IllegalArgumentException with the end of a sentence about the cell, if it does not suit the column
      */
-    public abstract float code(char[] text, int from, int to, RowBlock row);
+    public abstract float code(char[] text, int from, int to, RowBlock row, @Nullable Additions additions);
+
+    /** Returns whether a coded text value is not among the column's. */
+    public boolean lacks(float cell) {
+        return codeOf(cell) < 0 || codeOf(cell) >= column.features();
+    }
 
     /** Codes a record's value. */
-    float code(Object value, RowBlock row) {
+    float code(Object value, RowBlock row, @Nullable Additions additions) {
         char[] text = Cells.trimmed(value.toString()).toCharArray();
-        return Cells.isGap(text, 0, text.length, column.spelling()) ? Float.NaN : code(text, 0, text.length, row);
+        return Cells.isGap(text, 0, text.length, column.spelling())
+                ? Float.NaN
+                : code(text, 0, text.length, row, additions);
     }
 
     /** Adds the features of a cell of some coded {@code cells} to a sparse row, from feature {@code first} on. */
@@ -99,7 +106,7 @@ public abstract sealed class ColumnEncoder {
         }
 
         @Override
-        public float code(char[] text, int from, int to, RowBlock row) {
+        public float code(char[] text, int from, int to, RowBlock row, @Nullable Additions additions) {
             float cell = (float) (Numbers.parse(text, from, to) - column.origin());
             if (!Float.isFinite(cell)) {
                 throw new IllegalArgumentException(Numbers.complaint(new String(text, from, to - from), cell));
@@ -108,11 +115,11 @@ public abstract sealed class ColumnEncoder {
         }
 
         @Override
-        float code(Object value, RowBlock row) {
+        float code(Object value, RowBlock row, @Nullable Additions additions) {
             float cell = value instanceof Number number
                     ? (float) (number.doubleValue() - column.origin())
                     : Float.POSITIVE_INFINITY;
-            return Float.isInfinite(cell) ? super.code(value, row) : cell;
+            return Float.isInfinite(cell) ? super.code(value, row, additions) : cell;
         }
 
         @Override
@@ -126,14 +133,19 @@ public abstract sealed class ColumnEncoder {
     private static final class Text extends ColumnEncoder {
         private final Categories values;
 
-        Text(Columns.Column column) {
+        private final int place;
+
+        Text(Columns.Column column, int place) {
             super(column);
+            this.place = place;
             values = new Categories(column.values(), column.spelling());
         }
 
         @Override
-        public float code(char[] text, int from, int to, RowBlock row) {
-            return cellOf(values.find(new String(text, from, to - from), 0).code);
+        public float code(char[] text, int from, int to, RowBlock row, @Nullable Additions additions) {
+            String cell = new String(text, from, to - from);
+            int code = values.codeOf(cell);
+            return cellOf(code < 0 && additions != null ? additions.code(place, cell) : code);
         }
 
         @Override
@@ -148,8 +160,11 @@ public abstract sealed class ColumnEncoder {
         /** Made on first use, since that takes a while and emitting does not need it. */
         private volatile @Nullable Vocabulary vocabulary;
 
-        FreeText(Columns.Column column) {
+        private final int place;
+
+        FreeText(Columns.Column column, int place) {
             super(column);
+            this.place = place;
         }
 
         private synchronized Vocabulary built() {
@@ -159,13 +174,26 @@ public abstract sealed class ColumnEncoder {
         }
 
         @Override
-        public float code(char[] text, int from, int to, RowBlock row) {
+        public float code(char[] text, int from, int to, RowBlock row, @Nullable Additions additions) {
             Vocabulary known = vocabulary;
             Vocabulary terms = known == null ? built() : known;
             int start = row.end;
-            float cell = appendWords(text, from, to, column.spelling(), terms::findWord, row);
+            WordCoder coder = (word, first, end) -> {
+                int code = terms.findWord(word, first, end);
+                return code < 0 && additions != null
+                        ? additions.code(place, new String(word, first, end - first))
+                        : code;
+            };
+            float cell = appendWords(text, from, to, column.spelling(), coder, row);
             for (int at = start + TEXT_HEADER + 2; at < row.end; at += 2) {
-                row.values[at + 1] = (float) terms.findPair((int) row.values[at - 2], (int) row.values[at]);
+                int first = (int) row.values[at - 2], second = (int) row.values[at];
+                int pair = Math.max(first, second) < terms.size() ? terms.findPair(first, second) : -1;
+                boolean isNew = pair < 0 && Math.min(first, second) >= 0;
+                row.values[at + 1] = (float)
+                        (isNew && additions != null
+                                ? additions.code(
+                                        place, additions.text(place, first) + " " + additions.text(place, second))
+                                : pair);
             }
             return cell;
         }
@@ -208,7 +236,7 @@ public abstract sealed class ColumnEncoder {
         }
 
         @Override
-        public float code(char[] text, int from, int to, RowBlock row) {
+        public float code(char[] text, int from, int to, RowBlock row, @Nullable Additions additions) {
             float cell = next(row);
             if (!Dates.append(text, from, to, order, row)) {
                 return Float.NaN;

@@ -59,7 +59,8 @@ public final class Scaling implements Serializable {
     }
 
     /** Returns a scaling of other columns, of which number {@code target(column)} is this one's {@code column}. */
-    Scaling moved(int newRawWidth, @Nullable ColumnSet newKept, int count, IntUnaryOperator target) {
+    Scaling moved(
+            int newRawWidth, @Nullable ColumnSet newKept, WordWeights newWords, int count, IntUnaryOperator target) {
         float[][] arrays = {fills, centres, inverses};
         for (int a = 0; a < arrays.length; a++) {
             float[] old = arrays[a];
@@ -68,7 +69,7 @@ public final class Scaling implements Serializable {
                 arrays[a][target.applyAsInt(column)] = old[column];
             }
         }
-        return new Scaling(newRawWidth, scale, newKept, words, arrays[0], arrays[1], arrays[2]);
+        return new Scaling(newRawWidth, scale, newKept, newWords, arrays[0], arrays[1], arrays[2]);
     }
 
     Scaling with(float[] newCentres, float[] newInverses) {

@@ -3,13 +3,12 @@ package dev.perceptron.internal.features;
 import dev.perceptron.data.Columns;
 import dev.perceptron.internal.rows.ColumnStatistics;
 import dev.perceptron.internal.rows.RowView;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Learns a {@link Scaling} from rows, and revises it when further rows show that it does not suit them. */
+/** Learns a {@link Scaling} from rows. {@link RunningScaling} takes it on from there. */
 public final class ScalingFit {
     /** Under this width, an array per column costs too little to be worth renumbering. */
-    private static final int WIDE = 1 << 16;
+    static final int WIDE = 1 << 16;
 
     /**
      * A Gaussian kernel finds distances from squared lengths, in float. A column whose squared mean is this many times
@@ -17,33 +16,15 @@ public final class ScalingFit {
      */
     private static final double SWAMPS = 1e4;
 
-    /** A divisor is revised when it is off by this factor. */
-    private static final double TOLERANCE = 2;
-
-    /** The same for a column that few rows use, whose first divisor came from very few values. */
-    private static final double TOLERANCE_IF_RARE = 1.1;
-
-    /** In that comparison, the divisor in use counts as much as this many new values. */
-    private static final int TRUST = 8;
-
-    /** From this many values on, a column's mean and its share of the rows mean something. */
-    static final int ENOUGH = 32;
-
-    /** Is told when a column gets another centre or divisor, to keep the weights in step. */
-    public interface Listener {
-        /** The column's weights are to be multiplied by {@code shrink}, and its centre has moved by {@code shift}. */
-        void rescaled(int column, double shrink, double shift);
-
-        /** A column that many rows use was rescaled, so what was learned from earlier data is a poor guide. */
-        void outdated();
-    }
+    /** In fewer rows, all may have unit length by chance. */
+    private static final int ENOUGH = 32;
 
     /** Four printed digits leave a squared length this close to 1. */
     private static final double NEARLY_UNIT = 0.01;
 
     private final RowPasses rows;
 
-    /** The statistics that {@link #learn} needed, if any. */
+    /** The statistics under the scaling that these rows have, once they were needed. */
     private @Nullable ColumnStatistics gathered;
 
     /** Prepares to learn from some rows. */
@@ -51,15 +32,13 @@ public final class ScalingFit {
         this.rows = rows;
     }
 
-    private ColumnSet usedColumns(int width, int enough) {
-        return rows.run(part -> ColumnSet.usedBy(part, width, enough), ColumnSet::plus);
-    }
-
     /** Learns from the training rows; with {@code dropsUnused}, very wide data keeps only the columns in use. */
     public Scaling learn(Columns columns, Scale scale, boolean isGaussian, boolean dropsUnused) {
         boolean isTable = columns instanceof Columns.Table;
         int rawWidth = columns.width();
-        ColumnSet used = dropsUnused && rawWidth > WIDE && !isTable ? usedColumns(rawWidth, rawWidth / 4) : null;
+        ColumnSet used = dropsUnused && rawWidth > WIDE && !isTable
+                ? rows.<ColumnSet>run(part -> ColumnSet.usedBy(part, rawWidth, rawWidth / 4), ColumnSet::plus)
+                : null;
         ColumnSet kept = used != null && used.size() > 0 && used.size() < rawWidth / 4 ? used : null;
         float[] none = {};
         Scaling plain = new Scaling(rawWidth, scale, kept, WordWeights.learn(columns, rows), none, none, none);
@@ -96,7 +75,7 @@ public final class ScalingFit {
 
     /** Returns the mean of the rows' squared lengths under the scaling that was learned from them, or that they go on with. */
     public double meanSquaredLength(Scaling scaling) {
-        ColumnStatistics raw = gathered == null ? statistics(scaling) : gathered;
+        ColumnStatistics raw = gathered(scaling);
         double total = 0;
         for (int column = 0; column < scaling.width(); column++) {
             double filled = scaling.fills.length == 0 ? 0 : scaling.fills[column] - scaling.centre(column);
@@ -124,7 +103,7 @@ public final class ScalingFit {
                 fills[column] = (float) mean;
             }
             if (auto ? raw.variance(column) > 0 : isGaussian && mean * mean > swamping) {
-                centres[column] = centre(raw, column);
+                centres[column] = centre(mean, raw.variance(column));
             }
         }
         Scaling moved = new Scaling(plain.rawWidth, plain.scale, plain.kept, plain.words, fills, centres, new float[0]);
@@ -132,9 +111,8 @@ public final class ScalingFit {
     }
 
     /** Only a mean more than three standard deviations from 0 is subtracted, so that sparse data stays sparse. */
-    static float centre(ColumnStatistics raw, int column) {
-        double mean = raw.mean(column);
-        return mean * mean > 9 * raw.variance(column) ? (float) mean : 0;
+    static float centre(double mean, double variance) {
+        return mean * mean > 9 * variance ? (float) mean : 0;
     }
 
     /** Returns 1 over the root mean square of each column's values: all of them if it is centred, and else the non-zero ones once filled. */
@@ -163,83 +141,30 @@ public final class ScalingFit {
         return rows.run(part -> part.statistics(scaling.width(), scaling::selected), ColumnStatistics::plus);
     }
 
-    /** Returns {@code old} with a place for every column that the rows use. */
-    public Scaling widened(Scaling old) {
-        if (old.kept == null) {
-            return old;
-        }
-        ColumnSet all = old.kept.plus(usedColumns(old.rawWidth, old.rawWidth));
-        return old.moved(old.rawWidth, all, old.width(), column -> all.number(old.rawColumn(column)));
+    private ColumnStatistics gathered(Scaling scaling) {
+        gathered = gathered == null ? statistics(scaling) : gathered;
+        return gathered;
     }
 
-    /** Returns {@code old} for training on further rows: a column whose scale does not suit them gets theirs. */
-    public Scaling revised(Scaling old, Listener listener) {
-        if (old.inverses.length == 0) {
-            return old;
+    /** Returns what a model of these rows keeps of them. Its fingerprint also covers a hash of their {@code labels}. */
+    public Seen seen(Scaling scaling, int labels) {
+        ColumnStatistics raw = gathered(scaling);
+        float[] counts = new float[scaling.inverses.length], means = new float[counts.length];
+        for (int column = 0; column < counts.length; column++) {
+            counts[column] = scaling.words.covers(column)
+                    ? 0
+                    : (float) (raw.nonZero(column) + (raw.mean(column) == 0 ? 0 : raw.rows() - raw.present(column)));
+            means[column] = Seen.kept(raw.mean(column), counts[column], raw.rows());
         }
-        ColumnStatistics raw = statistics(old);
-        Scaling fresh = learn(old, raw, old.fills.length > 0, false, true);
-        float[] centres = Arrays.copyOf(old.centres, old.width());
-        float[] inverses = old.inverses.clone();
-        for (int column = 0; column < inverses.length; column++) {
-            float centre = fresh.centre(column);
-            float inverse = fresh.inverses[column];
-            if (inverse == 0 && inverses[column] > 0) {
-                centre = centres[column];
-                inverse = inverseAround(raw, column, centre);
-            }
-            if (revise(centres, inverses, column, centre, inverse, raw, listener) && isCommon(raw, column)) {
-                listener.outdated();
-            }
-        }
-        return old.with(centres, inverses);
+        return new Seen(raw.rows(), counts, means, meanSquaredLength(scaling), fingerprint(scaling, labels));
     }
 
-    /** Returns 1 over the typical size of a column's values, less {@code centre}; 0 if they have none. */
-    static float inverseAround(ColumnStatistics raw, int column, float centre) {
-        double squares = raw.squaresAround(column, centre);
-        return squares > 0
-                ? reciprocal(Math.sqrt(squares / (centre == 0 ? raw.nonZero(column) : raw.present(column))))
-                : 0;
-    }
-
-    static boolean isCommon(ColumnStatistics raw, int column) {
-        return raw.nonZero(column) >= Math.max(ENOUGH, raw.rows() / 10);
-    }
-
-    /**
-     * Gives a column the proposed centre and inverse if, under its old ones, the values in {@code raw} come out far too
-     * large (steps would be giant) or their spread far too small (steps would be tiny). Returns whether it did.
-     */
-    static boolean revise(
-            float[] centres,
-            float[] inverses,
-            int column,
-            float centre,
-            float inverse,
-            ColumnStatistics raw,
-            Listener listener) {
-        double old = inverses[column];
-        double shift = (double) centre - centres[column];
-        if (inverse == 0 || (inverse == old && shift == 0)) {
-            return false;
+    public int fingerprint(Scaling scaling, int labels) {
+        ColumnStatistics raw = gathered(scaling);
+        int hash = 31 * labels + raw.rows();
+        for (int column = 0; column < scaling.width(); column++) {
+            hash = 31 * (hash + (int) raw.nonZero(column)) + Float.hashCode((float) raw.mean(column));
         }
-        float inverseNow = inverseAround(raw, column, centres[column]);
-        double tolerance = raw.nonZero(column) < raw.rows() / 10.0 ? TOLERANCE_IF_RARE : TOLERANCE;
-        boolean tooLarge = inverseNow > 0 && weighed(old / inverseNow, raw.nonZero(column)) > tolerance;
-        boolean tooSmall = weighed(old / inverse, raw.nonZero(column)) < 1 / tolerance;
-        if (old > 0 && !tooLarge && !tooSmall) {
-            return false;
-        }
-        centres[column] = centre;
-        inverses[column] = inverse;
-        // A weight made by giant steps shrinks with them (Ross, Mineiro and Langford, 2013). Any other stays.
-        listener.rescaled(column, inverse < old ? inverse / old * (inverse / old) : 1, shift);
-        return true;
-    }
-
-    /** Returns the root mean square of {@code count} values of this size and {@link #TRUST} values of size 1. */
-    private static double weighed(double size, double count) {
-        return Math.sqrt((TRUST + count * size * size) / (TRUST + count));
+        return Math.max(1, hash & Integer.MAX_VALUE);
     }
 }

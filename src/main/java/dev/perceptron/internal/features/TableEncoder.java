@@ -25,7 +25,7 @@ public final class TableEncoder {
             if (column.features() > 0) {
                 areAdjacent &= column.role() == Columns.Role.NUMBER
                         && (slots == null || slots[all.size()] == slots[0] + all.size());
-                all.add(ColumnEncoder.of(column, order));
+                all.add(ColumnEncoder.of(column, all.size(), order));
             }
         }
         encoders = all.toArray(new ColumnEncoder[0]);
@@ -43,7 +43,7 @@ public final class TableEncoder {
         return isSlice && cells == encoders.length;
     }
 
-    /** Turns a row of coded cells into its features. */
+    /** Turns a row of coded cells into its features. Any additions among them are not in order. */
     public void encode(Row row) {
         if (isSlice) {
             row.slice(slots[0], slots[0] + encoders.length);
@@ -58,7 +58,7 @@ public final class TableEncoder {
     }
 
     /** Writes the features of a record of raw values by column name, with a dense block as working space. */
-    public void encode(Map<String, ?> record, RowBlock space, Row into) {
+    public void encode(Map<String, ?> record, RowBlock space, Row into, @Nullable Additions additions) {
         space.clear();
         space.append(into.startFloats(encoders.length), encoders.length);
         for (int i = 0; i < encoders.length; i++) {
@@ -68,7 +68,7 @@ public final class TableEncoder {
                 throw new IllegalArgumentException("the record has no '" + name + "'; a gap is a null value");
             }
             try {
-                float cell = value == null ? Float.NaN : encoders[i].code(value, space);
+                float cell = value == null ? Float.NaN : encoders[i].code(value, space, additions);
                 space.values[i] = cell;
             } catch (IllegalArgumentException unfit) {
                 throw new IllegalArgumentException("'" + name + "': '" + value + "'" + unfit.getMessage(), unfit);
@@ -77,5 +77,8 @@ public final class TableEncoder {
         space.endRow(into.label, 1);
         space.read(0, into);
         encode(into);
+        if (additions != null && into.isSparse()) {
+            into.tidy();
+        }
     }
 }

@@ -18,9 +18,51 @@ public final class WordWeights implements Serializable {
     /** The first feature of each column of free text, and the one after its last. */
     private final int[] bounds;
 
+    /** For each feature that was added after the table's last, its column's place in the bounds, or -1 if it is no term. */
+    private final int[] added;
+
+    private WordWeights(int[] bounds, float[] rarities, int[] added) {
+        this.bounds = bounds;
+        this.rarities = rarities;
+        this.added = added;
+    }
+
+    /** Returns a copy with room for features up to {@code width}. */
+    WordWeights widened(int width) {
+        return exist()
+                ? new WordWeights(
+                        bounds,
+                        Arrays.copyOf(rarities, width),
+                        Arrays.copyOf(added, added.length + width - rarities.length))
+                : this;
+    }
+
+    /** Makes an added feature part of the column that starts with feature {@code first}. */
+    void join(int feature, int first) {
+        if (exist()) {
+            added[feature - firstAdded()] = boundOf(first);
+        }
+    }
+
+    private int firstAdded() {
+        return rarities.length - added.length;
+    }
+
+    static float idf(double rows, double having) {
+        return (float) (1 + StrictMath.log((1 + rows) / (1 + having)));
+    }
+
+    /** Returns the rows that had a term, among so many. */
+    double having(int feature, double rows) {
+        return rarities[feature] == 0
+                ? 0
+                : Math.max(1, Math.rint((1 + rows) / StrictMath.exp(rarities[feature] - 1.0) - 1));
+    }
+
     public WordWeights(Columns columns, float[] rarities) {
         this.rarities = rarities;
         bounds = boundsOf(columns);
+        added = new int[0];
         if (rarities.length != (bounds.length == 0 ? 0 : columns.width())) {
             throw new IllegalArgumentException("the words' weights do not match the columns");
         }
@@ -47,11 +89,17 @@ public final class WordWeights implements Serializable {
             return NONE;
         }
         int width = columns.width();
-        ColumnStatistics counts = rows.run(part -> part.statistics(width, same -> same), ColumnStatistics::plus);
+        ColumnStatistics counts = rows.run(
+                part -> part.statistics(
+                        width,
+                        all -> all.width() == width
+                                ? all
+                                : all.map(width, row -> row.renumber(feature -> feature < width ? feature : -1))),
+                ColumnStatistics::plus);
         float[] rarities = new float[width];
         for (int feature = 0; feature < rarities.length; feature++) {
             double having = counts.nonZero(feature) + counts.rows() - counts.present(feature);
-            rarities[feature] = having == 0 ? 0 : (float) (1 + StrictMath.log((1.0 + counts.rows()) / (1 + having)));
+            rarities[feature] = having == 0 ? 0 : idf(counts.rows(), having);
         }
         return new WordWeights(columns, rarities);
     }
@@ -62,11 +110,15 @@ public final class WordWeights implements Serializable {
 
     /** Returns whether a feature is a term. */
     public boolean covers(int feature) {
+        return exist() && boundOf(feature) >= 0;
+    }
+
+    private int boundOf(int feature) {
         int passed = 0;
         while (passed < bounds.length && bounds[passed] <= feature) {
             passed++;
         }
-        return passed % 2 == 1;
+        return feature >= firstAdded() ? added[feature - firstAdded()] : passed % 2 == 1 ? passed - 1 : -1;
     }
 
     void apply(Row row) {
@@ -76,22 +128,29 @@ public final class WordWeights implements Serializable {
         int entries = row.toSparse();
         int[] features = row.columns();
         float[] values = row.values();
-        for (int b = 0, i = 0; b < bounds.length; b += 2) {
-            while (i < entries && features[i] < bounds[b]) {
-                i++;
+        for (int b = 0, first = 0; b < bounds.length; b += 2) {
+            while (first < entries && features[first] < bounds[b]) {
+                first++;
             }
-            int first = i;
             double squares = 0;
-            for (; i < entries && features[i] < bounds[b + 1]; i++) {
-                values[i] = (values[i] > 1 ? (float) (1 + StrictMath.log(values[i])) : values[i] > 0 ? values[i] : 0)
-                        * rarities[features[i]];
-                squares += (double) values[i] * values[i];
+            for (int i = first; i < entries; i++) {
+                if (isIn(b, features[i])) {
+                    values[i] =
+                            (values[i] > 1 ? (float) (1 + StrictMath.log(values[i])) : values[i] > 0 ? values[i] : 0)
+                                    * rarities[features[i]];
+                    squares += (double) values[i] * values[i];
+                }
             }
             double shrink = squares == 0 ? 0 : 1 / Math.sqrt(squares);
-            for (int j = first; j < i; j++) {
-                values[j] = (float) (values[j] * shrink);
+            for (int i = first; i < entries; i++) {
+                values[i] = isIn(b, features[i]) ? (float) (values[i] * shrink) : values[i];
             }
         }
         row.tidy();
+    }
+
+    /** Returns whether a feature, from the column's first on, is in the column at a place in the bounds. */
+    private boolean isIn(int bound, int feature) {
+        return feature < bounds[bound + 1] || (feature >= firstAdded() && added[feature - firstAdded()] == bound);
     }
 }

@@ -108,6 +108,14 @@ public final class Classes implements Serializable {
         return labelNames.stream().mapToInt(this::indexOf).toArray();
     }
 
+    /** Returns these classes and those of the labels that {@linkplain #match match} none, of which two that match each other are one. */
+    public Classes plusUnmatched(Collection<String> others) {
+        Categories fresh = new Categories(Columns.Spelling.CASELESS);
+        return plus(others.stream()
+                .filter(label -> match(label) == null && fresh.size() == fresh.count(withoutStop(label)))
+                .toList());
+    }
+
     /** Returns these classes and those of other labels. */
     public Classes plus(Collection<String> others) {
         Set<String> all = new HashSet<>(labels);

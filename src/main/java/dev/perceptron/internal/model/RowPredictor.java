@@ -89,7 +89,7 @@ public final class RowPredictor {
         }
         Space own = pool.borrow();
 
-        encoder.encode(record, own.cells, own.row);
+        encoder.encode(record, own.cells, own.row, null);
         return finish(own, scores);
     }
 

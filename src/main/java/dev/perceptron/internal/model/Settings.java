@@ -138,4 +138,9 @@ public final class Settings implements Serializable {
     public int hashCode() {
         return Arrays.hashCode(values);
     }
+
+    /** A batch gets no more automatic epochs than all the rows that a model has {@code seen} would, or it would outweigh them in the mean. */
+    public int epochLimit(int rows, long seen) {
+        return epochLimit(isAveraged() ? (int) Math.min(Integer.MAX_VALUE, Math.max(rows, seen)) : rows);
+    }
 }

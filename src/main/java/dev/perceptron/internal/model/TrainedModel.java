@@ -21,7 +21,7 @@ public record TrainedModel(ModelSpec spec, History history, Learned learned, @Nu
         this(spec, history, learned, null);
     }
 
-    public TrainedModel with(Calibration other) {
+    public TrainedModel with(@Nullable Calibration other) {
         return new TrainedModel(spec, history, learned, other);
     }
 
@@ -99,7 +99,7 @@ public record TrainedModel(ModelSpec spec, History history, Learned learned, @Nu
         // With no mean to carry on, these weights are a classic model's.
         Settings primal = spec.settings().with(Setting.KERNEL, KernelType.NONE).with(Setting.RULE, Rule.CLASSIC);
         return new TrainedModel(
-                new ModelSpec(spec.columns(), spec.classes(), spec.scaling(), primal, spec.margin()),
+                new ModelSpec(spec.columns(), spec.classes(), spec.scaling(), primal, spec.margin(), spec.seen()),
                 history,
                 new Learned.Linear(weights, dual.factor(), new LinearState(weights, UpdateSums.NONE, 0)),
                 calibration);

@@ -1,7 +1,5 @@
 package dev.perceptron.internal.read;
 
-import dev.perceptron.data.Columns;
-import dev.perceptron.internal.rows.Contents;
 import dev.perceptron.internal.rows.Execution;
 import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowBlock;
@@ -93,11 +91,11 @@ public final class Destination implements AutoCloseable {
                 }));
             }
         } else if (block != null && width > 0) {
-            block.rewrite(relabel.andThen(encoder).andThen(row -> row.toFloats(width)));
+            block.rewrite(relabel.andThen(encoder).andThen(row -> row.toFloats(width)), true);
         } else {
             encode = encoder;
             if (block != null && labelOf != null) {
-                block.rewrite(relabel);
+                block.rewrite(relabel, true);
             } else if (labelOf != null) {
                 labelled = store.relabel(labelOf);
             }
@@ -105,23 +103,16 @@ public final class Destination implements AutoCloseable {
     }
 
     /** Hands over the rows so far. In memory, it lays them out on so many threads, and starts anew. */
-    public Contents finish(Columns columns, List<String> labelNames, List<String> notes, int threads) {
+    public Windows finish(int width, List<String> labelNames, int threads) {
         if (isOnDisk) {
-            return new Contents(
-                    columns, notes, new Windows.OnDisk(store, columns.width(), labelNames, Function.identity()));
+            return new Windows.OnDisk(store, width, labelNames, Function.identity());
         }
         try (Execution execution = Execution.on(threads)) {
-            return new Contents(
-                    columns,
-                    notes,
+            return new Windows.InMemory(
                     block != null
-                            ? block.toExamples(columns.width(), encode, labelNames, execution)
+                            ? block.toExamples(width, encode, labelNames, execution)
                             : store.toExamples(
-                                    labelled,
-                                    columns.width(),
-                                    encode == null ? row -> {} : encode,
-                                    labelNames,
-                                    execution));
+                                    labelled, width, encode == null ? row -> {} : encode, labelNames, execution));
         }
     }
 

@@ -20,6 +20,9 @@ public final class Hints {
     public @Nullable Charset encoding;
     public Columns.@Nullable DateOrder dates;
 
+    /** Whether the text was written from records, so that its dialect and its header are known, and every other line is a row. */
+    public boolean areRecords;
+
     /** The classes of the model that is to predict the rows; null if the file's labels are wanted. */
     public @Nullable List<String> predicted;
 
@@ -48,6 +51,7 @@ public final class Hints {
         copy.quotes = quotes;
         copy.encoding = encoding;
         copy.dates = dates;
+        copy.areRecords = areRecords;
         copy.predicted = predicted;
         copy.threads = threads;
         copy.chunk = chunk;

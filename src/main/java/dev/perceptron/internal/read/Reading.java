@@ -46,6 +46,11 @@ public final class Reading {
     /** The encoding of a text file. */
     public Charset charset = StandardCharsets.UTF_8;
 
+    /** What a labelled file has beyond the model's columns: new text values and terms, or the width of sparse rows. */
+    public List<Contents.Addition> additions = List.of();
+
+    public int width;
+
     private long parsed;
 
     /** Prepares to read to disk or to memory. With {@code batches}, that gets the rows {@code batchRows} at a time. */
@@ -69,7 +74,11 @@ public final class Reading {
 
     /** Hands over the rows that have been read since the last call. */
     public Contents contents(Columns columns) {
-        return destination.finish(columns, labels.names(), List.copyOf(notes), hints.threads);
+        return new Contents(
+                columns,
+                List.copyOf(notes),
+                destination.finish(Math.max(columns.width() + additions.size(), width), labels.names(), hints.threads),
+                List.copyOf(additions));
     }
 
     /** Counts rows as parsed. */

@@ -165,12 +165,7 @@ public final class ColumnStatistics implements Serializable {
         return this;
     }
 
-    public void widen(int width) {
-        figures = Arrays.copyOf(figures, Capacity.of((long) FIGURES * width));
-        gaps = Arrays.copyOf(gaps, width);
-    }
-
-    public void add(RowView row) {
+    private void add(RowView row) {
         rows++;
         for (int i = 0; i < row.size; i++) {
             float value = row.values[row.firstValue + i];

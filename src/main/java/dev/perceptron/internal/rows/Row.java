@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 
 /**
  * A reusable buffer for one row, which carries rows between files, layouts and models. A producer fills it in the form
@@ -97,13 +98,10 @@ public final class Row {
         if (given.length != width) {
             throw new IllegalArgumentException("the row has " + given.length + " features, not " + width);
         }
-        boolean hasGap = false;
-        for (int j = 0; j < width; j++) {
-            if (!Float.isFinite(given[j])) {
-                hasGap = true;
-                if (Float.isInfinite(given[j])) {
-                    throw new IllegalArgumentException("feature " + j + " is infinite");
-                }
+        boolean hasGap = !Float.isFinite(Magnitude.largest(given, 0, width));
+        for (int j = 0; hasGap && j < width; j++) {
+            if (Float.isInfinite(given[j])) {
+                throw new IllegalArgumentException("feature " + j + " is infinite");
             }
         }
         System.arraycopy(given, 0, startFloats(width), 0, width);
@@ -322,5 +320,17 @@ public final class Row {
     /** Returns one value of a dense row. */
     public float get(int column) {
         return form == Form.BYTES ? bytes[column] & 0xFF : floats[column];
+    }
+
+    /** Gives each entry the column that {@code target} names for its own, or drops it for -1. */
+    public void renumber(IntUnaryOperator target) {
+        int kept = 0;
+        for (int i = 0, entries = toSparse(); i < entries; i++) {
+            columns[kept] = target.applyAsInt(columns[i]);
+            values[kept] = values[i];
+            kept += columns[kept] < 0 ? 0 : 1;
+        }
+        size = kept;
+        tidy();
     }
 }

@@ -156,8 +156,8 @@ public final class RowBlock implements RowSource {
         System.arraycopy(values, start, isSparse ? into.values() : into.startFloats(size), 0, size);
     }
 
-    /** Changes each dense row in place, and leaves out those that then have no label. No row may grow. */
-    public void rewrite(Consumer<Row> change) {
+    /** Changes each row in place. If rows {@code needLabels}, those that then have none are left out. No row may grow. */
+    public void rewrite(Consumer<Row> change, boolean needLabels) {
         Row buffer = new Row();
         int rows = count;
         clear();
@@ -165,7 +165,7 @@ public final class RowBlock implements RowSource {
             read(row, start, buffer);
             start = starts[row + 1];
             change.accept(buffer);
-            if (buffer.label != Row.NO_LABEL) {
+            if (buffer.label != Row.NO_LABEL || !needLabels) {
                 add(buffer);
             }
         }

@@ -1,15 +1,18 @@
 package dev.perceptron.internal.train;
 
+import dev.perceptron.internal.model.Classes;
 import dev.perceptron.internal.model.ModelSpec;
 import dev.perceptron.internal.model.Predictor;
 import dev.perceptron.internal.model.TrainedModel;
 import dev.perceptron.internal.rows.Contents;
 import dev.perceptron.internal.rows.Examples;
 import dev.perceptron.internal.rows.Execution;
+import dev.perceptron.internal.rows.Windows;
 import dev.perceptron.learn.Calibration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /** Fits a calibration to the scores of rows that the scoring models did not train on. */
 public final class Calibrator {
@@ -18,6 +21,9 @@ public final class Calibrator {
 
     /** So many scores settle two numbers well; of more, the rows are thinned evenly. */
     private static final int MOST_SCORES = 400_000;
+
+    /** With fewer rows, a slope is uncertain by a fifth or more. */
+    private static final int ENOUGH_ROWS = 300;
 
     private final double[] scores;
     private final int[] labels;
@@ -38,7 +44,8 @@ public final class Calibrator {
     /** Returns {@code model}, which {@code fit} trained on {@code data}, with a calibration. The folds' models take its margin. */
     public static TrainedModel calibrated(TrainedModel model, Fit fit, Contents data) {
         ModelSpec spec = model.spec();
-        CrossValidation folds = new CrossValidation(spec.columns(), spec.matched(data), fit.execution());
+        ModelSpec start = fit.start() == null ? spec : fit.start().spec();
+        CrossValidation folds = new CrossValidation(start.columns(), start.matched(data), fit.execution());
         if (folds.rows() < 2 * FOLDS) {
             throw new IllegalArgumentException("`calibrate` needs at least " + 2 * FOLDS + " rows");
         }
@@ -61,7 +68,33 @@ public final class Calibrator {
                     Arrays.setAll(thinned, i -> (int) ((long) i * heldOut.count() / thinned.length));
                     calibrator.score(judged, Splits.part(heldOut, thinned, execution), fold * each, execution);
                 });
-        return model.with(calibrator.solve());
+        Calibration found = calibrator.solve(),
+                old = carried(model, fit.start()).calibration();
+        return model.with(new Calibration(found.slope(), found.offset(), old == null ? -1 : old.threshold()));
+    }
+
+    /** Returns a model with the calibration of the one that it went on from, if that had any. */
+    public static TrainedModel carried(TrainedModel model, @Nullable TrainedModel start) {
+        return start == null || start.calibration() == null
+                ? model
+                : model.with(new RunningCalibration(
+                                start.calibration(), start.spec().classes().planes())
+                        .forPlanes(model.spec().classes().planes()));
+    }
+
+    /** Returns whether some data has enough rows, and enough of a second class, to replace a calibration. */
+    public static boolean suffices(Contents data, Classes classes) {
+        if (!(data.windows() instanceof Windows.InMemory memory)) {
+            return false;
+        }
+        int[] classOf = classes.byCode(memory.labelNames()),
+                rows = memory.examples().usableRows(),
+                counts = new int[classes.size()];
+        for (int row : rows) {
+            counts[classOf[memory.examples().label(row)]]++;
+        }
+        return rows.length >= ENOUGH_ROWS
+                && rows.length - Arrays.stream(counts).max().orElse(0) >= ENOUGH_ROWS / 10;
     }
 
     /** Puts the scores, classes and weights of some examples at the places from {@code first} on. */

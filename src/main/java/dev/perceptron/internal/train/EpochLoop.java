@@ -35,7 +35,8 @@ record EpochLoop(
 
     /** Takes whether training starts from a model that has converged on these rows. */
     Outcome run(boolean hasConverged) {
-        int limit = spec.settings().epochLimit(epochs.rows());
+
+        int limit = spec.settings().epochLimit(epochs.rows(), spec.seen().rows());
         List<Long> mistakes = new ArrayList<>();
         Learned kept = hasConverged ? epochs.snapshot(false) : null;
         int keptEpoch = 0;

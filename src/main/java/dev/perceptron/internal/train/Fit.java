@@ -9,7 +9,6 @@ import dev.perceptron.internal.model.Predictor;
 import dev.perceptron.internal.model.Setting;
 import dev.perceptron.internal.model.Settings;
 import dev.perceptron.internal.model.TrainedModel;
-import dev.perceptron.internal.model.score.Learned;
 import dev.perceptron.internal.model.score.LinearState;
 import dev.perceptron.internal.rows.Contents;
 import dev.perceptron.internal.rows.DenseRows;
@@ -55,21 +54,21 @@ public record Fit(
             int rows,
             IntSupplier correct,
             @Nullable Examples heldOut,
-            String path) {}
+            String path,
+            boolean hasRestarted) {}
 
     /** A model's spec, and the way to the weights that it starts from. */
-    private record Beginning(ModelSpec spec, Supplier<LinearState> state) {}
+    private record Beginning(ModelSpec spec, Supplier<LinearState> state, boolean hasRestarted) {}
 
-    /** Trains on a data set. */
+    /** Trains on a data set. A model to go on from has the data's text values and terms already. */
     public Result run(Contents data) {
-        if (start != null) {
-            ModelSpec.requireSameColumns(start.spec().columns(), data.columns());
-        }
-        if (data.windows() instanceof Windows.OnDisk) {
-            TrainingSet set = TrainingSet.Local.of(data.columns(), data.windows(), execution);
+        Columns columns = start == null ? data.columns() : start.spec().columns();
+        Windows windows = start == null ? data.windows() : start.spec().matchedWindows(data);
+        if (!(windows instanceof Windows.InMemory memory)) {
+            TrainingSet set = TrainingSet.Local.of(columns, windows, execution);
             return train(set, classes(set.counts()), null, observer);
         }
-        Examples all = start == null ? data.examples() : start.spec().matched(data);
+        Examples all = memory.examples();
         if (all.rows() instanceof DenseRows) {
             int planes = all.labelNames().size() > 2 && !settings.isOn(Setting.POSITIVE)
                     ? all.labelNames().size()
@@ -77,7 +76,7 @@ public record Fit(
             execution.routines().expect((double) all.rows().stored() * planes * settings.epochLimit(all.count()));
         }
         int[] usable = all.usableRows();
-        return run(data.columns(), Splits.part(all, usable, execution), null, observer.ofSubset(usable));
+        return run(columns, Splits.part(all, usable, execution), null, observer.ofSubset(usable));
     }
 
     /** Trains on usable examples, for {@code known} classes that include all of theirs, or else for their own. */
@@ -108,10 +107,7 @@ public record Fit(
         if (start == null) {
             return Classes.forTraining(counts.labels(), counts.rows(), settings.get(Setting.POSITIVE));
         }
-        Classes old = start.spec().classes();
-        return old.plus(counts.labels().stream()
-                .filter(label -> old.match(label) == null)
-                .toList());
+        return start.spec().classes().plusUnmatched(counts.labels());
     }
 
     /**
@@ -119,11 +115,11 @@ public record Fit(
      * also tried without it, if that could fit the few rows that stay wrong. Listeners hear only the run that is kept, so for them it is repeated.
      */
     private Result train(TrainingSet set, Classes classes, Splits.@Nullable Split split, Observer listener) {
-        Beginning beginning = start == null ? begin(set, classes) : resume(start, set, classes);
+        Beginning beginning = start == null ? begin(set, classes) : resume(start, (TrainingSet.Local) set, classes);
         ModelSpec spec = beginning.spec();
-        var epochs = set.prepare(spec, Targets.of(settings, classes, set.counts()));
+        var epochs = set.prepare(spec, Targets.of(spec, set.counts()));
         BiFunction<ModelSpec, Observer, Result> run =
-                (own, heard) -> loop(own, epochs.apply(own, beginning.state()), split, heard);
+                (own, heard) -> loop(own, epochs.apply(own, beginning.state()), split, heard, beginning.hasRestarted());
         int rows = set.counts().rows();
         boolean isAutomatic = settings.learnsMargin()
                 && margin.isEmpty()
@@ -146,45 +142,38 @@ public record Fit(
         ScalingFit fit = new ScalingFit(set.raw());
         Scaling scaling = fit.learn(
                 set.columns(), settings.get(Setting.SCALE), settings.get(Setting.KERNEL) == KernelType.RBF, true);
-        ModelSpec learned = ModelSpec.of(set.columns(), classes, scaling, settings, fit);
+        ModelSpec learned = ModelSpec.of(
+                set.columns(),
+                classes,
+                scaling,
+                settings,
+                fit,
+                set.counts().rows(),
+                set.counts().rowsByLabel().hashCode());
         ModelSpec spec = learned.withMargin(margin.orElse(learned.margin()));
         // The shards of a cluster need no room on this machine.
         return new Beginning(
                 spec,
-                () -> StartingState.fresh(spec, set instanceof TrainingSet.Local ? settings.get(Setting.SHARDS) : 1));
+                () -> StartingState.fresh(spec, set instanceof TrainingSet.Local ? settings.get(Setting.SHARDS) : 1),
+                false);
     }
 
-    private Beginning resume(TrainedModel model, TrainingSet set, Classes classes) {
-        ScalingFit fit = new ScalingFit(set.raw());
-        ModelSpec old = model.spec();
-        Scaling wider = fit.widened(old.scaling());
-        LinearState saved = ((Learned.Linear) model.learned()).last();
-        if (wider.width() > old.scaling().width()) {
-            saved = saved.withColumns(
-                    wider.width(),
-                    saved.weights.width,
-                    column -> wider.column(old.scaling().rawColumn(column)));
-        }
-        LinearState state = StartingState.withClasses(saved, old.classes(), old.with(classes, wider));
-        Scaling revised = fit.revised(wider, new ScalingFit.Listener() {
-            @Override
-            public void rescaled(int column, double shrink, double shift) {
-                state.rescale(column, shrink, shift);
-            }
-
-            @Override
-            public void outdated() {
-                state.shortenMean(0);
-            }
-        });
-        double keptMargin = old.margin() * ((double) old.settings().get(Setting.SHARDS) / settings.get(Setting.SHARDS));
-        ModelSpec spec = settings.learnsMargin() && old.settings().learnsMargin()
-                ? new ModelSpec(old.columns(), classes, revised, settings, keptMargin)
-                : ModelSpec.of(old.columns(), classes, revised, settings, fit);
-        return new Beginning(spec.withMargin(margin.orElse(spec.margin())), () -> state);
+    private Beginning resume(TrainedModel model, TrainingSet.Local set, Classes classes) {
+        Resumption resumed = Resumption.of(model, set, classes, settings);
+        ModelSpec old = resumed.spec();
+        double own = settings.learnsMargin() && old.settings().learnsMargin()
+                ? old.margin() * ((double) old.settings().get(Setting.SHARDS) / settings.get(Setting.SHARDS))
+                : ModelSpec.marginFor(
+                        settings,
+                        settings.learnsMargin() ? new ScalingFit(set.raw()).meanSquaredLength(old.scaling()) : 0);
+        return new Beginning(
+                new ModelSpec(old.columns(), classes, old.scaling(), settings, margin.orElse(own), old.seen()),
+                resumed::state,
+                resumed.hasRestarted());
     }
 
-    private Result loop(ModelSpec spec, Epochs epochs, Splits.@Nullable Split split, Observer listener) {
+    private Result loop(
+            ModelSpec spec, Epochs epochs, Splits.@Nullable Split split, Observer listener, boolean hasRestarted) {
         Examples heldOut = split == null ? null : split.heldOut();
         ToDoubleFunction<TrainedModel> holdOut = heldOut == null
                 ? null
@@ -206,6 +195,6 @@ public record Fit(
                     ? epochs.rows() - epochs.wrong(Integer.MAX_VALUE)
                     : new Predictor(model).correct(split.training(), execution);
         };
-        return new Result(model, outcome.mistakes(), epochs.rows(), correct, heldOut, epochs.path());
+        return new Result(model, outcome.mistakes(), epochs.rows(), correct, heldOut, epochs.path(), hasRestarted);
     }
 }

@@ -7,6 +7,7 @@ import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.ColumnSet;
 import dev.perceptron.internal.features.Scale;
 import dev.perceptron.internal.features.Scaling;
+import dev.perceptron.internal.features.Seen;
 import dev.perceptron.internal.features.WordWeights;
 import dev.perceptron.internal.model.Classes;
 import dev.perceptron.internal.model.ModelSpec;
@@ -36,7 +37,7 @@ import java.util.Set;
 /** Reads every released version of the model format. Memory follows what the file holds, never what it claims. */
 public final class ModelReader {
     private static final Set<String> FLOAT_FIELDS =
-            Set.of("fills", "centres", "inverses", "rarities", "weights", "values");
+            Set.of("fills", "centres", "inverses", "rarities", "counts", "means", "weights", "values");
 
     private ModelReader() {}
 
@@ -69,16 +70,23 @@ public final class ModelReader {
         double margin =
                 settings.learnsMargin() ? root.get("margin").number() : Math.max(0, settings.get(Setting.MARGIN));
         require(margin >= 0, "the margin is negative");
-        ModelSpec spec = new ModelSpec(
-                columns, classes, scaling(root.get("scaling"), columns, settings.get(Setting.SCALE)), settings, margin);
+        Scaling scaling = scaling(root.get("scaling"), columns, settings.get(Setting.SCALE));
+        History history = history(root.get("history"));
+        // An earlier format gives the rows' length by its margin, and else it is taken to be the most that scaling
+        // leaves.
+        Seen seen = root.has("seen")
+                ? seen(root.get("seen"), scaling)
+                : Seen.of(
+                        history.rows(),
+                        settings.learnsMargin() && margin > 0
+                                ? margin / ModelSpec.marginFor(settings, 1)
+                                : scaling.width());
+        ModelSpec spec = new ModelSpec(columns, classes, scaling, settings, margin, seen);
         Learned learned = settings.get(Setting.KERNEL) == KernelType.NONE
                 ? linear(root.get("linear"), spec)
                 : dual(root.get("dual"), spec);
         TrainedModel model = new TrainedModel(
-                spec,
-                history(root.get("history")),
-                learned,
-                root.has("calibration") ? calibration(root.get("calibration"), classes) : null);
+                spec, history, learned, root.has("calibration") ? calibration(root.get("calibration"), classes) : null);
         require(model.unit() > 0 && Double.isFinite(model.unit()), "the factor is not positive, or is too large");
         return model;
     }
@@ -132,6 +140,21 @@ public final class ModelReader {
                 arrays[0],
                 arrays[1],
                 arrays[2]);
+    }
+
+    private static Seen seen(JsonNode node, Scaling scaling) {
+        Seen seen = new Seen(
+                node.get("rows").count(1L << 53),
+                node.get("counts").floats(),
+                node.get("means").floats(),
+                node.get("squaredLength").number(),
+                (int) node.get("fingerprint").count(Integer.MAX_VALUE));
+        require(
+                seen.counts().length == seen.means().length
+                        && (seen.counts().length == 0 || seen.counts().length == scaling.inverses.length)
+                        && seen.squaredLength() >= 0,
+                "what the model has seen does not match its scaling");
+        return seen;
     }
 
     private static History history(JsonNode node) {

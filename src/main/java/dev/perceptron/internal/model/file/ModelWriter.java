@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
 import dev.perceptron.data.Columns;
 import dev.perceptron.internal.features.Scaling;
+import dev.perceptron.internal.features.Seen;
 import dev.perceptron.internal.model.ModelSpec;
 import dev.perceptron.internal.model.Setting;
 import dev.perceptron.internal.model.TrainedModel;
@@ -63,6 +64,7 @@ public final class ModelWriter {
             calibration(model.calibration());
         }
         columns(spec.columns());
+        seen(spec.seen());
         scaling(spec.scaling());
         if (model.learned() instanceof Learned.Linear linear) {
             linear(linear);
@@ -142,6 +144,16 @@ public final class ModelWriter {
                 json.writeStringField("order", Setting.word(times.order()));
             }
         }
+        json.writeEndObject();
+    }
+
+    private void seen(Seen seen) throws IOException {
+        json.writeObjectFieldStart("seen");
+        json.writeNumberField("rows", seen.rows());
+        floats("counts", seen.counts());
+        floats("means", seen.means());
+        json.writeNumberField("squaredLength", seen.squaredLength());
+        json.writeNumberField("fingerprint", seen.fingerprint());
         json.writeEndObject();
     }
 

@@ -1,10 +1,14 @@
 package dev.perceptron.internal.model.score;
 
+import dev.perceptron.internal.rows.RowView;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 
 /** The weights of a linear learner as it goes, and what it takes to know their mean. */
 public final class LinearState {
+    /** What a restart divides the weights by. */
+    public static final int SHORTENING = 4;
+
     public final Weights weights;
 
     /**
@@ -104,12 +108,7 @@ public final class LinearState {
         }
     }
 
-    public void rescaleBias(double shrink) {
-        Arrays.setAll(weights.bias, plane -> weights.bias[plane] * shrink);
-        Arrays.setAll(timeWeightedUpdates.bias, plane -> timeWeightedUpdates.bias[plane] * shrink);
-    }
-
-    /** Lets the mean so far count as no more than {@code most} visits. */
+    /** Lets the mean so far count as no more than {@code most} visits. With 0 it starts anew from the last weights. */
     public void shortenMean(long most) {
         if (keepsMean() && visits > most) {
             double share = (double) most / (double) visits;
@@ -117,5 +116,37 @@ public final class LinearState {
             Arrays.setAll(timeWeightedUpdates.bias, i -> timeWeightedUpdates.bias[i] * share + 0);
             visits = most;
         }
+    }
+
+    /** Writes a row's scores under the last weights, and under their mean if that is kept. */
+    public void score(RowView row, double[] last, double[] mean) {
+        int planes = weights.planes;
+        double[] late = timeWeightedUpdates.values;
+        System.arraycopy(weights.bias, 0, last, 0, planes);
+        Arrays.fill(mean, 0);
+        System.arraycopy(timeWeightedUpdates.bias, 0, mean, 0, timeWeightedUpdates.bias.length);
+        for (int plane = 0; plane < planes; plane++) {
+            double own = last[plane], sum = mean[plane];
+            for (int i = 0; i < row.size; i++) {
+                int at = row.columns[row.firstColumn + i] * planes + plane;
+                double value = row.values[row.firstValue + i];
+                own += value * weights.values[at];
+                sum += late.length == 0 ? 0 : value * late[at];
+            }
+            last[plane] = own;
+            mean[plane] = sum;
+        }
+        for (int plane = 0; plane < planes; plane++) {
+            mean[plane] = last[plane] - mean[plane] / (double) Math.max(1, visits);
+        }
+    }
+
+    /** Starts the mean anew, and shortens the last weights. That leaves the planes where they are, and lets new rows turn them sooner. */
+    public void restart() {
+        for (int i = 0; i < weights.size(); i++) {
+            weights.values[i] /= SHORTENING;
+        }
+        Arrays.setAll(weights.bias, plane -> weights.bias[plane] / SHORTENING);
+        shortenMean(0);
     }
 }

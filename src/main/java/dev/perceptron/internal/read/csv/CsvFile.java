@@ -80,7 +80,7 @@ public final class CsvFile {
     }
 
     private boolean skipsSums(String lastLine) {
-        boolean areSums = Sums.areIn(lastLine, schema, reading.destination.rows());
+        boolean areSums = !reading.hints.areRecords && Sums.areIn(lastLine, schema, reading.destination.rows());
         if (areSums) {
             reading.note("skipped the last row, which holds the sums of the columns");
         }
@@ -121,7 +121,8 @@ public final class CsvFile {
                 roles.label(),
                 new Columns.Column(
                         label.name(), Role.LABEL, Labels.sorted(reading.labels.names()), label.spelling(), 0));
-        Columns.Table table = new Columns.Table(columns, head.isNamed(), dialect());
+        Columns.Table table = new Columns.Table(
+                columns, head.isNamed(), reading.hints.areRecords ? Columns.Dialect.UNKNOWN : dialect());
         report(roles, columns);
         reading.finish(head.describe() + ", label " + Messages.quote(label.name()), table, head.handle(roles.label()));
         return table;

@@ -71,18 +71,22 @@ final class CsvHead {
         Columns.Table model = reading.expected instanceof Columns.Table table ? table : null;
         String head = input.head();
         boolean isFastText = Dialect.isFastText(head);
-        dialect = isFastText
-                ? new Dialect(Delimiter.FAST_TEXT, false, false)
-                : model != null
-                        ? ModelDialect.of(input, model, reading)
-                        : Dialect.guess(Titles.blanked(head, Titles.comments(head)), input.headIsAll(), true, reading);
+        boolean areRecords = reading.hints.areRecords;
+        dialect = areRecords
+                ? new Dialect(Delimiter.TAB, true, false)
+                : isFastText
+                        ? new Dialect(Delimiter.FAST_TEXT, false, false)
+                        : model != null
+                                ? ModelDialect.of(input, model, reading)
+                                : Dialect.guess(
+                                        Titles.blanked(head, Titles.comments(head)), input.headIsAll(), true, reading);
         List<Line> lines = Titles.uncommented(dialect, head, SAMPLE_LINES);
         boolean isWhole = input.headIsAll() && lines.size() < SAMPLE_LINES;
         int usual = Line.usualWidth(lines);
         if (usual > Limits.DENSE_COLUMNS) {
             throw Dialect.tooWide(reading);
         }
-        int first = Titles.firstFullLine(lines, usual);
+        int first = areRecords ? 0 : Titles.firstFullLine(lines, usual);
         HeaderGuess guess = new HeaderGuess(reading);
         Boolean stated = reading.hints.header;
         hasHeader = !lines.isEmpty()
@@ -103,6 +107,7 @@ final class CsvHead {
         }
         int data = hasHeader ? first + 1 : titles;
         if (hasHeader
+                && !areRecords
                 && data < lines.size()
                 && guess.isSecondHeader(lines.get(first), lines.get(data), lines.subList(data + 1, lines.size()))) {
             boolean secondNames = guess.worthAsNames(lines.get(data)) > guess.worthAsNames(lines.get(first));
@@ -112,6 +117,7 @@ final class CsvHead {
             data++;
         }
         boolean endsWithSums = model == null
+                && !areRecords
                 && isWhole
                 && lines.size() > data + 2
                 && lines.get(lines.size() - 1).namesSums();
@@ -275,8 +281,10 @@ final class CsvHead {
     }
 
     String describe() {
-        return dialect.delimiter() == Delimiter.FAST_TEXT
-                ? "lines with fastText's labels"
-                : "CSV with " + dialect.delimiter().plural + (hasHeader ? " and a header" : " and no header");
+        return reading.hints.areRecords
+                ? "a table"
+                : dialect.delimiter() == Delimiter.FAST_TEXT
+                        ? "lines with fastText's labels"
+                        : "CSV with " + dialect.delimiter().plural + (hasHeader ? " and a header" : " and no header");
     }
 }

@@ -4,6 +4,7 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.data.Columns.Column;
 import dev.perceptron.data.Columns.Role;
 import dev.perceptron.files.BadFileException;
+import dev.perceptron.internal.features.Additions;
 import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.Labels;
@@ -21,6 +22,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Reads a table for a trained model: its columns are matched by name, or else by position. */
 final class CsvMatch {
@@ -253,10 +255,12 @@ final class CsvMatch {
         }
         Schema schema = Schema.of(head, fields, new TableEncoder(table, null, reading.hints.dates), roles, reading);
         Tally tally = new Tally(width);
-        new Chunks<>(
-                        reading,
-                        () -> new TableParser(schema, reading),
-                        (chunk, line) -> tally.add(chunk.tally, line, schema, reading))
+        Additions additions = new Additions(table, true);
+        reading.additions = additions.list();
+        new Chunks<>(reading, () -> new TableParser(schema, reading), (chunk, line) -> {
+                    tally.add(chunk.tally, line, schema, reading);
+                    merge(chunk, additions);
+                })
                 .read(text, head.firstLine, lastLine -> false);
         tally.report(column -> used[column], schema, reading);
         reading.finish(
@@ -264,5 +268,18 @@ final class CsvMatch {
                 expected,
                 "");
         return expected;
+    }
+
+    /** Gives a chunk's additions the features that they have in the whole file. */
+    private void merge(TableParser chunk, Additions all) {
+        if (chunk.additions != null && chunk.additions.width() > table.width()) {
+            int[] targets = IntStream.range(table.width(), chunk.additions.width())
+                    .map(all.from(table, chunk.additions.list(), true))
+                    .toArray();
+            chunk.rows.rewrite(
+                    row -> row.renumber(
+                            feature -> feature < table.width() ? feature : targets[feature - table.width()]),
+                    false);
+        }
     }
 }

@@ -1,5 +1,7 @@
 package dev.perceptron.internal.read.csv;
 
+import dev.perceptron.data.Columns;
+import dev.perceptron.internal.features.Additions;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.ColumnEncoder;
 import dev.perceptron.internal.features.Dates;
@@ -34,6 +36,10 @@ final class TableParser extends ChunkParser {
     int[] rowLines = new int[64];
 
     Tally tally;
+
+    /** The values and terms of this chunk that the model lacks, if the file has labels that it could train on. */
+    @Nullable
+    Additions additions;
 
     private final Schema schema;
     private final Schema.Field[] fields;
@@ -78,6 +84,9 @@ final class TableParser extends ChunkParser {
     protected void parse(boolean endsFile) throws LineFault {
         tally = new Tally(fields.length);
         coded.clear();
+        additions = labelColumn >= 0 && rows.isSparse && reading.expected instanceof Columns.Table table
+                ? new Additions(table, false)
+                : null;
         long known = 0;
         for (LocalTexts column : texts) {
             known += column == null ? 0 : column.table.size();
@@ -210,8 +219,11 @@ final class TableParser extends ChunkParser {
         }
         try {
             if (schema.encoder() != null) {
-                float code = schema.encoder().column(field.slot()).code(cell, from, to, coded);
-                tally.unseen += field.kind() == Schema.Kind.TEXT && ColumnEncoder.codeOf(code) < 0 ? 1 : 0;
+                float code = schema.encoder().column(field.slot()).code(cell, from, to, coded, additions);
+                tally.unseen += field.kind() == Schema.Kind.TEXT
+                                && schema.encoder().column(field.slot()).lacks(code)
+                        ? 1
+                        : 0;
                 return code;
             } else if (field.kind() == Schema.Kind.TIME) {
                 float next = ColumnEncoder.next(coded);

@@ -89,7 +89,12 @@ final class Tally {
                 " in nameless columns at the right; a heading makes a column count");
         note(reading, "filled ", numbers, "cell", " with the training mean of the column");
         note(reading, "set no indicator for ", texts, "empty text cell", "");
-        note(reading, "set no indicator for ", unseen, "text cell", " with a value unseen in training");
+        note(
+                reading,
+                "found ",
+                unseen,
+                "text cell",
+                " with a value unseen in training, which weighs nothing until the model trains on it");
         if (firstComma < NEVER && schema.decimalMark() != '.') {
             reading.note("read commas in numbers as decimal marks");
         }

@@ -17,8 +17,10 @@ import java.nio.charset.StandardCharsets;
 final class LibsvmParser extends ChunkParser {
     private final boolean startsWithWeights;
 
-    /** The indices that are kept. */
+    /** The model's indices, and whether later ones are kept for it to train on. */
     private final int limit;
+
+    final boolean keepsAll;
 
     private final Row untidy = new Row();
     private char[] word = new char[16];
@@ -38,6 +40,7 @@ final class LibsvmParser extends ChunkParser {
         super(reading, true);
         this.startsWithWeights = startsWithWeights;
         limit = reading.expected == null ? Limits.SPARSE_COLUMNS : reading.expected.width();
+        keepsAll = reading.expected instanceof Columns.Indexed && reading.hints.wantsLabels();
     }
 
     @Override
@@ -100,9 +103,12 @@ final class LibsvmParser extends ChunkParser {
             rows.end = start + untidy.size();
         }
         width = rows.end == start ? width : Math.max(width, rows.columns[rows.end - 1] + 1);
-        for (; rows.end > start && rows.columns[rows.end - 1] >= limit; rows.end--) {
-            beyondModel++;
+        int known = rows.end;
+        while (known > start && rows.columns[known - 1] >= limit) {
+            known--;
         }
+        beyondModel += rows.end - known;
+        rows.end = keepsAll ? rows.end : known;
         if (keeps(label)) {
             rows.endRow(label, weight);
         } else {

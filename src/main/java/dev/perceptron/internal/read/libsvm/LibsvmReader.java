@@ -162,7 +162,7 @@ public final class LibsvmReader {
                 : reading.expected;
         if (beyondModel > 0) {
             reading.note(Messages.count(beyondModel, "value") + " past the model's last index, " + (columns.width() - 1)
-                    + ", weigh nothing");
+                    + ", weigh nothing until the model trains on them");
         }
         reading.finish("LIBSVM, highest index " + (width - 1), columns, "");
         return columns;
@@ -171,5 +171,6 @@ public final class LibsvmReader {
     private void merge(LibsvmParser parsed, long firstLine) {
         width = Math.max(width, parsed.width);
         beyondModel += parsed.beyondModel;
+        reading.width = parsed.keepsAll ? width : 0;
     }
 }
