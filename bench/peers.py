@@ -23,8 +23,10 @@ import onnx
 import onnxruntime
 import pandas as pd
 import sklearn
+import vowpalwabbit
 from scipy import ndimage, sparse
 from sklearn.datasets import dump_svmlight_file, make_blobs
+from sklearn.linear_model import SGDClassifier
 
 import harness as h
 
@@ -163,6 +165,37 @@ class Comparison:
             partial(warm, folder, folder, "epoch", *UNSCALED, "shuffle=true"),
             partial(sklearn_epochs, x, y, (x, y), True, 10),
         )
+
+    def online(self, columns: int) -> Work:
+        """scikit-learn gets batches, since a call takes it longer than 100 rows. Vowpal Wabbit reads text."""
+        x = np.random.default_rng(1).standard_normal((3_000_000 // columns, columns), np.float32)
+        y = h.noisy_labels(x, 2, np.random.default_rng(2))
+        folder = h.save(self.scratch / "train", x, y)
+        lines = [
+            f"{2 * label - 1} | " + " ".join(f"{j}:{value:.4f}" for j, value in enumerate(row))
+            for row, label in zip(x, y, strict=True)
+        ]
+
+        def partial_fit(batch: int) -> Any:
+            model = SGDClassifier("perceptron", penalty=None, learning_rate="constant", eta0=1, average=True)
+            for start in range(0, len(y), batch):
+                model.partial_fit(x[start : start + batch], y[start : start + batch], classes=[0, 1])
+            return model
+
+        def wabbit() -> Any:
+            learner = vowpalwabbit.Workspace(quiet=True, loss_function="hinge")
+            for line in lines:
+                learner.learn(line)
+            return learner
+
+        def peers() -> list[Side]:
+            learned = wabbit()
+            right = np.mean([(learned.predict(line) >= 0) == label for line, label in zip(lines, y, strict=True)])
+            fits = {batch: partial(partial_fit, batch) for batch in (100, 1000)}
+            sides = [Side(f"partial_fit by {n} rows", h.best(fit), fit().score(x, y)) for n, fit in fits.items()]
+            return [*sides, Side("Vowpal Wabbit from Python", h.best(wabbit), float(right))]
+
+        return Work(partial(warm, folder, folder, "online"), peers)
 
     def predict(self, task: str, classes: int) -> Work:
         """Neither side has seen the array before. The time of a product does not depend on the weights."""
@@ -348,6 +381,8 @@ def main() -> None:
                 "scores of 100,000 × 384, 77 classes": lambda: c.predict("scores", 77),
                 "scores of one row of 784, 10 classes": lambda: c.predict("row", 10),
                 "scores of one row of 384, 77 classes": lambda: c.predict("row", 77),
+                "online, row by row, 100,000 × 30": lambda: c.online(30),
+                "online, row by row, 6,000 × 500": lambda: c.online(500),
                 "a Gaussian kernel on MNIST, trained and tested": lambda: c.kernel(lambda pixels: pixels),
                 "the same on images that are half non-zero": lambda: c.kernel(denser),
             },

@@ -3,6 +3,7 @@ package dev.perceptron.bench;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.learn.Model;
+import dev.perceptron.learn.OnlineLearner;
 import dev.perceptron.learn.Option;
 import dev.perceptron.learn.Options;
 import dev.perceptron.learn.Trainer;
@@ -56,13 +57,14 @@ public final class Timed {
                         case "predict" -> best(() -> model.predict(test.get()));
                         case "scores" -> best(() -> model.scores(test.get()));
                         case "row" -> oneRow(model, data);
+                        case "online" -> online(options, data, test.get(), result);
                         default -> epoch(trainer, data);
                     });
             if (args[2].equals("fit")) {
                 result.put("fit", best(() -> trainer.train(arrays.get())));
             }
             result.put("path", training.path());
-            result.put("accuracy", model.evaluate(test.get()).accuracy());
+            result.putIfAbsent("accuracy", model.evaluate(test.get()).accuracy());
         }
         System.out.println(new ObjectMapper().writeValueAsString(result));
     }
@@ -72,6 +74,24 @@ public final class Timed {
         Arrays.setAll(rows, data::row);
         double[] scores = new double[model.planes()];
         return best(() -> Arrays.stream(rows).forEach(row -> model.scores(row, scores))) / rows.length;
+    }
+
+    /** Returns the time of one pass in which a fresh learner gets each row by itself, and adds its accuracy to the result. */
+    private static double online(Options options, Dataset data, Dataset test, Map<String, Object> result) {
+        float[][] rows = new float[data.size()][];
+        String[] labels = new String[rows.length];
+        Arrays.setAll(rows, data::row);
+        Arrays.setAll(labels, row -> data.labelNames().get(data.labelCode(row)));
+        Model[] last = new Model[1];
+        double seconds = best(() -> {
+            OnlineLearner learner = new OnlineLearner(data.columns(), options);
+            for (int row = 0; row < rows.length; row++) {
+                learner.learn(rows[row], labels[row]);
+            }
+            last[0] = learner.model();
+        });
+        result.put("accuracy", last[0].evaluate(test).accuracy());
+        return seconds;
     }
 
     /** Returns the mean time of the epochs after the first, in the best run. Epochs that need no pass do not count. */

@@ -74,13 +74,14 @@ class DocsIT {
 
     /** A line that ends in {@code // prints TEXT} must do so. */
     @ParameterizedTest
-    @ValueSource(strings = {"README.md", "docs/library.md"})
+    @ValueSource(strings = {"README.md", "docs/library.md", "docs/service.md"})
     void programsCompileAndRun(String page) throws Exception {
         copyExamples();
         String body = String.join("\n", blocks(page, "java")).replaceAll("(?m)^import .*$", "");
         String imports = Stream.of(
                         "java.nio.file",
                         "java.util",
+                        "java.util.concurrent.atomic",
                         "dev.perceptron.data",
                         "dev.perceptron.files",
                         "dev.perceptron.learn",

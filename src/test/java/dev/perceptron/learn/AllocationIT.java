@@ -10,6 +10,7 @@ import dev.perceptron.data.Layout;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -66,6 +67,16 @@ class AllocationIT {
             });
         }
         Dataset few = Fixtures.whole(1, 4096, 20, 3, 256).dataset();
+        OnlineLearner learner =
+                OnlineLearner.from(new Trainer(base).calibrating().train(few));
+        float[][] rows = IntStream.range(0, few.size()).mapToObj(few::row).toArray(float[][]::new);
+        settle("online", 1000, mark -> {
+            mark.run();
+            for (int i = 0; i < rows.length; i++) {
+                learner.learn(rows[i], few.labelNames().get(few.labelCode(i)));
+            }
+            mark.run();
+        });
         Model model = new Trainer(base.withKernel(KernelType.RBF).withEpochs(1)).train(few);
         // The buffers take a fraction of this; one boxed vector per support vector and tile would exceed it.
         settle("rbf", 32L * 20 * ((KernelModel) model).supportVectors(), mark -> {

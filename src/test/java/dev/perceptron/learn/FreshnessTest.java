@@ -32,6 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A model that goes on learning follows its data, and no one batch or value wrecks it. */
 class FreshnessTest {
     /** Rows whose first column is a temperature, with a class by some planes. */
+    @SuppressWarnings("ArrayRecordComponent")
     private record World(double[][] planes, double noise, Random random) {
         static World of(long seed, int width, int classes, double noise) {
             Random random = new Random(seed * 7919);

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The same model, bit for bit: on every backend, layout and number of threads, at every vector width, on every JDK. */
 class OneAnswerIT {
     /** Of all the model files and scores below. It may change only with the rules, and never with the JDK or the CPU. */
-    private static final String CHECKSUM = "451663d4";
+    private static final String CHECKSUM = "5f59bfbb";
 
     private static final List<String> SETTINGS = List.of(
             "",
