@@ -3,6 +3,7 @@ package dev.perceptron.learn;
 import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.internal.features.Additions;
+import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.features.RowPasses;
@@ -29,6 +30,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -139,18 +141,30 @@ public final class OnlineLearner {
     }
 
     /**
-     * Learns a record of raw values by column name, as {@link Model#predict(Map)} takes it.
+     * Learns a record of raw values by column name, as {@link Model#predict(Map)} takes it. A record whose label is a gap, such as null or {@code NA}, is skipped, as it is in a file.
      *
      * @throws IllegalArgumentException if the columns are not a table's, or the record lacks one or does not suit it
      */
-    public void learn(Map<String, ?> record, String label) {
+    public void learn(Map<String, ?> record, @Nullable String label) {
         if (!(columns instanceof Columns.Table table)) {
             throw new IllegalArgumentException(
                     "the learner's features have no names; start it from the model of a table");
         }
+        if (label == null || (!classOf.containsKey(label) && isGap(table, label.strip()))) {
+            return;
+        }
         encoder = encoder == null ? new TableEncoder(table, null, null) : encoder;
         encoder.encode(record, cells, row, additions);
         learn(label, 1);
+    }
+
+    private static boolean isGap(Columns.Table table, String label) {
+        Columns.Spelling spelling = table.columns().stream()
+                .filter(column -> column.role() == Columns.Role.LABEL)
+                .map(Columns.Column::spelling)
+                .findFirst()
+                .orElse(Columns.Spelling.TIDIED);
+        return Cells.isGap(label.toCharArray(), 0, label.length(), spelling);
     }
 
     /** Learns each labelled row of a batch once, with its weight. The batch may hold a single class. */
@@ -200,6 +214,7 @@ public final class OnlineLearner {
     }
 
     private void learn(String label, float weight) {
+        Objects.requireNonNull(label, "the label is null");
         if (state != null) {
             Integer known = classOf.get(label);
             if (known == null) {

@@ -284,4 +284,57 @@ class FreshnessTest {
         assertTrue(more.evaluate(data).accuracy() >= old.evaluate(data).accuracy() - 0.05);
         assertEquals(old.calibration().isPresent(), more.calibration().isPresent());
     }
+
+    @Test
+    void aFewRowsOfANewClassLeaveTheOldOnesAlone() {
+        World world = World.of(1, 5, 2, 0);
+        Model model = new Trainer().train(world.data(20_000));
+        float[][] rows = Stream.generate(world::row).limit(31).toArray(float[][]::new);
+        Stream.of(rows).skip(1).forEach(row -> row[1] += 6);
+        Dataset batch = Dataset.of(rows)
+                .withLabels(IntStream.range(0, 31)
+                        .map(i -> i == 0 ? world.classOf(rows[0]) : 7)
+                        .toArray());
+        assertTrue(new Trainer()
+                        .from(model)
+                        .train(batch)
+                        .evaluate(world.data(2000))
+                        .accuracy()
+                > 0.98);
+    }
+
+    @Test
+    void aColumnThatStartsTinyRecovers() {
+        World world = World.of(2, 3, 2, 0);
+        Points flat = world.points(2000, row -> row[2] = 0), tiny = world.points(40, row -> row[2] *= 1e-6f);
+        OnlineLearner learner = OnlineLearner.from(new Trainer().train(flat.dataset()));
+        learner.learn(tiny.dataset());
+        learner.learn(world.data(10_000));
+        assertTrue(learner.model().evaluate(world.data(2000)).accuracy() > 0.97);
+    }
+
+    @Test
+    void theLargestFloatLeavesALearnerWorking() {
+        World world = World.of(3, 3, 2, 0);
+        OnlineLearner learner = OnlineLearner.from(
+                new Trainer().train(world.points(2000, row -> row[2] /= 100).dataset()));
+        learner.learn(new float[] {15, 0, Float.MAX_VALUE}, "0");
+        learner.learn(new float[] {15, 0, Float.MAX_VALUE}, "1");
+        assertTrue(learner.model()
+                        .evaluate(world.points(2000, row -> row[2] /= 100).dataset())
+                        .accuracy()
+                > 0.97);
+    }
+
+    @Test
+    void aRecordWithoutALabelIsSkipped() throws IOException {
+        Model model =
+                new Trainer().train(DataFile.of(Path.of("examples/fruit.csv")).read());
+        OnlineLearner learner = OnlineLearner.from(model);
+        for (String label : Arrays.asList(null, "", "NA", " ? ")) {
+            learner.learn(Map.of("grams", 170, "width_cm", 7.8, "colour", "mauve"), label);
+        }
+        assertEquals(model.classes(), learner.model().classes());
+        assertEquals(model.columns(), learner.model().columns());
+    }
 }

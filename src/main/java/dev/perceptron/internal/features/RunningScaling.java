@@ -59,6 +59,8 @@ public final class RunningScaling {
     /** The columns whose centre is to move, which has to wait until the row that it was subtracted from has been learned. */
     private final BitSet moving = new BitSet();
 
+    private final BitSet lastWasWild = new BitSet();
+
     /** Over the numbered columns, and with room for more. */
     private Scaling current;
 
@@ -279,13 +281,18 @@ public final class RunningScaling {
         double excess = earlier <= 2 ? figures[at + SQUARES] / (earlier * WILD * WILD * value * value) : 0;
         figures[at + SUM] = figures[at + SUM] / (excess > 1 ? Math.sqrt(excess) : 1) + share * counted;
         figures[at + SQUARES] = figures[at + SQUARES] / (excess > 1 ? excess : 1) + share * counted * counted;
+        // Wild values in a row, in a column that has had few, show that its earlier ones were unusually small.
+        boolean isWild = counted != value;
+        boolean wasTooSmall = isWild && lastWasWild.get(column) && 8 * earlier <= (double) rows;
+        lastWasWild.set(column, isWild);
         if (!isConstant) {
-            refresh(column, false);
+            refresh(column, false, wasTooSmall);
         }
+        figures[at + DUE] = isWild ? 0 : figures[at + DUE];
     }
 
-    /** Works a column's scale out anew. */
-    private void refresh(int column, boolean mayMove) {
+    /** Works a column's scale out anew. If its divisor {@code wasTooSmall}, its weights shrink as that grows. */
+    private void refresh(int column, boolean mayMove, boolean wasTooSmall) {
         int at = FIGURES * column;
         double count = figures[at + COUNT], all = (double) rows;
         figures[at + DUE] = count <= FEW ? count + 1 : 1.125 * count;
@@ -314,13 +321,16 @@ public final class RunningScaling {
         current = changesKind ? current.with(centres, current.inverses) : current;
         // A weight that a few small values made with giant steps shrinks with those (Ross, Mineiro and Langford, 2013).
         // Any other stays.
-        listener.rescaled(column, count <= FEW + share && inverse < old ? inverse / old * (inverse / old) : 1, shift);
+        listener.rescaled(
+                column,
+                (wasTooSmall || count <= FEW + share) && inverse < old ? inverse / old * (inverse / old) : 1,
+                shift);
     }
 
     /** Moves the centres that are due. */
     public void settle() {
         for (int column = moving.nextSetBit(0); column >= 0; column = moving.nextSetBit(column + 1)) {
-            refresh(column, true);
+            refresh(column, true, false);
         }
         moving.clear();
     }
@@ -329,7 +339,7 @@ public final class RunningScaling {
     public void refreshAll() {
         for (int column = 0; column < Math.min(used, figures.length / FIGURES); column++) {
             if (figures[FIGURES * column + COUNT] > 0 && current.inverse(column) != 0) {
-                refresh(column, true);
+                refresh(column, true, false);
             }
         }
     }

@@ -34,6 +34,7 @@ public record Resumption(ModelSpec spec, LinearState state, boolean hasRestarted
     private static final int MOST_VALUES = 2 << 20;
 
     private static final int ROWS_OF_A_CLASS = 30;
+    private static final int ROWS_OF_OLD_CLASSES = 2000;
 
     /** Returns a model with the text values and terms of some data that it lacks, as far as its columns have room. */
     public static TrainedModel withColumnsOf(Contents data, TrainedModel model) {
@@ -85,7 +86,7 @@ public record Resumption(ModelSpec spec, LinearState state, boolean hasRestarted
 
     /**
      * Returns how many of the batch's rows the earlier ones count as, in the mean. That is their number, with two exceptions. On very sparse rows such as text,
-     * the early weights lack most of what later rows teach, so they count less. And a new class has no part in the earlier mean, so with enough rows, and another class to tell it from, it gets half.
+     * the early weights lack most of what later rows teach, so they count less. And a new class has no part in the earlier mean, so the batch gets half if it has enough rows of each new class, and enough of the old ones to keep those right.
      */
     private static double earlierRows(ModelSpec old, TrainingSet.Local set, Classes classes) {
         double earlier = (double) old.seen().rows(), rows = set.counts().rows();
@@ -96,9 +97,12 @@ public record Resumption(ModelSpec spec, LinearState state, boolean hasRestarted
                 .filter(label -> old.classes().indexOf(label.getKey()) < 0)
                 .mapToInt(Map.Entry::getValue)
                 .sum();
-        double enough = classes.size() > old.classes().size()
-                        && set.counts().rowsByLabel().size() > 1
-                ? Math.min(1, ofNewClasses / (classes.size() - old.classes().size()) / ROWS_OF_A_CLASS)
+        double ofOldClasses = Math.min(1, (rows - ofNewClasses) / Math.min(earlier, ROWS_OF_OLD_CLASSES));
+        double enough = ofNewClasses > 0 && classes.size() > old.classes().size()
+                ? ofOldClasses
+                        * Math.min(
+                                1,
+                                ofNewClasses / (classes.size() - old.classes().size()) / ROWS_OF_A_CLASS)
                 : 0;
         return Math.min(earlier * (areSparse ? StrictMath.pow(earlier / (earlier + rows), 8) : 1), rows / enough);
     }
