@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
+import dev.perceptron.learn.Explanation;
 import dev.perceptron.learn.Model;
 import dev.perceptron.learn.Options;
 import dev.perceptron.learn.Trainer;
@@ -83,5 +84,11 @@ public class Tables extends Timing {
     @OutputTimeUnit(TimeUnit.NANOSECONDS)
     public String rawRecord() {
         return model.predict(record);
+    }
+
+    @Benchmark
+    @OutputTimeUnit(TimeUnit.NANOSECONDS)
+    public Explanation explainedRecord() {
+        return model.explain(record);
     }
 }

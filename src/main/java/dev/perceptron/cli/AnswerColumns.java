@@ -2,6 +2,7 @@ package dev.perceptron.cli;
 
 import dev.perceptron.data.Columns;
 import dev.perceptron.learn.Model;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -31,6 +32,14 @@ final class AnswerColumns {
 
     static List<String> probabilityNames(Model model) {
         return model.classes().stream().map(name -> "probability " + name).toList();
+    }
+
+    static List<String> explanationNames(int reasons) {
+        List<String> names = new ArrayList<>(reasons == 0 ? List.of() : List.of("rival", "base"));
+        for (int i = 1; i <= reasons; i++) {
+            names.addAll(List.of("reason " + i, "amount " + i));
+        }
+        return names;
     }
 
     /** Returns text that a spreadsheet will not take for a formula, nor a terminal for a command. */

@@ -11,6 +11,7 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.files.DataFile;
 import dev.perceptron.learn.Calibration;
+import dev.perceptron.learn.Explanation;
 import dev.perceptron.learn.Model;
 import dev.perceptron.learn.OptionException;
 import dev.perceptron.learn.Options;
@@ -24,14 +25,16 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The CSV that {@code predict} writes: the kept cells, the class, and its scores or probabilities. */
+/** The CSV that {@code predict} writes: the kept cells, the class, its scores or probabilities, and its explanation. */
 final class Answers {
     private static final int PIECE = 1 << 16;
+    private static final int MOST_REASONS = 10_000;
 
     private final Model model;
     private final Options how;
     private final boolean withScores;
     private final boolean withProbabilities;
+    private final int reasons;
     private final List<String> keptNames;
     private final Queue<List<String>> kept = new ArrayDeque<>();
     private final Map<String, String> classCells = new HashMap<>();
@@ -44,6 +47,10 @@ final class Answers {
         withProbabilities = arguments.has("probabilities");
         if (withScores && withProbabilities) {
             throw new OptionException("give --scores or --probabilities, not both");
+        }
+        reasons = arguments.count("explain", 0);
+        if (arguments.has("explain") && (reasons < 1 || reasons > MOST_REASONS)) {
+            throw new OptionException("--explain takes a number from 1 to " + MOST_REASONS);
         }
         keptNames = Stream.of(arguments.items("keep")).distinct().toList();
         for (String name : model.classes()) {
@@ -68,6 +75,7 @@ final class Answers {
 
         List<String> answer = new ArrayList<>(List.of((keepsAFeature() ? PREDICTED : "") + labelName(model)));
         answer.addAll(withScores ? scoreNames(model) : withProbabilities ? probabilityNames(model) : List.of());
+        answer.addAll(AnswerColumns.explanationNames(reasons));
         for (String wanted : answer) {
             String name = wanted;
             while (keptNames.stream().anyMatch(name::equalsIgnoreCase) || names.contains(name)) {
@@ -89,7 +97,8 @@ final class Answers {
     FileKind kind() {
         return new FileKind(
                 "clearly an output of predict for this model's classes",
-                new EarlierAnswers(model, header())::recognises);
+                new EarlierAnswers(
+                        model, header(), AnswerColumns.explanationNames(reasons).size())::recognises);
     }
 
     void write(Dataset batch, Consumer<String> out) {
@@ -105,12 +114,29 @@ final class Answers {
             for (int i = row * each; i < (row + 1) * each; i++) {
                 text.append(',').append(NumberOutput.toString(numbers[i], true));
             }
+            if (reasons > 0) {
+                append(model.explain(batch, row));
+            }
             text.append('\n');
             if (text.length() > PIECE || row == classes.length - 1) {
                 out.accept(text.toString());
                 text.setLength(0);
             }
         }
+    }
+
+    /** Every line gets the same number of cells, some of which may be empty. */
+    private void append(Explanation explanation) {
+        text.append(',')
+                .append(classCells.get(explanation.rival()))
+                .append(',')
+                .append(NumberOutput.toString(explanation.base(), true));
+        explanation.contributions().stream().limit(reasons).forEach(part -> text.append(',')
+                .append(cell(Text.printable(part.name())))
+                .append(',')
+                .append(NumberOutput.toString(part.amount(), true)));
+        text.append(
+                ",,".repeat(Math.max(0, reasons - explanation.contributions().size())));
     }
 
     private Calibration calibration() {

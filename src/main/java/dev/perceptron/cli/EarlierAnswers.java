@@ -23,8 +23,9 @@ import java.util.stream.Stream;
  * model's classes, or with a class and the scores or probabilities from which it follows.
  *
  * @param header the headings that the present call writes
+ * @param explaining how many of those are for an explanation
  */
-record EarlierAnswers(Model model, List<String> header) {
+record EarlierAnswers(Model model, List<String> header, int explaining) {
     private static final int MOST_RECORDS = 1000;
     private static final int MOST_CELLS = 1_000_000;
 
@@ -35,7 +36,7 @@ record EarlierAnswers(Model model, List<String> header) {
                     .ofCsvRecord(new InputStreamReader(content, UTF_8))
                     .iterator();
             while (all.hasNext() && records.size() < MOST_RECORDS) {
-                records.add(all.next().getFields());
+                records.add(withoutExplanation(all.next().getFields()));
                 if (records.size() * records.get(0).size() > MOST_CELLS) {
                     break;
                 }
@@ -51,6 +52,31 @@ record EarlierAnswers(Model model, List<String> header) {
                 || Stream.of(List.<String>of(), AnswerColumns.scoreNames(model), AnswerColumns.probabilityNames(model))
                         .anyMatch(numbers -> isHeader(first, numbers)
                                 && areAnswers(records.subList(1, records.size()), first.size() - numbers.size() - 1));
+    }
+
+    /** Cuts off an explanation of the length that the present call writes. It starts with a class and a number, or with their headings. */
+    private List<String> withoutExplanation(List<String> record) {
+        int rival = record.size() - explaining;
+        boolean hasOne = explaining > 0
+                && rival > 0
+                && (isHeading(record.get(rival), "rival")
+                        || (isPrintedNumber(record.get(rival + 1))
+                                && model.classes().stream()
+                                        .anyMatch(name -> written(name).equals(record.get(rival)))));
+        return hasOne ? record.subList(0, rival) : record;
+    }
+
+    private static String written(String name) {
+        return AnswerColumns.harmless(Text.printable(name));
+    }
+
+    /** Returns whether a class of more than two can follow from some numbers: they are probabilities, or scores that lead to it. */
+    private boolean follows(int c, double[] numbers) {
+        return Arrays.stream(numbers).allMatch(number -> number <= numbers[c])
+                || (model.calibration().isPresent()
+                        && (Math.abs(Arrays.stream(numbers).sum() - 1) < 1e-12
+                                || model.classesOf(numbers)[0].equals(
+                                        model.classes().get(c))));
     }
 
     /** Returns whether a record is the header of some kept columns, the class, and columns of numbers with these names. */
@@ -81,7 +107,7 @@ record EarlierAnswers(Model model, List<String> header) {
     private boolean areAnswers(List<List<String>> records, int classColumn) {
         Map<String, Integer> classes = new HashMap<>();
         for (int c = 0; c < model.classes().size(); c++) {
-            classes.put(AnswerColumns.harmless(Text.printable(model.classes().get(c))), c);
+            classes.put(written(model.classes().get(c)), c);
         }
         // With two classes a threshold may decide, so the last number has only to separate them.
         double highestOfFirst = Double.NEGATIVE_INFINITY;
@@ -96,7 +122,7 @@ record EarlierAnswers(Model model, List<String> header) {
                 return false;
             }
             double[] numbers = cells.stream().mapToDouble(Double::parseDouble).toArray();
-            if (model.planes() > 1 && Arrays.stream(numbers).anyMatch(number -> number > numbers[c])) {
+            if (model.planes() > 1 && !follows(c, numbers)) {
                 return false;
             } else if (model.planes() == 1 && numbers.length > 0) {
                 highestOfFirst = c == 0 ? Math.max(highestOfFirst, numbers[numbers.length - 1]) : highestOfFirst;

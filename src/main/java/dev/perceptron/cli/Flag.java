@@ -25,8 +25,10 @@ record Flag(String name, String argument, String help, String group) {
             new Flag("no-shuffle", "", "visit the rows in file order, and not in a new order each epoch");
 
     static final Flag CALIBRATE = new Flag("calibrate", "", "also learn probabilities, by cross-validation");
-    static final Flag THRESHOLD =
-            new Flag("threshold", "P", "of two classes: the least probability that counts as the second");
+    static final Flag THRESHOLD = new Flag(
+            "threshold",
+            "CLASS=P",
+            "predict that class where its probability is at least P; P alone means the second of two");
 
     /** The one option with a short name, {@code -o}. */
     static final String OUTPUT = "output";

@@ -51,6 +51,7 @@ final class InspectCommand implements Command {
         if (model.calibration().isPresent()) {
             rows.add(List.of("probabilities", "calibrated"));
         }
+        Thresholds.describe(model, rows);
         if (model instanceof KernelModel kernel) {
             rows.add(List.of("support vectors", Integer.toString(kernel.supportVectors())));
             if (kernel.gamma() > 0) {
@@ -92,6 +93,6 @@ final class InspectCommand implements Command {
                 .put("strongest", Json.lazily(linear.planes(), plane -> linear.strongest(plane, top).stream()
                         .map(LinearModel.Feature::name)
                         .toList())));
-        return json;
+        return Thresholds.describe(model, json);
     }
 }

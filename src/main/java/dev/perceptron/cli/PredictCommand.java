@@ -11,8 +11,6 @@ import java.util.function.Consumer;
 
 /** {@code predict}: a line of CSV for each row, written batch by batch. */
 final class PredictCommand implements Command {
-    /** The most scores that are held at once. */
-    private static final int BATCH_SCORES = 1 << 20;
 
     @Override
     public List<Flag> flags() {
@@ -22,6 +20,10 @@ final class PredictCommand implements Command {
                 new Flag("keep", "NAME,...", "write a header, and these columns before the class"),
                 new Flag("scores", "", "follow the class with its scores: one for two classes, else one per class"),
                 new Flag("probabilities", "", "follow the class with one probability per class"),
+                new Flag(
+                        "explain",
+                        "N",
+                        "then give the closest rival, the base, and the N columns or words that weighed most"),
                 Flag.THRESHOLD);
     }
 
@@ -63,6 +65,9 @@ final class PredictCommand implements Command {
         Model model = job.model();
         console.notes(answers.keepFrom(job.file())
                 .withoutLabels(model.classes().toArray(new String[0]))
-                .forEachBatch(model.columns(), BATCH_SCORES / model.planes(), batch -> answers.write(batch, out)));
+                .forEachBatch(
+                        model.columns(),
+                        ModelOnData.BATCH_SCORES / model.planes(),
+                        batch -> answers.write(batch, out)));
     }
 }

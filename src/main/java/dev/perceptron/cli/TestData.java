@@ -51,12 +51,19 @@ final class TestData {
     }
 
     Evaluation evaluate(Model model) {
+        return evaluate(model, false);
+    }
+
+    private Evaluation evaluate(Model model, boolean withCurves) {
         if (loaded != null) {
             return model.evaluate(loaded, how);
         }
         total = null;
         try {
-            notes = file.forEachBatch(model.columns(), batch -> add(model, batch));
+            notes = file.forEachBatch(
+                    model.columns(),
+                    withCurves ? ModelOnData.BATCH_SCORES / model.planes() : Integer.MAX_VALUE,
+                    batch -> add(model, batch, withCurves));
         } catch (IOException e) {
             throw new UncheckedIOException(e.getMessage(), e);
         }
@@ -67,16 +74,16 @@ final class TestData {
         return result;
     }
 
-    private void add(Model model, Dataset batch) {
+    private void add(Model model, Dataset batch, boolean withCurves) {
         if (!batch.labelNames().isEmpty()) {
-            Evaluation part = model.evaluate(batch, how);
+            Evaluation part = withCurves ? model.evaluateWithCurves(batch, how) : model.evaluate(batch, how);
             total = total == null ? part : total.plus(part);
         }
     }
 
     /** Evaluates, and notes what reading decided and which labels the model does not know. */
-    Evaluation evaluateAndReport(Model model) {
-        Evaluation evaluation = evaluate(model);
+    Evaluation evaluateAndReport(Model model, boolean withCurves) {
+        Evaluation evaluation = evaluate(model, withCurves);
         console.notes(notes);
         Map<String, Long> unseen = evaluation.unseenLabels();
         if (!unseen.isEmpty()) {

@@ -35,6 +35,7 @@ final class TrainCommand implements Command {
                 new Flag(
                         "from", "MODEL", "go on from a linear model, with its columns, scale, options and calibration"),
                 Flag.CALIBRATE,
+                Flag.THRESHOLD,
                 new Flag("stream", "", "train from a temporary file, in bounded memory"),
                 new Flag("plot", "FILE", "draw the learning curve, to .png or .svg"),
                 new Flag(
@@ -127,6 +128,8 @@ final class TrainCommand implements Command {
             if (arguments.has(Flag.CALIBRATE.name())) {
                 trainer = trainer.calibrating();
             }
+            Thresholds.Given threshold = Thresholds.Given.in(arguments).orElse(null);
+            trainer = threshold == null ? trainer : trainer.withThreshold(threshold.name(), threshold.least());
             FastPath fastPath = new FastPath(options);
             if (DataOperand.leavesCoresIdle(arguments.operands().get(0))) {
                 trainer.warmUp();
@@ -167,7 +170,7 @@ final class TrainCommand implements Command {
             if (output != null) {
                 ModelFile.save(training.model(), output);
             }
-            Evaluation tested = test == null ? null : test.evaluateAndReport(training.model());
+            Evaluation tested = test == null ? null : test.evaluateAndReport(training.model(), false);
             if (picture != null) {
                 curve.figure(test == null ? "validation" : "test").save(picture);
             }
@@ -196,12 +199,11 @@ final class TrainCommand implements Command {
             if (before.calibration().isPresent()) {
                 Calibration old = before.calibration().orElseThrow(),
                         now = after.calibration().orElseThrow();
+                boolean isKept = now.slope() == old.slope() / (after.planes() > 1 && before.planes() == 1 ? 2 : 1);
                 console.note(
-                        old.equals(now)
-                                ? "kept the calibration; a new one needs more rows, of more than one class, in memory"
-                                : old.threshold() != now.threshold()
-                                        ? "dropped the threshold, which is for two classes"
-                                        : "calibrated the model again");
+                        isKept
+                                ? "kept the calibration; a new one needs more rows, of every class, in memory"
+                                : "calibrated the model again");
             }
         }
 

@@ -1,7 +1,6 @@
 package dev.perceptron.cli;
 
 import dev.perceptron.data.Data;
-import dev.perceptron.data.Dataset;
 import dev.perceptron.learn.Evaluation;
 import dev.perceptron.learn.KernelModel;
 import dev.perceptron.learn.LinearModel;
@@ -9,9 +8,8 @@ import dev.perceptron.learn.Option;
 import dev.perceptron.learn.Training;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code train} prints. */
@@ -35,13 +33,19 @@ record TrainReport(Training training, Data data, @Nullable Evaluation test, doub
                 && training.model().options().get(Option.RULE).equals("averaged")) {
             console.note("the last weights fit every row, but their mean lags; try --margin auto or --rule classic");
         }
+        Optional<String> onlyClass = Baseline.note(training, data, console);
+        if (training.correct() > training.commonest()) {
+            Optional.ofNullable(test)
+                    .or(training::validation)
+                    .ifPresent(held -> Baseline.note(training.model(), held, "held-out row", console));
+        }
         if (asJson) {
             json().print(console);
             return;
         }
         console.print(Text.table(epochs(), 0));
         console.println("");
-        console.print(Text.table(summary(), 2));
+        console.print(Text.table(summary(onlyClass), 2));
         if (test == null && training.validation().isEmpty()) {
             console.println("\nThat accuracy is on the training rows; tune measures it on unseen ones.");
         }
@@ -72,7 +76,7 @@ record TrainReport(Training training, Data data, @Nullable Evaluation test, doub
         return rows;
     }
 
-    private List<List<String>> summary() {
+    private List<List<String>> summary(Optional<String> onlyClass) {
         List<List<String>> rows = new ArrayList<>();
         List<String> classes = training.model().classes();
         rows.add(List.of(
@@ -86,9 +90,15 @@ record TrainReport(Training training, Data data, @Nullable Evaluation test, doub
         if (training.model() instanceof KernelModel kernel) {
             rows.add(List.of("support vectors", Integer.toString(kernel.supportVectors())));
         }
+        Thresholds.describe(training.model(), rows);
         rows.add(List.of(
                 "time", Text.fixed(loadSeconds, 3) + " s to load, " + Text.fixed(trainSeconds, 3) + " s to train"));
-        rows.add(List.of("train accuracy", Text.accuracy(training.correct(), training.rows()) + oneClass()));
+        rows.add(List.of(
+                "train accuracy",
+                Text.accuracy(training.correct(), training.rows())
+                        + onlyClass
+                                .map(name -> ", by giving every row the class " + name)
+                                .orElse("")));
         if (training.validation().isPresent()) {
             Evaluation held = training.validation().orElseThrow();
             String kept = ", at the model's epoch " + training.model().history().epochs();
@@ -98,22 +108,6 @@ record TrainReport(Training training, Data data, @Nullable Evaluation test, doub
             rows.add(List.of("test accuracy", Text.accuracy(test.correct(), test.rows())));
         }
         return rows;
-    }
-
-    /** Says so if the model gives every row one class. It then gets no more rows right than one label has, so most models need no further pass. */
-    private String oneClass() {
-        if (!(data instanceof Dataset rows)) {
-            return "";
-        }
-        int[] counts = new int[rows.labelNames().size() + 1];
-        for (int row = 0; row < rows.size(); row++) {
-            counts[rows.labelCode(row) + 1]++;
-        }
-        boolean mayBeOne = training.correct() <= Arrays.stream(counts).max().orElse(0);
-        List<String> given = mayBeOne
-                ? Stream.of(training.model().predict(rows)).distinct().limit(2).toList()
-                : List.of();
-        return given.size() == 1 ? ", by giving every row the class " + given.get(0) : "";
     }
 
     private Json json() {
@@ -132,6 +126,7 @@ record TrainReport(Training training, Data data, @Nullable Evaluation test, doub
         if (test != null) {
             json.put("test", Json.accuracy(test.correct(), test.rows()));
         }
-        return json.put("seconds", new Json().put("load", loadSeconds).put("train", trainSeconds));
+        return Thresholds.describe(training.model(), json)
+                .put("seconds", new Json().put("load", loadSeconds).put("train", trainSeconds));
     }
 }

@@ -20,6 +20,8 @@ import java.util.stream.Stream;
 /** {@code tune}. */
 final class TuneCommand implements Command {
     private static final int DEFAULT_FOLDS = 5;
+    private static final String METRICS =
+            "accuracy, balanced-accuracy, f1=CLASS, average-precision=CLASS, auc or log-loss";
 
     @Override
     public List<Flag> flags() {
@@ -27,10 +29,7 @@ final class TuneCommand implements Command {
                 true,
                 new Flag("folds", "N", "the number of folds (default: " + DEFAULT_FOLDS + ")"),
                 new Flag("grid", "OPTION=A,B,...", "values of a training option to try; repeat it for more options"),
-                new Flag(
-                        "metric",
-                        "accuracy|balanced-accuracy|f1|auc",
-                        "what the best trial is best at (default: accuracy)"),
+                new Flag("metric", "NAME", "what the best trial is best at: " + METRICS + " (default: accuracy)"),
                 Flag.CALIBRATE,
                 new Flag(Flag.OUTPUT, "MODEL", "save the best, trained again on all rows"),
                 Flag.JSON);
@@ -45,8 +44,12 @@ final class TuneCommand implements Command {
     public void run(Arguments arguments, Console console) throws IOException {
         Options base = arguments.options(Options.defaults());
         int folds = arguments.count("folds", DEFAULT_FOLDS);
-        Metric metric = metric(Objects.requireNonNullElse(arguments.value("metric"), "accuracy"));
-        Tuner tuner = new Tuner(base, folds).by(metric);
+        String[] asked = Objects.requireNonNullElse(arguments.value("metric"), "accuracy")
+                .split("=", 2);
+        Metric metric = metric(asked[0]);
+        boolean calibrates = arguments.has(Flag.CALIBRATE.name()) || metric == Metric.LOG_LOSS;
+        Tuner tuner = calibrates ? new Tuner(base, folds).calibrating() : new Tuner(base, folds);
+        tuner = asked.length == 1 ? tuner.by(metric) : tuner.by(metric, asked[1]);
         for (String axis : arguments.all("grid")) {
             String[] parts = axis.split("=", 2);
             if (parts.length < 2 || arguments.has(parts[0])) {
@@ -71,11 +74,9 @@ final class TuneCommand implements Command {
             }
         });
         if (arguments.has(Flag.JSON.name())) {
-            new Json()
-                    .put("metric", metric.key())
-                    .put(
-                            "trials",
-                            result.trials().stream().map(TuneCommand::json).toList())
+            Json json = new Json().put("metric", metric.key());
+            result.measured().ifPresent(name -> json.put("class", name));
+            json.put("trials", result.trials().stream().map(TuneCommand::json).toList())
                     .put("best", json(result.best()))
                     .print(console);
         } else {
@@ -84,8 +85,7 @@ final class TuneCommand implements Command {
         console.flush();
         if (output != null) {
             Trainer trainer = new Trainer(result.best().options());
-            ModelFile.save(
-                    (arguments.has(Flag.CALIBRATE.name()) ? trainer.calibrating() : trainer).train(data), output);
+            ModelFile.save((calibrates ? trainer.calibrating() : trainer).train(data), output);
             console.note("saved " + output + ", trained on all rows");
         }
         fastPath.report(console);
@@ -95,8 +95,7 @@ final class TuneCommand implements Command {
         return Stream.of(Metric.values())
                 .filter(metric -> metric.key().equals(key))
                 .findFirst()
-                .orElseThrow(() -> new OptionException(
-                        "--metric must be accuracy, balanced-accuracy, f1 or auc, not '" + key + "'"));
+                .orElseThrow(() -> new OptionException("--metric must be " + METRICS + ", not '" + key + "'"));
     }
 
     private static Json json(Tuner.Trial trial) {
@@ -111,7 +110,12 @@ final class TuneCommand implements Command {
     private static void print(Tuner.Result result, Metric metric, Console console) {
         int columns = metric == Metric.ACCURACY ? 3 : 4;
         List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("options", "accuracy", "spread", metric.key()).subList(0, columns));
+        rows.add(List.of(
+                        "options",
+                        "accuracy",
+                        "spread",
+                        metric.key() + result.measured().map(name -> "=" + name).orElse(""))
+                .subList(0, columns));
         for (Tuner.Trial trial : result.trials()) {
             rows.add(List.of(
                             describe(trial),

@@ -189,4 +189,10 @@ public final class Dataset implements Data {
         new Origins(columns()).addTo(buffer);
         return buffer.toFloats(columns().width());
     }
+
+    @Override
+    public String toString() {
+        return "Dataset[" + size() + " rows; " + columns().width() + " features; "
+                + labelNames().size() + " labels]";
+    }
 }

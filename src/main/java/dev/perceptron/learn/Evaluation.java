@@ -11,13 +11,16 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** How a model's predictions compare with labels. Immutable. Classes are numbered as in {@link #classes}. */
 public final class Evaluation {
@@ -31,12 +34,17 @@ public final class Evaluation {
 
     private final SortedMap<String, Long> unseen = new TreeMap<>();
     private final SortedMap<String, String> respelled = new TreeMap<>();
-    private final Ranking ranking;
+
+    /** That of the second of two classes; else one for each class, or none. */
+    private final Ranking[] rankings;
+
+    private final @Nullable Calibration calibration;
     private final Reliability reliability;
     private final long rows;
     private final double loss;
 
-    Evaluation(TrainedModel model, Predictor predictor, Examples data, Execution execution) {
+    Evaluation(TrainedModel model, Predictor predictor, Examples data, boolean ranksAll, Execution execution) {
+        calibration = model.calibration();
         classes = model.spec().classes().names;
         right = new long[classes.size()];
         actual = new long[classes.size()];
@@ -51,22 +59,38 @@ public final class Evaluation {
         int[] guesses = new int[data.count()];
         double[] losses = new double[data.count()];
         Judged[] judged = new Judged[model.calibration() == null ? 0 : data.count()];
-        double[] scores = new double[classes.size() == 2 ? data.count() : 0];
+        long[][] keys =
+                new long[classes.size() == 2 ? 1 : ranksAll && classes.size() > 2 ? classes.size() : 0][data.count()];
         int[] truths = new int[data.count()];
         Arrays.setAll(truths, i -> data.label(i) < 0 ? -1 : classOf[data.label(i)]);
-        predictor.forEach(data.rows(), scores.length > 0 || judged.length > 0, execution, (scorer, i) -> {
-            guesses[i] = Math.min(model.decide(scorer, predictor.unit), classes.size() - 1);
+        predictor.forEach(data.rows(), keys.length > 0 || judged.length > 0, execution, (scorer, i) -> {
+            guesses[i] = Math.min(predictor.decision.of(scorer), classes.size() - 1);
             if (truths[i] >= 0 && truths[i] != guesses[i]) {
                 losses[i] = shortfall(scorer, truths[i], guesses[i]);
             }
-            if (scores.length > 0) {
-                scores[i] = TrainedModel.inUnits(predictor.unit, scorer.definedScore(0));
+            if (truths[i] < 0 || keys.length + judged.length == 0) {
+                return;
             }
-            if (judged.length > 0 && truths[i] >= 0) {
-                judged[i] = Judged.of(model, scorer, truths[i], guesses[i]);
+            double[] scores = scorer.spare();
+            TrainedModel.writeScores(predictor.unit, scorer, scores, 0);
+            double[] probabilities = calibration == null ? null : calibration.probabilities(scores, scores.length);
+            for (int c = 0; c < keys.length; c++) {
+                keys[c][i] = probabilities == null || keys.length == 1
+                        ? Ranking.keyOf(scores[c])
+                        : Ranking.keyOfProbability(probabilities[c]);
+            }
+            if (probabilities != null) {
+                int claimed = scores.length == 1 ? 1 : guesses[i];
+                judged[i] = new Judged(probabilities[truths[i]], probabilities[claimed], claimed == truths[i]);
             }
         });
-        ranking = Ranking.of(scoresOf(1, scores, truths), scoresOf(0, scores, truths));
+        rankings = new Ranking[keys.length];
+        execution
+                .workers()
+                .forEach(
+                        keys.length,
+                        execution.workers().threadsFor(100.0 * keys.length * data.count()),
+                        c -> rankings[c] = Ranking.of(keys[c], truths, keys.length == 1 ? 1 : c, keys.length));
         reliability = new Reliability();
         for (Judged row : judged) {
             if (row != null) {
@@ -88,28 +112,12 @@ public final class Evaluation {
     }
 
     /** A row's probabilities. The claim is for the second of two classes, or else for the predicted one. */
-    private record Judged(double ofOwnClass, double claim, boolean isTrue) {
-        static Judged of(TrainedModel model, Scorer scorer, int truth, int guess) {
-            double[] scores = new double[scorer.planes()];
-            TrainedModel.writeScores(model.unit(), scorer, scores, 0);
-            double[] probabilities = model.requireCalibration().probabilities(scores, scores.length);
-            int claimed = scores.length == 1 ? 1 : guess;
-            return new Judged(probabilities[truth], probabilities[claimed], claimed == truth);
-        }
-    }
-
-    private static double[] scoresOf(int c, double[] scores, int[] truths) {
-        double[] found = new double[scores.length];
-        int count = 0;
-        for (int i = 0; i < scores.length; i++) {
-            found[count] = scores[i];
-            count += truths[i] == c ? 1 : 0;
-        }
-        return Arrays.copyOf(found, count);
-    }
+    private record Judged(double ofOwnClass, double claim, boolean isTrue) {}
 
     private Evaluation(Evaluation first, Evaluation second) {
-        ranking = first.ranking.plus(second.ranking);
+        rankings = new Ranking[Math.min(first.rankings.length, second.rankings.length)];
+        Arrays.setAll(rankings, c -> first.rankings[c].plus(second.rankings[c]));
+        calibration = first.calibration;
         reliability = first.reliability.plus(second.reliability);
         classes = first.classes;
         right = sum(first.right, second.right);
@@ -125,9 +133,12 @@ public final class Evaluation {
     }
 
     private static double shortfall(Scorer scorer, int label, int guess) {
-        return scorer.planes() == 1
-                ? Math.abs(scorer.definedScore(0))
-                : scorer.definedScore(guess) - scorer.definedScore(label);
+        // Probabilities may decide against the scores, which then have made no mistake.
+        return Math.max(
+                0,
+                scorer.planes() == 1
+                        ? (guess - label) * scorer.definedScore(0)
+                        : scorer.definedScore(guess) - scorer.definedScore(label));
     }
 
     private void count(int label, int guess, String name) {
@@ -237,12 +248,92 @@ public final class Evaluation {
 
     /** Returns the area under the ROC curve, if there are two classes and both occur. */
     public OptionalDouble auc() {
-        return ifDefined(ranking.auc());
+        return ifDefined(rankings.length == 1 ? rankings[0].auc() : Double.NaN);
     }
 
     /** Returns the average precision for the second of two classes, if it occurs. */
     public OptionalDouble averagePrecision() {
-        return ifDefined(ranking.averagePrecision());
+        return rankings.length == 1 ? averagePrecision(1) : OptionalDouble.empty();
+    }
+
+    /**
+     * Returns the average precision of a class against all others, if it occurs. More than two classes need {@link Model#evaluateWithCurves}, and their rows are ranked by the class's
+     * probability, or without a calibration by its score.
+     */
+    public OptionalDouble averagePrecision(int c) {
+        return rankings.length == 0
+                ? OptionalDouble.empty()
+                : ifDefined(ranking(c).averagePrecision());
+    }
+
+    private Ranking ranking(int c) {
+        if (rankings.length == 0) {
+            throw new IllegalStateException("for more than two classes, curves need Model.evaluateWithCurves");
+        }
+        return rankings.length > 1 ? rankings[c] : Objects.checkIndex(c, 2) == 1 ? rankings[0] : rankings[0].mirrored();
+    }
+
+    private double[] thresholds(Ranking ranking, int c) {
+        Calibration known = calibration;
+        if (known == null) {
+            return ranking.thresholds(Ranking::scoreOf);
+        }
+        return ranking.thresholds(key -> rankings.length > 1
+                ? Ranking.probabilityOf(key)
+                : known.probabilities(new double[] {(2 * c - 1) * Ranking.scoreOf(key)}, 1)[c]);
+    }
+
+    /**
+     * Returns three arrays, where a class has an {@link #averagePrecision(int)}: the recall and the precision of the rows that reach each threshold, and those thresholds, which fall
+     * from infinity. They are the class's probabilities. Without a calibration they are its scores, and for the first of two classes the negated score.
+     */
+    public double[][] precisionRecallCurve(int c) {
+        Ranking ranking = ranking(c);
+        return new double[][] {ranking.roc()[1], ranking.precisions(), thresholds(ranking, c)};
+    }
+
+    /** Returns the false and the true positive rates of a class, and their thresholds, as {@link #precisionRecallCurve} does. */
+    public double[][] rocCurve(int c) {
+        Ranking ranking = ranking(c);
+        double[][] rates = ranking.roc();
+        return new double[][] {rates[0], rates[1], thresholds(ranking, c)};
+    }
+
+    /**
+     * A cell of the confusion matrix.
+     *
+     * @param actual the class of its rows
+     * @param predicted the class that they were given
+     * @param rows their number
+     */
+    public record Confusion(int actual, int predicted, long rows) {}
+
+    /** Returns up to {@code most} of the mistakes that were made, the commonest first. */
+    public List<Confusion> mostConfused(int most) {
+        return confused.entrySet().stream()
+                .sorted(Map.Entry.<Integer, Long>comparingByValue()
+                        .reversed()
+                        .thenComparing(Map.Entry.comparingByKey()))
+                .limit(most)
+                .map(cell ->
+                        new Confusion(cell.getKey() / classes.size(), cell.getKey() % classes.size(), cell.getValue()))
+                .toList();
+    }
+
+    /** Returns the class that is most likely of interest: the one with a threshold, or else the one with the fewest rows, if it has any; the later on a tie. */
+    public int classOfInterest() {
+        if (calibration != null && calibration.threshold() >= 0 && actual[calibration.thresholdClass()] > 0) {
+            return calibration.thresholdClass();
+        }
+        return IntStream.range(0, classes.size())
+                .filter(c -> actual[c] > 0)
+                .reduce((rarest, c) -> actual[c] <= actual[rarest] ? c : rarest)
+                .orElse(0);
+    }
+
+    /** Returns the number of rows predicted as a class. */
+    public long predictions(int c) {
+        return predicted[c];
     }
 
     /** Returns the mean of {@code -ln p} for the true class, if the model is calibrated. */
@@ -254,14 +345,13 @@ public final class Evaluation {
         return Double.isNaN(value) ? OptionalDouble.empty() : OptionalDouble.of(value);
     }
 
-    /** Returns the false and the true positive rates, as two arrays, where there is an {@link #auc}. */
+    /** Returns the {@link #rocCurve(int)} of the second class, where there is an {@link #auc}. */
     public double[][] rocCurve() {
-        return ranking.roc();
+        return rocCurve(1);
     }
 
     /**
-     * Returns two arrays, where there is a {@link #logLoss}: for each tenth of the range, the mean probability of the second
-     * of two classes, or else of the predicted one; and how often that class was the true one.
+     * Returns two arrays, where there is a {@link #logLoss}: for each tenth of the range, the mean probability of the second of two classes, or else of the predicted one; and how often that class was the true one.
      */
     public double[][] calibrationCurve() {
         return reliability.curve();
@@ -279,5 +369,16 @@ public final class Evaluation {
 
     private static double share(long part, long whole) {
         return whole == 0 ? 0 : (double) part / (double) whole;
+    }
+
+    @Override
+    public String toString() {
+        return String.format(
+                Locale.ROOT,
+                "Evaluation[%d of %d right; accuracy %.4f; balanced accuracy %.4f]",
+                correct(),
+                rows,
+                accuracy(),
+                balancedAccuracy());
     }
 }

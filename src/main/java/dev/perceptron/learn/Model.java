@@ -4,23 +4,27 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.model.Classes;
+import dev.perceptron.internal.model.Decision;
+import dev.perceptron.internal.model.Explainer;
 import dev.perceptron.internal.model.Predictor;
 import dev.perceptron.internal.model.TrainedModel;
 import dev.perceptron.internal.model.score.Learned;
 import dev.perceptron.internal.rows.Contents;
 import dev.perceptron.internal.rows.Examples;
 import dev.perceptron.internal.rows.Execution;
+import dev.perceptron.internal.rows.Windows;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A trained classifier that takes raw input. Immutable, and safe to share between threads.
  *
- * <p>With two classes a row has one score, and 0 or more means the second class. With more it has one per class, and
- * the first of the highest wins. The methods for one row allocate nothing after a thread's first calls.
+ * <p>With two classes a row has one score, and 0 or more means the second class. With more it has one per class, and the first of the highest wins. A calibrated model decides by its probabilities instead. The methods for one row allocate nothing after a thread's first calls.
  */
 public abstract sealed class Model permits LinearModel, KernelModel {
     static {
@@ -30,6 +34,9 @@ public abstract sealed class Model permits LinearModel, KernelModel {
     final TrainedModel inside;
     private final Classes classes;
     private final Predictor predictor;
+
+    /** Made on first use. */
+    private volatile @Nullable Explainer explainer;
 
     Model(TrainedModel inside) {
         this.inside = inside;
@@ -142,9 +149,9 @@ public abstract sealed class Model permits LinearModel, KernelModel {
         try (Execution execution = how.settings.execution()) {
             predictor.forEach(
                     matched(data).rows(),
-                    inside.hasThreshold(),
+                    predictor.decision.readsScores,
                     execution,
-                    (scorer, row) -> names[row] = name(inside.decide(scorer, predictor.unit)));
+                    (scorer, row) -> names[row] = name(predictor.decision.of(scorer)));
         }
         return names;
     }
@@ -173,12 +180,10 @@ public abstract sealed class Model permits LinearModel, KernelModel {
             throw new IllegalArgumentException(scores.length + " scores do not make whole rows of " + planes);
         }
         String[] names = new String[scores.length / planes];
-        for (int row = 0, at = 0; row < names.length; row++, at += planes) {
-            int best = planes == 1 && inside.isSecondClass(scores[at]) ? 1 : 0;
-            for (int plane = 1; plane < planes; plane++) {
-                best = scores[at + plane] > scores[at + best] ? plane : best;
-            }
-            names[row] = name(best);
+        double[] own = new double[planes];
+        for (int row = 0; row < names.length; row++) {
+            System.arraycopy(scores, row * planes, own, 0, planes);
+            names[row] = name(predictor.decision.of(own));
         }
         return names;
     }
@@ -221,14 +226,56 @@ public abstract sealed class Model permits LinearModel, KernelModel {
     /**
      * Returns a model that predicts the second of two classes where its probability is at least {@code least}.
      *
-     * @throws IllegalArgumentException if the model is not calibrated, or has more classes
+     * @throws IllegalArgumentException if the model is not calibrated, has more classes, or its second is a word with over two thirds of the training rows
      */
     public final Model withThreshold(double least) {
-        if (!(least >= 0 && least <= 1) || planes() > 1) {
-            throw new OptionException("`threshold` takes a probability from 0 to 1, for a model of two classes");
+        return of(new Threshold(null, least).setOn(inside));
+    }
+
+    /**
+     * Returns a model that predicts a class where its probability is at least {@code least}, and elsewhere the best of the others. It replaces any earlier threshold.
+     *
+     * @throws IllegalArgumentException if the model is not calibrated, or has no such class
+     */
+    public final Model withThreshold(String name, double least) {
+        return of(new Threshold(Objects.requireNonNull(name), least).setOn(inside));
+    }
+
+    /** Returns the probability from which class number {@code c} is predicted, if there is one: it was set, or the model decides between two classes by probability. */
+    public final OptionalDouble threshold(int c) {
+        Decision decision = predictor.decision;
+        boolean hasOne = Objects.checkIndex(c, classes.size()) == decision.thresholdClass
+                || (decision.readsScores && planes() == 1);
+        return hasOne ? OptionalDouble.of(decision.thresholdOf(c)) : OptionalDouble.empty();
+    }
+
+    /**
+     * Says why a raw record gets its class; see {@link #predict(Map)}.
+     *
+     * @throws IllegalArgumentException also if the model has a curved kernel
+     */
+    public final Explanation explain(Map<String, ?> record) {
+        return explainer().explain(record);
+    }
+
+    /** Does the same for a row of a data set. It lists nothing as unseen, since reading reports such values in its notes. */
+    public final Explanation explain(Dataset data, int row) {
+        Contents contents = Contents.IN_MEMORY.unwrap(data);
+        Examples only = contents.examples().subset(new int[] {Objects.checkIndex(row, data.size())}, Execution.on(1));
+        Contents one = new Contents(contents.columns(), List.of(), new Windows.InMemory(only), contents.additions());
+        return explainer().explain(inside.spec().matched(one).rows());
+    }
+
+    private Explainer explainer() {
+        Explainer known = explainer;
+        if (known == null) {
+            Model linear = linearForm()
+                    .orElseThrow(() -> new IllegalArgumentException(
+                            "only a linear model can explain a prediction, and this one has a curved kernel"));
+            known = new Explainer(linear.inside, linear.predictor.oneRow);
+            explainer = known;
         }
-        Calibration own = inside.requireCalibration();
-        return of(inside.with(new Calibration(own.slope(), own.offset(), least)));
+        return known;
     }
 
     /** Compares the predictions with the labels, using all cores. */
@@ -242,16 +289,25 @@ public abstract sealed class Model permits LinearModel, KernelModel {
      * @throws IllegalArgumentException if the data has no labels
      */
     public final Evaluation evaluate(Dataset data, Options how) {
+        return evaluate(data, how, false);
+    }
+
+    /** Does the same, and gives each of more than two classes its curves and average precision too. That takes several times as long, and holds every score. */
+    public final Evaluation evaluateWithCurves(Dataset data, Options how) {
+        return evaluate(data, how, true);
+    }
+
+    private Evaluation evaluate(Dataset data, Options how, boolean ranksAll) {
         if (data.labelNames().isEmpty()) {
             throw new IllegalArgumentException("the data has no labels to compare the predictions with");
         }
         try (Execution execution = how.settings.execution()) {
-            return evaluate(matched(data), execution);
+            return new Evaluation(inside, predictor, matched(data), ranksAll, execution);
         }
     }
 
     final Evaluation evaluate(Examples examples, Execution execution) {
-        return new Evaluation(inside, predictor, examples, execution);
+        return new Evaluation(inside, predictor, examples, false, execution);
     }
 
     private Examples matched(Dataset data) {
@@ -260,5 +316,11 @@ public abstract sealed class Model permits LinearModel, KernelModel {
 
     private String name(int index) {
         return classes.name(index);
+    }
+
+    @Override
+    public final String toString() {
+        return getClass().getSimpleName() + "[" + columns().width() + " features; classes " + classes
+                + (inside.calibration() == null ? "]" : "; calibrated]");
     }
 }

@@ -17,15 +17,19 @@ import static dev.perceptron.internal.vector.Routine.UNPACK;
 import dev.perceptron.data.Data;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.data.SpooledData;
+import dev.perceptron.internal.model.Classes;
 import dev.perceptron.internal.model.Setting;
 import dev.perceptron.internal.model.TrainedModel;
 import dev.perceptron.internal.rows.Contents;
 import dev.perceptron.internal.rows.Execution;
+import dev.perceptron.internal.rows.Windows;
 import dev.perceptron.internal.train.Calibrator;
 import dev.perceptron.internal.train.Fit;
 import dev.perceptron.internal.train.Observer;
 import dev.perceptron.internal.train.Resumption;
+import dev.perceptron.internal.train.epochs.LabelCounts;
 import dev.perceptron.internal.vector.Routines;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.BiFunction;
@@ -49,6 +53,7 @@ public final class Trainer {
 
     private final Options options;
     private final boolean calibrates;
+    private final @Nullable Threshold threshold;
     private final @Nullable LinearModel start;
     private final Observer observer;
 
@@ -63,11 +68,17 @@ public final class Trainer {
      * @throws OptionException if they do not go together
      */
     public Trainer(Options options) {
-        this(options, null, Observer.NONE, false);
+        this(options, null, Observer.NONE, false, null);
         options.check();
     }
 
-    private Trainer(Options options, @Nullable LinearModel start, Observer observer, boolean calibrates) {
+    private Trainer(
+            Options options,
+            @Nullable LinearModel start,
+            Observer observer,
+            boolean calibrates,
+            @Nullable Threshold threshold) {
+        this.threshold = threshold;
         this.options = options;
         this.start = start;
         this.observer = observer;
@@ -89,14 +100,28 @@ public final class Trainer {
                         + model.options().get(option) + "' in the model");
             }
         }
-        return new Trainer(options, linear, observer, calibrates);
+        return new Trainer(options, linear, observer, calibrates, threshold);
     }
 
     /**
      * Returns a trainer that also learns probabilities, by cross-validation on the rows. A calibrated model that goes on training needs no such call: it is calibrated again if there are enough rows in memory, and else keeps its calibration.
      */
     public Trainer calibrating() {
-        return new Trainer(options, start, observer, true);
+        return new Trainer(options, start, observer, true, threshold);
+    }
+
+    /**
+     * Returns a trainer whose models have a threshold, as {@link Model#withThreshold(String, double)} sets it, and so are calibrated. A class that the data lacks is refused before the first epoch.
+     *
+     * @param name the class, or null for the second of two
+     */
+    public Trainer withThreshold(@Nullable String name, double least) {
+        return new Trainer(options, start, observer, calibrates, new Threshold(name, least));
+    }
+
+    private boolean mustCalibrate() {
+        return calibrates
+                || (threshold != null && (start == null || start.calibration().isEmpty()));
     }
 
     /** Returns a trainer that tells {@code listener}, one call at a time from any thread, what share of a kernel's epoch is done. */
@@ -107,7 +132,8 @@ public final class Trainer {
                 listener.accept(share);
             }
         };
-        return new Trainer(options, start, new Observer(observer.epochs(), observer.updates(), oneAtATime), calibrates);
+        return new Trainer(
+                options, start, new Observer(observer.epochs(), observer.updates(), oneAtATime), calibrates, threshold);
     }
 
     /**
@@ -117,7 +143,8 @@ public final class Trainer {
     public Trainer onEpoch(Consumer<Epoch> listener) {
         Observer.EpochListener epochs = (number, limit, mistakes, heldOut, accuracy, model) ->
                 listener.accept(new Epoch(number, limit, mistakes, heldOut, accuracy, () -> Model.of(model.get())));
-        return new Trainer(options, start, new Observer(epochs, observer.updates(), observer.progress()), calibrates);
+        return new Trainer(
+                options, start, new Observer(epochs, observer.updates(), observer.progress()), calibrates, threshold);
     }
 
     /**
@@ -132,7 +159,8 @@ public final class Trainer {
             throw new OptionException("the batch rule makes one update per epoch; listen to the epochs");
         }
         Observer.UpdateListener updates = (epoch, row, model) -> tracer.accept(new Update(epoch, row, Model.of(model)));
-        return new Trainer(options, start, new Observer(observer.epochs(), updates, observer.progress()), calibrates);
+        return new Trainer(
+                options, start, new Observer(observer.epochs(), updates, observer.progress()), calibrates, threshold);
     }
 
     /**
@@ -157,9 +185,9 @@ public final class Trainer {
      */
     public void checkStreaming() {
         options.settings.refuse("training from disk", Setting.KERNEL, Setting.VALIDATION);
-        if (observer.updates() != null || calibrates) {
+        if (observer.updates() != null || mustCalibrate()) {
             throw new OptionException(
-                    "training from disk does not support " + (calibrates ? "`calibrate`" : "tracing"));
+                    "training from disk does not support " + (mustCalibrate() ? "`calibrate`" : "tracing"));
         }
     }
 
@@ -186,7 +214,7 @@ public final class Trainer {
         options.settings.refuse("a cluster", Setting.KERNEL, Setting.VALIDATION, Setting.SHARDS);
         if (options.settings.isBatch()) {
             throw new OptionException("a cluster does not support `rule batch`");
-        } else if (observer.updates() != null || calibrates || start != null) {
+        } else if (observer.updates() != null || mustCalibrate() || start != null) {
             throw new OptionException("a cluster does not support calibration, tracing, or going on from a model");
         }
         return Model.of(new Fit(options.settings, null, OptionalDouble.empty(), observer, Execution.on(1))
@@ -203,11 +231,15 @@ public final class Trainer {
                     (model, result) -> new Training(
                             model,
                             result.mistakes(),
-                            result.rows(),
+                            result.set().counts().rows(),
                             result.correct().getAsInt(),
                             Optional.ofNullable(result.heldOut()).map(heldOut -> model.evaluate(heldOut, execution)),
                             result.path(),
-                            result.hasRestarted()));
+                            result.hasRestarted(),
+                            model.inside
+                                    .spec()
+                                    .classes()
+                                    .largest(result.set().counts().rowsByLabel())));
         }
     }
 
@@ -226,16 +258,23 @@ public final class Trainer {
         Contents contents = (data instanceof Dataset ? Contents.IN_MEMORY : Contents.ON_DISK).unwrap(data);
         TrainedModel from = start == null ? null : Resumption.withColumnsOf(contents, start.inside);
         Fit fit = new Fit(options.settings, from, OptionalDouble.empty(), observer, execution);
+        if (threshold != null && contents.windows() instanceof Windows.InMemory) {
+            LabelCounts counts = LabelCounts.ofUsable(contents.examples());
+            Classes classes = fit.classes(counts);
+            threshold.classAmong(classes, from == null ? classes.shares(counts.rowsByLabel()) : List.of());
+        }
         Fit.Result result = fit.run(contents);
-        boolean isCalibrated = calibrates
+        TrainedModel model = result.model();
+        if (mustCalibrate()
                 || (from != null
                         && from.calibration() != null
-                        && Calibrator.suffices(contents, result.model().spec().classes()));
-        return report.apply(
-                Model.of(
-                        isCalibrated
-                                ? Calibrator.calibrated(result.model(), fit, contents)
-                                : Calibrator.carried(result.model(), from)),
-                result);
+                        && Calibrator.suffices(contents, model.spec().classes()))) {
+            model = Calibrator.calibrated(
+                    model, fit, (from == null ? model : from).spec().matched(contents));
+        } else {
+            model = Calibrator.carried(model, from);
+        }
+        model = threshold == null ? model : threshold.setOn(model);
+        return report.apply(Model.of(model), result.with(model));
     }
 }

@@ -13,6 +13,7 @@ import java.util.Optional;
  * @param validation how the model does on the hold-out, if there is one
  * @param path the loops, the layout and the threads that did the work
  * @param drifted whether a model that went on training found that the rows had drifted, and started its mean anew
+ * @param commonest how many of the rows the commonest class has, which is what guessing gets right
  */
 public record Training(
         Model model,
@@ -21,11 +22,12 @@ public record Training(
         int correct,
         Optional<Evaluation> validation,
         String path,
-        boolean drifted) {
-    /** Describes a run without drift. */
+        boolean drifted,
+        int commonest) {
+    /** Describes a run without drift, whose classes were not counted. */
     public Training(
             Model model, List<Long> mistakes, int rows, int correct, Optional<Evaluation> validation, String path) {
-        this(model, mistakes, rows, correct, validation, path, false);
+        this(model, mistakes, rows, correct, validation, path, false, 0);
     }
 
     /** Returns why training ended. */

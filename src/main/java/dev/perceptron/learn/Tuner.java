@@ -1,18 +1,24 @@
 package dev.perceptron.learn;
 
 import dev.perceptron.data.Dataset;
+import dev.perceptron.internal.model.Classes;
 import dev.perceptron.internal.model.Predictor;
+import dev.perceptron.internal.model.Setting;
 import dev.perceptron.internal.model.Settings;
 import dev.perceptron.internal.rows.Contents;
 import dev.perceptron.internal.rows.Execution;
+import dev.perceptron.internal.train.Calibrator;
 import dev.perceptron.internal.train.CrossValidation;
+import dev.perceptron.internal.train.epochs.LabelCounts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stratified, seeded k-fold cross-validation over a grid of options. Immutable. Every trial meets the same folds, and
@@ -57,24 +63,40 @@ public final class Tuner {
      * The outcome.
      *
      * @param trials every point of the grid, the last option varying fastest
-     * @param best the first trial with the highest score
+     * @param best the first trial with the best score
+     * @param measured the class that the score is about, if it is about one
      */
-    public record Result(List<Trial> trials, Trial best) {}
+    public record Result(List<Trial> trials, Trial best, Optional<String> measured) {
+        /** Describes an outcome whose score is about all classes. */
+        public Result(List<Trial> trials, Trial best) {
+            this(trials, best, Optional.empty());
+        }
+    }
 
     private final Options base;
     private final int folds;
     private final Metric metric;
+    private final @Nullable String measured;
+    private final boolean calibrates;
     private final Map<Option, List<String>> grid;
 
     /** Cross-validates {@code base} in {@code folds} folds. */
     public Tuner(Options base, int folds) {
-        this(base, folds, Map.of(), Metric.ACCURACY);
+        this(base, folds, Map.of(), Metric.ACCURACY, null, false);
         if (folds < 2) {
             throw new OptionException("`folds` must be at least 2, not " + folds);
         }
     }
 
-    private Tuner(Options base, int folds, Map<Option, List<String>> grid, Metric metric) {
+    private Tuner(
+            Options base,
+            int folds,
+            Map<Option, List<String>> grid,
+            Metric metric,
+            @Nullable String measured,
+            boolean calibrates) {
+        this.measured = measured;
+        this.calibrates = calibrates;
         this.metric = metric;
         this.base = base;
         this.folds = folds;
@@ -96,12 +118,37 @@ public final class Tuner {
                         .map(value -> base.with(option, value).get(option))
                         .distinct()
                         .toList());
-        return new Tuner(base, folds, larger, metric);
+        return new Tuner(base, folds, larger, metric, measured, calibrates);
     }
 
     /** Returns a tuner whose best trial is the best at {@code other}, and not at accuracy. */
     public Tuner by(Metric other) {
-        return new Tuner(base, folds, grid, other);
+        return new Tuner(base, folds, grid, other, null, calibrates);
+    }
+
+    /**
+     * Does the same for the F1 or the average precision of one class.
+     *
+     * @throws OptionException for any other metric
+     */
+    public Tuner by(Metric other, String name) {
+        if (!other.takesClass()) {
+            throw new OptionException("`metric " + other.key() + "` is about all classes, and takes none");
+        }
+        return new Tuner(base, folds, grid, other, name, calibrates);
+    }
+
+    /** Returns a tuner that measures calibrated models, which decide by their probabilities. It takes about four times as long. */
+    public Tuner calibrating() {
+        return new Tuner(base, folds, grid, metric, measured, true);
+    }
+
+    /** Returns the class that the metric is about, or -1. */
+    private int measuredAmong(Classes classes, LabelCounts counts) {
+        boolean isMean = !metric.takesClass() || (metric == Metric.F1 && measured == null && classes.size() > 2);
+        return isMean
+                ? -1
+                : classes.chosen(measured, classes.shares(counts.rowsByLabel()), "metric " + metric.key() + "=CLASS");
     }
 
     /**
@@ -136,24 +183,48 @@ public final class Tuner {
         double[] measures = new double[accuracies.length];
         int[] done = {0};
         List<Settings> settings = trials.stream().map(trial -> trial.settings).toList();
+        LabelCounts counts = LabelCounts.ofUsable(contents.examples());
+        List<Classes> classes = settings.stream()
+                .map(own -> Classes.forTraining(counts.labels(), counts.rows(), own.get(Setting.POSITIVE)))
+                .toList();
+        int[] chosen =
+                classes.stream().mapToInt(own -> measuredAmong(own, counts)).toArray();
         try (Execution all = base.settings.execution()) {
             new CrossValidation(contents.columns(), contents.examples(), all)
-                    .run(base.settings, settings, folds, (trial, fold, model, heldOut, execution) -> {
-                        Predictor predictor = new Predictor(model);
-                        int at = trial * folds + fold;
-                        accuracies[at] = predictor.correct(heldOut, execution) / (double) heldOut.count();
-                        measures[at] = metric == Metric.ACCURACY
-                                ? accuracies[at]
-                                : metric.of(new Evaluation(model, predictor, heldOut, execution));
-                        synchronized (done) {
-                            progress.accept(++done[0]);
-                        }
-                    });
+                    .run(
+                            base.settings,
+                            settings,
+                            folds,
+                            calibrates || metric == Metric.LOG_LOSS
+                                    ? Calibrator::calibrated
+                                    : CrossValidation.Finish.NONE,
+                            (trial, fold, model, heldOut, execution) -> {
+                                Predictor predictor = new Predictor(model);
+                                int at = trial * folds + fold;
+                                accuracies[at] = predictor.correct(heldOut, execution) / (double) heldOut.count();
+                                measures[at] = metric == Metric.ACCURACY
+                                        ? accuracies[at]
+                                        : metric.of(
+                                                new Evaluation(
+                                                        model,
+                                                        predictor,
+                                                        heldOut,
+                                                        metric == Metric.AVERAGE_PRECISION,
+                                                        execution),
+                                                chosen[trial]);
+                                synchronized (done) {
+                                    progress.accept(++done[0]);
+                                }
+                            });
         }
-        return result(trials, accuracies, measures);
+        return result(
+                trials,
+                accuracies,
+                measures,
+                chosen[0] < 0 ? null : classes.get(0).name(chosen[0]));
     }
 
-    private Result result(List<Options> options, double[] accuracies, double[] measures) {
+    private Result result(List<Options> options, double[] accuracies, double[] measures, @Nullable String name) {
         List<Trial> trials = new ArrayList<>();
         int best = 0;
         for (int i = 0; i < options.size(); i++) {
@@ -171,8 +242,9 @@ public final class Tuner {
                     Arrays.stream(measures, i * folds, (i + 1) * folds)
                             .average()
                             .orElseThrow()));
-            best = trials.get(i).score() > trials.get(best).score() ? i : best;
+            double gain = trials.get(i).score() - trials.get(best).score();
+            best = (metric == Metric.LOG_LOSS ? gain < 0 : gain > 0) ? i : best;
         }
-        return new Result(List.copyOf(trials), trials.get(best));
+        return new Result(List.copyOf(trials), trials.get(best), Optional.ofNullable(name));
     }
 }

@@ -9,6 +9,7 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.files.AtomicFile;
 import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.features.Scaling;
+import dev.perceptron.internal.model.Decision;
 import dev.perceptron.internal.model.TrainedModel;
 import dev.perceptron.internal.model.score.Learned;
 import dev.perceptron.internal.model.score.Weights;
@@ -34,11 +35,13 @@ public final class OnnxExport {
     private static final List<AttributeProto> ALONG_ROWS = List.of(Graph.attribute("axis", 1));
 
     private final TrainedModel model;
+    private final Decision decision;
     private final Weights weights;
     private final Graph graph = new Graph();
 
     private OnnxExport(TrainedModel model) {
         this.model = model;
+        decision = new Decision(model);
         weights = ((Learned.Linear) model.learned()).weights();
     }
 
@@ -137,37 +140,38 @@ public final class OnnxExport {
                 : graph.step("Sub", rows, graph.matrix(1, scaling.width(), scaling.centres));
     }
 
-    /** {@code ArgMax} takes the first of the highest, as the model does. */
+    /** Takes the steps of a {@link Decision}. {@code ArgMax} takes the first of the highest, as that does. */
     private String classIndex(String scores) {
-        if (weights.planes > 1) {
-            return graph.step("ArgMax", List.of(Graph.attribute("axis", 1), Graph.attribute("keepdims", 0)), scores);
+
+        if (weights.planes == 1) {
+            return graph.cast(
+                    reaches(scores, model.spec().classes().size() > 1 ? decision.cutoff : Double.POSITIVE_INFINITY),
+                    DataType.INT64);
         }
-        String isSecond = graph.step("GreaterOrEqual", scores, graph.matrix(1, leastScoreOfSecondClass()));
-        return graph.step("Squeeze", graph.cast(isSecond, DataType.INT64), graph.integers(1));
+        double[] bonuses = decision.bonuses.clone();
+        if (decision.thresholdClass >= 0) {
+            bonuses[decision.thresholdClass] = -Double.MAX_VALUE;
+        }
+        String best = graph.step(
+                "ArgMax",
+                List.of(Graph.attribute("axis", 1), Graph.attribute("keepdims", 0)),
+                decision.readsScores ? affine(scores, decision.slopes, bonuses) : scores);
+        if (decision.thresholdClass < 0) {
+            return best;
+        }
+        String chosen = graph.integers(decision.thresholdClass);
+        String probability =
+                graph.step("Gather", ALONG_ROWS, probabilities(scores, model.requireCalibration()), chosen);
+        return graph.step("Where", reaches(probability, decision.threshold), chosen, best);
     }
 
-    /**
-     * Finds the score at which the model's decision turns, by bisection over all doubles. Solving the sigmoid for it would round
-     * differently, and fail where a threshold is 0 or 1.
-     */
-    private double leastScoreOfSecondClass() {
-        long infinity = Double.doubleToLongBits(Double.POSITIVE_INFINITY);
-        long first = -infinity;
-        long second = infinity;
-        while (first + 1 < second) {
-            long middle = (first & second) + ((first ^ second) >> 1);
-            if (model.spec().classes().size() > 1 && model.isSecondClass(numbered(middle))) {
-                second = middle;
-            } else {
-                first = middle;
-            }
-        }
-        return numbered(second);
+    /** Returns whether each value of a matrix of one column is at least {@code least}. */
+    private String reaches(String column, double least) {
+        return graph.step("Squeeze", graph.step("GreaterOrEqual", column, graph.matrix(1, least)), graph.integers(1));
     }
 
-    /** Returns double number {@code place}, counted from 0 in either direction. */
-    private static double numbered(long place) {
-        return Math.copySign(Double.longBitsToDouble(Math.abs(place)), (double) place);
+    private String affine(String scores, double[] slopes, double[] added) {
+        return graph.step("Add", graph.step("Mul", scores, graph.matrix(1, slopes)), graph.matrix(1, added));
     }
 
     /** Of two classes, the first has the logit 0. */
@@ -178,7 +182,7 @@ public final class OnnxExport {
                         scores,
                         graph.matrix(1, 0, calibration.slope()),
                         graph.matrix(1, 0, calibration.offset()))
-                : graph.step("Mul", scores, graph.matrix(1, calibration.slope()));
+                : affine(scores, decision.slopes, decision.softmax.offsets());
         return graph.step("Softmax", ALONG_ROWS, logits);
     }
 

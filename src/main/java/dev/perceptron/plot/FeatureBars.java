@@ -29,6 +29,7 @@ public final class FeatureBars {
     public static Figure strongest(LinearModel model) {
         int planes = Math.min(MOST_PLANES, model.planes());
         List<XYChart> charts = new ArrayList<>();
+        Set<String> titles = new HashSet<>();
         for (int plane = 0; plane < planes; plane++) {
             List<LinearModel.Feature> features = model.strongest(plane, MOST_FEATURES);
             XYChart chart = bars(
@@ -41,7 +42,7 @@ public final class FeatureBars {
                                     .map(LinearModel.Feature::strength)
                                     .toList(),
                     planes == 1 ? 640 : 400);
-            chart.setTitle(Look.name(model.planeName(plane)));
+            chart.setTitle(Look.distinctName(model.planeName(plane), titles));
             chart.setXAxisTitle("scaled weight");
             charts.add(chart);
         }
@@ -69,7 +70,7 @@ public final class FeatureBars {
     }
 
     /** Each bar lies flat under its name, which so has the chart's whole width. A bar is a series that only names itself. */
-    private static XYChart bars(List<String> names, List<? extends Number> values, int width) {
+    static XYChart bars(List<String> names, List<? extends Number> values, int width) {
         XYChart chart = new XYChart(width, 90 + LINE * Math.max(MOST_FEATURES, names.size()));
         Look.apply(chart.getStyler());
         chart.getStyler()

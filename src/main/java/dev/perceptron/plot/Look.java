@@ -46,7 +46,9 @@ public final class Look {
     static String name(String text, int longest) {
         String clean = text.replaceAll("[\\p{Cc}\\uFFFE\\uFFFF]", " ").strip();
         if (clean.codePointCount(0, clean.length()) > longest) {
-            return clean.substring(0, clean.offsetByCodePoints(0, longest - 1)) + "…";
+            // Long names often share their start, so the end is kept too.
+            return clean.substring(0, clean.offsetByCodePoints(0, longest / 2)) + "…"
+                    + clean.substring(clean.offsetByCodePoints(clean.length(), 1 + longest / 2 - longest));
         }
         return clean.isEmpty() ? "?" : clean;
     }

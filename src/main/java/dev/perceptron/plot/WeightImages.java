@@ -4,7 +4,9 @@ import dev.perceptron.learn.LinearModel;
 import java.awt.Color;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.knowm.xchart.HeatMapChart;
 
@@ -18,8 +20,13 @@ public final class WeightImages {
     public static Figure figure(LinearModel model, int width) {
         int planes = Math.min(MOST_PLANES, model.planes());
         List<HeatMapChart> charts = new ArrayList<>();
+        Set<String> titles = new HashSet<>();
         for (int plane = 0; plane < planes; plane++) {
-            charts.add(chart(Look.name(model.planeName(plane)), model.weights(plane), width, planes == 1 ? 480 : 190));
+            charts.add(chart(
+                    Look.distinctName(model.planeName(plane), titles),
+                    model.weights(plane),
+                    width,
+                    planes == 1 ? 480 : 190));
         }
         String shown = planes < model.planes() ? " of the first " + planes + " classes" : "";
         return new Figure("Weights" + shown + ": orange speaks for, blue against", charts, planes <= 10 ? 5 : 8);

@@ -1,5 +1,6 @@
 package dev.perceptron.cli;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -458,5 +459,25 @@ code-labels/train.csv           | 24 | 2 | '4.1' and '4.10'; '0250' and '250'
         String inMemory = Files.readString(model());
         Files.writeString(model(), before);
         assertEquals(inMemory, modelOf("new-words/more.csv", "--from", model().toString(), "--stream"));
+    }
+
+    @Test
+    void rareClassProbabilities() throws IOException {
+        for (String weights : List.of("none", "balanced")) {
+            train("rare-class-probabilities/train.csv", "--calibrate", "--class-weight", weights);
+            Path test = of("rare-class-probabilities/test.csv");
+            assertTrue(Cli.json("evaluate", model(), test).get("logLoss").asDouble() < 0.56);
+            List<String> lines = Cli.succeeds("predict", model(), test, "--probabilities")
+                    .out()
+                    .lines()
+                    .toList();
+            double[] means = IntStream.of(1, 2, 3)
+                    .mapToDouble(c -> lines.stream()
+                            .mapToDouble(line -> Double.parseDouble(line.split(",", -1)[c]))
+                            .average()
+                            .orElseThrow())
+                    .toArray();
+            assertArrayEquals(new double[] {0.8, 0.16, 0.04}, means, 0.02);
+        }
     }
 }

@@ -94,8 +94,9 @@ class LeavingTheProductTest {
         Trainer trainer =
                 new Trainer(Given.options(OPTIONS.get(seed % OPTIONS.size())).withEpochs(1 + random.nextInt(4)));
         Model model = (random.nextBoolean() ? trainer.calibrating() : trainer).train(file.read());
-        if (model.planes() == 1 && model.calibration().isPresent() && random.nextBoolean()) {
-            model = model.withThreshold(random.nextInt(5) / 4.0);
+        if (model.calibration().isPresent() && random.nextBoolean()) {
+            model = model.withThreshold(
+                    model.classes().get(seed / 10 % model.classes().size()), random.nextInt(5) / 4.0);
         }
 
         Path saved = folder.resolve(random.nextBoolean() ? "model.json" : "model.json.gz");

@@ -11,6 +11,7 @@ import dev.perceptron.internal.model.Ranking;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,8 +96,8 @@ class ProbabilitiesTest {
                                     .filter(other -> other >= score)
                                     .count());
         }
-        Ranking ranking = Ranking.of(positive, Arrays.copyOf(negative, 30))
-                .plus(Ranking.of(new double[0], Arrays.copyOfRange(negative, 30, 90)));
+        Ranking ranking = ranked(positive, Arrays.copyOf(negative, 30))
+                .plus(ranked(new double[0], Arrays.copyOfRange(negative, 30, 90)));
         assertEquals(wins / (60 * 90), ranking.auc(), 1e-12);
         assertEquals(precisions / 60, ranking.averagePrecision(), 1e-12);
     }
@@ -104,10 +105,23 @@ class ProbabilitiesTest {
     @Test
     void aRankingOfManyScoresIsBounded() {
         Random random = new Random(1);
-        Ranking ranking = Ranking.of(
+        Ranking ranking = ranked(
                 random.doubles(300_000, 0.5, 1.5).toArray(),
                 random.doubles(300_000).toArray());
         assertTrue(ranking.roc()[0].length <= (1 << 18) + 1);
         assertEquals(0.875, ranking.auc(), 0.002);
+    }
+
+    private static Ranking ranked(double[] positive, double[] negative) {
+        long[] keys = DoubleStream.concat(Arrays.stream(positive), Arrays.stream(negative))
+                .mapToLong(Ranking::keyOf)
+                .toArray();
+        return Ranking.of(
+                keys,
+                IntStream.range(0, keys.length)
+                        .map(row -> row < positive.length ? 1 : 0)
+                        .toArray(),
+                1,
+                1);
     }
 }

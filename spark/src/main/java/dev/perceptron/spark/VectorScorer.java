@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InvalidObjectException;
 import java.io.ObjectStreamException;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -121,22 +122,13 @@ final class VectorScorer implements Serializable {
         return places.raw(scores);
     }
 
-    /** Decides as the library does: of two classes, a score of 0 means the second, unless the model has a threshold. */
+    /** Returns what the library's class for a raw prediction is predicted as. */
     double prediction(Vector raw) {
-        int classes = model.classes().size();
-        if (classes == 2) {
-            double score = places.score(raw, 1);
-            boolean isSecond = model.calibration()
-                    .filter(calibration -> calibration.threshold() >= 0)
-                    .map(calibration -> calibration.sigmoid(score) >= calibration.threshold())
-                    .orElse(score >= 0);
-            return places.prediction(isSecond ? 1 : 0);
-        }
-        int best = 0;
-        for (int c = 1; c < classes; c++) {
-            best = places.score(raw, c) > places.score(raw, best) ? c : best;
-        }
-        return places.prediction(best);
+        double[] scores = new double[model.planes()];
+        Arrays.setAll(
+                scores,
+                plane -> places.score(raw, scores.length == 1 ? model.classes().size() - 1 : plane));
+        return places.prediction(model.classes().indexOf(model.classesOf(scores)[0]));
     }
 
     private Object writeReplace() throws IOException {

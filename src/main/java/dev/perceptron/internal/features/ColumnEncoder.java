@@ -5,6 +5,7 @@ import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowBlock;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,6 +98,9 @@ public abstract sealed class ColumnEncoder {
                 : code(text, 0, text.length, row, additions);
     }
 
+    /** Adds the name that a record's value, or each of its words, would have as a feature, if it has none. */
+    void addUnseen(Object value, Set<String> into) {}
+
     /** Adds the features of a cell of some coded {@code cells} to a sparse row, from feature {@code first} on. */
     abstract void emit(float cell, float[] cells, int first, Row into);
 
@@ -149,6 +153,14 @@ public abstract sealed class ColumnEncoder {
         }
 
         @Override
+        void addUnseen(Object value, Set<String> into) {
+            String cell = Cells.trimmed(value.toString());
+            if (values.codeOf(cell) < 0 && !Cells.isGap(cell.toCharArray(), 0, cell.length(), column.spelling())) {
+                into.add(column.name() + "=" + cell);
+            }
+        }
+
+        @Override
         void emit(float cell, float[] cells, int first, Row into) {
             if (codeOf(cell) >= 0) {
                 into.add(first + codeOf(cell), 1);
@@ -167,6 +179,22 @@ public abstract sealed class ColumnEncoder {
             this.place = place;
         }
 
+        private Vocabulary terms() {
+            Vocabulary known = vocabulary;
+            return known == null ? built() : known;
+        }
+
+        @Override
+        void addUnseen(Object value, Set<String> into) {
+            char[] text = Cells.trimmed(value.toString()).toCharArray();
+            int length = Cells.isGap(text, 0, text.length, column.spelling()) ? 0 : text.length;
+            Words.split(text, 0, length, column.spelling(), (word, first, end) -> {
+                if (terms().findWord(word, first, end) < 0) {
+                    into.add(column.name() + ": " + new String(word, first, end - first));
+                }
+            });
+        }
+
         private synchronized Vocabulary built() {
             Vocabulary terms = vocabulary == null ? new Vocabulary(column.values()) : vocabulary;
             vocabulary = terms;
@@ -175,8 +203,7 @@ public abstract sealed class ColumnEncoder {
 
         @Override
         public float code(char[] text, int from, int to, RowBlock row, @Nullable Additions additions) {
-            Vocabulary known = vocabulary;
-            Vocabulary terms = known == null ? built() : known;
+            Vocabulary terms = terms();
             int start = row.end;
             WordCoder coder = (word, first, end) -> {
                 int code = terms.findWord(word, first, end);

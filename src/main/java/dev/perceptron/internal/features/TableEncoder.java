@@ -5,8 +5,10 @@ import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowBlock;
 import dev.perceptron.internal.rows.RowOrder;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a row of coded cells, or a record, into features, with a {@link ColumnEncoder} for each column that has any. Safe to share. */
@@ -80,5 +82,17 @@ public final class TableEncoder {
         if (additions != null && into.isSparse()) {
             into.tidy();
         }
+    }
+
+    /** Returns the text values and words of a record that the columns lack, named as their features would be. */
+    public List<String> unseen(Map<String, ?> record) {
+        Set<String> found = new LinkedHashSet<>();
+        for (ColumnEncoder encoder : encoders) {
+            Object value = record.get(encoder.column.name());
+            if (value != null) {
+                encoder.addUnseen(value, found);
+            }
+        }
+        return List.copyOf(found);
     }
 }

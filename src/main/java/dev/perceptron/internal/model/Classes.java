@@ -4,7 +4,9 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.rows.Limits;
+import dev.perceptron.learn.OptionException;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** A model's classes in their order, and the way from a label to one of them. */
 public final class Classes implements Serializable {
     private static final long serialVersionUID = 1;
+    private static final int SHOWN = 12;
     public final List<String> names;
     /** The labels seen in training, sorted. With positive labels it may be empty; any other label is then negative. */
     public final List<String> labels;
@@ -125,5 +128,63 @@ public final class Classes implements Serializable {
             throw new IllegalArgumentException("the limit is " + Limits.CLASSES + " classes");
         }
         return more;
+    }
+
+    /**
+     * Returns the class that a threshold or a metric is for: the one named, or else the second of two. That is refused where it is a word with over two thirds of the
+     * rows, since the user then most likely means the other, rare one.
+     *
+     * @param shares each class's share of the training rows, or none
+     * @param usage how to name a class, with {@code CLASS} in its place
+     */
+    public int chosen(@Nullable String name, List<Double> shares, String usage) {
+        if (name != null) {
+            int index = names.contains(name) ? names.indexOf(name) : match(name) == null ? -1 : indexOf(name);
+            if (index < 0) {
+                throw new OptionException("there is no class '" + name + "'; the classes are " + this);
+            }
+            return index;
+        } else if (size() != 2) {
+            throw new OptionException(
+                    "without two classes, one must be named, as in `" + usage.replace("CLASS", names.get(0)) + "`");
+        } else if (!shares.isEmpty() && 3 * shares.get(1) > 2 && !Labels.isNumber(names.get(1))) {
+            throw new OptionException("with no class named, this would be about '" + names.get(1) + "', which has "
+                    + Math.round(100 * shares.get(1)) + "% of the rows; name the one that you mean, as in `"
+                    + usage.replace("CLASS", names.get(0)) + "`");
+        }
+        return 1;
+    }
+
+    /** Returns each class's share of some labelled rows. A class without any counts as having one, so that it can be divided by. */
+    public List<Double> shares(Map<String, Integer> rowsByLabel) {
+        double[] rows = Arrays.stream(rows(rowsByLabel))
+                .mapToDouble(count -> Math.max(1, count))
+                .toArray();
+        double total = Arrays.stream(rows).sum();
+        return Arrays.stream(rows).mapToObj(count -> count / total).toList();
+    }
+
+    /** Returns how many of some labelled rows the commonest class has. */
+    public int largest(Map<String, Integer> rowsByLabel) {
+        return Arrays.stream(rows(rowsByLabel)).max().orElse(0);
+    }
+
+    private int[] rows(Map<String, Integer> rowsByLabel) {
+        int[] rows = new int[size()];
+        rowsByLabel.forEach((label, count) -> rows[indexOf(label)] += count);
+        return rows;
+    }
+
+    @Override
+    public String toString() {
+
+        return names.size() <= SHOWN
+                ? String.join(", ", names)
+                : String.join(", ", names.subList(0, SHOWN)) + ", ... (" + names.size() + " in all)";
+    }
+
+    /** Returns the number here of each of some classes, all of which are among these. */
+    public int[] placesOf(Classes fewer) {
+        return positive.isEmpty() ? byCode(fewer.names) : new int[] {0, 1};
     }
 }

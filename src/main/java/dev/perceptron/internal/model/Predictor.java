@@ -33,6 +33,7 @@ public final class Predictor {
     }
 
     public final RowPredictor oneRow;
+    public final Decision decision;
     public final double unit;
 
     private final ModelSpec spec;
@@ -45,7 +46,8 @@ public final class Predictor {
         learned = model.learned();
         unit = model.unit();
         supportVectors = learned instanceof Learned.Dual dual ? spec.supportVectors(dual) : null;
-        oneRow = new RowPredictor(model, supportVectors);
+        decision = new Decision(model);
+        oneRow = new RowPredictor(model, decision, supportVectors);
     }
 
     /** Runs an action on each raw row, in no particular order. It is faster to say if the action {@code readsScores} of most rows. */
@@ -143,9 +145,9 @@ public final class Predictor {
         LongAdder correct = new LongAdder();
         forEach(
                 examples.rows(),
-                false,
+                decision.readsScores,
                 execution,
-                (scorer, row) -> correct.add(scorer.predict(unit) == classOf[examples.label(row)] ? 1 : 0));
+                (scorer, row) -> correct.add(decision.of(scorer) == classOf[examples.label(row)] ? 1 : 0));
         return correct.intValue();
     }
 

@@ -47,6 +47,7 @@ public final class RowPredictor {
     private final TrainedModel model;
     private final ModelSpec spec;
     private final double unit;
+    private final Decision decision;
     private final Origins origins;
     private final IntPredicate weighs;
     private final @Nullable SupportVectors supportVectors;
@@ -55,7 +56,8 @@ public final class RowPredictor {
     /** Made on first use, since the dictionaries take a while. */
     private volatile @Nullable TableEncoder records;
 
-    RowPredictor(TrainedModel model, @Nullable SupportVectors supportVectors) {
+    RowPredictor(TrainedModel model, Decision decision, @Nullable SupportVectors supportVectors) {
+        this.decision = decision;
         this.model = model;
         this.supportVectors = supportVectors;
         spec = model.spec();
@@ -78,6 +80,20 @@ public final class RowPredictor {
 
     /** Does the same for raw values by column name. */
     public int predict(Map<String, ?> record, double @Nullable [] scores) {
+        TableEncoder encoder = encoder();
+        Space own = pool.borrow();
+        encoder.encode(record, own.cells, own.row, null);
+        return finish(own, scores);
+    }
+
+    /** Does the same for a row that is less its origins already. */
+    int predict(Row row, double[] scores) {
+        Space own = pool.borrow();
+        own.row.set(row);
+        return finish(own, scores);
+    }
+
+    TableEncoder encoder() {
         TableEncoder encoder = records;
         if (encoder == null) {
             if (!(spec.columns() instanceof Columns.Table table)) {
@@ -87,10 +103,7 @@ public final class RowPredictor {
             encoder = new TableEncoder(table, null, null);
             records = encoder;
         }
-        Space own = pool.borrow();
-
-        encoder.encode(record, own.cells, own.row, null);
-        return finish(own, scores);
+        return encoder;
     }
 
     private int finish(Space own, double @Nullable [] scores) {
@@ -101,6 +114,7 @@ public final class RowPredictor {
         }
         Scorer scorer = own.scorer;
         if (scores == null
+                && !decision.readsScores
                 && !own.row.isSparse()
                 && scorer.planes() > Routines.LINE
                 && model.learned() instanceof Learned.Linear linear) {
@@ -110,7 +124,7 @@ public final class RowPredictor {
             own.estimating = scorer;
         }
         scorer.moveTo(own.onlyRow, 0);
-        int best = model.decide(scorer, unit);
+        int best = decision.of(scorer);
         if (scores != null) {
             TrainedModel.writeScores(unit, own.scorer, scores, 0);
         }

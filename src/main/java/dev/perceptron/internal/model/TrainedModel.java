@@ -33,22 +33,6 @@ public record TrainedModel(ModelSpec spec, History history, Learned learned, @Nu
         return calibration;
     }
 
-    public boolean hasThreshold() {
-        return calibration != null && calibration.threshold() >= 0;
-    }
-
-    /** Returns the class of the scorer's row. The caller keeps the {@link #unit}, which takes a while to work out. */
-    public int decide(Scorer scorer, double unit) {
-        return !hasThreshold() ? scorer.predict(unit) : isSecondClass(inUnits(unit, scorer.definedScore(0))) ? 1 : 0;
-    }
-
-    /** Returns whether a score means the second of two classes: by its probability if there is a threshold, else by its sign. */
-    public boolean isSecondClass(double score) {
-        return hasThreshold()
-                ? requireCalibration().sigmoid(score) >= requireCalibration().threshold()
-                : score >= 0;
-    }
-
     public static final Front<TrainedModel> FRONT = new Front<>();
 
     /** Returns what a scorer's score of 1 stands for. */

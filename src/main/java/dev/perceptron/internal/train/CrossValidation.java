@@ -23,6 +23,13 @@ public final class CrossValidation {
         void judge(int trial, int fold, TrainedModel model, Examples heldOut, Execution execution);
     }
 
+    /** Completes the model that a fit trained on a fold's training rows. */
+    public interface Finish {
+        Finish NONE = (model, fit, training) -> model;
+
+        TrainedModel apply(TrainedModel model, Fit fit, Examples training);
+    }
+
     private final Columns columns;
     private final Examples examples;
     private final Execution execution;
@@ -34,14 +41,17 @@ public final class CrossValidation {
         examples = Splits.part(all, all.usableRows(), execution);
     }
 
+    LabelCounts counts() {
+        return LabelCounts.of(new Windows.InMemory(examples), execution);
+    }
+
     int rows() {
         return examples.count();
     }
 
-    /** Runs fresh trials on the folds that the classes and the seed of {@code base} give. */
-    public void run(Settings base, List<Settings> trials, int folds, Judge judge) {
-        List<String> labels =
-                LabelCounts.of(new Windows.InMemory(examples), execution).labels();
+    /** Runs fresh trials on the folds that the classes and the seed of {@code base} give.  */
+    public void run(Settings base, List<Settings> trials, int folds, Finish finish, Judge judge) {
+        List<String> labels = counts().labels();
         if (folds > rows()) {
             throw new IllegalArgumentException("`folds " + folds + "` is more than the " + rows() + " rows");
         }
@@ -54,11 +64,18 @@ public final class CrossValidation {
                         .toList(),
                 classes,
                 folds,
+                finish,
                 judge);
     }
 
     /** Runs as many fits at once as the threads and the heap allow, and gives each its share of the threads. */
-    void run(Settings base, List<Fit> trials, Function<Settings, Classes> classes, int folds, Judge judge) {
+    void run(
+            Settings base,
+            List<Fit> trials,
+            Function<Settings, Classes> classes,
+            int folds,
+            Finish finish,
+            Judge judge) {
         IntFunction<int[][]> splits = Splits.folds(examples, classes.apply(base), folds, base.get(Setting.SEED));
         int tasks = Math.multiplyExact(trials.size(), folds);
         int threads = execution.workers().threads();
@@ -69,9 +86,12 @@ public final class CrossValidation {
             try (Execution own = execution.withThreads(threads / atOnce)) {
                 Fit trial = trials.get(task / folds);
                 Splits.Split split = Splits.Split.of(examples, splits.apply(task % folds), own);
-                Fit.Result result = new Fit(trial.settings(), trial.start(), trial.margin(), trial.observer(), own)
-                        .run(columns, split.training(), classes.apply(trial.settings()), trial.observer());
-                judge.judge(task / folds, task % folds, result.model(), split.heldOut(), own);
+                Fit fit = new Fit(trial.settings(), trial.start(), trial.margin(), trial.observer(), own);
+                TrainedModel model = fit.run(
+                                columns, split.training(), classes.apply(trial.settings()), trial.observer())
+                        .model();
+                judge.judge(
+                        task / folds, task % folds, finish.apply(model, fit, split.training()), split.heldOut(), own);
             }
         });
     }

@@ -1,6 +1,7 @@
 package dev.perceptron.internal.train;
 
 import dev.perceptron.data.Columns;
+import dev.perceptron.internal.features.RowPasses;
 import dev.perceptron.internal.features.Scaling;
 import dev.perceptron.internal.features.ScalingFit;
 import dev.perceptron.internal.model.Classes;
@@ -51,11 +52,34 @@ public record Fit(
     public record Result(
             TrainedModel model,
             List<Long> mistakes,
-            int rows,
+            TrainingSet set,
             IntSupplier correct,
             @Nullable Examples heldOut,
             String path,
-            boolean hasRestarted) {}
+            boolean hasRestarted) {
+        /** Returns the outcome with the model calibrated, which may then get other rows right. The rows are on this machine. */
+        public Result with(TrainedModel calibrated) {
+            IntSupplier recounted = () -> {
+                RowPasses.Part rows = ((TrainingSet.Local) set).raw();
+                Predictor predictor = new Predictor(calibrated);
+                int[] count = {0};
+                rows.windows()
+                        .forEach(
+                                null,
+                                rows.execution(),
+                                window -> count[0] += predictor.correct(window.examples(), rows.execution()));
+                return count[0];
+            };
+            return new Result(
+                    calibrated,
+                    mistakes,
+                    set,
+                    calibrated.calibration() == null ? correct : recounted,
+                    heldOut,
+                    path,
+                    hasRestarted);
+        }
+    }
 
     /** A model's spec, and the way to the weights that it starts from. */
     private record Beginning(ModelSpec spec, Supplier<LinearState> state, boolean hasRestarted) {}
@@ -103,7 +127,8 @@ public record Fit(
                 .train(set, classes(set.counts()), null, observer);
     }
 
-    private Classes classes(LabelCounts counts) {
+    /** Returns the classes of a model of these labels. */
+    public Classes classes(LabelCounts counts) {
         if (start == null) {
             return Classes.forTraining(counts.labels(), counts.rows(), settings.get(Setting.POSITIVE));
         }
@@ -118,8 +143,8 @@ public record Fit(
         Beginning beginning = start == null ? begin(set, classes) : resume(start, (TrainingSet.Local) set, classes);
         ModelSpec spec = beginning.spec();
         var epochs = set.prepare(spec, Targets.of(spec, set.counts()));
-        BiFunction<ModelSpec, Observer, Result> run =
-                (own, heard) -> loop(own, epochs.apply(own, beginning.state()), split, heard, beginning.hasRestarted());
+        BiFunction<ModelSpec, Observer, Result> run = (own, heard) ->
+                loop(own, set, epochs.apply(own, beginning.state()), split, heard, beginning.hasRestarted());
         int rows = set.counts().rows();
         boolean isAutomatic = settings.learnsMargin()
                 && margin.isEmpty()
@@ -173,7 +198,12 @@ public record Fit(
     }
 
     private Result loop(
-            ModelSpec spec, Epochs epochs, Splits.@Nullable Split split, Observer listener, boolean hasRestarted) {
+            ModelSpec spec,
+            TrainingSet set,
+            Epochs epochs,
+            Splits.@Nullable Split split,
+            Observer listener,
+            boolean hasRestarted) {
         Examples heldOut = split == null ? null : split.heldOut();
         ToDoubleFunction<TrainedModel> holdOut = heldOut == null
                 ? null
@@ -195,6 +225,6 @@ public record Fit(
                     ? epochs.rows() - epochs.wrong(Integer.MAX_VALUE)
                     : new Predictor(model).correct(split.training(), execution);
         };
-        return new Result(model, outcome.mistakes(), epochs.rows(), correct, heldOut, epochs.path(), hasRestarted);
+        return new Result(model, outcome.mistakes(), set, correct, heldOut, epochs.path(), hasRestarted);
     }
 }

@@ -34,7 +34,7 @@ public final class OnlineFit {
     private final float[] onlyWeight = new float[1];
     private final RunningScaling scaling;
     private final DriftWatch drift;
-    private final @Nullable RunningCalibration calibration;
+    private @Nullable RunningCalibration calibration;
 
     /** Penalties are applied after every so many rows: an epoch of the model that learning went on from. */
     private final long epochRows;
@@ -125,10 +125,11 @@ public final class OnlineFit {
         rowsOfClass = new long[0];
         balancedRows = 0;
         balancedClasses = 0;
-        adopt(more);
         if (calibration != null) {
-            calibration.forPlanes(more.planes());
+            calibration = new RunningCalibration(
+                    RunningCalibration.extended(calibration.current(), spec.classes(), more), more.planes());
         }
+        adopt(more);
     }
 
     /** Counts the weight of a row before it is learned. Under an automatic margin, weights are divided by the mean of those counted so far. */
@@ -164,7 +165,9 @@ public final class OnlineFit {
         onlyWeight[0] = (learnsMargin ? (float) (weight / (totalWeight / (double) weightCount)) : weight)
                 * (balances ? balance(label) : 1)
                 * damping;
-        rule.run(onlyRow, onlyWeight, state.visits++, null);
+        if (damping > 0) { // a row so long that it counts for nothing could still overflow a step
+            rule.run(onlyRow, onlyWeight, state.visits++, null);
+        }
         if (++rows % epochRows == 0 && penalties.areOn()) {
             penalties.apply(state);
         }
@@ -216,6 +219,6 @@ public final class OnlineFit {
                 own,
                 history,
                 Penalties.of(own, epochRows).learned(copy),
-                calibration == null ? null : calibration.forPlanes(last.length));
+                calibration == null ? null : calibration.current());
     }
 }

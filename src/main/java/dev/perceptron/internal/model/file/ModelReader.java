@@ -29,6 +29,7 @@ import dev.perceptron.learn.KernelType;
 import dev.perceptron.learn.StopReason;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -111,11 +112,26 @@ public final class ModelReader {
     }
 
     private static Calibration calibration(JsonNode node, Classes classes) {
-        double threshold = node.has("threshold") ? node.get("threshold").number() : -1;
+        Calibration found = new Calibration(
+                node.get("slope").number(),
+                node.get("offset").number(),
+                perClass(node, "gains", classes),
+                perClass(node, "offsets", classes),
+                perClass(node, "shares", classes),
+                node.has("threshold") ? node.get("threshold").number() : -1,
+                node.has("thresholdClass") ? (int) node.get("thresholdClass").count(classes.size() - 1) : 1);
         require(
-                node.get("slope").number() >= 0 && classes.size() > 1 && (threshold < 0 || classes.planes() == 1),
+                found.slope() >= 0
+                        && classes.size() > 1
+                        && found.shares().stream().allMatch(share -> share > 0),
                 "the calibration does not suit the model");
-        return new Calibration(node.get("slope").number(), node.get("offset").number(), threshold);
+        return found;
+    }
+
+    private static List<Double> perClass(JsonNode node, String name, Classes classes) {
+        return node.has(name)
+                ? Arrays.stream(node.get(name).doubles(classes.size())).boxed().toList()
+                : List.of();
     }
 
     private static Scaling scaling(JsonNode node, Columns columns, Scale scale) {

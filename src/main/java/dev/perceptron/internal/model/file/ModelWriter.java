@@ -79,10 +79,21 @@ public final class ModelWriter {
         json.writeObjectFieldStart("calibration");
         json.writeNumberField("slope", calibration.slope());
         json.writeNumberField("offset", calibration.offset());
+        perClass("gains", calibration.gains());
+        perClass("offsets", calibration.offsets());
+        perClass("shares", calibration.shares());
         if (calibration.threshold() >= 0) {
             json.writeNumberField("threshold", calibration.threshold());
+            json.writeNumberField("thresholdClass", calibration.thresholdClass());
         }
         json.writeEndObject();
+    }
+
+    private void perClass(String name, List<Double> values) throws IOException {
+        if (!values.isEmpty()) {
+            json.writeFieldName(name);
+            numbers(values.size(), values::get, false);
+        }
     }
 
     private void columns(Columns columns) throws IOException {

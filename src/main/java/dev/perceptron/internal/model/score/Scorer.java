@@ -19,7 +19,10 @@ public final class Scorer {
     /** Relative to a score, more than it can lose to that search and to its rounding to a float. */
     private final double rounding;
 
+    private final double[] spare;
+
     public Scorer(Planes estimates, Routines routines) {
+        spare = new double[estimates.planes];
         this.estimates = estimates;
         this.routines = routines;
         planes = estimates.planes;
@@ -113,5 +116,10 @@ public final class Scorer {
             }
         }
         return best;
+    }
+
+    /** Returns an array with room for one row's scores, for the caller's use. */
+    public double[] spare() {
+        return spare;
     }
 }

@@ -1,5 +1,6 @@
 package dev.perceptron.internal.train.epochs;
 
+import dev.perceptron.internal.rows.Examples;
 import dev.perceptron.internal.rows.Execution;
 import dev.perceptron.internal.rows.Windows;
 import java.util.LinkedHashMap;
@@ -26,6 +27,17 @@ public record LabelCounts(Map<String, Integer> rowsByLabel, double totalWeight) 
                 .filter(code -> rows[code] > 0)
                 .forEach(code -> byLabel.put(windows.labelNames().get(code), rows[code]));
         return new LabelCounts(byLabel, total[0]);
+    }
+
+    /** Counts the examples that have a label and a weight above 0. */
+    public static LabelCounts ofUsable(Examples examples) {
+        Map<String, Integer> byLabel = new LinkedHashMap<>();
+        double total = 0;
+        for (int row : examples.usableRows()) {
+            byLabel.merge(examples.labelNames().get(examples.label(row)), 1, Integer::sum);
+            total += examples.weight(row);
+        }
+        return new LabelCounts(byLabel, total);
     }
 
     public int rows() {
