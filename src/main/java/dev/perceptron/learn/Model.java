@@ -245,7 +245,7 @@ public abstract sealed class Model permits LinearModel, KernelModel {
     public final OptionalDouble threshold(int c) {
         Decision decision = predictor.decision;
         boolean hasOne = Objects.checkIndex(c, classes.size()) == decision.thresholdClass
-                || (decision.readsScores && planes() == 1);
+                || (decision.byProbability && planes() == 1);
         return hasOne ? OptionalDouble.of(decision.thresholdOf(c)) : OptionalDouble.empty();
     }
 

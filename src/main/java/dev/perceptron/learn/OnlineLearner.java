@@ -164,7 +164,7 @@ public final class OnlineLearner {
                 .map(Columns.Column::spelling)
                 .findFirst()
                 .orElse(Columns.Spelling.TIDIED);
-        return Cells.isGap(label.toCharArray(), 0, label.length(), spelling);
+        return Cells.isGap(label, spelling);
     }
 
     /** Learns each labelled row of a batch once, with its weight. The batch may hold a single class. */

@@ -155,7 +155,7 @@ public final class OnnxExport {
         String best = graph.step(
                 "ArgMax",
                 List.of(Graph.attribute("axis", 1), Graph.attribute("keepdims", 0)),
-                decision.readsScores ? affine(scores, decision.slopes, bonuses) : scores);
+                decision.byProbability ? affine(scores, decision.slopes, bonuses) : scores);
         if (decision.thresholdClass < 0) {
             return best;
         }

@@ -45,6 +45,11 @@ public final class Cells {
                         && isGap(new String(text, from, to - from)));
     }
 
+    /** Does the same for a trimmed string. */
+    public static boolean isGap(String cell, Columns.Spelling spelling) {
+        return spelling == Columns.Spelling.AS_WRITTEN ? cell.isEmpty() : isGap(cell);
+    }
+
     /** Returns whether a trimmed cell stands for a missing value. */
     public static boolean isGap(String cell) {
         return switch (cell) {

@@ -92,10 +92,12 @@ public abstract sealed class ColumnEncoder {
 
     /** Codes a record's value. */
     float code(Object value, RowBlock row, @Nullable Additions additions) {
-        char[] text = Cells.trimmed(value.toString()).toCharArray();
-        return Cells.isGap(text, 0, text.length, column.spelling())
-                ? Float.NaN
-                : code(text, 0, text.length, row, additions);
+        String cell = Cells.trimmed(value.toString());
+        return Cells.isGap(cell, column.spelling()) ? Float.NaN : codeCell(cell, row, additions);
+    }
+
+    float codeCell(String cell, RowBlock row, @Nullable Additions additions) {
+        return code(cell.toCharArray(), 0, cell.length(), row, additions);
     }
 
     /** Adds the name that a record's value, or each of its words, would have as a feature, if it has none. */
@@ -147,7 +149,11 @@ public abstract sealed class ColumnEncoder {
 
         @Override
         public float code(char[] text, int from, int to, RowBlock row, @Nullable Additions additions) {
-            String cell = new String(text, from, to - from);
+            return codeCell(new String(text, from, to - from), row, additions);
+        }
+
+        @Override
+        float codeCell(String cell, RowBlock row, @Nullable Additions additions) {
             int code = values.codeOf(cell);
             return cellOf(code < 0 && additions != null ? additions.code(place, cell) : code);
         }
@@ -155,7 +161,7 @@ public abstract sealed class ColumnEncoder {
         @Override
         void addUnseen(Object value, Set<String> into) {
             String cell = Cells.trimmed(value.toString());
-            if (values.codeOf(cell) < 0 && !Cells.isGap(cell.toCharArray(), 0, cell.length(), column.spelling())) {
+            if (values.codeOf(cell) < 0 && !Cells.isGap(cell, column.spelling())) {
                 into.add(column.name() + "=" + cell);
             }
         }

@@ -12,7 +12,9 @@ import java.util.function.DoublePredicate;
  * share. A threshold overrules that for its class. Any other model takes the highest score.
  */
 public final class Decision {
-    /** Whether probabilities decide, for which estimates of the scores do not suffice. */
+    public final boolean byProbability;
+
+    /** Whether every row needs its defined scores, and not only their estimates. */
     public final boolean readsScores;
 
     /** Of two classes, the least score that means the second. */
@@ -32,6 +34,10 @@ public final class Decision {
     private final double slope;
     private final double unit;
 
+    // The slopes for a scorer's scores, and the largest in size.
+    private final double[] unitSlopes;
+    private final double steepest;
+
     /** Of two classes, the probability of each from which it is predicted if no threshold is set. */
     private final double[] implied = {0.5, 0.5};
 
@@ -43,19 +49,22 @@ public final class Decision {
         slope = calibration.slope();
         threshold = calibration.threshold();
         thresholdClass = threshold < 0 ? -1 : calibration.thresholdClass();
-        readsScores = threshold >= 0 || !shares.isEmpty();
+        byProbability = threshold >= 0 || !shares.isEmpty();
         softmax = Softmax.of(
                 calibration.gains(),
                 calibration.offsets(),
                 0,
                 model.spec().classes().planes());
         slopes = Arrays.stream(softmax.gains()).map(gain -> slope * gain).toArray();
+        readsScores = threshold >= 0 && slopes.length > 1;
+        unitSlopes = Arrays.stream(slopes).map(own -> own * unit).toArray();
+        steepest = Arrays.stream(unitSlopes).map(Math::abs).max().orElseThrow();
         bonuses = new double[slopes.length];
         Arrays.setAll(bonuses, c -> softmax.offsets()[c] - (balances ? StrictMath.log(shares.get(c)) : 0));
         if (balances) {
             Arrays.setAll(implied, shares::get);
         }
-        cutoff = readsScores && slopes.length == 1 ? leastScore(score -> isSecond(calibration, score)) : 0;
+        cutoff = byProbability && slopes.length == 1 ? leastScore(score -> isSecond(calibration, score)) : 0;
     }
 
     private boolean isSecond(Calibration calibration, double score) {
@@ -87,8 +96,14 @@ public final class Decision {
 
     /** Returns the class of the scorer's current row. */
     public int of(Scorer scorer) {
-        if (!readsScores) {
+        if (!byProbability) {
             return scorer.predict(unit);
+        } else if (slopes.length == 1) {
+            return TrainedModel.inUnits(unit, scorer.score(0, cutoff / unit)) >= cutoff ? 1 : 0;
+        }
+        int leader = readsScores ? -1 : scorer.clearLeader(unitSlopes, bonuses, steepest);
+        if (leader >= 0) {
+            return leader;
         }
         TrainedModel.writeScores(unit, scorer, scorer.spare(), 0);
         return of(scorer.spare());
@@ -102,7 +117,7 @@ public final class Decision {
         int best = -1;
         double highest = 0;
         for (int c = 0; c < scores.length; c++) {
-            double merit = readsScores ? slopes[c] * scores[c] + bonuses[c] : scores[c];
+            double merit = byProbability ? slopes[c] * scores[c] + bonuses[c] : scores[c];
             if (c != thresholdClass && (best < 0 || merit > highest)) {
                 best = c;
                 highest = merit;

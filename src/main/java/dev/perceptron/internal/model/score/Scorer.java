@@ -80,6 +80,23 @@ public final class Scorer {
         return planes > 1 ? highest(topTwo(), -1, unit) : score(0, 0) >= 0 ? 1 : 0;
     }
 
+    /** Returns the plane with the highest {@code slope * score + bonus}, or -1 if the estimates leave a doubt. No slope is larger in size than {@code steepest}. */
+    public int clearLeader(double[] slopes, double[] bonuses, double steepest) {
+        double top = Double.NEGATIVE_INFINITY, second = top, sizes = 0;
+        int best = -1;
+        for (int plane = 0; plane < planes; plane++) {
+            double score = estimate(plane), merit = slopes[plane] * score + bonuses[plane];
+            sizes += Math.abs(score);
+            if (merit > second) {
+                second = merit > top ? top : merit;
+                best = merit > top ? plane : best;
+                top = merit > top ? merit : top;
+            }
+        }
+        double lead = top - second - 0x1p-30 * (Math.abs(top) + Math.abs(second));
+        return isClear(lead / (2 * steepest) - 0x1p-23 * sizes - Float.MIN_NORMAL) ? best : -1;
+    }
+
     /** Returns the best other plane if {@code own} does not lead it by more than {@code margin}, else -1. */
     public int rival(int own, double margin) {
         float stored = scores[estimates.first + own];
