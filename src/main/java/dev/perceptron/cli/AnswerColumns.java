@@ -35,11 +35,12 @@ final class AnswerColumns {
     }
 
     static List<String> explanationNames(int reasons) {
-        List<String> names = new ArrayList<>(reasons == 0 ? List.of() : List.of("rival", "base"));
+        List<String> names = new ArrayList<>(List.of("rival", "base"));
         for (int i = 1; i <= reasons; i++) {
             names.addAll(List.of("reason " + i, "amount " + i));
         }
-        return names;
+        names.add("unseen");
+        return reasons == 0 ? List.of() : names;
     }
 
     /** Returns text that a spreadsheet will not take for a formula, nor a terminal for a command. */

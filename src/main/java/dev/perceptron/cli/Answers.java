@@ -37,6 +37,7 @@ final class Answers {
     private final int reasons;
     private final List<String> keptNames;
     private final Queue<List<String>> kept = new ArrayDeque<>();
+    private final Queue<List<String>> unseen = new ArrayDeque<>();
     private final Map<String, String> classCells = new HashMap<>();
     private final StringBuilder text = new StringBuilder();
 
@@ -63,7 +64,7 @@ final class Answers {
     }
 
     DataFile keepFrom(DataFile file) {
-        return file.keep(keptNames, kept::add);
+        return (reasons == 0 ? file : file.onUnseen(unseen::add)).keep(keptNames, kept::add);
     }
 
     /**
@@ -137,6 +138,7 @@ final class Answers {
                 .append(NumberOutput.toString(part.amount(), true)));
         text.append(
                 ",,".repeat(Math.max(0, reasons - explanation.contributions().size())));
+        text.append(',').append(unseen.isEmpty() ? "" : cell(Text.printable(String.join("; ", unseen.remove()))));
     }
 
     private Calibration calibration() {

@@ -60,6 +60,9 @@ final class Baseline {
     }
 
     private static String advice(Model model) {
+        if (model.calibration().filter(own -> own.slope() == 0).isPresent()) {
+            return "; calibration found that its scores tell nothing about unseen rows, so train on more rows or without --calibrate";
+        }
         return "; try "
                 + (model.options().isOn(Option.CLASS_WEIGHT) ? "" : "--class-weight balanced or ")
                 + "a --threshold for a rare class, "

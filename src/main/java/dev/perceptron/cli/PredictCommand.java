@@ -23,7 +23,7 @@ final class PredictCommand implements Command {
                 new Flag(
                         "explain",
                         "N",
-                        "then give the closest rival, the base, and the N columns or words that weighed most"),
+                        "then give the closest rival, the base, the N columns or words that weighed most, and any unseen values"),
                 Flag.THRESHOLD);
     }
 

@@ -47,10 +47,10 @@ final class Thresholds {
 
     private Thresholds() {}
 
-    /** Returns a handful of choices for the class of interest, down to a fifth of its share; none unless a calibrated model has two classes. */
+    /** Returns a handful of choices for the class of interest, down to a fifth of its share; none unless a calibrated model has two classes, and both occur. */
     static List<Choice> choices(Evaluation evaluation) {
         int c = evaluation.classOfInterest();
-        if (evaluation.classes().size() != 2 || evaluation.logLoss().isEmpty()) {
+        if (evaluation.auc().isEmpty() || evaluation.logLoss().isEmpty()) {
             return List.of();
         }
         double[][] curve = evaluation.precisionRecallCurve(c);

@@ -153,6 +153,14 @@ public final class DataFile {
         });
     }
 
+    /**
+     * Hands {@code listener} the text values and words that a model's columns lack, for each row of a table that is read for them, before the row reaches a batch. They
+     * are named as in {@link dev.perceptron.learn.Explanation#unseen}.
+     */
+    public DataFile onUnseen(Consumer<List<String>> listener) {
+        return with(changed -> changed.onUnseen = listener);
+    }
+
     /** Names the label file of an IDX or NumPy array. That of IDX images is otherwise looked for beside them. */
     public DataFile labels(DataFile file) {
         return new DataFile(source, file.source, hints);

@@ -62,13 +62,13 @@ public final class Evaluation {
         long[][] keys =
                 new long[classes.size() == 2 ? 1 : ranksAll && classes.size() > 2 ? classes.size() : 0][data.count()];
         int[] truths = new int[data.count()];
-        Arrays.setAll(truths, i -> data.label(i) < 0 ? -1 : classOf[data.label(i)]);
+        Arrays.setAll(truths, i -> data.label(i) < 0 ? Ranking.UNLABELLED : classOf[data.label(i)]);
         predictor.forEach(data.rows(), keys.length > 0 || judged.length > 0, execution, (scorer, i) -> {
             guesses[i] = Math.min(predictor.decision.of(scorer), classes.size() - 1);
             if (truths[i] >= 0 && truths[i] != guesses[i]) {
                 losses[i] = shortfall(scorer, truths[i], guesses[i]);
             }
-            if (truths[i] < 0 || keys.length + judged.length == 0) {
+            if (truths[i] == Ranking.UNLABELLED || keys.length + judged.length == 0) {
                 return;
             }
             double[] scores = scorer.spare();
@@ -79,7 +79,7 @@ public final class Evaluation {
                         ? Ranking.keyOf(scores[c])
                         : Ranking.keyOfProbability(probabilities[c]);
             }
-            if (probabilities != null) {
+            if (probabilities != null && truths[i] >= 0) {
                 int claimed = scores.length == 1 ? 1 : guesses[i];
                 judged[i] = new Judged(probabilities[truths[i]], probabilities[claimed], claimed == truths[i]);
             }

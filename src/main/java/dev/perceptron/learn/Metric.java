@@ -26,20 +26,24 @@ public enum Metric {
         return switch (this) {
             case ACCURACY -> evaluation.accuracy();
             case BALANCED_ACCURACY -> evaluation.balancedAccuracy();
-            case F1 -> c < 0 ? evaluation.macroF1() : evaluation.f1(c);
+            case F1 -> c < 0 ? evaluation.macroF1() : evaluation.f1(present(evaluation, c));
             case LOG_LOSS -> evaluation.logLoss().orElseThrow();
             case AVERAGE_PRECISION ->
-                evaluation
-                        .averagePrecision(c)
-                        .orElseThrow(
-                                () -> new IllegalArgumentException(
-                                        "`metric average-precision` needs a class with at least as many rows as there are folds"));
+                evaluation.averagePrecision(present(evaluation, c)).orElseThrow();
             case AUC ->
                 evaluation
                         .auc()
                         .orElseThrow(() -> new IllegalArgumentException(
                                 "`metric auc` needs two classes, each with at least as many rows as there are folds"));
         };
+    }
+
+    private int present(Evaluation evaluation, int c) {
+        if (evaluation.support(c) == 0) {
+            throw new IllegalArgumentException("`metric " + key() + "` needs at least as many rows of '"
+                    + evaluation.classes().get(c) + "' as there are folds");
+        }
+        return c;
     }
 
     /** Returns the name, as in {@code balanced-accuracy}. */

@@ -258,7 +258,7 @@ public abstract sealed class Model permits LinearModel, KernelModel {
         return explainer().explain(record);
     }
 
-    /** Does the same for a row of a data set. It lists nothing as unseen, since reading reports such values in its notes. */
+    /** Does the same for a row of a data set. It lists nothing as unseen, since reading drops such values; {@code DataFile.onUnseen} reports them. */
     public final Explanation explain(Dataset data, int row) {
         Contents contents = Contents.IN_MEMORY.unwrap(data);
         Examples only = contents.examples().subset(new int[] {Objects.checkIndex(row, data.size())}, Execution.on(1));

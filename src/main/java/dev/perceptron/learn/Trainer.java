@@ -22,13 +22,13 @@ import dev.perceptron.internal.model.Setting;
 import dev.perceptron.internal.model.TrainedModel;
 import dev.perceptron.internal.rows.Contents;
 import dev.perceptron.internal.rows.Execution;
-import dev.perceptron.internal.rows.Windows;
 import dev.perceptron.internal.train.Calibrator;
 import dev.perceptron.internal.train.Fit;
 import dev.perceptron.internal.train.Observer;
 import dev.perceptron.internal.train.Resumption;
 import dev.perceptron.internal.train.epochs.LabelCounts;
 import dev.perceptron.internal.vector.Routines;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -120,8 +120,8 @@ public final class Trainer {
     }
 
     private boolean mustCalibrate() {
-        return calibrates
-                || (threshold != null && (start == null || start.calibration().isEmpty()));
+        return (calibrates || threshold != null)
+                && (start == null || start.calibration().isEmpty());
     }
 
     /** Returns a trainer that tells {@code listener}, one call at a time from any thread, what share of a kernel's epoch is done. */
@@ -258,10 +258,8 @@ public final class Trainer {
         Contents contents = (data instanceof Dataset ? Contents.IN_MEMORY : Contents.ON_DISK).unwrap(data);
         TrainedModel from = start == null ? null : Resumption.withColumnsOf(contents, start.inside);
         Fit fit = new Fit(options.settings, from, OptionalDouble.empty(), observer, execution);
-        if (threshold != null && contents.windows() instanceof Windows.InMemory) {
-            LabelCounts counts = LabelCounts.ofUsable(contents.examples());
-            Classes classes = fit.classes(counts);
-            threshold.classAmong(classes, from == null ? classes.shares(counts.rowsByLabel()) : List.of());
+        if (mustCalibrate() || (threshold != null && data instanceof Dataset)) {
+            checkClasses(fit, LabelCounts.ofUsable(contents.examples()));
         }
         Fit.Result result = fit.run(contents);
         TrainedModel model = result.model();
@@ -276,5 +274,16 @@ public final class Trainer {
         }
         model = threshold == null ? model : threshold.setOn(model);
         return report.apply(Model.of(model), result.with(model));
+    }
+
+    /** Refuses, before the first epoch, a threshold for an unsuitable class, and a first calibration on rows that lack a class. */
+    private void checkClasses(Fit fit, LabelCounts counts) {
+        Classes classes = fit.classes(counts);
+        if (threshold != null) {
+            threshold.classAmong(classes, start == null ? classes.shares(counts.rowsByLabel()) : List.of());
+        }
+        if (mustCalibrate() && Arrays.stream(classes.rows(counts.rowsByLabel())).anyMatch(rows -> rows == 0)) {
+            throw new IllegalArgumentException("`calibrate` needs rows of each of the model's classes");
+        }
     }
 }

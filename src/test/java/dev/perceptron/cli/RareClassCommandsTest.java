@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -93,14 +94,55 @@ class RareClassCommandsTest {
             Cli.succeeds("predict", model, TEST, "--explain", "6", "--scores", "-o", answers);
         }
         String[] cells = Files.readAllLines(answers).get(0).split(",", -1);
-        assertEquals(4 + 2 * 6, cells.length);
+        assertEquals(5 + 2 * 6, cells.length);
         assertEquals(
                 Math.abs(Double.parseDouble(cells[1])),
                 IntStream.of(3, 5, 7, 9, 11)
                         .mapToDouble(i -> Double.parseDouble(cells[i]))
                         .sum(),
                 1e-9);
-        Files.writeString(answers, "fraud,1,2,3,4\nlegit,1,2,3,4\n");
+        Files.writeString(answers, "fraud,1,2,3,4,5\nlegit,1,2,3,4,5\n");
         Cli.fails(2, "--force", "predict", model, TEST, "--explain", "1", "-o", answers);
+    }
+
+    @Test
+    void explanationsNameUnseenValuesWithOrWithoutAHeader() {
+        String rows = "50,300,kiosk,maybe\n50,300,web,no\n";
+        for (String text : List.of(rows, "amount,account_days,channel,abroad\n" + rows)) {
+            List<String> lines = Cli.piping(text, "predict", trained(), "-", "--explain", "1")
+                    .out()
+                    .lines()
+                    .toList();
+            assertTrue(
+                    lines.get(0).endsWith(",\"channel=kiosk; abroad=maybe\"")
+                            && lines.get(1).endsWith(","),
+                    lines.toString());
+        }
+    }
+
+    @Test
+    void unknownLabelsAreFalseAlarmsInTheTableToo() throws IOException {
+        Path test = Files.writeString(
+                folder.resolve("test.csv"), Files.readString(Path.of(TEST)) + "900,0,web,yes,other\n".repeat(30));
+        JsonNode report = Cli.json("evaluate", trained("--threshold", "fraud=0.9"), test);
+        assertEquals(report.at("/perClass/0/precision"), report.at("/thresholds/0/precision"));
+    }
+
+    @Test
+    void aBatchThatLacksAClassNeverCalibrates() throws IOException {
+        Path batch = Files.writeString(
+                folder.resolve("batch.csv"),
+                "amount,account_days,channel,abroad,label\n" + "20,900,shop,no,legit\n".repeat(50));
+        Path model = trained();
+        Cli.fails(1, "each of the model's classes", "train", batch, "--from", model, "--calibrate");
+        Cli.succeeds("train", batch, "--from", trained("--threshold", "fraud=0.05"), "--calibrate", "-o", model);
+        assertTrue(Cli.json("evaluate", model, TEST).at("/perClass/0/recall").asDouble() > 0.8);
+    }
+
+    @Test
+    void aLabelThatSharesItsClassCannotNameIt() {
+        Cli.fails(
+                2, "no class 'pear'", "train", "examples/fruit.csv", "--positive", "apple", "--threshold", "pear=0.2");
+        Cli.succeeds("train", "examples/fruit.csv", "--positive", "apple", "--threshold", "apple=0.2");
     }
 }

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExplanationTest {
     private static List<Map<String, Object>> records(int classes) {
@@ -64,6 +65,16 @@ class ExplanationTest {
             assertEquals(List.of(), why.unseen());
             assertEquals(why, model.explain(data, row));
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"auto", "none"})
+    void aValueAtTheMeanCountsForNothing(String scale) throws IOException {
+        Model model = new Trainer(Options.defaults().with(Option.SCALE, scale)).train(read(records(2)));
+        Map<String, Object> record = new HashMap<>(records(2).get(0));
+        record.put("noise", null);
+        assertTrue(model.explain(record).contributions().stream()
+                .noneMatch(part -> part.name().equals("noise")));
     }
 
     @Test

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -162,5 +163,31 @@ class RareClassesTest {
         assertEquals(
                 "Evaluation[2 of 2 right; accuracy 1.0000; balanced accuracy 1.0000]",
                 model.evaluate(data).toString());
+    }
+
+    /** Classes far apart, with so many rows each. */
+    private static Dataset apart(long seed, int... rows) {
+        Random random = new Random(seed * 7919);
+        int[] labels = IntStream.range(0, rows.length)
+                .flatMap(c -> IntStream.generate(() -> c).limit(rows[c]))
+                .toArray();
+        float[] values = new float[labels.length * rows.length];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = (float) random.nextGaussian() + (labels[i / rows.length] == i % rows.length ? 10 : 0);
+        }
+        return Dataset.of(values, rows.length).withLabels(labels);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"100 1,none", "100 1,balanced", "100 2,balanced", "100 100 2,balanced", "1 1 1 1 1 1 1 1 1 1,none"})
+    void calibrationKeepsClassesOfOneOrTwoRows(String rows, String weights) {
+        int[] counts =
+                Stream.of(rows.split(" ", -1)).mapToInt(Integer::parseInt).toArray();
+        Trainer trainer = new Trainer(Options.defaults().with(Option.CLASS_WEIGHT, weights));
+        Dataset data = apart(1, counts),
+                test = apart(2, IntStream.of(counts).map(count -> 100).toArray());
+        double plain = trainer.train(data).evaluate(test).accuracy(),
+                calibrated = trainer.calibrating().train(data).evaluate(test).accuracy();
+        assertTrue(calibrated > plain - 0.03, calibrated + " against " + plain);
     }
 }

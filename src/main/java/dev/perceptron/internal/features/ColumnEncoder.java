@@ -101,7 +101,7 @@ public abstract sealed class ColumnEncoder {
     }
 
     /** Adds the name that a record's value, or each of its words, would have as a feature, if it has none. */
-    void addUnseen(Object value, Set<String> into) {}
+    public void addUnseen(Object value, Set<String> into) {}
 
     /** Adds the features of a cell of some coded {@code cells} to a sparse row, from feature {@code first} on. */
     abstract void emit(float cell, float[] cells, int first, Row into);
@@ -159,7 +159,7 @@ public abstract sealed class ColumnEncoder {
         }
 
         @Override
-        void addUnseen(Object value, Set<String> into) {
+        public void addUnseen(Object value, Set<String> into) {
             String cell = Cells.trimmed(value.toString());
             if (values.codeOf(cell) < 0 && !Cells.isGap(cell, column.spelling())) {
                 into.add(column.name() + "=" + cell);
@@ -191,7 +191,7 @@ public abstract sealed class ColumnEncoder {
         }
 
         @Override
-        void addUnseen(Object value, Set<String> into) {
+        public void addUnseen(Object value, Set<String> into) {
             char[] text = Cells.trimmed(value.toString()).toCharArray();
             int length = Cells.isGap(text, 0, text.length, column.spelling()) ? 0 : text.length;
             Words.split(text, 0, length, column.spelling(), (word, first, end) -> {

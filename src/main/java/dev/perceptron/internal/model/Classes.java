@@ -139,7 +139,7 @@ public final class Classes implements Serializable {
      */
     public int chosen(@Nullable String name, List<Double> shares, String usage) {
         if (name != null) {
-            int index = names.contains(name) ? names.indexOf(name) : match(name) == null ? -1 : indexOf(name);
+            int index = names.contains(name) ? names.indexOf(name) : standsAlone(name) ? indexOf(name) : -1;
             if (index < 0) {
                 throw new OptionException("there is no class '" + name + "'; the classes are " + this);
             }
@@ -153,6 +153,15 @@ public final class Classes implements Serializable {
                     + usage.replace("CLASS", names.get(0)) + "`");
         }
         return 1;
+    }
+
+    /** Returns whether a label is the only one of its class, which it may not be if some labels were named as positive. */
+    private boolean standsAlone(String label) {
+        return match(label) != null
+                && known.stream()
+                                .filter(other -> indexOf(other) == indexOf(label))
+                                .count()
+                        == 1;
     }
 
     /** Returns each class's share of some labelled rows. A class without any counts as having one, so that it can be divided by. */
@@ -169,7 +178,8 @@ public final class Classes implements Serializable {
         return Arrays.stream(rows(rowsByLabel)).max().orElse(0);
     }
 
-    private int[] rows(Map<String, Integer> rowsByLabel) {
+    /** Returns how many of some labelled rows each class has. */
+    public int[] rows(Map<String, Integer> rowsByLabel) {
         int[] rows = new int[size()];
         rowsByLabel.forEach((label, count) -> rows[indexOf(label)] += count);
         return rows;

@@ -56,8 +56,9 @@ public final class Explainer {
         weights = ((Learned.Linear) model.learned()).weights();
         unit = model.unit();
         typical = new float[scaling.width()];
-        for (int column = 0; column < spec.seen().means().length; column++) {
-            typical[column] = spec.seen().means()[column] - scaling.centre(column);
+        float[] means = spec.seen().means().length > 0 ? spec.seen().means() : scaling.fills;
+        for (int column = 0; column < means.length; column++) {
+            typical[column] = means[column] - scaling.centre(column);
         }
         shifted = IntStream.range(0, typical.length)
                 .filter(column -> typical[column] != 0)

@@ -1,19 +1,23 @@
 package dev.perceptron.internal.model;
 
 import java.util.Arrays;
+import java.util.function.IntPredicate;
 import java.util.function.LongToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
- * How many rows of a class, and how many others, have each key, from the highest down. A key is a score or a probability as a long of the same order. Past some number of
+ * How many rows of a class, of the other classes, and of labels that the model does not know have each key, from the highest down. A key is a score or a probability as a long of the same order. Past some number of
  * different keys, they lose their last bits until few enough are left, whatever the order in which they came.
  */
 public final class Ranking {
+    public static final int UNLABELLED = -2;
+
     private static final long HALF = Double.doubleToLongBits(0.5);
 
     private final long[] keys;
     private final long[] positives;
     private final long[] negatives;
+    private final long[] unknowns;
     private final int most;
     private int size;
     private int lostBits;
@@ -22,6 +26,7 @@ public final class Ranking {
         keys = new long[room];
         positives = new long[room];
         negatives = new long[room];
+        unknowns = new long[room];
         this.most = most;
         this.lostBits = lostBits;
     }
@@ -47,24 +52,25 @@ public final class Ranking {
         return key < 0 ? Double.longBitsToDouble(Math.max(0, HALF + key)) : 1 - Double.longBitsToDouble(HALF - key);
     }
 
-    /** Ranks each row's key for class {@code c}, which is one of so many that are ranked. A row whose truth is negative is left out. */
+    /** Ranks each row's key for class {@code c}, which is one of so many that are ranked. A truth is a class, -1 for an unknown label, or {@link #UNLABELLED}. */
     public static Ranking of(long[] keys, int[] truths, int c, int ranked) {
-        long[] parted = new long[keys.length];
-        int positive = 0, negative = parted.length;
-        for (int row = 0; row < keys.length; row++) {
-            if (truths[row] >= 0) {
-                parted[truths[row] == c ? positive++ : --negative] = keys[row];
-            }
-        }
         int most = Math.max(1 << 10, Math.min(1 << 18, (1 << 20) / ranked));
-        return sorted(parted, 0, positive, 1, most).plus(sorted(parted, negative, parted.length, 0, most));
+        return sorted(keys, row -> truths[row] == c, most, 1, 0, 0)
+                .plus(sorted(keys, row -> truths[row] == -1, most, 0, 0, 1))
+                .plus(sorted(keys, row -> truths[row] >= 0 && truths[row] != c, most, 0, 1, 0));
     }
 
-    private static Ranking sorted(long[] keys, int from, int to, int isPositive, int most) {
-        Arrays.sort(keys, from, to);
-        Ranking ranking = new Ranking(to - from, most, 0);
-        for (int i = to - 1; i >= from; i--) {
-            ranking.append(keys[i], isPositive, 1 - isPositive);
+    private static Ranking sorted(long[] keys, IntPredicate takes, int most, int positive, int negative, int unknown) {
+        long[] taken = new long[keys.length];
+        int count = 0;
+        for (int row = 0; row < keys.length; row++) {
+            taken[count] = keys[row];
+            count += takes.test(row) ? 1 : 0;
+        }
+        Arrays.sort(taken, 0, count);
+        Ranking ranking = new Ranking(count, most, 0);
+        for (int i = count - 1; i >= 0; i--) {
+            ranking.append(taken[i], positive, negative, unknown);
         }
         return ranking;
     }
@@ -73,29 +79,34 @@ public final class Ranking {
     public Ranking mirrored() {
         Ranking other = new Ranking(size, most, lostBits);
         for (int i = size - 1; i >= 0; i--) {
-            other.append(~keys[i], negatives[i], positives[i]);
+            other.append(~keys[i], negatives[i], positives[i], unknowns[i]);
         }
         return other;
     }
 
-    private void append(long exactKey, long positive, long negative) {
+    private void append(long exactKey, long positive, long negative, long unknown) {
         long key = exactKey & (-1L << lostBits);
         if (size == 0 || keys[size - 1] != key) {
             keys[size] = key;
-            positives[size] = 0;
-            negatives[size++] = 0;
+            size++;
         }
         positives[size - 1] += positive;
         negatives[size - 1] += negative;
+        unknowns[size - 1] += unknown;
+    }
+
+    private void append(Ranking from, int i) {
+        append(from.keys[i], from.positives[i], from.negatives[i], from.unknowns[i]);
     }
 
     public Ranking plus(Ranking other) {
         Ranking both = new Ranking(size + other.size, most, Math.max(lostBits, other.lostBits));
-        for (int own = 0, others = 0; own < size || others < other.size; ) {
+        int own = 0, others = 0;
+        while (own < size || others < other.size) {
             if (others == other.size || (own < size && keys[own] >= other.keys[others])) {
-                both.append(keys[own], positives[own], negatives[own++]);
+                both.append(this, own++);
             } else {
-                both.append(other.keys[others], other.positives[others], other.negatives[others++]);
+                both.append(other, others++);
             }
         }
         if (both.size <= most) {
@@ -112,7 +123,7 @@ public final class Ranking {
         }
         Ranking fewer = new Ranking(left, most, lost);
         for (int i = 0; i < both.size; i++) {
-            fewer.append(both.keys[i], both.positives[i], both.negatives[i]);
+            fewer.append(both, i);
         }
         return fewer;
     }
@@ -131,7 +142,7 @@ public final class Ranking {
         double found = 0, taken = 0;
         for (int i = 0; i < size; i++) {
             found += (double) positives[i];
-            taken += (double) (positives[i] + negatives[i]);
+            taken += (double) (positives[i] + negatives[i] + unknowns[i]);
             precisions[i + 1] = found / taken;
         }
         return precisions;

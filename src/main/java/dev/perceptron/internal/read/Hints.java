@@ -31,6 +31,9 @@ public final class Hints {
 
     public Consumer<List<String>> onKept = cells -> {};
 
+    /** Gets each row's text values and words that the model does not know. */
+    public @Nullable Consumer<List<String>> onUnseen;
+
     public int threads = Workers.cores();
 
     /** About the bytes that a thread parses at a time. */
@@ -47,6 +50,7 @@ public final class Hints {
         copy.words = words;
         copy.kept = kept;
         copy.onKept = onKept;
+        copy.onUnseen = onUnseen;
         copy.header = header;
         copy.quotes = quotes;
         copy.encoding = encoding;

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
@@ -37,11 +38,13 @@ public final class Calibrator {
     private final int[] labels;
     private final double[] weights;
     private final int classes;
+    private final int[] rowsOfClass;
 
-    private Calibrator(TrainedModel target, int rows) {
+    private Calibrator(TrainedModel target, int rows, int[] rowsOfClass) {
+        this.rowsOfClass = rowsOfClass;
         this.target = target;
         classes = target.spec().classes().size();
-        targetScores = new double[classes > 2 ? rows * classes : 0];
+        targetScores = new double[rows * classes];
         scores = new double[rows * classes];
         labels = new int[rows];
         weights = new double[rows];
@@ -53,13 +56,15 @@ public final class Calibrator {
         CrossValidation folds = new CrossValidation(
                 fit.start() == null ? spec.columns() : fit.start().spec().columns(), examples, fit.execution());
         if (folds.rows() < 2 * FOLDS) {
-            throw new IllegalArgumentException("`calibrate` needs at least " + 2 * FOLDS + " rows");
+            throw new IllegalArgumentException("`calibrate` needs at least " + 2 * FOLDS + " rows to train on");
         }
         int classes = spec.classes().size();
+        Map<String, Integer> rowsByLabel = folds.counts().rowsByLabel();
         int each = Math.min(
                 folds.rows() / FOLDS + 1,
                 Math.max(500, MOST_SCORES / FOLDS / spec.classes().planes()) + classes);
-        Calibrator calibrator = new Calibrator(model, each * FOLDS);
+        Calibrator calibrator =
+                new Calibrator(model, each * FOLDS, spec.classes().rows(rowsByLabel));
         Fit part = new Fit(
                 spec.settings(),
                 fit.start(),
@@ -75,7 +80,7 @@ public final class Calibrator {
                 (trial, fold, judged, heldOut, execution) ->
                         calibrator.score(judged, heldOut, fold * each, each, execution));
 
-        List<Double> own = spec.classes().shares(folds.counts().rowsByLabel());
+        List<Double> own = spec.classes().shares(rowsByLabel);
         List<Double> shares = fit.start() == null ? own : withEarlier(own, folds.rows(), spec.classes(), fit.start());
         // A batch with unusual shares must not move the probabilities of a model that has seen many more rows.
         Arrays.setAll(
@@ -158,20 +163,16 @@ public final class Calibrator {
                         })
                         .toArray(),
                 execution);
-        double unit = model.unit();
-        new Predictor(model).forEach(kept.rows(), true, execution, (scorer, row) -> {
-            int c = classOf[kept.label(row)];
+        double[] heldOut = new Predictor(model).scores(kept.rows(), execution),
+                trained = new Predictor(target).scores(kept.rows(), execution);
+        int planes = model.spec().classes().planes();
+        for (int row = 0; row < kept.count(); row++) {
+            int c = classOf[kept.label(row)], at = (first + row + 1) * classes - planes;
             labels[first + row] = c;
             weights[first + row] = kept.weight(row) * Math.max(1, (double) counts[c] / most);
-            TrainedModel.writeScores(unit, scorer, scores, (first + row + 1) * classes - scorer.planes());
-        });
-        if (classes > 2) {
-            System.arraycopy(
-                    new Predictor(target).scores(kept.rows(), execution),
-                    0,
-                    targetScores,
-                    first * classes,
-                    kept.count() * classes);
+            // A model that lacked a class's only row says nothing about that class, so the target's scores stand in.
+            System.arraycopy(rowsOfClass[c] == 1 ? trained : heldOut, row * planes, scores, at, planes);
+            System.arraycopy(trained, row * planes, targetScores, at, planes);
         }
     }
 

@@ -19,8 +19,13 @@ final class LogLossFit {
     private final double[] weights;
     private final int classes;
 
-    /** What a row's own class gets in place of certainty, so that separable scores have a finite slope (Platt, 1999). */
+    /**
+     * A row's target is its own class with this weight, and the classes' shares with the rest, so that separable scores have a finite slope (after Platt, 1999). Equal parts
+     * in place of shares would lift a very rare class above its share on every row.
+     */
     private final double trust;
+
+    private final double[] shares;
 
     /** For each element of a point, the weight of its square in the loss. Such a prior keeps the figures of a class with few rows from running away. */
     private final double[] ridges;
@@ -33,7 +38,10 @@ final class LogLossFit {
         this.labels = labels;
         this.weights = weights;
         this.classes = classes;
-        trust = (labels.length + 1.0) / (labels.length + 2.0);
+        trust = labels.length / (labels.length + 2.0);
+        shares = new double[classes];
+        double total = Arrays.stream(weights).reduce(0, Double::sum);
+        IntStream.range(0, labels.length).forEach(row -> shares[labels[row]] += weights[row] / total);
         ridges = new double[2 * classes + 1];
         isFree = new boolean[ridges.length];
     }
@@ -138,7 +146,7 @@ final class LogLossFit {
             double weight = weights[row], mean = 0, squares = 0, wanted = 0;
             for (int c = 0; c < classes; c++) {
                 double probability = probabilities[at + c], score = rowScores[at + c];
-                double target = c == labels[row] ? trust : (1 - trust) / (classes - 1);
+                double target = (c == labels[row] ? trust : 0) + (1 - trust) * shares[c];
                 mean += probability * score;
                 squares += probability * score * score;
                 wanted += target * logit(point, at, c);

@@ -6,6 +6,7 @@ import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.ColumnEncoder;
 import dev.perceptron.internal.features.Dates;
 import dev.perceptron.internal.features.Numbers;
+import dev.perceptron.internal.features.TableEncoder;
 import dev.perceptron.internal.features.TextTable;
 import dev.perceptron.internal.read.ChunkParser;
 import dev.perceptron.internal.read.LineFault;
@@ -20,8 +21,10 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -155,6 +158,9 @@ final class TableParser extends ChunkParser {
         if (!schema.kept().isEmpty()) {
             tally.kept.add(keptCells());
         }
+        if (reading.hints.onUnseen != null && schema.encoder() != null) {
+            tally.unseenByRow.add(unseenValues(schema.encoder()));
+        }
         int start = coded.end;
         if (records.cells == 0) {
             records.numbers[0] = Float.NaN;
@@ -195,6 +201,17 @@ final class TableParser extends ChunkParser {
                     " has " + Messages.count(records.cells, "cell") + ", and the table " + fields.length
                             + (delimiter == Delimiter.SPACES ? CsvHead.TAB_REMEDY : ""));
         }
+    }
+
+    private List<String> unseenValues(TableEncoder encoder) {
+        Set<String> found = new LinkedHashSet<>();
+        for (int i = 0; i < records.waiting; i++) {
+            int column = records.columns[i];
+            if (column < fields.length && fields[column].slot() >= 0) {
+                encoder.column(fields[column].slot()).addUnseen(records.cell(i), found);
+            }
+        }
+        return List.copyOf(found);
     }
 
     private List<String> keptCells() {

@@ -22,6 +22,9 @@ final class Tally {
     /** The cells to keep, for each row of a chunk. */
     final List<List<String>> kept = new ArrayList<>();
 
+    /** The values that the model does not know, for each row of a chunk, if they are wanted. */
+    final List<List<String>> unseenByRow = new ArrayList<>();
+
     long unseen;
     long spilled;
     private long emptyRows;
@@ -65,6 +68,9 @@ final class Tally {
                     + ": the file has both points and commas as decimal marks; write one kind");
         }
         chunk.kept.forEach(reading.hints.onKept);
+        if (reading.hints.onUnseen != null) {
+            chunk.unseenByRow.forEach(reading.hints.onUnseen);
+        }
     }
 
     /** Writes the notes on a whole file, whose columns have these roles. */
