@@ -1,7 +1,7 @@
 package dev.perceptron.gate;
 
+import dev.perceptron.plot.ChartStyle;
 import dev.perceptron.plot.Figure;
-import dev.perceptron.plot.Look;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -57,7 +57,7 @@ final class Summary {
 
     private static Figure chart(Map<String, Samples> benchmarks) {
         CategoryChart chart = new CategoryChart(760, 340);
-        Look.apply(chart.getStyler());
+        ChartStyle.apply(chart.getStyler());
         chart.getStyler().setLabelsVisible(true).setLabelsPosition(0.5).setLabelsFontColorAutomaticEnabled(false);
         chart.getStyler().setPlotGridVerticalLinesVisible(false).setDecimalPattern("0.##");
         chart.setYAxisTitle("milliseconds");
@@ -68,7 +68,7 @@ final class Summary {
                     .toList();
             boolean isFlat = layout.equals("Floats");
             chart.addSeries(isFlat ? "flat float[]" : "packed bytes", EpochTable.PATH_NAMES, milliseconds)
-                    .setFillColor(Look.colour(isFlat ? 4 : 0));
+                    .setFillColor(ChartStyle.colour(isFlat ? 4 : 0));
         }
         return new Figure("One epoch on all of MNIST, 60,000 × 784; lower is better", List.of(chart), 1);
     }

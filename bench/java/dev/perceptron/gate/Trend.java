@@ -1,7 +1,7 @@
 package dev.perceptron.gate;
 
+import dev.perceptron.plot.ChartStyle;
 import dev.perceptron.plot.Figure;
-import dev.perceptron.plot.Look;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,7 +49,7 @@ public final class Trend {
 
     private static XYChart chart(String name, Map<Integer, Double> times, int recordings) {
         XYChart chart = new XYChart(380, 220);
-        Look.apply(chart.getStyler());
+        ChartStyle.apply(chart.getStyler());
         chart.setTitle(name);
         chart.getStyler()
                 .setYAxisMin(0.0)
@@ -63,8 +63,8 @@ public final class Trend {
                         x -> Math.abs(x - Math.rint(x)) < 1e-6 ? Long.toString(Math.round(x)) : " ");
         chart.addSeries(name, List.copyOf(times.keySet()), List.copyOf(times.values()))
                 .setMarker(SeriesMarkers.CIRCLE)
-                .setMarkerColor(Look.colour(0))
-                .setLineColor(Look.colour(0));
+                .setMarkerColor(ChartStyle.colour(0))
+                .setLineColor(ChartStyle.colour(0));
         return chart;
     }
 }

@@ -31,7 +31,7 @@ final class Answers {
     private static final int MOST_REASONS = 10_000;
 
     private final Model model;
-    private final Options how;
+    private final Options speedOptions;
     private final boolean withScores;
     private final boolean withProbabilities;
     private final int reasons;
@@ -41,9 +41,9 @@ final class Answers {
     private final Map<String, String> classCells = new HashMap<>();
     private final StringBuilder text = new StringBuilder();
 
-    Answers(Model model, Options how, Arguments arguments) {
+    Answers(Model model, Options speedOptions, Arguments arguments) {
         this.model = model;
-        this.how = how;
+        this.speedOptions = speedOptions;
         withScores = arguments.has("scores");
         withProbabilities = arguments.has("probabilities");
         if (withScores && withProbabilities) {
@@ -103,8 +103,8 @@ final class Answers {
     }
 
     void write(Dataset batch, Consumer<String> out) {
-        double[] scores = withScores || withProbabilities ? model.scores(batch, how) : new double[0];
-        String[] classes = scores.length == 0 ? model.predict(batch, how) : model.classesOf(scores);
+        double[] scores = withScores || withProbabilities ? model.scores(batch, speedOptions) : new double[0];
+        String[] classes = scores.length == 0 ? model.predict(batch, speedOptions) : model.classesOf(scores);
         double[] numbers = withProbabilities ? calibration().probabilities(scores, model.planes()) : scores;
         int each = numbers.length / classes.length;
         for (int row = 0; row < classes.length; row++) {

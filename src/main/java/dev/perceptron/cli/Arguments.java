@@ -109,9 +109,9 @@ final class Arguments {
     }
 
     /** Returns the threads, backend and layout that were given. */
-    Options how() {
-        Options how = options(Options.defaults());
-        how.check();
-        return how;
+    Options speedOptions() {
+        Options speedOptions = options(Options.defaults());
+        speedOptions.check();
+        return speedOptions;
     }
 }

@@ -47,7 +47,7 @@ final class EvaluateCommand implements Command {
     public void run(Arguments arguments, Console console) throws IOException {
         ModelOnData job = ModelOnData.open(arguments, console);
         Path picture = job.outputs(arguments, console).claimPicture(arguments.value("plot"));
-        Evaluation evaluation = TestData.streamed(job.file(), job.how(), console)
+        Evaluation evaluation = TestData.streamed(job.file(), job.speedOptions(), console)
                 .evaluateAndReport(job.model(), job.model().planes() <= MOST_RANKED_CLASSES);
         Baseline.note(job.model(), evaluation, "row", console);
         if (picture != null) {

@@ -8,8 +8,8 @@ import dev.perceptron.simd.Backend;
 final class FastPath {
     private final boolean isAuto;
 
-    FastPath(Options how) {
-        isAuto = !how.isOn(Option.BACKEND);
+    FastPath(Options speedOptions) {
+        isAuto = !speedOptions.isOn(Option.BACKEND);
         Thread thread = new Thread(Backend::vectorObstacle);
         thread.setDaemon(true);
         thread.start();

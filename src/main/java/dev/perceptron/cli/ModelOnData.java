@@ -9,20 +9,20 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** The operands {@code MODEL DATA}, with the options that say how to run the one on the other. */
-record ModelOnData(Model model, DataFile file, Options how, FastPath fastPath) {
+record ModelOnData(Model model, DataFile file, Options speedOptions, FastPath fastPath) {
     /** The most scores that are held at once. */
     static final int BATCH_SCORES = 1 << 20;
 
     static ModelOnData open(Arguments arguments, Console console) throws IOException {
-        Options how = arguments.how();
+        Options speedOptions = arguments.speedOptions();
         String data = arguments.operands().get(1);
         DataFile file = DataOperand.described(data, arguments, console);
         Model model = ModelFile.load(Path.of(arguments.operands().get(0)));
         return new ModelOnData(
                 Thresholds.Given.in(arguments).map(given -> given.setOn(model)).orElse(model),
                 file,
-                how,
-                new FastPath(how));
+                speedOptions,
+                new FastPath(speedOptions));
     }
 
     /** Returns the guard that keeps outputs off the model and the data. */

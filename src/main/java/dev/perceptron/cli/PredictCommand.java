@@ -38,7 +38,7 @@ final class PredictCommand implements Command {
     @Override
     public void run(Arguments arguments, Console console) throws IOException {
         ModelOnData job = ModelOnData.open(arguments, console);
-        Answers answers = new Answers(job.model(), job.how(), arguments);
+        Answers answers = new Answers(job.model(), job.speedOptions(), arguments);
         Path output = job.outputs(arguments, console).claim(arguments.value(Flag.OUTPUT), answers.kind());
         if (output == null) {
             write(job, answers, console, text -> {

@@ -19,30 +19,30 @@ final class TestData {
 
     private final DataFile file;
     private final @Nullable Dataset loaded;
-    private final Options how;
+    private final Options speedOptions;
     private final Console console;
     private List<String> notes = List.of();
     private @Nullable Evaluation total;
 
-    private TestData(DataFile file, @Nullable Dataset loaded, Options how, Console console) {
+    private TestData(DataFile file, @Nullable Dataset loaded, Options speedOptions, Console console) {
         this.file = file;
         this.loaded = loaded;
-        this.how = how;
+        this.speedOptions = speedOptions;
         this.console = console;
     }
 
-    static TestData inMemory(DataFile file, Columns columns, Options how, Console console) throws IOException {
+    static TestData inMemory(DataFile file, Columns columns, Options speedOptions, Console console) throws IOException {
         Dataset data = file.read(columns);
         if (data.labelNames().isEmpty()) {
             throw withoutLabels(file);
         }
         console.notes(data.notes());
-        return new TestData(file, data, how, console);
+        return new TestData(file, data, speedOptions, console);
     }
 
-    static TestData streamed(DataFile file, Options how, Console console) throws IOException {
+    static TestData streamed(DataFile file, Options speedOptions, Console console) throws IOException {
         file.checkReadable();
-        return new TestData(file, null, how, console);
+        return new TestData(file, null, speedOptions, console);
     }
 
     private static IllegalArgumentException withoutLabels(DataFile file) {
@@ -56,7 +56,7 @@ final class TestData {
 
     private Evaluation evaluate(Model model, boolean withCurves) {
         if (loaded != null) {
-            return model.evaluate(loaded, how);
+            return model.evaluate(loaded, speedOptions);
         }
         total = null;
         try {
@@ -76,7 +76,8 @@ final class TestData {
 
     private void add(Model model, Dataset batch, boolean withCurves) {
         if (!batch.labelNames().isEmpty()) {
-            Evaluation part = withCurves ? model.evaluateWithCurves(batch, how) : model.evaluate(batch, how);
+            Evaluation part =
+                    withCurves ? model.evaluateWithCurves(batch, speedOptions) : model.evaluate(batch, speedOptions);
             total = total == null ? part : total.plus(part);
         }
     }

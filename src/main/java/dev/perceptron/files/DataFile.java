@@ -5,9 +5,9 @@ import dev.perceptron.data.Dataset;
 import dev.perceptron.data.SpooledData;
 import dev.perceptron.internal.read.FileFailure;
 import dev.perceptron.internal.read.FileFault;
-import dev.perceptron.internal.read.Hints;
 import dev.perceptron.internal.read.Input;
-import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.ReadContext;
+import dev.perceptron.internal.read.ReadOptions;
 import dev.perceptron.internal.read.TextInput;
 import dev.perceptron.internal.read.arrays.ArrayReader;
 import dev.perceptron.internal.read.csv.CsvFile;
@@ -48,9 +48,9 @@ public final class DataFile {
 
     private final Source source;
     private final @Nullable Source labelSource;
-    private final Hints hints;
+    private final ReadOptions hints;
 
-    private DataFile(Source source, @Nullable Source labelSource, Hints hints) {
+    private DataFile(Source source, @Nullable Source labelSource, ReadOptions hints) {
         this.source = source;
         this.labelSource = labelSource;
         this.hints = hints;
@@ -58,12 +58,12 @@ public final class DataFile {
 
     /** Refers to a file. */
     public static DataFile of(Path path) {
-        return new DataFile(Source.of(path), null, new Hints());
+        return new DataFile(Source.of(path), null, new ReadOptions());
     }
 
     /** Refers to a stream, called {@code name} in messages. */
     public static DataFile of(String name, Opener opener) {
-        return new DataFile(new Source(name, null, opener::open), null, new Hints());
+        return new DataFile(new Source(name, null, opener::open), null, new ReadOptions());
     }
 
     /**
@@ -78,8 +78,8 @@ public final class DataFile {
                 .with(changed -> changed.areRecords = true);
     }
 
-    DataFile with(Consumer<Hints> change) {
-        Hints changed = hints.copy();
+    DataFile with(Consumer<ReadOptions> change) {
+        ReadOptions changed = hints.copy();
         change.accept(changed);
         return new DataFile(source, labelSource, changed);
     }
@@ -225,64 +225,64 @@ public final class DataFile {
 
     /** Does the same in batches of at most {@code mostRows} rows. */
     public List<String> forEachBatch(Columns columns, int mostRows, Consumer<Dataset> action) throws IOException {
-        Reading reading = new Reading(
+        ReadContext context = new ReadContext(
                 source.name(),
                 hints,
                 columns,
                 false,
                 Math.min(mostRows, BATCH_ROWS),
                 batch -> action.accept(Contents.IN_MEMORY.wrap(batch, Dataset.class)));
-        parse(reading, !hints.wantsLabels() && (source.path() == null || !Files.isRegularFile(source.path())));
-        reading.destination.pause();
-        return List.copyOf(reading.notes);
+        parse(context, !hints.wantsLabels() && (source.path() == null || !Files.isRegularFile(source.path())));
+        context.destination.pause();
+        return List.copyOf(context.notes);
     }
 
     private Dataset inMemory(@Nullable Columns expected) throws IOException {
-        Reading reading = new Reading(source.name(), hints, expected, false, 0, null);
-        return Contents.IN_MEMORY.wrap(reading.contents(parse(reading, false)), Dataset.class);
+        ReadContext context = new ReadContext(source.name(), hints, expected, false, 0, null);
+        return Contents.IN_MEMORY.wrap(context.contents(parse(context, false)), Dataset.class);
     }
 
     private SpooledData onDisk(@Nullable Columns expected) throws IOException {
-        Reading reading = new Reading(source.name(), hints, expected, true, 0, null);
+        ReadContext context = new ReadContext(source.name(), hints, expected, true, 0, null);
         try {
-            return Contents.ON_DISK.wrap(reading.contents(parse(reading, false)), SpooledData.class);
+            return Contents.ON_DISK.wrap(context.contents(parse(context, false)), SpooledData.class);
         } catch (IOException | RuntimeException | Error e) {
-            reading.destination.close();
+            context.destination.close();
             throw e;
         }
     }
 
-    private Columns parse(Reading reading, boolean mayPause) throws IOException {
+    private Columns parse(ReadContext context, boolean mayPause) throws IOException {
         try (Input input = Input.open(source.name(), source.path(), source.opener(), mayPause)) {
 
             if (ArrayReader.recognises(input.head())) {
-                refuseCsvHints(reading, "an array", hints.label != null);
+                refuseCsvHints(context, "an array", hints.label != null);
                 Source labels = hints.wantsLabels() ? labelSource() : null;
                 try (Input labelInput =
                         labels == null ? null : Input.open(labels.name(), labels.path(), labels.opener(), false)) {
-                    return ArrayReader.read(input, labelInput, reading);
+                    return ArrayReader.read(input, labelInput, context);
                 }
             }
             TextInput text = new TextInput(
                     input,
                     hints.encoding,
-                    reading.expected instanceof Columns.Table table
+                    context.expected instanceof Columns.Table table
                             ? table.dialect().encoding()
                             : "");
-            reading.charset = text.charset;
+            context.charset = text.charset;
             if (hints.encoding == null && !text.charset.equals(StandardCharsets.UTF_8)) {
-                reading.note("read as " + text.charset + "; `encoding` names another");
+                context.note("read as " + text.charset + "; `encoding` names another");
             }
             if (labelSource != null) {
-                throw reading.bad(
+                throw context.bad(
                         "`labels` is for IDX and NumPy arrays, and this is text; a column is named with `label`");
             }
-            LibsvmReader libsvm = new LibsvmReader(text, reading);
+            LibsvmReader libsvm = new LibsvmReader(text, context);
             if (!hints.areRecords && libsvm.recognises()) {
-                refuseCsvHints(reading, "LIBSVM", hints.label != null && !hints.label.equals("first"));
+                refuseCsvHints(context, "LIBSVM", hints.label != null && !hints.label.equals("first"));
                 return libsvm.read();
             }
-            return CsvFile.read(text, reading);
+            return CsvFile.read(text, context);
         } catch (IOException e) {
             throw FileFailure.of(source.name(), "", e);
         } catch (FileFault carried) {
@@ -290,9 +290,9 @@ public final class DataFile {
         }
     }
 
-    private void refuseCsvHints(Reading reading, String format, boolean namesLabel) throws BadFileException {
+    private void refuseCsvHints(ReadContext context, String format, boolean namesLabel) throws BadFileException {
         if (namesLabel || hints.concernColumns()) {
-            throw reading.bad("`label`, `ignore`, `text`, `header` and the like are for CSV, and this is " + format);
+            throw context.bad("`label`, `ignore`, `text`, `header` and the like are for CSV, and this is " + format);
         }
     }
 

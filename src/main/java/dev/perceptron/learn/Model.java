@@ -143,10 +143,10 @@ public abstract sealed class Model permits LinearModel, KernelModel {
         return predict(data, Options.defaults());
     }
 
-    /** Returns the class of every row, on the threads, backend and layout of {@code how}. */
-    public final String[] predict(Dataset data, Options how) {
+    /** Returns the class of every row, on the threads, backend and layout of {@code speedOptions}. */
+    public final String[] predict(Dataset data, Options speedOptions) {
         String[] names = new String[data.size()];
-        try (Execution execution = how.settings.execution()) {
+        try (Execution execution = speedOptions.settings.execution()) {
             predictor.forEach(
                     matched(data).rows(),
                     predictor.decision.readsScores,
@@ -161,9 +161,9 @@ public abstract sealed class Model permits LinearModel, KernelModel {
         return scores(data, Options.defaults());
     }
 
-    /** Returns the {@link #planes} scores of every row, on the threads, backend and layout of {@code how}. */
-    public final double[] scores(Dataset data, Options how) {
-        try (Execution execution = how.settings.execution()) {
+    /** Returns the {@link #planes} scores of every row, on the threads, backend and layout of {@code speedOptions}. */
+    public final double[] scores(Dataset data, Options speedOptions) {
+        try (Execution execution = speedOptions.settings.execution()) {
             return predictor.scores(matched(data).rows(), execution);
         }
     }
@@ -218,9 +218,9 @@ public abstract sealed class Model permits LinearModel, KernelModel {
         return probabilities(data, Options.defaults());
     }
 
-    /** Does the same on the threads, backend and layout of {@code how}. */
-    public final double[] probabilities(Dataset data, Options how) {
-        return inside.requireCalibration().probabilities(scores(data, how), planes());
+    /** Does the same on the threads, backend and layout of {@code speedOptions}. */
+    public final double[] probabilities(Dataset data, Options speedOptions) {
+        return inside.requireCalibration().probabilities(scores(data, speedOptions), planes());
     }
 
     /**
@@ -284,24 +284,24 @@ public abstract sealed class Model permits LinearModel, KernelModel {
     }
 
     /**
-     * Compares the predictions with the labels, on the threads, backend and layout of {@code how}.
+     * Compares the predictions with the labels, on the threads, backend and layout of {@code speedOptions}.
      *
      * @throws IllegalArgumentException if the data has no labels
      */
-    public final Evaluation evaluate(Dataset data, Options how) {
-        return evaluate(data, how, false);
+    public final Evaluation evaluate(Dataset data, Options speedOptions) {
+        return evaluate(data, speedOptions, false);
     }
 
     /** Does the same, and gives each of more than two classes its curves and average precision too. That takes several times as long, and holds every score. */
-    public final Evaluation evaluateWithCurves(Dataset data, Options how) {
-        return evaluate(data, how, true);
+    public final Evaluation evaluateWithCurves(Dataset data, Options speedOptions) {
+        return evaluate(data, speedOptions, true);
     }
 
-    private Evaluation evaluate(Dataset data, Options how, boolean ranksAll) {
+    private Evaluation evaluate(Dataset data, Options speedOptions, boolean ranksAll) {
         if (data.labelNames().isEmpty()) {
             throw new IllegalArgumentException("the data has no labels to compare the predictions with");
         }
-        try (Execution execution = how.settings.execution()) {
+        try (Execution execution = speedOptions.settings.execution()) {
             return new Evaluation(inside, predictor, matched(data), ranksAll, execution);
         }
     }

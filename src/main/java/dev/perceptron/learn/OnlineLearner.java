@@ -2,7 +2,6 @@ package dev.perceptron.learn;
 
 import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
-import dev.perceptron.internal.features.Additions;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.features.Origins;
@@ -10,6 +9,7 @@ import dev.perceptron.internal.features.RowPasses;
 import dev.perceptron.internal.features.Scaling;
 import dev.perceptron.internal.features.ScalingFit;
 import dev.perceptron.internal.features.TableEncoder;
+import dev.perceptron.internal.features.VocabularyGrowth;
 import dev.perceptron.internal.model.Classes;
 import dev.perceptron.internal.model.ModelSpec;
 import dev.perceptron.internal.model.Setting;
@@ -60,7 +60,7 @@ public final class OnlineLearner {
     private final List<Float> sampleWeights = new ArrayList<>();
 
     /** The values and terms that a table's rows have brought, and what it takes to encode a record. */
-    private final @Nullable Additions additions;
+    private final @Nullable VocabularyGrowth additions;
 
     private final RowBlock cells = new RowBlock(false);
     private @Nullable TableEncoder encoder;
@@ -108,7 +108,7 @@ public final class OnlineLearner {
         this.columns = columns;
         this.epochs = epochs;
         origins = new Origins(columns);
-        additions = columns instanceof Columns.Table table ? new Additions(table, true) : null;
+        additions = columns instanceof Columns.Table table ? new VocabularyGrowth(table, true) : null;
     }
 
     /**

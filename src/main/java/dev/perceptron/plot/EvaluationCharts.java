@@ -34,8 +34,8 @@ public final class EvaluationCharts {
         if (!pairs.isEmpty()) {
             XYChart chart = FeatureBars.bars(
                     pairs.stream()
-                            .map(pair -> Look.name(classes.get(pair.actual()), 40) + " as "
-                                    + Look.name(classes.get(pair.predicted()), 40))
+                            .map(pair -> ChartStyle.name(classes.get(pair.actual()), 40) + " as "
+                                    + ChartStyle.name(classes.get(pair.predicted()), 40))
                             .toList(),
                     pairs.stream().map(Evaluation.Confusion::rows).toList(),
                     SIDE);
@@ -44,7 +44,7 @@ public final class EvaluationCharts {
             charts.add(chart);
         }
         int c = evaluation.classOfInterest();
-        String name = Look.name(classes.get(c));
+        String name = ChartStyle.name(classes.get(c));
         if (evaluation.averagePrecision(c).isPresent()) {
             double share = (double) evaluation.support(c) / (double) evaluation.rows();
             charts.add(curve(
@@ -85,7 +85,7 @@ public final class EvaluationCharts {
         Set<String> taken = new HashSet<>();
         List<String> names = evaluation.classes().stream()
                 .limit(classes)
-                .map(name -> Look.distinctName(name, taken))
+                .map(name -> ChartStyle.distinctName(name, taken))
                 .toList();
         List<String> upwards = IntStream.iterate(classes - 1, c -> c >= 0, c -> c - 1)
                 .mapToObj(c -> names.get(c) + " (" + evaluation.support(c) + ")")
@@ -98,9 +98,9 @@ public final class EvaluationCharts {
             cells.add(new Number[] {cell % classes, classes - 1 - cell / classes, share});
         }
         HeatMapChart chart = new HeatMapChart(SIDE, SIDE, Styler.ChartTheme.XChart);
-        Look.apply(chart.getStyler());
+        ChartStyle.apply(chart.getStyler());
         chart.getStyler()
-                .setRangeColors(new Color[] {Color.WHITE, Look.colour(5)})
+                .setRangeColors(new Color[] {Color.WHITE, ChartStyle.colour(5)})
                 .setShowValue(isSmall)
                 .setHeatMapValueDecimalPattern(classes <= 6 ? "0.#%" : "0%")
                 .setMin(0)
@@ -125,7 +125,7 @@ public final class EvaluationCharts {
     private static XYChart curve(
             String title, String across, String up, double[][] points, double[] reference, Marker marker) {
         XYChart chart = new XYChart(SIDE, SIDE);
-        Look.apply(chart.getStyler());
+        ChartStyle.apply(chart.getStyler());
         chart.getStyler().setLegendVisible(false);
         chart.setTitle(title);
         chart.setXAxisTitle(across);
@@ -139,8 +139,8 @@ public final class EvaluationCharts {
                         IntStream.of(kept).mapToDouble(i -> points[0][i]).toArray(),
                         IntStream.of(kept).mapToDouble(i -> points[1][i]).toArray())
                 .setMarker(marker)
-                .setMarkerColor(Look.colour(0))
-                .setLineColor(Look.colour(0));
+                .setMarkerColor(ChartStyle.colour(0))
+                .setLineColor(ChartStyle.colour(0));
         return chart;
     }
 

@@ -42,7 +42,7 @@ public final class FeatureBars {
                                     .map(LinearModel.Feature::strength)
                                     .toList(),
                     planes == 1 ? 640 : 400);
-            chart.setTitle(Look.distinctName(model.planeName(plane), titles));
+            chart.setTitle(ChartStyle.distinctName(model.planeName(plane), titles));
             chart.setXAxisTitle("scaled weight");
             charts.add(chart);
         }
@@ -72,7 +72,7 @@ public final class FeatureBars {
     /** Each bar lies flat under its name, which so has the chart's whole width. A bar is a series that only names itself. */
     static XYChart bars(List<String> names, List<? extends Number> values, int width) {
         XYChart chart = new XYChart(width, 90 + LINE * Math.max(MOST_FEATURES, names.size()));
-        Look.apply(chart.getStyler());
+        ChartStyle.apply(chart.getStyler());
         chart.getStyler()
                 .setYAxisMin(-Math.max(MOST_FEATURES, names.size()) + 0.0)
                 .setYAxisMax(0.0);
@@ -83,11 +83,11 @@ public final class FeatureBars {
         Set<String> taken = new HashSet<>();
         for (int i = 0; i < names.size(); i++) {
             double value = values.get(i).doubleValue();
-            chart.addSeries(Look.distinctName(names.get(i), taken), new double[] {0, value}, new double[] {
+            chart.addSeries(ChartStyle.distinctName(names.get(i), taken), new double[] {0, value}, new double[] {
                         -i - 0.75, -i - 0.75
                     })
                     .setMarker(SeriesMarkers.NONE)
-                    .setLineColor(Look.colour(value < 0 ? 0 : 1))
+                    .setLineColor(ChartStyle.colour(value < 0 ? 0 : 1))
                     .setLineStyle(new BasicStroke(10, BasicStroke.CAP_BUTT, BasicStroke.JOIN_MITER));
         }
         chart.addAnnotation(new Names(
@@ -114,9 +114,9 @@ public final class FeatureBars {
         @Override
         public void paint(Graphics2D graphics) {
             Font font = new Font(Font.SANS_SERIF, Font.PLAIN, 12);
-            graphics.setColor(Look.INK);
+            graphics.setColor(ChartStyle.INK);
             for (int i = 0; i < names.size(); i++) {
-                String name = Look.name(names.get(i), LONGEST_NAME);
+                String name = ChartStyle.name(names.get(i), LONGEST_NAME);
                 graphics.setFont(font.deriveFont(12
                         * Math.min(
                                 1,

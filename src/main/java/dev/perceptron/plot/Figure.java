@@ -96,7 +96,7 @@ public final class Figure {
         graphics.setColor(Color.WHITE);
         graphics.fillRect(0, 0, size.width, size.height);
         graphics.setRenderingHint(RenderingHints.KEY_TEXT_ANTIALIASING, RenderingHints.VALUE_TEXT_ANTIALIAS_ON);
-        graphics.setColor(Look.INK);
+        graphics.setColor(ChartStyle.INK);
         graphics.setFont(new Font(Font.SANS_SERIF, Font.BOLD, 14));
         graphics.drawString(title, 12, 24);
         for (int i = 0; i < charts.size(); i++) {

@@ -32,7 +32,7 @@ public final class LearningCurve {
 
         static Figure of(LearningCurve curve, String heldOutName) {
             XYChart chart = new XYChart(680, 400);
-            Look.apply(chart.getStyler());
+            ChartStyle.apply(chart.getStyler());
             chart.getStyler().setXAxisTickMarkSpacingHint(90).setMarkerSize(6);
             chart.getStyler()
                     .setxAxisTickLabelsFormattingFunction(
@@ -53,8 +53,8 @@ public final class LearningCurve {
                             IntStream.rangeClosed(1, errors.size()).boxed().toList(),
                             errors)
                     .setMarker(errors.size() > MOST_MARKED_EPOCHS ? SeriesMarkers.NONE : SeriesMarkers.CIRCLE)
-                    .setMarkerColor(Look.colour(colour))
-                    .setLineColor(Look.colour(colour));
+                    .setMarkerColor(ChartStyle.colour(colour))
+                    .setLineColor(ChartStyle.colour(colour));
         }
     }
 }

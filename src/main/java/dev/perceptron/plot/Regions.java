@@ -104,7 +104,7 @@ public final class Regions {
         @Override
         public void paint(Graphics2D graphics) {
             if (!Float.isNaN(point[first] + point[first + 1])) {
-                graphics.setColor(Look.INK);
+                graphics.setColor(ChartStyle.INK);
                 graphics.drawOval(
                         getXAxisScreenValue(point[first]) - 10, getYAxisScreenValue(point[first + 1]) - 10, 20, 20);
             }
@@ -134,7 +134,7 @@ public final class Regions {
         }
         area.setFrameFromDiagonal(
                 xs.getMin() - margin(xs), ys.getMin() - margin(ys), xs.getMax() + margin(xs), ys.getMax() + margin(ys));
-        Look.apply(chart.getStyler());
+        ChartStyle.apply(chart.getStyler());
         chart.getStyler()
                 .setXAxisMin(area.x)
                 .setXAxisMax(area.getMaxX())
@@ -144,8 +144,8 @@ public final class Regions {
                 .setPlotGridLinesVisible(false)
                 .setPlotContentSize(1)
                 .setMarkerSize(shown < 50 ? 11 : shown < 1000 ? 7 : 4);
-        chart.setXAxisTitle(Look.name(model.columns().name(first)));
-        chart.setYAxisTitle(Look.name(model.columns().name(first + 1)));
+        chart.setXAxisTitle(ChartStyle.name(model.columns().name(first)));
+        chart.setYAxisTitle(ChartStyle.name(model.columns().name(first + 1)));
         byLabel.forEach(this::addSeries);
     }
 
@@ -164,11 +164,12 @@ public final class Regions {
 
     private void addSeries(String label, List<float[]> points) {
         XYSeries series = chart.addSeries(
-                Look.distinctName(label, names),
+                ChartStyle.distinctName(label, names),
                 points.stream().mapToDouble(point -> point[first]).toArray(),
                 points.stream().mapToDouble(point -> point[first + 1]).toArray());
         series.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter);
-        series.setMarker(MARKERS.get(colourOf(label) % MARKERS.size())).setMarkerColor(Look.colour(colourOf(label)));
+        series.setMarker(MARKERS.get(colourOf(label) % MARKERS.size()))
+                .setMarkerColor(ChartStyle.colour(colourOf(label)));
         series.setShowInLegend(names.size() <= MOST_IN_LEGEND);
     }
 
@@ -189,9 +190,9 @@ public final class Regions {
                 xs[end] = -(b + wy * ys[end]) / wx;
             }
         }
-        chart.addSeries(Look.distinctName("w·x + b = 0", names), xs, ys)
+        chart.addSeries(ChartStyle.distinctName("w·x + b = 0", names), xs, ys)
                 .setMarker(SeriesMarkers.NONE)
-                .setLineColor(Look.INK);
+                .setLineColor(ChartStyle.INK);
     }
 
     /** Predicts a grid of points, and tints each run of equal classes. */
@@ -223,7 +224,7 @@ public final class Regions {
             }
             graphics.setRenderingHint(RenderingHints.KEY_STROKE_CONTROL, RenderingHints.VALUE_STROKE_PURE);
             shapes.forEach((label, shape) -> {
-                Color colour = Look.colour(colourOf(label));
+                Color colour = ChartStyle.colour(colourOf(label));
                 graphics.setColor(new Color(colour.getRed(), colour.getGreen(), colour.getBlue(), 44));
                 graphics.fill(shape);
             });

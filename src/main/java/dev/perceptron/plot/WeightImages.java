@@ -23,7 +23,7 @@ public final class WeightImages {
         Set<String> titles = new HashSet<>();
         for (int plane = 0; plane < planes; plane++) {
             charts.add(chart(
-                    Look.distinctName(model.planeName(plane), titles),
+                    ChartStyle.distinctName(model.planeName(plane), titles),
                     model.weights(plane),
                     width,
                     planes == 1 ? 480 : 190));
@@ -47,9 +47,9 @@ public final class WeightImages {
         }
         HeatMapChart chart = new HeatMapChart(side, side + 20);
         chart.setTitle(title);
-        Look.apply(chart.getStyler());
+        ChartStyle.apply(chart.getStyler());
         chart.getStyler()
-                .setRangeColors(new Color[] {Look.colour(0), Color.WHITE, Look.colour(1)})
+                .setRangeColors(new Color[] {ChartStyle.colour(0), Color.WHITE, ChartStyle.colour(1)})
                 .setMin(-1)
                 .setMax(1);
         chart.getStyler()

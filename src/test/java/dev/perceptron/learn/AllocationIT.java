@@ -49,13 +49,13 @@ class AllocationIT {
         // Each class is a reference in the result, and each score a double.
         for (Options options : List.of(base, base.withPositive("1"))) {
             Model linear = new Trainer(options).train(data);
-            Options how = base.withLayout(Layout.FLOATS);
+            Options speedOptions = base.withLayout(Layout.FLOATS);
             double[] out = new double[6];
             float[] row = data.row(0);
             settle("prediction", 75L * ROWS + (5 << 20), mark -> {
                 mark.run();
-                linear.predict(data, how);
-                linear.scores(data, how);
+                linear.predict(data, speedOptions);
+                linear.scores(data, speedOptions);
                 mark.run();
             });
             settle("single rows", 1000, mark -> {

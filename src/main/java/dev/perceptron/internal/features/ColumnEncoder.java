@@ -83,7 +83,7 @@ public abstract sealed class ColumnEncoder {
      *
      * @throws IllegalArgumentException with the end of a sentence about the cell, if it does not suit the column
      */
-    public abstract float code(char[] text, int from, int to, RowBlock row, @Nullable Additions additions);
+    public abstract float code(char[] text, int from, int to, RowBlock row, @Nullable VocabularyGrowth additions);
 
     /** Returns whether a coded text value is not among the column's. */
     public boolean lacks(float cell) {
@@ -91,12 +91,12 @@ public abstract sealed class ColumnEncoder {
     }
 
     /** Codes a record's value. */
-    float code(Object value, RowBlock row, @Nullable Additions additions) {
+    float code(Object value, RowBlock row, @Nullable VocabularyGrowth additions) {
         String cell = Cells.trimmed(value.toString());
         return Cells.isGap(cell, column.spelling()) ? Float.NaN : codeCell(cell, row, additions);
     }
 
-    float codeCell(String cell, RowBlock row, @Nullable Additions additions) {
+    float codeCell(String cell, RowBlock row, @Nullable VocabularyGrowth additions) {
         return code(cell.toCharArray(), 0, cell.length(), row, additions);
     }
 
@@ -112,7 +112,7 @@ public abstract sealed class ColumnEncoder {
         }
 
         @Override
-        public float code(char[] text, int from, int to, RowBlock row, @Nullable Additions additions) {
+        public float code(char[] text, int from, int to, RowBlock row, @Nullable VocabularyGrowth additions) {
             float cell = (float) (Numbers.parse(text, from, to) - column.origin());
             if (!Float.isFinite(cell)) {
                 throw new IllegalArgumentException(Numbers.complaint(new String(text, from, to - from), cell));
@@ -121,7 +121,7 @@ public abstract sealed class ColumnEncoder {
         }
 
         @Override
-        float code(Object value, RowBlock row, @Nullable Additions additions) {
+        float code(Object value, RowBlock row, @Nullable VocabularyGrowth additions) {
             float cell = value instanceof Number number
                     ? (float) (number.doubleValue() - column.origin())
                     : Float.POSITIVE_INFINITY;
@@ -148,12 +148,12 @@ public abstract sealed class ColumnEncoder {
         }
 
         @Override
-        public float code(char[] text, int from, int to, RowBlock row, @Nullable Additions additions) {
+        public float code(char[] text, int from, int to, RowBlock row, @Nullable VocabularyGrowth additions) {
             return codeCell(new String(text, from, to - from), row, additions);
         }
 
         @Override
-        float codeCell(String cell, RowBlock row, @Nullable Additions additions) {
+        float codeCell(String cell, RowBlock row, @Nullable VocabularyGrowth additions) {
             int code = values.codeOf(cell);
             return cellOf(code < 0 && additions != null ? additions.code(place, cell) : code);
         }
@@ -208,7 +208,7 @@ public abstract sealed class ColumnEncoder {
         }
 
         @Override
-        public float code(char[] text, int from, int to, RowBlock row, @Nullable Additions additions) {
+        public float code(char[] text, int from, int to, RowBlock row, @Nullable VocabularyGrowth additions) {
             Vocabulary terms = terms();
             int start = row.end;
             WordCoder coder = (word, first, end) -> {
@@ -269,7 +269,7 @@ public abstract sealed class ColumnEncoder {
         }
 
         @Override
-        public float code(char[] text, int from, int to, RowBlock row, @Nullable Additions additions) {
+        public float code(char[] text, int from, int to, RowBlock row, @Nullable VocabularyGrowth additions) {
             float cell = next(row);
             if (!Dates.append(text, from, to, order, row)) {
                 return Float.NaN;

@@ -43,12 +43,12 @@ public final class RunningScaling {
 
     /** A copy for a model, with the place in it of each column that is in use. */
     @SuppressWarnings("ArrayRecordComponent")
-    public record Frozen(Columns columns, Scaling scaling, Seen seen, int[] targets) {}
+    public record Frozen(Columns columns, Scaling scaling, TrainingStatistics seen, int[] targets) {}
 
     private final Columns columns;
     private final Scaling first;
     private final Listener listener;
-    private final @Nullable Additions additions;
+    private final @Nullable VocabularyGrowth additions;
 
     /** Numbers the indices of sparse rows that the first scaling has no place for, each as two chars. */
     private final TextTable indices = new TextTable();
@@ -78,7 +78,12 @@ public final class RunningScaling {
     private int uncounted;
 
     /** A table's rows may have the features of some {@code additions}. */
-    public RunningScaling(Columns columns, Scaling first, Seen seen, @Nullable Additions additions, Listener listener) {
+    public RunningScaling(
+            Columns columns,
+            Scaling first,
+            TrainingStatistics seen,
+            @Nullable VocabularyGrowth additions,
+            Listener listener) {
         this.columns = columns;
         this.first = first;
         this.additions = additions;
@@ -96,7 +101,7 @@ public final class RunningScaling {
     }
 
     /** A model that kept no counts is taken to have had a value in every row. */
-    private void restore(int column, Seen seen) {
+    private void restore(int column, TrainingStatistics seen) {
         double inverse = first.inverse(column), centre = first.centre(column);
         double mean =
                 seen.counts().length > 0 ? seen.means()[column] : first.fills.length > 0 ? first.fills[column] : centre;
@@ -168,8 +173,8 @@ public final class RunningScaling {
         grow();
         for (int i = current.words.exist() ? row.toSparse() - 1 : -1; i >= 0; i--) {
             int column = row.columns()[i];
-            if (current.words.rarities[column] == 0 && current.words.covers(column)) {
-                current.words.rarities[column] = WordWeights.idf(rows + 1.0, 1);
+            if (current.words.idf[column] == 0 && current.words.covers(column)) {
+                current.words.idf[column] = WordWeights.idf(rows + 1.0, 1);
             }
         }
         current.apply(row);
@@ -297,7 +302,7 @@ public final class RunningScaling {
         double count = figures[at + COUNT], all = (double) rows;
         figures[at + DUE] = count <= FEW ? count + 1 : 1.125 * count;
         if (current.words.covers(column)) {
-            current.words.rarities[column] = WordWeights.idf(all, count);
+            current.words.idf[column] = WordWeights.idf(all, count);
             return;
         } else if (current.inverses.length == 0) {
             return;
@@ -364,16 +369,16 @@ public final class RunningScaling {
             Arrays.setAll(targets, column -> kept.number(targets[column]));
         }
         int width = kept == null ? rawWidth : used;
-        float[] rarities = new float[current.words.exist() ? width : 0],
+        float[] idf = new float[current.words.exist() ? width : 0],
                 counts = new float[current.inverses.length > 0 ? width : 0],
                 means = new float[counts.length];
         for (int column = 0; column < used; column++) {
-            if (rarities.length > 0) {
-                rarities[targets[column]] = current.words.rarities[column];
+            if (idf.length > 0) {
+                idf[targets[column]] = current.words.idf[column];
             }
             if (counts.length > 0 && !current.words.covers(column)) {
                 counts[targets[column]] = (float) figures[FIGURES * column + COUNT];
-                means[targets[column]] = Seen.kept(
+                means[targets[column]] = TrainingStatistics.kept(
                         centres[column] + figures[FIGURES * column + SUM] / (double) Math.max(1, rows),
                         figures[FIGURES * column + COUNT],
                         rows);
@@ -381,8 +386,8 @@ public final class RunningScaling {
         }
         return new Frozen(
                 grown,
-                current.moved(rawWidth, kept, new WordWeights(grown, rarities), used, column -> targets[column]),
-                new Seen(rows, counts, means, squaredLength, 0),
+                current.moved(rawWidth, kept, new WordWeights(grown, idf), used, column -> targets[column]),
+                new TrainingStatistics(rows, counts, means, squaredLength, 0),
                 targets);
     }
 

@@ -147,16 +147,17 @@ public final class ScalingFit {
     }
 
     /** Returns what a model of these rows keeps of them. Its fingerprint also covers a hash of their {@code labels}. */
-    public Seen seen(Scaling scaling, int labels) {
+    public TrainingStatistics seen(Scaling scaling, int labels) {
         ColumnStatistics raw = gathered(scaling);
         float[] counts = new float[scaling.inverses.length], means = new float[counts.length];
         for (int column = 0; column < counts.length; column++) {
             counts[column] = scaling.words.covers(column)
                     ? 0
                     : (float) (raw.nonZero(column) + (raw.mean(column) == 0 ? 0 : raw.rows() - raw.present(column)));
-            means[column] = Seen.kept(raw.mean(column), counts[column], raw.rows());
+            means[column] = TrainingStatistics.kept(raw.mean(column), counts[column], raw.rows());
         }
-        return new Seen(raw.rows(), counts, means, meanSquaredLength(scaling), fingerprint(scaling, labels));
+        return new TrainingStatistics(
+                raw.rows(), counts, means, meanSquaredLength(scaling), fingerprint(scaling, labels));
     }
 
     public int fingerprint(Scaling scaling, int labels) {

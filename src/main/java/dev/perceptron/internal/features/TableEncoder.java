@@ -60,7 +60,7 @@ public final class TableEncoder {
     }
 
     /** Writes the features of a record of raw values by column name, with a dense block as working space. */
-    public void encode(Map<String, ?> record, RowBlock space, Row into, @Nullable Additions additions) {
+    public void encode(Map<String, ?> record, RowBlock space, Row into, @Nullable VocabularyGrowth additions) {
         space.clear();
         space.append(into.startFloats(encoders.length), encoders.length);
         for (int i = 0; i < encoders.length; i++) {

@@ -13,7 +13,7 @@ public final class WordWeights implements Serializable {
     public static final WordWeights NONE = new WordWeights(new Columns.Indexed(1), new float[0]);
 
     /** Each feature's inverse document frequency; 0 if no training row had it. Empty without free text. */
-    public final float[] rarities;
+    public final float[] idf;
 
     /** The first feature of each column of free text, and the one after its last. */
     private final int[] bounds;
@@ -21,9 +21,9 @@ public final class WordWeights implements Serializable {
     /** For each feature that was added after the table's last, its column's place in the bounds, or -1 if it is no term. */
     private final int[] added;
 
-    private WordWeights(int[] bounds, float[] rarities, int[] added) {
+    private WordWeights(int[] bounds, float[] idf, int[] added) {
         this.bounds = bounds;
-        this.rarities = rarities;
+        this.idf = idf;
         this.added = added;
     }
 
@@ -31,9 +31,7 @@ public final class WordWeights implements Serializable {
     WordWeights widened(int width) {
         return exist()
                 ? new WordWeights(
-                        bounds,
-                        Arrays.copyOf(rarities, width),
-                        Arrays.copyOf(added, added.length + width - rarities.length))
+                        bounds, Arrays.copyOf(idf, width), Arrays.copyOf(added, added.length + width - idf.length))
                 : this;
     }
 
@@ -45,7 +43,7 @@ public final class WordWeights implements Serializable {
     }
 
     private int firstAdded() {
-        return rarities.length - added.length;
+        return idf.length - added.length;
     }
 
     static float idf(double rows, double having) {
@@ -54,16 +52,14 @@ public final class WordWeights implements Serializable {
 
     /** Returns the rows that had a term, among so many. */
     double having(int feature, double rows) {
-        return rarities[feature] == 0
-                ? 0
-                : Math.max(1, Math.rint((1 + rows) / StrictMath.exp(rarities[feature] - 1.0) - 1));
+        return idf[feature] == 0 ? 0 : Math.max(1, Math.rint((1 + rows) / StrictMath.exp(idf[feature] - 1.0) - 1));
     }
 
-    public WordWeights(Columns columns, float[] rarities) {
-        this.rarities = rarities;
+    public WordWeights(Columns columns, float[] idf) {
+        this.idf = idf;
         bounds = boundsOf(columns);
         added = new int[0];
-        if (rarities.length != (bounds.length == 0 ? 0 : columns.width())) {
+        if (idf.length != (bounds.length == 0 ? 0 : columns.width())) {
             throw new IllegalArgumentException("the words' weights do not match the columns");
         }
     }
@@ -96,12 +92,12 @@ public final class WordWeights implements Serializable {
                                 ? all
                                 : all.map(width, row -> row.renumber(feature -> feature < width ? feature : -1))),
                 ColumnStatistics::plus);
-        float[] rarities = new float[width];
-        for (int feature = 0; feature < rarities.length; feature++) {
+        float[] idf = new float[width];
+        for (int feature = 0; feature < idf.length; feature++) {
             double having = counts.nonZero(feature) + counts.rows() - counts.present(feature);
-            rarities[feature] = having == 0 ? 0 : idf(counts.rows(), having);
+            idf[feature] = having == 0 ? 0 : idf(counts.rows(), having);
         }
-        return new WordWeights(columns, rarities);
+        return new WordWeights(columns, idf);
     }
 
     public boolean exist() {
@@ -137,7 +133,7 @@ public final class WordWeights implements Serializable {
                 if (isIn(b, features[i])) {
                     values[i] =
                             (values[i] > 1 ? (float) (1 + StrictMath.log(values[i])) : values[i] > 0 ? values[i] : 0)
-                                    * rarities[features[i]];
+                                    * idf[features[i]];
                     squares += (double) values[i] * values[i];
                 }
             }

@@ -1,11 +1,11 @@
 package dev.perceptron.internal.model;
 
 import dev.perceptron.data.Columns;
-import dev.perceptron.internal.features.Additions;
 import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.features.Scaling;
 import dev.perceptron.internal.features.ScalingFit;
-import dev.perceptron.internal.features.Seen;
+import dev.perceptron.internal.features.TrainingStatistics;
+import dev.perceptron.internal.features.VocabularyGrowth;
 import dev.perceptron.internal.model.score.Kernel;
 import dev.perceptron.internal.model.score.Learned;
 import dev.perceptron.internal.model.score.SupportVectors;
@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 
 /** What is settled before the first epoch, and stays with the model. The {@code margin} is the one in force. */
 public record ModelSpec(
-        Columns columns, Classes classes, Scaling scaling, Settings settings, double margin, Seen seen) {
+        Columns columns, Classes classes, Scaling scaling, Settings settings, double margin, TrainingStatistics seen) {
     /** An automatic margin is what so many updates by an average row add to that row's own score. Averaging shards divides
      * each update by their number, and so the margin too.
      */
@@ -36,7 +36,8 @@ public record ModelSpec(
             ScalingFit fit,
             int rows,
             int labels) {
-        Seen seen = keepsStatistics(settings) ? fit.seen(scaling, labels) : Seen.of(rows, 0);
+        TrainingStatistics seen =
+                keepsStatistics(settings) ? fit.seen(scaling, labels) : TrainingStatistics.of(rows, 0);
         return new ModelSpec(columns, classes, scaling, settings, marginFor(settings, seen.squaredLength()), seen);
     }
 
@@ -90,7 +91,7 @@ public record ModelSpec(
                 && data.columns() instanceof Columns.Table given
                 && !own.equals(given)) {
             int[] targets = IntStream.range(0, given.width() + data.additions().size())
-                    .map(new Additions(own, true).from(given, data.additions(), false))
+                    .map(new VocabularyGrowth(own, true).from(given, data.additions(), false))
                     .toArray();
             return data.windows()
                     .map(examples -> examples.with(Rows.of(
@@ -113,7 +114,7 @@ public record ModelSpec(
     /** Refuses data whose features mean something else than a model's. */
     public static void requireRelated(Columns trained, Columns given) {
         if (trained instanceof Columns.Table own && given instanceof Columns.Table other) {
-            if (!own.equals(other) && !Additions.areRelated(own, other)) {
+            if (!own.equals(other) && !VocabularyGrowth.areRelated(own, other)) {
                 throw new IllegalArgumentException(
                         "the data has other columns or text values than the model; read it with read(model.columns())");
             }

@@ -15,7 +15,7 @@ public abstract class ChunkParser {
     /** The labels of the rows are numbers in {@link #labels}, until they are merged. */
     public final RowBlock rows;
 
-    protected final Reading reading;
+    protected final ReadContext context;
     protected LocalTexts labels = new LocalTexts();
 
     /** The chunk, which ends with a line's end. */
@@ -33,8 +33,8 @@ public abstract class ChunkParser {
     @Nullable
     LineFault fault;
 
-    protected ChunkParser(Reading reading, boolean isSparse) {
-        this.reading = reading;
+    protected ChunkParser(ReadContext context, boolean isSparse) {
+        this.context = context;
         rows = new RowBlock(isSparse);
     }
 
@@ -56,12 +56,12 @@ public abstract class ChunkParser {
     /** Returns whether a row with this label is kept, and counts it if it has none. */
     protected final boolean keeps(int label) {
         unlabelled += label == Row.NO_LABEL ? 1 : 0;
-        return label != Row.NO_LABEL || !reading.needsLabels;
+        return label != Row.NO_LABEL || !context.needsLabels;
     }
 
     /** Returns the fault of a line whose bytes are not text. */
     protected final LineFault undecodable(int line) {
-        Charset named = reading.hints.encoding, used = reading.charset;
+        Charset named = context.hints.encoding, used = context.charset;
         String tried = named == null && !used.equals(UTF_8) && !used.equals(UTF_16)
                 ? "neither UTF-8 nor " + used
                 : "not " + used;

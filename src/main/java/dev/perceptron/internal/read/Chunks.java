@@ -24,7 +24,7 @@ public final class Chunks<P extends ChunkParser> {
         void merge(P parsed, long firstLine) throws BadFileException;
     }
 
-    private final Reading reading;
+    private final ReadContext context;
     private final Supplier<P> parsers;
     private final Merge<P> merge;
     private final Deque<P> idle = new ArrayDeque<>();
@@ -34,8 +34,8 @@ public final class Chunks<P extends ChunkParser> {
     /** The start of a record that the last chunk left open. */
     private byte[] open = {};
 
-    public Chunks(Reading reading, Supplier<P> parsers, Merge<P> merge) {
-        this.reading = reading;
+    public Chunks(ReadContext context, Supplier<P> parsers, Merge<P> merge) {
+        this.context = context;
         this.parsers = parsers;
         this.merge = merge;
     }
@@ -45,15 +45,15 @@ public final class Chunks<P extends ChunkParser> {
         line = firstLine;
         size = text.input.size();
         int threads = Workers.affordable(
-                reading.hints.threads,
-                16.0 * Math.max(reading.hints.chunk, text.head().length() / 4));
-        try (Ranges ranges = new Ranges(text.input, text.startOf(firstLine), reading.hints.chunk);
+                context.hints.threads,
+                16.0 * Math.max(context.hints.chunk, text.head().length() / 4));
+        try (Ranges ranges = new Ranges(text.input, text.startOf(firstLine), context.hints.chunk);
                 Workers workers = new Workers(threads)) {
             while (!ranges.isAtEnd) {
                 // When a pipe pauses, the chunks so far are merged and handed on before reading waits for more.
                 workers.<P>mapInOrder(threads, number -> nextJob(ranges, number), this::merge);
                 if (!ranges.isAtEnd) {
-                    reading.destination.pause();
+                    context.destination.pause();
                 }
             }
             if (ranges.failure != null) {
@@ -95,12 +95,12 @@ public final class Chunks<P extends ChunkParser> {
     }
 
     private FileFault failed(IOException cause) {
-        return new FileFault(FileFailure.of(reading.name, "", cause));
+        return new FileFault(FileFailure.of(context.name, "", cause));
     }
 
     private void requireWithinLimit(int length) {
         if (length > Ranges.LONGEST_RECORD) {
-            throw new FileFault(reading.bad(
+            throw new FileFault(context.bad(
                     "line " + line + ": it is longer than the limit of " + Ranges.LONGEST_RECORD + " bytes"));
         }
     }
@@ -126,7 +126,7 @@ public final class Chunks<P extends ChunkParser> {
         }
         passOn(parsed);
         if (parsed.fault != null) {
-            throw new FileFault(reading.bad("line " + (line + parsed.fault.line) + parsed.fault.getMessage()));
+            throw new FileFault(context.bad("line " + (line + parsed.fault.line) + parsed.fault.getMessage()));
         }
         line += parsed.lines;
         open = Arrays.copyOfRange(parsed.bytes, parsed.parsedBytes, parsed.length);
@@ -138,16 +138,16 @@ public final class Chunks<P extends ChunkParser> {
         RowBlock rows = chunk.rows;
         for (int row = 0; row < rows.count(); row++) {
             if (rows.labels[row] != Row.NO_LABEL) {
-                rows.labels[row] = reading.checked(chunk.labels.countIn(reading.labels, rows.labels[row], 0).code);
+                rows.labels[row] = context.checked(chunk.labels.countIn(context.labels, rows.labels[row], 0).code);
             }
         }
         double chunks = (double) size / chunk.length;
-        if (reading.rows == 0 && chunks > 2 && !rows.areBytes()) {
-            reading.destination.expect(rows.isSparse, chunks * rows.count(), chunks * rows.end);
+        if (context.rows == 0 && chunks > 2 && !rows.areBytes()) {
+            context.destination.expect(rows.isSparse, chunks * rows.count(), chunks * rows.end);
         }
-        reading.rows += rows.count();
-        reading.unlabelled += chunk.unlabelled;
-        reading.destination.addAll(rows);
-        reading.parsed(rows.count());
+        context.rows += rows.count();
+        context.unlabelled += chunk.unlabelled;
+        context.destination.addAll(rows);
+        context.parsed(rows.count());
     }
 }

@@ -58,7 +58,7 @@ public final class Input implements Closeable {
         if (isGzip || (start.startsWith("BZh") && start.length() == 4 && Character.isDigit(start.charAt(3)))) {
             this.mayPause = false;
             size = 0;
-            replace(Decompressed.of(bytes(), isGzip));
+            replace(DecompressingStream.of(bytes(), isGzip));
         }
     }
 

@@ -39,7 +39,7 @@ public final class TextInput {
         }
         OtherFormats.refuse(input.name, opening, input.head());
         if (!charset.equals(UTF_8)) {
-            input.replace(new Transcoded(input.bytes(), charset));
+            input.replace(new Utf8Stream(input.bytes(), charset));
             opening = new String(input.head(), UTF_8);
         }
         keepWholeLines(opening);

@@ -34,7 +34,7 @@ public final class ByteRows extends DenseRows {
         words = built.words;
         float[] largest = new float[stride];
         Arrays.fill(largest, 0, width, 255f);
-        peaks = largest;
+        maxAbs = largest;
     }
 
     private static int padded(int width) {

@@ -39,7 +39,7 @@ public final class ColumnStatistics implements Serializable {
     public static final class Builder {
         /** Some rows of a chunk, and for dense ones the bits of each slot's largest absolute value. */
         @SuppressWarnings("ArrayRecordComponent")
-        private record Piece(ColumnStatistics chunk, int[] peaks) {}
+        private record Piece(ColumnStatistics chunk, int[] maxAbs) {}
 
         private final int width;
         private final int chunkRows;
@@ -60,7 +60,7 @@ public final class ColumnStatistics implements Serializable {
         public Builder add(RowSource rows) {
             ColumnStatistics carried = open;
             int skipped = carried == null ? 0 : carried.rows;
-            int[] peaks = new int[rows instanceof FloatRows floats ? floats.stride : 0];
+            int[] maxAbs = new int[rows instanceof FloatRows floats ? floats.stride : 0];
             execution
                     .workers()
                     .<Piece>mapInOrder(
@@ -77,14 +77,14 @@ public final class ColumnStatistics implements Serializable {
                                                 number == 0 && carried != null ? carried : new ColumnStatistics(width));
                             },
                             piece -> {
-                                Arrays.setAll(peaks, slot -> Math.max(peaks[slot], piece.peaks[slot]));
+                                Arrays.setAll(maxAbs, slot -> Math.max(maxAbs[slot], piece.maxAbs[slot]));
                                 open = piece.chunk;
                                 if (piece.chunk.rows == chunkRows) {
                                     total = build();
                                 }
                             });
             if (rows instanceof FloatRows floats) {
-                floats.setPeaks(peaks);
+                floats.setPeaks(maxAbs);
             }
             return this;
         }
@@ -111,11 +111,11 @@ public final class ColumnStatistics implements Serializable {
     }
 
     /** Returns, for each slot of some rows, a bound on the absolute values in it. Refuses a caller's array that is not finite. */
-    public static float[] peaks(DenseRows rows, Execution execution) {
-        if (rows.peaks == null) {
+    public static float[] maxAbs(DenseRows rows, Execution execution) {
+        if (rows.maxAbs == null) {
             new Builder(rows.width(), execution).add(rows);
         }
-        return Objects.requireNonNull(rows.peaks);
+        return Objects.requireNonNull(rows.maxAbs);
     }
 
     /** Does as {@link #add(RowView)} for each of some dense rows, with the columns across the lanes, and returns the bits of their peaks. */
@@ -144,7 +144,7 @@ public final class ColumnStatistics implements Serializable {
             gaps[column] += sums.gaps[slot];
         }
         rows += to - from;
-        return sums.peaks;
+        return sums.maxAbs;
     }
 
     /** Adds the statistics of later rows to these, whose origins stay. */

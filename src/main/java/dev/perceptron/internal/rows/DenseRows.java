@@ -16,7 +16,7 @@ public abstract sealed class DenseRows extends Rows permits FloatRows, ByteRows 
     public final int[] slots;
 
     /** For each slot, a bound on the absolute values in it; null until that is known. */
-    volatile float @Nullable [] peaks;
+    volatile float @Nullable [] maxAbs;
 
     DenseRows(Layout layout, int count, int[] slots, int stride, long stored, boolean hasGaps) {
         super(layout, count, slots.length, stored, hasGaps);

@@ -40,7 +40,7 @@ public final class FloatRows extends DenseRows {
         int count = source.count();
         float[] values = new float[Capacity.of((long) count * width)];
         int rows = 1 + CHUNK / width;
-        int[] peaks = new int[width];
+        int[] maxAbs = new int[width];
         int threads = workers.threadsFor(values.length);
         workers.forEach((count - 1) / rows + 1, threads, Row::new, (buffer, chunk) -> {
             int end = (int) Math.min(count, (chunk + 1L) * rows);
@@ -50,30 +50,30 @@ public final class FloatRows extends DenseRows {
                 System.arraycopy(buffer.toFloats(width), 0, values, row * width, width);
                 raise(own, values, row * width);
             }
-            synchronized (peaks) {
-                Arrays.setAll(peaks, column -> Math.max(peaks[column], own[column]));
+            synchronized (maxAbs) {
+                Arrays.setAll(maxAbs, column -> Math.max(maxAbs[column], own[column]));
             }
         });
-        boolean hasGaps = !areFinite(peaks);
+        boolean hasGaps = !areFinite(maxAbs);
         FloatRows copy = of(values, count, width, hasGaps);
         if (!hasGaps) {
-            copy.setPeaks(peaks);
+            copy.setPeaks(maxAbs);
         }
         return copy;
     }
 
     /** Raises each column's peak to a row's absolute value. Peaks are held as {@link Magnitude}s, so that a NaN shows in them. */
-    private static void raise(int[] peaks, float[] values, int from) {
-        for (int column = 0; column < peaks.length; column++) {
+    private static void raise(int[] maxAbs, float[] values, int from) {
+        for (int column = 0; column < maxAbs.length; column++) {
             int size = Magnitude.of(values[from + column]);
-            if (size > peaks[column]) {
-                peaks[column] = size;
+            if (size > maxAbs[column]) {
+                maxAbs[column] = size;
             }
         }
     }
 
-    private static boolean areFinite(int[] peaks) {
-        return Arrays.stream(peaks).allMatch(bits -> Float.isFinite(Magnitude.toFloat(bits)));
+    private static boolean areFinite(int[] maxAbs) {
+        return Arrays.stream(maxAbs).allMatch(bits -> Float.isFinite(Magnitude.toFloat(bits)));
     }
 
     /** Refuses a caller's array that holds a value which is not finite. */
@@ -101,7 +101,7 @@ public final class FloatRows extends DenseRows {
             found[column] = Magnitude.toFloat(bits[column]);
         }
         isChecked = true;
-        peaks = found;
+        maxAbs = found;
     }
 
     @Override

@@ -16,7 +16,7 @@ import dev.perceptron.internal.rows.DenseRows;
 import dev.perceptron.internal.rows.Examples;
 import dev.perceptron.internal.rows.Execution;
 import dev.perceptron.internal.rows.Windows;
-import dev.perceptron.internal.train.cluster.Census;
+import dev.perceptron.internal.train.cluster.ShardCounts;
 import dev.perceptron.internal.train.epochs.Epochs;
 import dev.perceptron.internal.train.epochs.LabelCounts;
 import dev.perceptron.internal.train.epochs.StartingState;
@@ -121,7 +121,7 @@ public record Fit(
 
     /** Trains on the shards of a cluster, as {@code shards} does on one machine. */
     public Result run(Cluster cluster) {
-        Census census = Census.take(cluster, settings.get(Setting.SHUFFLE));
+        ShardCounts census = ShardCounts.take(cluster, settings.get(Setting.SHUFFLE));
         TrainingSet set = new TrainingSet.OnCluster(census.columnsOf(cluster), census.counts(), cluster);
         return new Fit(settings.with(Setting.SHARDS, census.filledShards()), start, margin, observer, execution)
                 .train(set, classes(set.counts()), null, observer);

@@ -1,8 +1,8 @@
 package dev.perceptron.internal.train;
 
-import dev.perceptron.internal.features.Additions;
 import dev.perceptron.internal.features.RunningScaling;
 import dev.perceptron.internal.features.UpdateScale;
+import dev.perceptron.internal.features.VocabularyGrowth;
 import dev.perceptron.internal.model.Classes;
 import dev.perceptron.internal.model.ModelSpec;
 import dev.perceptron.internal.model.Setting;
@@ -67,7 +67,7 @@ public final class OnlineFit {
             LinearState state,
             @Nullable Calibration calibration,
             long epochRows,
-            @Nullable Additions additions,
+            @Nullable VocabularyGrowth additions,
             Row row,
             int watchPeriod) {
         this.row = row;
@@ -87,7 +87,7 @@ public final class OnlineFit {
     }
 
     /** Goes on from a copy of a linear model. */
-    public static OnlineFit from(TrainedModel model, @Nullable Additions additions, Row row, int watchPeriod) {
+    public static OnlineFit from(TrainedModel model, @Nullable VocabularyGrowth additions, Row row, int watchPeriod) {
         return new OnlineFit(
                 model.spec(),
                 ((Learned.Linear) model.learned()).last().copy(),

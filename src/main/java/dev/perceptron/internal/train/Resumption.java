@@ -1,9 +1,9 @@
 package dev.perceptron.internal.train;
 
 import dev.perceptron.data.Columns;
-import dev.perceptron.internal.features.Additions;
 import dev.perceptron.internal.features.ScalingFit;
-import dev.perceptron.internal.features.Seen;
+import dev.perceptron.internal.features.TrainingStatistics;
+import dev.perceptron.internal.features.VocabularyGrowth;
 import dev.perceptron.internal.model.Classes;
 import dev.perceptron.internal.model.ModelSpec;
 import dev.perceptron.internal.model.Setting;
@@ -40,7 +40,7 @@ public record Resumption(ModelSpec spec, LinearState state, boolean hasRestarted
     public static TrainedModel withColumnsOf(Contents data, TrainedModel model) {
         ModelSpec.requireRelated(model.spec().columns(), data.columns());
         if (model.spec().columns() instanceof Columns.Table own && data.columns() instanceof Columns.Table given) {
-            Additions additions = new Additions(own, true);
+            VocabularyGrowth additions = new VocabularyGrowth(own, true);
             IntStream.range(0, given.width() + data.additions().size())
                     .forEach(additions.from(given, data.additions(), true)::applyAsInt);
             return additions.width() == own.width()
@@ -73,7 +73,7 @@ public record Resumption(ModelSpec spec, LinearState state, boolean hasRestarted
         state.shortenMean((long) (earlierRows(old, set, classes)
                 * settings.epochLimit(set.counts().rows(), ready.spec().seen().rows())));
         ModelSpec spec = ready.spec();
-        Seen seen = spec.seen()
+        TrainingStatistics seen = spec.seen()
                 .with(
                         ModelSpec.keepsStatistics(spec.settings())
                                 ? new ScalingFit(set.raw()).fingerprint(spec.scaling(), labels)

@@ -57,7 +57,7 @@ public sealed interface TrainingSet {
             Windows scaled = windows.map(examples -> {
                 Rows rows = ModelSpec.scaled(spec.scaling(), examples.rows(), execution);
                 if (rows instanceof DenseRows dense) {
-                    ColumnStatistics.peaks(dense, execution); // here, so that the learning thread does not have to
+                    ColumnStatistics.maxAbs(dense, execution); // here, so that the learning thread does not have to
                 }
                 return targets.apply(examples.with(rows));
             });

@@ -12,7 +12,7 @@ public final class ColumnSums {
     public final int[] gaps;
 
     /** The bits of the largest absolute value. */
-    public final int[] peaks;
+    public final int[] maxAbs;
 
     /** The sum of {@code value - origin} over the non-zero values, and the sum of its square. */
     public final double[] sums;
@@ -25,7 +25,7 @@ public final class ColumnSums {
         origins = new int[length];
         nonZero = new int[length];
         gaps = new int[length];
-        peaks = new int[length];
+        maxAbs = new int[length];
         sums = new double[length];
         squares = new double[length];
         masked = new float[2 * length];

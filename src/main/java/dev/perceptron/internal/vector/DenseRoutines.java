@@ -87,7 +87,7 @@ public sealed class DenseRoutines extends NotInlined permits VectorDenseRoutines
             into.origins[i] |= bits & counts & ((into.nonZero[i] - 1) >> 31);
             into.nonZero[i] -= counts;
             into.gaps[i] -= isGap;
-            into.peaks[i] = Math.max(into.peaks[i], size);
+            into.maxAbs[i] = Math.max(into.maxAbs[i], size);
             double offset =
                     (double) Float.intBitsToFloat(bits & counts) - Float.intBitsToFloat(into.origins[i] & counts);
             into.sums[i] += offset;

@@ -176,7 +176,7 @@ final class VectorDenseRoutines extends DenseRoutines {
             origin.intoArray(into.origins, i);
             nonZero.sub(counts).intoArray(into.nonZero, i);
             isNumber.add(1).add(IntVector.fromArray(INTS, into.gaps, i)).intoArray(into.gaps, i);
-            size.max(IntVector.fromArray(INTS, into.peaks, i)).intoArray(into.peaks, i);
+            size.max(IntVector.fromArray(INTS, into.maxAbs, i)).intoArray(into.maxAbs, i);
             FLOAT_VECTOR.cast(value.reinterpretAsFloats()).intoArray(masked, i);
             FLOAT_VECTOR
                     .cast(INT_VECTOR.cast(origin.and(counts)).reinterpretAsFloats())

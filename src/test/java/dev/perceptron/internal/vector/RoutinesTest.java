@@ -232,7 +232,7 @@ class RoutinesTest {
                 r.dense().summarise(c.x, c.offset + 161 * row, c.lines(), sums);
             }
             return Arrays.deepToString(
-                    new Object[] {sums.origins, sums.nonZero, sums.gaps, sums.peaks, sums.sums, sums.squares});
+                    new Object[] {sums.origins, sums.nonZero, sums.gaps, sums.maxAbs, sums.sums, sums.squares});
         });
     }
 

@@ -7,7 +7,7 @@ import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.ColumnSet;
 import dev.perceptron.internal.features.Scale;
 import dev.perceptron.internal.features.Scaling;
-import dev.perceptron.internal.features.Seen;
+import dev.perceptron.internal.features.TrainingStatistics;
 import dev.perceptron.internal.features.WordWeights;
 import dev.perceptron.internal.model.Classes;
 import dev.perceptron.internal.model.ModelSpec;
@@ -75,9 +75,9 @@ public final class ModelReader {
         History history = history(root.get("history"));
         // An earlier format gives the rows' length by its margin, and else it is taken to be the most that scaling
         // leaves.
-        Seen seen = root.has("seen")
+        TrainingStatistics seen = root.has("seen")
                 ? seen(root.get("seen"), scaling)
-                : Seen.of(
+                : TrainingStatistics.of(
                         history.rows(),
                         settings.learnsMargin() && margin > 0
                                 ? margin / ModelSpec.marginFor(settings, 1)
@@ -158,8 +158,8 @@ public final class ModelReader {
                 arrays[2]);
     }
 
-    private static Seen seen(JsonNode node, Scaling scaling) {
-        Seen seen = new Seen(
+    private static TrainingStatistics seen(JsonNode node, Scaling scaling) {
+        TrainingStatistics seen = new TrainingStatistics(
                 node.get("rows").count(1L << 53),
                 node.get("counts").floats(),
                 node.get("means").floats(),

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
 import dev.perceptron.data.Columns;
 import dev.perceptron.internal.features.Scaling;
-import dev.perceptron.internal.features.Seen;
+import dev.perceptron.internal.features.TrainingStatistics;
 import dev.perceptron.internal.model.ModelSpec;
 import dev.perceptron.internal.model.Setting;
 import dev.perceptron.internal.model.TrainedModel;
@@ -158,7 +158,7 @@ public final class ModelWriter {
         json.writeEndObject();
     }
 
-    private void seen(Seen seen) throws IOException {
+    private void seen(TrainingStatistics seen) throws IOException {
         json.writeObjectFieldStart("seen");
         json.writeNumberField("rows", seen.rows());
         floats("counts", seen.counts());
@@ -176,7 +176,7 @@ public final class ModelWriter {
         }
         json.writeEndArray();
         if (scaling.words.exist()) {
-            floats("rarities", scaling.words.rarities);
+            floats("rarities", scaling.words.idf);
         }
         floats("fills", scaling.fills);
         floats("centres", scaling.centres);

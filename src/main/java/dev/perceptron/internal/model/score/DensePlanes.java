@@ -55,25 +55,25 @@ abstract class DensePlanes extends Planes {
         roundedBias = new float[planes + Routines.PADDING];
         Arrays.fill(roundedBias, Float.NEGATIVE_INFINITY);
         biasStep = scale.bias();
-        float[] peaks = ColumnStatistics.peaks(rows, execution);
+        float[] maxAbs = ColumnStatistics.maxAbs(rows, execution);
         double growth = biasStep;
         for (int column = 0; column < source.width; column++) {
             values[inverses + rows.slots[column]] = scale.inverse(column);
-            double peak = (double) peaks[rows.slots[column]] * scale.inverse(column);
+            double peak = (double) maxAbs[rows.slots[column]] * scale.inverse(column);
             growth += peak * peak;
         }
         double roundings = isByPlane && rowsAtOnce == 1 ? Routines.roundings(stride) : Routines.tileRoundings(stride);
-        bound = new RoundingBound(planes, roundings, growth, plane -> Math.abs(bias[plane]) + absDot(peaks, plane));
+        bound = new RoundingBound(planes, roundings, growth, plane -> Math.abs(bias[plane]) + absDot(maxAbs, plane));
     }
 
-    private double absDot(float[] peaks, int plane) {
+    private double absDot(float[] maxAbs, int plane) {
         if (slotStep == 1) {
-            return routines.block(Routine.ABS_DOT, peaks.length)
-                    .absDot(peaks, AT_START, 0, 1, peaks.length, values, start(plane));
+            return routines.block(Routine.ABS_DOT, maxAbs.length)
+                    .absDot(maxAbs, AT_START, 0, 1, maxAbs.length, values, start(plane));
         }
         double sum = 0;
         for (int slot = 0; slot < source.width; slot++) {
-            sum += (double) peaks[slot] * Math.abs(values[start(plane) + slot * slotStep]);
+            sum += (double) maxAbs[slot] * Math.abs(values[start(plane) + slot * slotStep]);
         }
         return sum;
     }

@@ -4,7 +4,7 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.read.Input;
-import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.ReadContext;
 import dev.perceptron.internal.read.TextInput;
 import dev.perceptron.internal.rows.Row;
 import java.io.IOException;
@@ -61,29 +61,29 @@ public final class ArrayReader {
         return found.stream().findFirst().map(images::resolveSibling);
     }
 
-    public static Columns read(Input imageInput, @Nullable Input labelInput, Reading reading) throws IOException {
+    public static Columns read(Input imageInput, @Nullable Input labelInput, ReadContext context) throws IOException {
         ArrayFile images = open(imageInput);
         try {
             if (images.holdsFloatsWithin(imageInput.size())) {
-                reading.destination.expect(false, images.count(), (double) images.count() * images.width);
+                context.destination.expect(false, images.count(), (double) images.count() * images.width);
             }
-            return read(images, labelInput == null ? null : open(labelInput), reading);
+            return read(images, labelInput == null ? null : open(labelInput), context);
         } finally {
             images.close();
         }
     }
 
-    private static Columns read(ArrayFile images, @Nullable ArrayFile labels, Reading reading) throws IOException {
-        check(images, labels, reading);
-        Columns columns = reading.expected == null ? describe(images) : reading.expected;
+    private static Columns read(ArrayFile images, @Nullable ArrayFile labels, ReadContext context) throws IOException {
+        check(images, labels, context);
+        Columns columns = context.expected == null ? describe(images) : context.expected;
         Origins known = new Origins(columns);
         double[] origins = known.exist() ? known.all() : new double[0];
         Row row = new Row();
         for (int item = 1; item <= images.count() && item > 0; item++) {
             images.next(row, origins);
-            reading.add(row, labels == null ? "" : labels.nextLabel());
+            context.add(row, labels == null ? "" : labels.nextLabel());
             if (item % ITEMS_PER_REPORT == 0) {
-                reading.parsed(ITEMS_PER_REPORT);
+                context.parsed(ITEMS_PER_REPORT);
             }
         }
         images.requireEnd();
@@ -91,7 +91,7 @@ public final class ArrayReader {
             labels.requireEnd();
         }
 
-        reading.finish(images.format + (labels == null ? "" : ", labels from " + labels.name), columns, "");
+        context.finish(images.format + (labels == null ? "" : ", labels from " + labels.name), columns, "");
         return columns;
     }
 
@@ -110,11 +110,11 @@ public final class ArrayReader {
         return new Columns.Table(columns, false);
     }
 
-    private static void check(ArrayFile images, @Nullable ArrayFile labels, Reading reading) throws IOException {
+    private static void check(ArrayFile images, @Nullable ArrayFile labels, ReadContext context) throws IOException {
         if (images.holdsText()) {
-            throw reading.bad("this array holds text, and features are numbers; give labels with `labels FILE`");
-        } else if (labels == null && reading.needsLabels) {
-            throw reading.bad(
+            throw context.bad("this array holds text, and features are numbers; give labels with `labels FILE`");
+        } else if (labels == null && context.needsLabels) {
+            throw context.bad(
                     images.dimensions.length == 1
                             ? "this array has one dimension, as labels do; give the features, and their labels with `labels FILE`"
                             : "found no label file beside this array; name it with `labels FILE`");
@@ -130,12 +130,12 @@ public final class ArrayReader {
                     labels.name, "a label file has one or two dimensions, not " + labels.dimensions.length);
         }
         if (labels != null && labels.count() != images.count()) {
-            throw reading.bad("its header claims " + images.count() + " items, but that of " + labels.name + " "
+            throw context.bad("its header claims " + images.count() + " items, but that of " + labels.name + " "
                     + labels.count());
         }
-        if (reading.expected != null && reading.expected.width() != images.width) {
-            throw reading.bad("its items have " + images.width + " values, and the model has "
-                    + reading.expected.width() + " features");
+        if (context.expected != null && context.expected.width() != images.width) {
+            throw context.bad("its items have " + images.width + " values, and the model has "
+                    + context.expected.width() + " features");
         }
     }
 }

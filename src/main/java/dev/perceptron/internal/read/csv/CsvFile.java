@@ -12,7 +12,7 @@ import dev.perceptron.internal.features.TableEncoder;
 import dev.perceptron.internal.features.Vocabulary;
 import dev.perceptron.internal.read.Chunks;
 import dev.perceptron.internal.read.Messages;
-import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.ReadContext;
 import dev.perceptron.internal.read.TextInput;
 import dev.perceptron.internal.rows.Limits;
 import dev.perceptron.internal.rows.Row;
@@ -35,61 +35,61 @@ import java.util.function.ToIntFunction;
  */
 public final class CsvFile {
     private final CsvHead head;
-    private final Reading reading;
+    private final ReadContext context;
     private final NamedColumns named;
     private final Schema schema;
     private final List<ColumnProfile> profiles = new ArrayList<>();
-    private final Tally tally;
+    private final CellCounts tally;
 
     /** The steps that turn a row's codes, which were given as texts came, into those of the finished columns. */
     private final List<Consumer<float[]>> recodings = new ArrayList<>();
 
-    private CsvFile(CsvHead head, Reading reading) throws BadFileException {
+    private CsvFile(CsvHead head, ReadContext context) throws BadFileException {
         this.head = head;
-        this.reading = reading;
-        named = new NamedColumns(head, reading);
-        schema = Schema.guess(head, named, reading);
-        tally = new Tally(head.width);
+        this.context = context;
+        named = new NamedColumns(head, context);
+        schema = Schema.guess(head, named, context);
+        tally = new CellCounts(head.width);
         for (int column = 0; column < head.width; column++) {
             profiles.add(new ColumnProfile(schema, column, named.label < 0));
         }
         if (named.label >= 0) {
-            reading.labels = profiles.get(named.label).values();
+            context.labels = profiles.get(named.label).values();
         }
     }
 
-    public static Columns read(TextInput text, Reading reading) throws IOException {
-        CsvHead head = CsvHead.of(text, reading);
-        if (reading.expected != null) {
-            return new CsvMatch(head, reading, reading.expected).read(text);
+    public static Columns read(TextInput text, ReadContext context) throws IOException {
+        CsvHead head = CsvHead.of(text, context);
+        if (context.expected != null) {
+            return new CsvMatch(head, context, context.expected).read(text);
         } else if (head.width < 2) {
-            throw reading.bad(
+            throw context.bad(
                     "found one column, and training needs a label and a feature; is it CSV, LIBSVM, IDX or NumPy?");
         }
-        CsvFile file = new CsvFile(head, reading);
-        new Chunks<>(reading, () -> new TableParser(file.schema, reading), file::merge)
+        CsvFile file = new CsvFile(head, context);
+        new Chunks<>(context, () -> new TableParser(file.schema, context), file::merge)
                 .read(text, head.firstLine, file::skipsSums);
         return file.finish();
     }
 
     private void merge(TableParser chunk, long firstLine) throws BadFileException {
-        tally.add(chunk.tally, firstLine, schema, reading);
+        tally.add(chunk.tally, firstLine, schema, context);
         for (ColumnProfile profile : profiles) {
             profile.add(chunk, firstLine);
         }
     }
 
     private boolean skipsSums(String lastLine) {
-        boolean areSums = !reading.hints.areRecords && Sums.areIn(lastLine, schema, reading.destination.rows());
+        boolean areSums = !context.hints.areRecords && TotalsRow.areIn(lastLine, schema, context.destination.rows());
         if (areSums) {
-            reading.note("skipped the last row, which holds the sums of the columns");
+            context.note("skipped the last row, which holds the sums of the columns");
         }
         return areSums;
     }
 
     private Columns finish() throws IOException {
-        reading.requireRows();
-        Roles roles = Roles.of(head, named, profiles, reading.rows, tally.gaps);
+        context.requireRows();
+        Roles roles = Roles.of(head, named, profiles, context.rows, tally.gaps);
         admitNumbersAsText(roles);
         List<Columns.Column> columns = new ArrayList<>();
         for (int c = 0; c < head.width; c++) {
@@ -106,7 +106,7 @@ public final class CsvFile {
         Columns.Table features = new Columns.Table(columns, head.isNamed());
         TableEncoder encoder = new TableEncoder(features, Arrays.copyOf(slots, used), null);
         if (!recodings.isEmpty() || !encoder.isIdentity(schema.slots())) {
-            reading.destination.rewrite(
+            context.destination.rewrite(
                     named.label >= 0 ? null : labelsFrom(roles.label()),
                     row -> {
                         for (Consumer<float[]> recoding : recodings) {
@@ -120,20 +120,20 @@ public final class CsvFile {
         columns.set(
                 roles.label(),
                 new Columns.Column(
-                        label.name(), Role.LABEL, Labels.sorted(reading.labels.names()), label.spelling(), 0));
+                        label.name(), Role.LABEL, Labels.sorted(context.labels.names()), label.spelling(), 0));
         Columns.Table table = new Columns.Table(
-                columns, head.isNamed(), reading.hints.areRecords ? Columns.Dialect.UNKNOWN : dialect());
+                columns, head.isNamed(), context.hints.areRecords ? Columns.Dialect.UNKNOWN : dialect());
         report(roles, columns);
-        reading.finish(head.describe() + ", label " + Messages.quote(label.name()), table, head.handle(roles.label()));
+        context.finish(head.describe() + ", label " + Messages.quote(label.name()), table, head.handle(roles.label()));
         return table;
     }
 
     private Columns.Dialect dialect() {
         Dialect dialect = head.dialect;
-        Charset encoding = reading.hints.encoding;
+        Charset encoding = context.hints.encoding;
         return new Columns.Dialect(
                 dialect.delimiter() == Delimiter.FAST_TEXT ? "\t" : String.valueOf(dialect.delimiter().character),
-                dialect.hasQuotes() ? reading.hints.quotes : Boolean.FALSE,
+                dialect.hasQuotes() ? context.hints.quotes : Boolean.FALSE,
                 encoding == null || encoding.name().startsWith("UTF") ? "" : encoding.name());
     }
 
@@ -141,7 +141,7 @@ public final class CsvFile {
     private void admitNumbersAsText(Roles roles) throws BadFileException {
         List<ColumnProfile> late = new ArrayList<>();
         for (int c : roles.columnsOf(Role.TEXT)) {
-            if (profiles.get(c).hasNumbers(reading.rows - tally.gaps[c])) {
+            if (profiles.get(c).hasNumbers(context.rows - tally.gaps[c])) {
                 late.add(profiles.get(c));
             }
         }
@@ -149,7 +149,7 @@ public final class CsvFile {
             return;
         }
         Set<ColumnProfile> inexact = new HashSet<>();
-        reading.destination.rows().forEach(row -> {
+        context.destination.rows().forEach(row -> {
             for (ColumnProfile profile : late) {
                 float cell = row.get(profile.field.slot());
                 if (profile.isExact(cell) && profile.values().size() < Limits.TEXT_VALUES) {
@@ -177,7 +177,7 @@ public final class CsvFile {
             recodings.add(cells -> recodeTerms(terms, cells, cells[slot]));
         } else if (role == Role.TIME && profile.times != null) {
             values = Dates.indicators(profile.times.hasHours);
-            times = profile.times.settled(reading.hints.dates, head, c);
+            times = profile.times.settled(context.hints.dates, head, c);
         } else if (role == Role.NUMBER && field.kind() == Schema.Kind.CODES) {
             double[] numbers = profile.values().names().stream()
                     .mapToDouble(name -> Cells.value(name) - field.origin())
@@ -220,12 +220,12 @@ public final class CsvFile {
     /** Returns the way to each row's label, in a column that was found to hold few values. */
     private ToIntFunction<Row> labelsFrom(int column) {
         int slot = profiles.get(column).field.slot();
-        reading.unlabelled = tally.gaps[column];
-        reading.rows -= reading.unlabelled;
-        reading.labels = profiles.get(column).values();
+        context.unlabelled = tally.gaps[column];
+        context.rows -= context.unlabelled;
+        context.labels = profiles.get(column).values();
         return row -> {
             float cell = row.get(slot);
-            return Float.isNaN(cell) ? ColumnEncoder.codeOf(cell) : reading.labels.label((int) cell);
+            return Float.isNaN(cell) ? ColumnEncoder.codeOf(cell) : context.labels.label((int) cell);
         };
     }
 
@@ -236,20 +236,20 @@ public final class CsvFile {
         }
         if (features == 0) {
             List<String> reasons = roles.dropped(head);
-            if (!reading.hints.ignored.isEmpty()) {
-                reasons.add(0, "ignored: " + String.join(", ", reading.hints.ignored));
+            if (!context.hints.ignored.isEmpty()) {
+                reasons.add(0, "ignored: " + String.join(", ", context.hints.ignored));
             }
-            throw reading.bad("no feature is left; " + String.join("; ", reasons)
+            throw context.bad("no feature is left; " + String.join("; ", reasons)
                     + "; `words`, `numbers` or `text` keeps a column");
         } else if (features > Limits.DENSE_COLUMNS) {
-            throw reading.bad("its columns make " + features + " features, and the limit is " + Limits.DENSE_COLUMNS);
+            throw context.bad("its columns make " + features + " features, and the limit is " + Limits.DENSE_COLUMNS);
         }
     }
 
     private void report(Roles roles, List<Columns.Column> columns) {
-        roles.dropped(head).forEach(reading::note);
+        roles.dropped(head).forEach(context::note);
         for (int c : roles.columnsOf(Role.TEXT)) {
-            reading.noteMerges(
+            context.noteMerges(
                     Messages.quote(head.names.get(c)),
                     profiles.get(c).values(),
                     "; `text " + head.handle(c) + "` keeps them apart");
@@ -274,12 +274,12 @@ public final class CsvFile {
         }
         note("read as numbers, which merges 07 with 7: ", padded, "; `text` keeps codes as they are written");
         note("read as quantities, though named like ids: ", ids, "; `text` gives each value an indicator");
-        tally.report(roles.byColumn()::get, schema, reading);
+        tally.report(roles.byColumn()::get, schema, context);
     }
 
     private void note(String before, List<Integer> columns, String after) {
         if (!columns.isEmpty()) {
-            reading.note(before + head.list(columns) + after);
+            context.note(before + head.list(columns) + after);
         }
     }
 }

@@ -4,7 +4,7 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.read.Messages;
-import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.ReadContext;
 import dev.perceptron.internal.read.TextInput;
 import dev.perceptron.internal.rows.Limits;
 import java.io.IOException;
@@ -47,48 +47,51 @@ final class CsvHead {
     /** A distinct name for each column. */
     final List<String> names = new ArrayList<>();
 
-    private final Reading reading;
+    private final ReadContext context;
 
     /** Reads on until the head holds a row of data. */
-    static CsvHead of(TextInput text, Reading reading) throws IOException {
-        CsvHead head = new CsvHead(text, reading);
+    static CsvHead of(TextInput text, ReadContext context) throws IOException {
+        CsvHead head = new CsvHead(text, context);
         while (head.sample.isEmpty() && !(text.headIsAll() && head.hasOnlyEmptyRecords(text))) {
             if (!text.readMore()) {
-                throw reading.bad(
+                throw context.bad(
                         head.hasHeader
                                 ? "the file has a header, but no rows of data"
                                 : "found no row of data in lines within the limit of " + Limits.LINE_LENGTH
                                         + " characters");
             }
-            head = new CsvHead(text, reading);
+            head = new CsvHead(text, context);
         }
-        head.notes.forEach(reading::note);
+        head.notes.forEach(context::note);
         return head;
     }
 
-    private CsvHead(TextInput input, Reading reading) throws BadFileException {
-        this.reading = reading;
-        Columns.Table model = reading.expected instanceof Columns.Table table ? table : null;
+    private CsvHead(TextInput input, ReadContext context) throws BadFileException {
+        this.context = context;
+        Columns.Table model = context.expected instanceof Columns.Table table ? table : null;
         String head = input.head();
         boolean isFastText = Dialect.isFastText(head);
-        boolean areRecords = reading.hints.areRecords;
+        boolean areRecords = context.hints.areRecords;
         dialect = areRecords
                 ? new Dialect(Delimiter.TAB, true, false)
                 : isFastText
                         ? new Dialect(Delimiter.FAST_TEXT, false, false)
                         : model != null
-                                ? ModelDialect.of(input, model, reading)
+                                ? ModelDialect.of(input, model, context)
                                 : Dialect.guess(
-                                        Titles.blanked(head, Titles.comments(head)), input.headIsAll(), true, reading);
-        List<Line> lines = Titles.uncommented(dialect, head, SAMPLE_LINES);
+                                        TitleLines.blanked(head, TitleLines.comments(head)),
+                                        input.headIsAll(),
+                                        true,
+                                        context);
+        List<Line> lines = TitleLines.uncommented(dialect, head, SAMPLE_LINES);
         boolean isWhole = input.headIsAll() && lines.size() < SAMPLE_LINES;
         int usual = Line.usualWidth(lines);
         if (usual > Limits.DENSE_COLUMNS) {
-            throw Dialect.tooWide(reading);
+            throw Dialect.tooWide(context);
         }
-        int first = areRecords ? 0 : Titles.firstFullLine(lines, usual);
-        HeaderGuess guess = new HeaderGuess(reading);
-        Boolean stated = reading.hints.header;
+        int first = areRecords ? 0 : TitleLines.firstFullLine(lines, usual);
+        HeaderGuess guess = new HeaderGuess(context);
+        Boolean stated = context.hints.header;
         hasHeader = !lines.isEmpty()
                 && !isFastText
                 && (stated != null ? stated : guess.isHeader(lines.get(first), lines.subList(first + 1, lines.size())));
@@ -96,7 +99,7 @@ final class CsvHead {
         boolean mayLookLikeComment =
                 model != null && !hasHeader && model.columns().get(0).role() != Columns.Role.NUMBER;
         if (mayLookLikeComment) {
-            lines = dialect.lines(head, SAMPLE_LINES, Titles.SAMPLE_CELLS);
+            lines = dialect.lines(head, SAMPLE_LINES, TitleLines.SAMPLE_CELLS);
             usual = usual == 0 ? Line.usualWidth(lines) : usual;
         }
         int titles = hasHeader ? first : 0;
@@ -124,7 +127,7 @@ final class CsvHead {
         sample = lines.subList(data, lines.size() - (endsWithSums ? 1 : 0));
         firstLine = data > 0
                 ? lines.get(data - 1).next()
-                : mayLookLikeComment || lines.isEmpty() || !Titles.isComment(head.stripLeading())
+                : mayLookLikeComment || lines.isEmpty() || !TitleLines.isComment(head.stripLeading())
                         ? 1
                         : lines.get(0).number();
         if (titles > 0) {
@@ -147,7 +150,7 @@ final class CsvHead {
     /** A model answers those too. */
     private boolean hasOnlyEmptyRecords(TextInput text) {
         return hasHeader
-                && reading.expected != null
+                && context.expected != null
                 && TextInput.endOfLines(text.head(), firstLine - 1)
                         < text.head().length();
     }
@@ -160,7 +163,7 @@ final class CsvHead {
     /** Above data, a title is a comment or one piece of text, on a line that is too short to be a row, or that {@code isThin}. */
     private static boolean isTitle(Line line, int usual, boolean isThin) {
         return (isThin || line.cells().size() != usual)
-                && (Titles.isComment(line.cell(0)) || (line.filled() == 1 && Cells.isWord(line.cell(0))));
+                && (TitleLines.isComment(line.cell(0)) || (line.filled() == 1 && Cells.isWord(line.cell(0))));
     }
 
     /** Without a header, a sparse column at the end could be a feature, so it must be empty, or hold only words that do not repeat. */
@@ -194,16 +197,16 @@ final class CsvHead {
     }
 
     private boolean startsWithLabel(int usual) {
-        return "first".equals(reading.hints.label)
+        return "first".equals(context.hints.label)
                 || (!Line.holdsNumbers(sample, 0) && Line.holdsNumbers(sample, usual - 1))
-                || (reading.expected instanceof Columns.Table table
+                || (context.expected instanceof Columns.Table table
                         && table.columns().get(0).role() == Columns.Role.LABEL
                         && table.columns().get(0).name().equals("column 1"));
     }
 
     private void name(List<String> written) throws BadFileException {
         if (hasHeader && written.size() < fullWidth && !isEmpty(fullWidth - 1)) {
-            throw reading.bad("the header has " + written.size() + " cells, and line "
+            throw context.bad("the header has " + written.size() + " cells, and line "
                     + sample.get(0).number() + " on has " + fullWidth
                     + (dialect.delimiter() == Delimiter.SPACES
                             ? TAB_REMEDY
@@ -277,11 +280,11 @@ final class CsvHead {
     }
 
     BadFileException bad(String cause) {
-        return reading.bad(cause);
+        return context.bad(cause);
     }
 
     String describe() {
-        return reading.hints.areRecords
+        return context.hints.areRecords
                 ? "a table"
                 : dialect.delimiter() == Delimiter.FAST_TEXT
                         ? "lines with fastText's labels"

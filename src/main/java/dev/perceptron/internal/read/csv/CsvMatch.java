@@ -4,14 +4,14 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.data.Columns.Column;
 import dev.perceptron.data.Columns.Role;
 import dev.perceptron.files.BadFileException;
-import dev.perceptron.internal.features.Additions;
 import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.Labels;
 import dev.perceptron.internal.features.TableEncoder;
+import dev.perceptron.internal.features.VocabularyGrowth;
 import dev.perceptron.internal.read.Chunks;
 import dev.perceptron.internal.read.Messages;
-import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.ReadContext;
 import dev.perceptron.internal.read.TextInput;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
 /** Reads a table for a trained model: its columns are matched by name, or else by position. */
 final class CsvMatch {
     private final CsvHead head;
-    private final Reading reading;
+    private final ReadContext context;
     private final Columns expected;
     private final NamedColumns roles;
     private final Columns.Table table;
@@ -38,19 +38,19 @@ final class CsvMatch {
     private int label = -1;
     private int width;
 
-    CsvMatch(CsvHead head, Reading reading, Columns expected) throws BadFileException {
+    CsvMatch(CsvHead head, ReadContext context, Columns expected) throws BadFileException {
         this.head = head;
-        this.reading = reading;
+        this.context = context;
         this.expected = expected;
-        if (!reading.hints.text.isEmpty() || !reading.hints.numbers.isEmpty() || !reading.hints.words.isEmpty()) {
-            throw reading.bad("`text`, `numbers` and `words` are for training; the model knows its columns");
+        if (!context.hints.text.isEmpty() || !context.hints.numbers.isEmpty() || !context.hints.words.isEmpty()) {
+            throw context.bad("`text`, `numbers` and `words` are for training; the model knows its columns");
         }
-        roles = new NamedColumns(head, reading);
+        roles = new NamedColumns(head, context);
         width = head.width;
         table = expected instanceof Columns.Table own ? own : numbers(expected.width());
         sources = new int[table.columns().size()];
         Arrays.fill(sources, -1);
-        if (reading.hints.label != null) {
+        if (context.hints.label != null) {
             label = roles.label;
         }
         if (!(expected instanceof Columns.Table)) {
@@ -67,7 +67,7 @@ final class CsvMatch {
 
     private Columns.Table numbers(int count) throws BadFileException {
         if (count > head.width) {
-            throw reading.bad("it has " + head.width + " columns, and the model " + count + " features");
+            throw context.bad("it has " + head.width + " columns, and the model " + count + " features");
         }
         List<Column> columns = new ArrayList<>();
         for (int feature = 0; feature < count; feature++) {
@@ -93,7 +93,7 @@ final class CsvMatch {
                     ? Math.max(width, source + 1)
                     : width; // a model may have learned from a nameless column
             if (column.features() > 0 && source < 0) {
-                throw reading.bad("it has no column " + Messages.quote(column.name()) + ", which the model needs");
+                throw context.bad("it has no column " + Messages.quote(column.name()) + ", which the model needs");
             }
             sources[c] = source;
             label = label < 0 && column.role() == Role.LABEL ? source : label;
@@ -119,7 +119,7 @@ final class CsvMatch {
             }
         }
         if (fitting.size() != 1) {
-            throw reading.bad(
+            throw context.bad(
                     "it has " + offered.size() + " columns, and the model was trained on " + sources.length
                             + (fitting.isEmpty()
                                     ? ""
@@ -131,7 +131,7 @@ final class CsvMatch {
             sources[c] = offered.get(i);
             label = table.columns().get(c).role() == Role.LABEL ? offered.get(i) : label;
         }
-        List<String> classes = reading.hints.predicted;
+        List<String> classes = context.hints.predicted;
         if (classes != null && !isNamed && (label == 0 || label == head.width - 1)) {
             refuseLabelAtOtherEnd(Set.copyOf(classes));
         }
@@ -146,7 +146,7 @@ final class CsvMatch {
         if (opposite.size() > 1 && classes.containsAll(opposite) && strangers.size() > 1) {
             String trained = label == 0 ? "first" : "last";
             String found = label == 0 ? "last" : "first";
-            throw reading.bad("the label came " + trained + " in training, but here the " + found
+            throw context.bad("the label came " + trained + " in training, but here the " + found
                     + " column holds the model's classes; choose with `label " + found + "` or `label " + trained
                     + "`");
         }
@@ -208,13 +208,13 @@ final class CsvMatch {
         if (label < 0 && offered(width).size() == sources.length + 1) {
             label = LabelSearch.find(head, offered(width), head.sample.size(), this::sampledClasses, column -> false);
         } else if (label < 0 && expected instanceof Columns.Indexed) {
-            throw reading.bad(
+            throw context.bad(
                     "the model knows its features by index, from 0, and a table could hold a label among them;"
                             + " give LIBSVM, or a table with a label column");
         }
         List<Integer> offered = offered(width);
         if (offered.size() != sources.length) {
-            throw reading.bad("it has " + offered.size() + " features, and the model " + sources.length);
+            throw context.bad("it has " + offered.size() + " features, and the model " + sources.length);
         }
         Arrays.setAll(sources, offered::get);
     }
@@ -228,7 +228,7 @@ final class CsvMatch {
         for (int c = 0, slots = 0; c < sources.length; c++) {
             Column column = table.columns().get(c);
             if (column.features() > 0 && sources[c] == label) {
-                throw reading.bad(
+                throw context.bad(
                         "`label` names " + Messages.quote(column.name()) + ", which is a feature of the model");
             } else if (column.features() > 0) {
                 used[sources[c]] = column.role();
@@ -247,23 +247,23 @@ final class CsvMatch {
                 labelSpelling = column.spelling();
             }
         }
-        if (label >= 0 && label < width && reading.hints.wantsLabels()) {
+        if (label >= 0 && label < width && context.hints.wantsLabels()) {
             fields.set(label, new Schema.Field(Schema.Kind.LABEL, -1, labelSpelling, 0));
-            reading.labels = new Categories(labelSpelling);
-        } else if (reading.needsLabels) {
-            throw reading.bad("no row has a label");
+            context.labels = new Categories(labelSpelling);
+        } else if (context.needsLabels) {
+            throw context.bad("no row has a label");
         }
-        Schema schema = Schema.of(head, fields, new TableEncoder(table, null, reading.hints.dates), roles, reading);
-        Tally tally = new Tally(width);
-        Additions additions = new Additions(table, true);
-        reading.additions = additions.list();
-        new Chunks<>(reading, () -> new TableParser(schema, reading), (chunk, line) -> {
-                    tally.add(chunk.tally, line, schema, reading);
+        Schema schema = Schema.of(head, fields, new TableEncoder(table, null, context.hints.dates), roles, context);
+        CellCounts tally = new CellCounts(width);
+        VocabularyGrowth additions = new VocabularyGrowth(table, true);
+        context.additions = additions.list();
+        new Chunks<>(context, () -> new TableParser(schema, context), (chunk, line) -> {
+                    tally.add(chunk.tally, line, schema, context);
                     merge(chunk, additions);
                 })
                 .read(text, head.firstLine, lastLine -> false);
-        tally.report(column -> used[column], schema, reading);
-        reading.finish(
+        tally.report(column -> used[column], schema, context);
+        context.finish(
                 head.describe() + (label < 0 ? ", no label" : ", label " + Messages.quote(head.names.get(label))),
                 expected,
                 "");
@@ -271,7 +271,7 @@ final class CsvMatch {
     }
 
     /** Gives a chunk's additions the features that they have in the whole file. */
-    private void merge(TableParser chunk, Additions all) {
+    private void merge(TableParser chunk, VocabularyGrowth all) {
         if (chunk.additions != null && chunk.additions.width() > table.width()) {
             int[] targets = IntStream.range(table.width(), chunk.additions.width())
                     .map(all.from(table, chunk.additions.list(), true))

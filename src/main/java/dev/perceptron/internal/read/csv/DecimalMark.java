@@ -4,7 +4,7 @@ import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.Numbers;
 import dev.perceptron.internal.read.Messages;
-import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.ReadContext;
 
 /** Finds the one decimal mark that a table uses, point or comma. */
 final class DecimalMark {
@@ -13,12 +13,12 @@ final class DecimalMark {
 
     private DecimalMark() {}
 
-    static char of(CsvHead head, boolean[] isNumber, Reading reading) throws BadFileException {
+    static char of(CsvHead head, boolean[] isNumber, ReadContext context) throws BadFileException {
         boolean hasSemicolons = head.dialect.delimiter() == Delimiter.SEMICOLON;
         for (int column = 0; column < isNumber.length && hasSemicolons; column++) {
             String doubtful = isNumber[column] ? doubtfulPoint(head, column) : "";
             if (!doubtful.isEmpty()) {
-                throw reading.bad(
+                throw context.bad(
                         "in column " + Messages.quote(head.names.get(column)) + ", the point in " + doubtful
                                 + " could mark thousands or decimals; save the file without thousands separators, or with commas between its cells");
             }

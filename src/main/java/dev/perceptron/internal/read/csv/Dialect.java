@@ -3,7 +3,7 @@ package dev.perceptron.internal.read.csv;
 import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.read.LineFault;
-import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.ReadContext;
 import dev.perceptron.internal.read.TextInput;
 import dev.perceptron.internal.rows.Limits;
 import java.nio.CharBuffer;
@@ -37,9 +37,9 @@ record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
     }
 
     /** Takes the delimiter that most often cuts the first lines into the same number of cells. */
-    static Dialect guess(String head, boolean isAll, boolean mayBeSpaces, Reading reading) throws BadFileException {
+    static Dialect guess(String head, boolean isAll, boolean mayBeSpaces, ReadContext context) throws BadFileException {
         String start = start(head);
-        Dialect best = with(Delimiter.COMMA, head, isAll, reading.hints.quotes);
+        Dialect best = with(Delimiter.COMMA, head, isAll, context.hints.quotes);
         int bestAgreement = 0;
         for (Delimiter delimiter : USUAL) {
             boolean isSpaces = delimiter == Delimiter.SPACES;
@@ -49,9 +49,9 @@ record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
             if (!isSpaces
                     && start.length() > Limits.DENSE_COLUMNS
                     && start.lines().anyMatch(line -> count(line, delimiter) >= Limits.DENSE_COLUMNS)) {
-                throw tooWide(reading);
+                throw tooWide(context);
             }
-            Dialect dialect = with(delimiter, head, isAll, reading.hints.quotes);
+            Dialect dialect = with(delimiter, head, isAll, context.hints.quotes);
             List<Line> lines = dialect.lines(start, LINES_TO_JUDGE, 0);
             int width = Line.usualWidth(lines), agreement = 0;
             for (Line line : lines) {
@@ -75,8 +75,8 @@ record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
         return line.chars().filter(c -> c == delimiter.character).count();
     }
 
-    static BadFileException tooWide(Reading reading) {
-        return reading.bad("the rows have more than " + Limits.DENSE_COLUMNS + " cells, which is the limit");
+    static BadFileException tooWide(ReadContext context) {
+        return context.bad("the rows have more than " + Limits.DENSE_COLUMNS + " cells, which is the limit");
     }
 
     /** Tab-separated text is mostly written without quoting. There, quotes count only if they pair up round whole cells. */

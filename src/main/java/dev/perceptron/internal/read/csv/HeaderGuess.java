@@ -3,7 +3,7 @@ package dev.perceptron.internal.read.csv;
 import dev.perceptron.data.Columns;
 import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Cells;
-import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.ReadContext;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -11,7 +11,7 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /** Tells a header from a row of data. */
-record HeaderGuess(Reading reading) {
+record HeaderGuess(ReadContext context) {
     /** In fewer lines, a value that does not recur may be a class all the same. */
     private static final int FEW_LINES = 8;
 
@@ -36,7 +36,7 @@ record HeaderGuess(Reading reading) {
             } else if (!Cells.isGap(cell)) {
                 boolean recurs = Line.contains(below, column, cell);
                 recurring += recurs ? 1 : 0;
-                namesLabel |= !recurs && (isLabelName(cell) || cell.equals(reading.hints.label));
+                namesLabel |= !recurs && (isLabelName(cell) || cell.equals(context.hints.label));
                 if (Line.holdsNumbers(below, column)) {
                     wordsOverNumbers++;
                     firstWordOverNumbers = column;
@@ -45,20 +45,20 @@ record HeaderGuess(Reading reading) {
                 }
             }
         }
-        if (reading.expected instanceof Columns.Table model) {
+        if (context.expected instanceof Columns.Table model) {
             return countsFromZero(line, below) || cannotBeRecord(line, model, wordsOverNumbers > numbers);
         }
         if (namesLabel || wordsOverNumbers > numbers || countsFromZero(line, below) || isRunOfNumbers(line, below)) {
             return true;
         }
         if (wordsOverNumbers > 0) {
-            throw reading.bad(
+            throw context.bad(
                     "line " + line.number() + " has both words and numbers above columns of numbers, so it is a"
                             + " header or has a stray word in column " + (firstWordOverNumbers + 1)
                             + "; if it is a header, say `header yes`");
         }
         // Nothing but text: a row of data would share some value with the rows below.
-        return numbers == 0 && recurring == 0 && wordsOverText > 0 && reading.expected == null;
+        return numbers == 0 && recurring == 0 && wordsOverText > 0 && context.expected == null;
     }
 
     /** A line that a model does not know by its names is a header only if it has words above numbers, or the label's name in place of a class. */
@@ -70,7 +70,7 @@ record HeaderGuess(Reading reading) {
                     : column.role() == Columns.Role.LABEL
                             && line.cells().size() == model.columns().size()
                             && !column.values().contains(line.cell(c))
-                            && (isLabelName(line.cell(c)) || line.cell(c).equals(reading.hints.label))) {
+                            && (isLabelName(line.cell(c)) || line.cell(c).equals(context.hints.label))) {
                 return true;
             }
         }
@@ -82,7 +82,7 @@ record HeaderGuess(Reading reading) {
     }
 
     boolean namesTheModelsColumns(Line line) {
-        if (!(reading.expected instanceof Columns.Table table && table.hasHeader())) {
+        if (!(context.expected instanceof Columns.Table table && table.hasHeader())) {
             return false;
         }
         Set<String> cells = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -180,7 +180,7 @@ record HeaderGuess(Reading reading) {
     }
 
     private boolean mayNeedNumbers(String heading, String other) {
-        return !(reading.expected instanceof Columns.Table table)
+        return !(context.expected instanceof Columns.Table table)
                 || table.columns().stream()
                         .anyMatch(column -> column.role() == Columns.Role.NUMBER
                                 && (!table.hasHeader()
@@ -191,7 +191,7 @@ record HeaderGuess(Reading reading) {
     /** Returns how likely a header line is to hold the names: those differ from each other, and are no mere codes. */
     int worthAsNames(Line line) {
         boolean isKnown = namesTheModelsColumns(line)
-                || line.cells().stream().anyMatch(cell -> isLabelName(cell) || cell.equals(reading.hints.label));
+                || line.cells().stream().anyMatch(cell -> isLabelName(cell) || cell.equals(context.hints.label));
         long names = line.cells().stream()
                 .filter(cell -> !cell.matches("|[A-Za-z_]{0,3}\\d+|[(\\[].*"))
                 .distinct()

@@ -7,7 +7,7 @@ import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.read.Messages;
-import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.ReadContext;
 import dev.perceptron.internal.read.TextInput;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,36 +17,36 @@ import java.util.stream.Stream;
 /** Finds the dialect of a file for a model of a table, by what the model expects and not by what the file looks like. */
 final class ModelDialect {
     private final Columns.Table model;
-    private final Reading reading;
+    private final ReadContext context;
     private final String start;
     private final List<Column> used;
 
     /** The dialects to try, the model's own first. */
     private final List<Dialect> dialects = new ArrayList<>();
 
-    private ModelDialect(Columns.Table model, Reading reading, String head) {
+    private ModelDialect(Columns.Table model, ReadContext context, String head) {
         this.model = model;
-        this.reading = reading;
+        this.context = context;
         start = Dialect.start(head);
         used = model.columns().stream().filter(column -> column.features() > 0).toList();
     }
 
     /** Takes the first dialect in which a header names the model's columns. Without one, the lines have to fit those columns. */
-    static Dialect of(TextInput text, Columns.Table model, Reading reading) throws BadFileException {
-        return new ModelDialect(model, reading, text.head()).choose(text);
+    static Dialect of(TextInput text, Columns.Table model, ReadContext context) throws BadFileException {
+        return new ModelDialect(model, context, text.head()).choose(text);
     }
 
     private Dialect choose(TextInput text) throws BadFileException {
         String own = model.dialect().delimiter();
-        Boolean quotes = reading.hints.quotes != null
-                ? reading.hints.quotes
+        Boolean quotes = context.hints.quotes != null
+                ? context.hints.quotes
                 : model.dialect().quotes();
         for (Delimiter delimiter : Dialect.USUAL) {
             boolean isOwn = own.indexOf(delimiter.character) == 0;
             if (isOwn || start.indexOf(delimiter.character) >= 0) {
                 dialects.add(
                         isOwn ? 0 : dialects.size(),
-                        Dialect.with(delimiter, text.head(), text.headIsAll(), isOwn ? quotes : reading.hints.quotes));
+                        Dialect.with(delimiter, text.head(), text.headIsAll(), isOwn ? quotes : context.hints.quotes));
             }
         }
         // Text holds spaces, so they separate its cells only in a file like the model's own, or under a header of
@@ -57,20 +57,20 @@ final class ModelDialect {
                                 || column.role() == Role.TIME
                                 || (column.role() == Role.TEXT && !own.isEmpty()));
         Dialect oneValue = Dialect.with(Delimiter.NONE, text.head(), text.headIsAll(), quotes);
-        for (Dialect dialect : Boolean.FALSE.equals(reading.hints.header)
+        for (Dialect dialect : Boolean.FALSE.equals(context.hints.header)
                 ? List.<Dialect>of()
                 : Stream.concat(dialects.stream(), Stream.of(oneValue)).toList()) {
             List<Line> top = dialect.delimiter() != Delimiter.SPACES || mayBeSpaces || used.size() > 1
-                    ? Titles.fromFirstFullLine(dialect, start)
+                    ? TitleLines.fromFirstFullLine(dialect, start)
                     : List.of();
             if (!top.isEmpty()
-                    && new HeaderGuess(reading).namesTheModelsColumns(top.get(0))
+                    && new HeaderGuess(context).namesTheModelsColumns(top.get(0))
                     && Math.min(2, top.get(0).cells().size()) >= Math.min(2, used.size())) {
                 return top.get(0).cells().size() == 1 ? oneValue : dialect;
             }
         }
         dialects.removeIf(dialect -> dialect.delimiter() == Delimiter.SPACES && !mayBeSpaces);
-        if (used.size() == 1 && reading.hints.label == null && reading.hints.ignored.isEmpty()) {
+        if (used.size() == 1 && context.hints.label == null && context.hints.ignored.isEmpty()) {
             for (Dialect dialect : dialects) {
                 if (hasOtherCells(dialect)) {
                     return dialect;
@@ -87,7 +87,7 @@ final class ModelDialect {
                 bestFit = fit;
             }
         }
-        return best != null ? best : Dialect.guess(text.head(), text.headIsAll(), mayBeSpaces, reading);
+        return best != null ? best : Dialect.guess(text.head(), text.headIsAll(), mayBeSpaces, context);
     }
 
     /** Counts the lines with a number of cells that the model could take. Their share of numbers breaks a tie, as with {@code 1,5;2,5}. */
@@ -98,7 +98,7 @@ final class ModelDialect {
         for (Line line : lines) {
             if (line.cells().size() == width
                     && width >= Math.max(2, used.size())
-                    && line.filled() <= model.columns().size() + reading.hints.ignored.size() + 1) {
+                    && line.filled() <= model.columns().size() + context.hints.ignored.size() + 1) {
                 fit += 1
                         + 0.01
                                 * (double) line.cells().stream()
@@ -116,7 +116,7 @@ final class ModelDialect {
         Column value = used.get(0);
         int width = Line.usualWidth(lines),
                 label = model.columns().stream().map(Column::role).toList().indexOf(Role.LABEL);
-        List<String> labels = new ArrayList<>(Objects.requireNonNullElse(reading.hints.predicted, List.of()));
+        List<String> labels = new ArrayList<>(Objects.requireNonNullElse(context.hints.predicted, List.of()));
         labels.addAll(label < 0 ? List.of() : model.columns().get(label).values());
         Categories classes = new Categories(labels, Columns.Spelling.CASELESS);
         long withClass = lines.stream()
@@ -147,9 +147,9 @@ final class ModelDialect {
                 || (hasIds && model.columns().get(0).role() == Role.DROPPED)) {
             return true;
         } else if (hasIds && lines.size() > 1 && withClass == 0) {
-            throw reading.bad("the lines seem to start with an id; say `ignore first`, or head the model's column "
+            throw context.bad("the lines seem to start with an id; say `ignore first`, or head the model's column "
                     + Messages.quote(value.name()));
         }
-        return reading.hints.wantsLabels() && (withClass > 0 || dialect.delimiter() == Delimiter.TAB);
+        return context.hints.wantsLabels() && (withClass > 0 || dialect.delimiter() == Delimiter.TAB);
     }
 }

@@ -4,7 +4,7 @@ import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.Numbers;
 import dev.perceptron.internal.read.Messages;
-import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.ReadContext;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -31,24 +31,24 @@ final class NamedColumns {
     final int label;
 
     private final CsvHead head;
-    private final Reading reading;
+    private final ReadContext context;
 
-    NamedColumns(CsvHead head, Reading reading) throws BadFileException {
+    NamedColumns(CsvHead head, ReadContext context) throws BadFileException {
         this.head = head;
-        this.reading = reading;
+        this.context = context;
         dropped = new boolean[head.width];
-        for (String name : reading.hints.ignored) {
+        for (String name : context.hints.ignored) {
             dropped[resolve("`ignore`", name)] = true;
         }
-        String asked = reading.hints.label;
+        String asked = context.hints.label;
         int named = asked == null || isEnd(asked) ? -1 : resolve("`label`", asked);
         if (named >= 0 && dropped[named]) {
-            throw reading.bad("`label` and `ignore` name the same column");
+            throw context.bad("`label` and `ignore` name the same column");
         }
         Set<Integer> kept = new HashSet<>(List.of(named));
-        keep(kept, "`text`", reading.hints.text);
-        keep(kept, "`numbers`", reading.hints.numbers);
-        keep(kept, "`words`", reading.hints.words);
+        keep(kept, "`text`", context.hints.text);
+        keep(kept, "`numbers`", context.hints.numbers);
+        keep(kept, "`words`", context.hints.words);
         for (int column = 0; column < head.width; column++) {
             if (!dropped[column] && !kept.contains(column) && (isIdentifier(column) || (column == 0 && countsRows()))) {
                 dropped[column] = true;
@@ -95,7 +95,7 @@ final class NamedColumns {
             column = Numbers.whole(name, 7) - 1;
         }
         if (column < 0 || column >= head.width) {
-            throw reading.bad(option + " " + Messages.quote(name) + " is no column; there are "
+            throw context.bad(option + " " + Messages.quote(name) + " is no column; there are "
                     + head.list(IntStream.range(0, head.width).boxed().toList()));
         }
         return column;
@@ -108,8 +108,8 @@ final class NamedColumns {
                 named.add(column);
             }
         }
-        if (named.size() > 1 && reading.expected == null) {
-            throw reading.bad("any of " + head.list(named) + " could be the label; choose with `label NAME`");
+        if (named.size() > 1 && context.expected == null) {
+            throw context.bad("any of " + head.list(named) + " could be the label; choose with `label NAME`");
         }
         return named.size() == 1 ? named.get(0) : -1;
     }
@@ -119,7 +119,7 @@ final class NamedColumns {
         int rows = head.sample.size();
         double start =
                 rows < FEW_ROWS ? Double.NaN : Cells.value(head.sample.get(0).cell(0));
-        boolean counts = reading.expected == null && (start == 0 || start == 1);
+        boolean counts = context.expected == null && (start == 0 || start == 1);
         for (int row = 1; row < rows && counts; row++) {
             counts = Cells.value(head.sample.get(row).cell(0)) == start + row;
         }

@@ -7,7 +7,7 @@ import dev.perceptron.internal.features.Dates;
 import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.features.TableEncoder;
 import dev.perceptron.internal.features.Words;
-import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.ReadContext;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -59,7 +59,7 @@ record Schema(
     record Field(Kind kind, int slot, Columns.Spelling spelling, double origin) {}
 
     static Schema of(
-            CsvHead head, List<Field> fields, @Nullable TableEncoder encoder, NamedColumns named, Reading reading)
+            CsvHead head, List<Field> fields, @Nullable TableEncoder encoder, NamedColumns named, ReadContext context)
             throws BadFileException {
         boolean[] isNumber = new boolean[fields.size()];
         int slots = 0;
@@ -68,25 +68,25 @@ record Schema(
             slots += fields.get(column).slot < 0 ? 0 : 1;
         }
         List<Integer> kept = new ArrayList<>();
-        for (String name : reading.hints.kept) {
+        for (String name : context.hints.kept) {
             kept.add(named.resolveAmongAll("`keep`", name));
         }
-        return new Schema(head, List.copyOf(fields), slots, encoder, kept, DecimalMark.of(head, isNumber, reading));
+        return new Schema(head, List.copyOf(fields), slots, encoder, kept, DecimalMark.of(head, isNumber, context));
     }
 
     /** Guesses from the first rows of a training file what the user has not said. */
-    static Schema guess(CsvHead head, NamedColumns named, Reading reading) throws BadFileException {
+    static Schema guess(CsvHead head, NamedColumns named, ReadContext context) throws BadFileException {
         Map<Integer, Kind> asked = new HashMap<>();
         if (head.dialect.delimiter() == Delimiter.FAST_TEXT) {
             asked.put(1, Kind.WORDS);
         }
-        for (String name : reading.hints.words) {
+        for (String name : context.hints.words) {
             asked.put(named.resolve("`words`", name), Kind.WORDS);
         }
-        for (String name : reading.hints.numbers) {
+        for (String name : context.hints.numbers) {
             asked.put(named.resolve("`numbers`", name), Kind.NUMBER);
         }
-        for (String name : reading.hints.text) {
+        for (String name : context.hints.text) {
             asked.put(named.resolve("`text`", name), Kind.TEXT);
         }
         List<Field> fields = new ArrayList<>();
@@ -108,7 +108,7 @@ record Schema(
                     asked.get(c) == Kind.TEXT ? Columns.Spelling.AS_WRITTEN : Columns.Spelling.CASELESS,
                     origin));
         }
-        return of(head, fields, null, named, reading);
+        return of(head, fields, null, named, context);
     }
 
     private static Kind kindOf(List<Line> sample, int column, boolean mayBeLabel) {

@@ -3,7 +3,7 @@ package dev.perceptron.internal.read.csv;
 import dev.perceptron.data.Columns;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.read.LineFault;
-import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.ReadContext;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -18,12 +18,12 @@ final class StrayQuotes {
     private final BitSet numbers = new BitSet();
     private final List<Set<String>> values = new ArrayList<>();
 
-    StrayQuotes(CsvHead head, Reading reading) {
+    StrayQuotes(CsvHead head, ReadContext context) {
         this.head = head;
         delimiter = head.dialect.delimiter();
         isSettled = head.fullWidth == 1
                 ? head.hasHeader
-                : reading.expected instanceof Columns.Table table
+                : context.expected instanceof Columns.Table table
                         && table.dialect().quotes() != null;
         for (int column = 0; column < head.width; column++) {
             numbers.set(column, Line.holdsNumbers(head.sample, column));

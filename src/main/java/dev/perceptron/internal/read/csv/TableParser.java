@@ -1,18 +1,18 @@
 package dev.perceptron.internal.read.csv;
 
 import dev.perceptron.data.Columns;
-import dev.perceptron.internal.features.Additions;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.ColumnEncoder;
 import dev.perceptron.internal.features.Dates;
 import dev.perceptron.internal.features.Numbers;
 import dev.perceptron.internal.features.TableEncoder;
 import dev.perceptron.internal.features.TextTable;
+import dev.perceptron.internal.features.VocabularyGrowth;
 import dev.perceptron.internal.read.ChunkParser;
 import dev.perceptron.internal.read.LineFault;
 import dev.perceptron.internal.read.LocalTexts;
 import dev.perceptron.internal.read.Messages;
-import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.ReadContext;
 import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowBlock;
 import java.nio.ByteBuffer;
@@ -38,11 +38,11 @@ final class TableParser extends ChunkParser {
     /** The line of each row, counted from 0. */
     int[] rowLines = new int[64];
 
-    Tally tally;
+    CellCounts tally;
 
     /** The values and terms of this chunk that the model lacks, if the file has labels that it could train on. */
     @Nullable
-    Additions additions;
+    VocabularyGrowth additions;
 
     private final Schema schema;
     private final Schema.Field[] fields;
@@ -59,8 +59,8 @@ final class TableParser extends ChunkParser {
     /** Made on first use. */
     private @Nullable StrayQuotes strayQuotes;
 
-    TableParser(Schema schema, Reading reading) {
-        super(reading, schema.encoder() != null && !schema.encoder().isIdentity(schema.slots()));
+    TableParser(Schema schema, ReadContext context) {
+        super(context, schema.encoder() != null && !schema.encoder().isIdentity(schema.slots()));
         this.schema = schema;
         fields = schema.fields().toArray(new Schema.Field[0]);
         int[] plainSlots = new int[fields.length];
@@ -80,15 +80,15 @@ final class TableParser extends ChunkParser {
                 schema.head().dialect.delimiter(), schema.head().dialect.hasQuotes(), plainSlots, schema.slots());
         coded = rows.isSparse ? new RowBlock(false) : rows;
         texts = new LocalTexts[fields.length];
-        tally = new Tally(0);
+        tally = new CellCounts(0);
     }
 
     @Override
     protected void parse(boolean endsFile) throws LineFault {
-        tally = new Tally(fields.length);
+        tally = new CellCounts(fields.length);
         coded.clear();
-        additions = labelColumn >= 0 && rows.isSparse && reading.expected instanceof Columns.Table table
-                ? new Additions(table, false)
+        additions = labelColumn >= 0 && rows.isSparse && context.expected instanceof Columns.Table table
+                ? new VocabularyGrowth(table, false)
                 : null;
         long known = 0;
         for (LocalTexts column : texts) {
@@ -109,8 +109,8 @@ final class TableParser extends ChunkParser {
         QuoteScan scan = schema.head().dialect.prepare(text, end, endsFile && isText);
         records.start(text, scan.end);
         while (records.next()) {
-            if (scan.hasQuotedLines && reading.hints.quotes == null) {
-                strayQuotes = strayQuotes == null ? new StrayQuotes(schema.head(), reading) : strayQuotes;
+            if (scan.hasQuotedLines && context.hints.quotes == null) {
+                strayQuotes = strayQuotes == null ? new StrayQuotes(schema.head(), context) : strayQuotes;
                 strayQuotes.check(records);
             }
             if (!records.isBlank || isRecordThoughBlank()) {
@@ -129,8 +129,8 @@ final class TableParser extends ChunkParser {
 
     /** Each record that a model is to answer counts, even with nothing in it. In a file of one column, that is every line. */
     private boolean isRecordThoughBlank() {
-        boolean isRecord = reading.expected != null
-                && !reading.needsLabels
+        boolean isRecord = context.expected != null
+                && !context.needsLabels
                 && labelColumn < 0
                 && (records.cells >= fields.length || schema.head().fullWidth == 1);
         if (!isRecord && (records.cells > 1 || records.isQuoted)) {
@@ -158,7 +158,7 @@ final class TableParser extends ChunkParser {
         if (!schema.kept().isEmpty()) {
             tally.kept.add(keptCells());
         }
-        if (reading.hints.onUnseen != null && schema.encoder() != null) {
+        if (context.hints.onUnseen != null && schema.encoder() != null) {
             tally.unseenByRow.add(unseenValues(schema.encoder()));
         }
         int start = coded.end;
@@ -244,7 +244,7 @@ final class TableParser extends ChunkParser {
                 return code;
             } else if (field.kind() == Schema.Kind.TIME) {
                 float next = ColumnEncoder.next(coded);
-                boolean isThere = Dates.append(cell, from, to, reading.hints.dates, coded);
+                boolean isThere = Dates.append(cell, from, to, context.hints.dates, coded);
                 tally.gaps[column] += isThere ? 0 : 1;
                 return isThere ? next : Float.NaN;
             }
@@ -311,7 +311,7 @@ final class TableParser extends ChunkParser {
                         : schema.head().place(column)
                                 + Messages.quote(cell)
                                 + complaint
-                                + (reading.expected != null
+                                + (context.expected != null
                                         ? ""
                                         : (complaint.contains(";") || complaint.contains(":") ? "" : "; correct it")
                                                 + ", or name the column in `text` or `ignore`"));

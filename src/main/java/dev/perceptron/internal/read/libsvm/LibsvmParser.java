@@ -6,7 +6,7 @@ import dev.perceptron.internal.features.Numbers;
 import dev.perceptron.internal.read.ChunkParser;
 import dev.perceptron.internal.read.LineFault;
 import dev.perceptron.internal.read.Messages;
-import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.ReadContext;
 import dev.perceptron.internal.rows.Limits;
 import dev.perceptron.internal.rows.Row;
 import java.nio.ByteBuffer;
@@ -36,11 +36,11 @@ final class LibsvmParser extends ChunkParser {
 
     int beyondModel;
 
-    LibsvmParser(Reading reading, boolean startsWithWeights) {
-        super(reading, true);
+    LibsvmParser(ReadContext context, boolean startsWithWeights) {
+        super(context, true);
         this.startsWithWeights = startsWithWeights;
-        limit = reading.expected == null ? Limits.SPARSE_COLUMNS : reading.expected.width();
-        keepsAll = reading.expected instanceof Columns.Indexed && reading.hints.wantsLabels();
+        limit = context.expected == null ? Limits.SPARSE_COLUMNS : context.expected.width();
+        keepsAll = context.expected instanceof Columns.Indexed && context.hints.wantsLabels();
     }
 
     @Override
@@ -196,7 +196,7 @@ final class LibsvmParser extends ChunkParser {
             word = text(from, to).toCharArray();
             size = word.length;
         }
-        if (reading.hints.wantsLabels() && !Cells.isGap(word, 0, size, Columns.Spelling.TIDIED)) {
+        if (context.hints.wantsLabels() && !Cells.isGap(word, 0, size, Columns.Spelling.TIDIED)) {
             label = labels.table.add(word, 0, size);
         }
     }

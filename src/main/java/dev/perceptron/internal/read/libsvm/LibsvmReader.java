@@ -7,7 +7,7 @@ import dev.perceptron.internal.features.Numbers;
 import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.read.Chunks;
 import dev.perceptron.internal.read.Messages;
-import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.ReadContext;
 import dev.perceptron.internal.read.TextInput;
 import dev.perceptron.internal.rows.Row;
 import java.io.IOException;
@@ -24,14 +24,14 @@ public final class LibsvmReader {
     private static final int SAMPLE_LINES = 200;
 
     private final TextInput text;
-    private final Reading reading;
+    private final ReadContext context;
     private final List<List<String>> sample;
     private int width = 1;
     private long beyondModel;
 
-    public LibsvmReader(TextInput text, Reading reading) {
+    public LibsvmReader(TextInput text, ReadContext context) {
         this.text = text;
-        this.reading = reading;
+        this.context = context;
         sample = sample(text.head());
     }
 
@@ -53,7 +53,7 @@ public final class LibsvmReader {
 
     /** Judges by the first line that is more than a comment, a lone label or a line of counts. Near relatives count. */
     public boolean recognises() {
-        Columns expected = reading.expected;
+        Columns expected = context.expected;
         if (expected instanceof Columns.Table table
                 && table.columns().stream()
                         .anyMatch(
@@ -121,14 +121,14 @@ public final class LibsvmReader {
                 firsts.add(Labels.canonical(first));
             }
         }
-        boolean needsLabels = reading.hints.wantsLabels() && reading.needsLabels;
+        boolean needsLabels = context.hints.wantsLabels() && context.needsLabels;
         List<String> trained =
-                reading.expected instanceof Columns.Indexed indexed ? indexed.weightedLabels() : List.of();
+                context.expected instanceof Columns.Indexed indexed ? indexed.weightedLabels() : List.of();
         if (Collections.disjoint(firsts, trained)) {
             return needsLabels && !hasPlainLabel && firsts.equals(Set.of("0", "1"));
         } else if (!needsLabels
                 && (!trained.containsAll(firsts) || (firsts.size() == 1 && sample.size() > 1 && !hasPlainLabel))) {
-            throw reading.bad(
+            throw context.bad(
                     "the model's file had label:weight, and here the lines could also start with a feature; say `label first`, or start a line without a label with ?");
         }
         return true;
@@ -145,32 +145,32 @@ public final class LibsvmReader {
         }
         int skipped = first + 1 < sample.size() && areCounts(sample.get(first)) ? first + 1 : 0;
         if (skipped > 0) {
-            reading.note("skipped the line of counts at the top");
+            context.note("skipped the line of counts at the top");
         }
-        boolean hasWeights = reading.hints.label != null || startsWithWeights(skipped);
-        if (hasWeights && reading.hints.label == null) {
-            reading.note("read the first word of each line as label:weight");
+        boolean hasWeights = context.hints.label != null || startsWithWeights(skipped);
+        if (hasWeights && context.hints.label == null) {
+            context.note("read the first word of each line as label:weight");
         }
-        if (reading.expected != null) {
-            new Origins(reading.expected)
+        if (context.expected != null) {
+            new Origins(context.expected)
                     .subtractFrom(new Row(), feature -> true); // refuses a model that needs more than floats
         }
-        new Chunks<>(reading, () -> new LibsvmParser(reading, hasWeights), this::merge)
+        new Chunks<>(context, () -> new LibsvmParser(context, hasWeights), this::merge)
                 .read(text, skipped + 1L, footer -> false);
-        Columns columns = reading.expected == null
-                ? new Columns.Indexed(width, hasWeights ? Labels.sorted(reading.labels.names()) : List.of())
-                : reading.expected;
+        Columns columns = context.expected == null
+                ? new Columns.Indexed(width, hasWeights ? Labels.sorted(context.labels.names()) : List.of())
+                : context.expected;
         if (beyondModel > 0) {
-            reading.note(Messages.count(beyondModel, "value") + " past the model's last index, " + (columns.width() - 1)
+            context.note(Messages.count(beyondModel, "value") + " past the model's last index, " + (columns.width() - 1)
                     + ", weigh nothing until the model trains on them");
         }
-        reading.finish("LIBSVM, highest index " + (width - 1), columns, "");
+        context.finish("LIBSVM, highest index " + (width - 1), columns, "");
         return columns;
     }
 
     private void merge(LibsvmParser parsed, long firstLine) {
         width = Math.max(width, parsed.width);
         beyondModel += parsed.beyondModel;
-        reading.width = parsed.keepsAll ? width : 0;
+        context.width = parsed.keepsAll ? width : 0;
     }
 }

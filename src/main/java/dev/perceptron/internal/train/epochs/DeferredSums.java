@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Adds updates to sums in double, away from the learner's path. It notes each update, and replays them in batches and in order, which keeps
  * the bits. If the execution has another thread, that does the replaying.
  */
-final class DeferredSums implements LearningRule.Sums {
+final class DeferredSums implements LearningRule.TotalsRow {
     /** The rows of a batch are still in the cache when it is replayed, and waking the other thread takes little beside it. */
     private static final int BATCH = 8192;
 

@@ -32,7 +32,7 @@ public final class LearningRule {
     }
 
     /** Keeps a sum of updates: the step of the batch rule, or what the averaged rule needs for its mean. */
-    public interface Sums {
+    public interface TotalsRow {
         void add(int row, int plane, double amount);
     }
 
@@ -40,9 +40,9 @@ public final class LearningRule {
     private final double margin;
     private final Planes planes;
     private final Scorer scorer;
-    private final @Nullable Sums sums;
+    private final @Nullable TotalsRow sums;
 
-    public LearningRule(Kind kind, Planes planes, @Nullable Sums sums, Routines routines) {
+    public LearningRule(Kind kind, Planes planes, @Nullable TotalsRow sums, Routines routines) {
         this.kind = kind;
         this.planes = planes;
         this.sums = sums;

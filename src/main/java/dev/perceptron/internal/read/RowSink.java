@@ -13,7 +13,7 @@ import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Where a file's rows go: to memory, to disk, or through memory a batch at a time. */
-public final class Destination implements AutoCloseable {
+public final class RowSink implements AutoCloseable {
     /** A batch has at most about this many bytes. */
     private static final int BATCH_BYTES = 2 << 20;
 
@@ -30,7 +30,7 @@ public final class Destination implements AutoCloseable {
     private @Nullable Consumer<Row> encode;
 
     /** With {@code onBatch}, that is run to {@link #finish} the rows so far whenever there are {@code batchRows}. */
-    public Destination(boolean isOnDisk, int batchRows, @Nullable Runnable onBatch) {
+    public RowSink(boolean isOnDisk, int batchRows, @Nullable Runnable onBatch) {
         this.isOnDisk = isOnDisk;
         this.batchRows = batchRows;
         this.onBatch = onBatch;

@@ -5,8 +5,8 @@ import dev.perceptron.internal.rows.RowSource;
 import java.util.List;
 
 /** Knows a spreadsheet's last row of sums. It says so in a cell, and one of its numbers is the sum of the column above. */
-final class Sums {
-    private Sums() {}
+final class TotalsRow {
+    private TotalsRow() {}
 
     /** Returns whether a file's last line sums the coded rows above it, as far as a few printed digits show. */
     static boolean areIn(String lastLine, Schema schema, RowSource rows) {

@@ -6,11 +6,11 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Finds the comments and titles above a table. */
-final class Titles {
+final class TitleLines {
     static final int SAMPLE_CELLS = 20_000;
     private static final int MOST_TITLES = 20;
 
-    private Titles() {}
+    private TitleLines() {}
 
     static int comments(String head) {
         return (int) head.lines()

@@ -7,11 +7,11 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Spreads the rows of each shard that has any evenly over all such shards, as cards are dealt. */
-final class Dealing {
+final class Repartition {
     /** Past this many shards there are several rounds, so that the pieces do not grow with the square of their number. */
     private static final int MOST_PIECES = 64;
 
-    private Dealing() {}
+    private Repartition() {}
 
     /** In the first round a shard deals to its next few neighbours; each later round takes longer strides. */
     static void deal(Cluster cluster, int[] filled) {

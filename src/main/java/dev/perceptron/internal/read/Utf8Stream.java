@@ -10,7 +10,7 @@ import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
 
 /** Text of another encoding as UTF-8. Bytes that are not text become one that UTF-8 never has, so the parser that meets it can name its line. */
-final class Transcoded extends InputStream {
+final class Utf8Stream extends InputStream {
     private final InputStream in;
     private final CharsetDecoder decoder;
     private final ByteBuffer raw = ByteBuffer.allocate(1 << 16).flip();
@@ -19,7 +19,7 @@ final class Transcoded extends InputStream {
     private boolean needsInput = true;
     private boolean isAtEnd;
 
-    Transcoded(InputStream in, Charset charset) {
+    Utf8Stream(InputStream in, Charset charset) {
         this.in = in;
         decoder = charset.newDecoder();
     }

@@ -19,13 +19,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over a file, whatever its format: where its rows go, its labels, and what was decided on the way. */
-public final class Reading {
+public final class ReadContext {
 
     private static final int MERGES_SHOWN = 4;
 
     public final String name;
-    public final Hints hints;
-    public final Destination destination;
+    public final ReadOptions hints;
+    public final RowSink destination;
 
     /** The columns of the model that the rows are for; null if the file itself decides them. */
     public final @Nullable Columns expected;
@@ -54,9 +54,9 @@ public final class Reading {
     private long parsed;
 
     /** Prepares to read to disk or to memory. With {@code batches}, that gets the rows {@code batchRows} at a time. */
-    public Reading(
+    public ReadContext(
             String name,
-            Hints hints,
+            ReadOptions hints,
             @Nullable Columns expected,
             boolean isOnDisk,
             int batchRows,
@@ -65,7 +65,7 @@ public final class Reading {
         this.hints = hints;
         this.expected = expected;
         needsLabels = expected == null || isOnDisk;
-        destination = new Destination(
+        destination = new RowSink(
                 isOnDisk,
                 batchRows,
                 batches == null ? null : () -> batches.accept(contents(Objects.requireNonNull(expected))));

@@ -7,7 +7,7 @@ import java.util.Set;
 import org.knowm.xchart.style.AxesChartStyler;
 
 /** What all pictures share. */
-public final class Look {
+public final class ChartStyle {
     static final Color INK = new Color(0x222222);
 
     /** Okabe and Ito's colours, which stay apart for colour-blind readers. */
@@ -16,7 +16,7 @@ public final class Look {
 
     private static final int LONGEST_NAME = 28;
 
-    private Look() {}
+    private ChartStyle() {}
 
     /** Returns the colour of series {@code index}. */
     public static Color colour(int index) {

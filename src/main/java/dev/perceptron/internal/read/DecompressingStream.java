@@ -8,19 +8,19 @@ import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads on through concatenated streams, and past the zeros that tapes and archivers pad a file with. */
-final class Decompressed extends InputStream {
+final class DecompressingStream extends InputStream {
     private final InputStream compressed;
     private final boolean isGzip;
     private @Nullable InputStream current;
 
-    private Decompressed(InputStream compressed, boolean isGzip) {
+    private DecompressingStream(InputStream compressed, boolean isGzip) {
         this.compressed = new BufferedInputStream(compressed, 1 << 16);
         this.isGzip = isGzip;
     }
 
     /** Returns the general type, so that a plain file does not load the library. */
     static InputStream of(InputStream compressed, boolean isGzip) {
-        return new Decompressed(compressed, isGzip);
+        return new DecompressingStream(compressed, isGzip);
     }
 
     @Override

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * The text values and terms that a table lacks. Each gets a feature after the table's last, in the order that they come, so no other feature moves. Columns
  * are counted among those with features. For one thread.
  */
-public final class Additions {
+public final class VocabularyGrowth {
     private final Columns.Table table;
     private final List<Column> columns;
     private final int[] firsts;
@@ -32,7 +32,7 @@ public final class Additions {
     private final Map<Integer, List<Integer>> features = new HashMap<>();
 
     /** Unless it {@code isBounded}, a column with any room takes more than its limit, as a chunk must before it is merged. */
-    public Additions(Columns.Table table, boolean isBounded) {
+    public VocabularyGrowth(Columns.Table table, boolean isBounded) {
         this.table = table;
         this.isBounded = isBounded;
         columns = withFeatures(table);

@@ -9,7 +9,7 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What the user has settled about a file, and so is not guessed. A data file changes only its own fresh copy. */
-public final class Hints {
+public final class ReadOptions {
     public @Nullable String label;
     public List<String> ignored = List.of();
     public List<String> text = List.of();
@@ -41,8 +41,8 @@ public final class Hints {
 
     public LongConsumer progress = rows -> {};
 
-    public Hints copy() {
-        Hints copy = new Hints();
+    public ReadOptions copy() {
+        ReadOptions copy = new ReadOptions();
         copy.label = label;
         copy.ignored = ignored;
         copy.text = text;

@@ -9,14 +9,14 @@ package dev.perceptron.internal.features;
  * @param fingerprint stands for the rows that the model was last trained on; 0 if there is none
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record Seen(long rows, float[] counts, float[] means, double squaredLength, int fingerprint) {
+public record TrainingStatistics(long rows, float[] counts, float[] means, double squaredLength, int fingerprint) {
     /** Knows only how many rows there were, and their length. */
-    public static Seen of(long rows, double squaredLength) {
-        return new Seen(rows, new float[0], new float[0], squaredLength, 0);
+    public static TrainingStatistics of(long rows, double squaredLength) {
+        return new TrainingStatistics(rows, new float[0], new float[0], squaredLength, 0);
     }
 
-    public Seen with(int other) {
-        return new Seen(rows, counts, means, squaredLength, other);
+    public TrainingStatistics with(int other) {
+        return new TrainingStatistics(rows, counts, means, squaredLength, other);
     }
 
     static float kept(double mean, double count, long rows) {

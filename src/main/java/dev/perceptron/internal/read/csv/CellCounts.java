@@ -3,14 +3,14 @@ package dev.perceptron.internal.read.csv;
 import dev.perceptron.data.Columns;
 import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.read.Messages;
-import dev.perceptron.internal.read.Reading;
+import dev.perceptron.internal.read.ReadContext;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;
 
 /** What parsing met besides the rows, in a chunk or in the whole file. */
-final class Tally {
+final class CellCounts {
     private static final long NEVER = Long.MAX_VALUE / 2;
 
     /** By column. */
@@ -34,7 +34,7 @@ final class Tally {
     private long firstPoint = NEVER;
     private long firstComma = NEVER;
 
-    Tally(int columns) {
+    CellCounts(int columns) {
         gaps = new long[columns];
     }
 
@@ -52,7 +52,7 @@ final class Tally {
     }
 
     /** Adds a chunk's tally, and hands on its kept cells. */
-    void add(Tally chunk, long firstLine, Schema schema, Reading reading) throws BadFileException {
+    void add(CellCounts chunk, long firstLine, Schema schema, ReadContext context) throws BadFileException {
         for (int column = 0; column < gaps.length; column++) {
             gaps[column] += chunk.gaps[column];
         }
@@ -64,17 +64,17 @@ final class Tally {
         firstPoint = Math.min(firstPoint, firstLine + chunk.firstPoint);
         firstComma = Math.min(firstComma, firstLine + chunk.firstComma);
         if (schema.decimalMark() == DecimalMark.UNKNOWN && Math.max(firstPoint, firstComma) < NEVER) {
-            throw reading.bad("line " + Math.max(firstPoint, firstComma)
+            throw context.bad("line " + Math.max(firstPoint, firstComma)
                     + ": the file has both points and commas as decimal marks; write one kind");
         }
-        chunk.kept.forEach(reading.hints.onKept);
-        if (reading.hints.onUnseen != null) {
-            chunk.unseenByRow.forEach(reading.hints.onUnseen);
+        chunk.kept.forEach(context.hints.onKept);
+        if (context.hints.onUnseen != null) {
+            chunk.unseenByRow.forEach(context.hints.onUnseen);
         }
     }
 
     /** Writes the notes on a whole file, whose columns have these roles. */
-    void report(IntFunction<Columns.Role> roles, Schema schema, Reading reading) {
+    void report(IntFunction<Columns.Role> roles, Schema schema, ReadContext context) {
         long numbers = 0, texts = 0;
         for (int column = 0; column < gaps.length; column++) {
             Columns.Role role = roles.apply(column);
@@ -82,38 +82,38 @@ final class Tally {
             texts += role == Columns.Role.TEXT ? gaps[column] : 0;
         }
         note(
-                reading,
+                context,
                 "skipped ",
                 emptyRows,
                 "row",
                 " of empty cells, from line " + firstEmpty + "; NA in a cell makes a row count");
         note(
-                reading,
+                context,
                 "left out ",
                 spilled,
                 "cell",
                 " in nameless columns at the right; a heading makes a column count");
-        note(reading, "filled ", numbers, "cell", " with the training mean of the column");
-        note(reading, "set no indicator for ", texts, "empty text cell", "");
+        note(context, "filled ", numbers, "cell", " with the training mean of the column");
+        note(context, "set no indicator for ", texts, "empty text cell", "");
         note(
-                reading,
+                context,
                 "found ",
                 unseen,
                 "text cell",
                 " with a value unseen in training, which weighs nothing until the model trains on it");
         if (firstComma < NEVER && schema.decimalMark() != '.') {
-            reading.note("read commas in numbers as decimal marks");
+            context.note("read commas in numbers as decimal marks");
         }
         Dialect dialect = schema.head().dialect;
-        if (!dialect.hasQuotes() && reading.hints.quotes == null && dialect.delimiter() != Delimiter.FAST_TEXT) {
-            reading.note(
+        if (!dialect.hasQuotes() && context.hints.quotes == null && dialect.delimiter() != Delimiter.FAST_TEXT) {
+            context.note(
                     "read quotes as ordinary characters, since they do not pair up round whole cells; `quotes yes` says otherwise");
         }
     }
 
-    private static void note(Reading reading, String before, long count, String noun, String after) {
+    private static void note(ReadContext context, String before, long count, String noun, String after) {
         if (count > 0) {
-            reading.note(before + Messages.count(count, noun) + after);
+            context.note(before + Messages.count(count, noun) + after);
         }
     }
 }

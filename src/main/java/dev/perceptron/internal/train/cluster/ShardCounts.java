@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** How many rows of each label some shards have, and how evenly those are spread. */
-public final class Census implements Serializable {
+public final class ShardCounts implements Serializable {
     private static final long serialVersionUID = 1;
 
     /** A label is spread evenly enough if its shares of the shards vary by about a fifth; this is that squared. */
@@ -38,7 +38,7 @@ public final class Census implements Serializable {
     private double squaredRows;
     private double totalWeight;
 
-    private Census(int index, PackedShard shard) {
+    private ShardCounts(int index, PackedShard shard) {
         if (shard.isScaled()) {
             throw new IllegalArgumentException("earlier training has scaled these shards; give each run a new cluster");
         }
@@ -56,22 +56,22 @@ public final class Census implements Serializable {
      * Counts a cluster's rows. Averaging fails on shards that are sorted by class, and is slow if a few hold most of the
      * rows; so if it {@code mayDeal}, it first has such shards dealt anew.
      */
-    public static Census take(Cluster cluster, boolean mayDeal) {
-        Census census = cluster.shards() == 0
+    public static ShardCounts take(Cluster cluster, boolean mayDeal) {
+        ShardCounts census = cluster.shards() == 0
                 ? null
-                : cluster.run((index, shard) -> new Census(index, (PackedShard) shard), Census::plus);
+                : cluster.run((index, shard) -> new ShardCounts(index, (PackedShard) shard), ShardCounts::plus);
         if (census == null || census.rows == 0) {
             throw LabelCounts.noRows();
         } else if (census.rows > Integer.MAX_VALUE) {
             throw new IllegalArgumentException(
                     "the limit is " + Integer.MAX_VALUE + " rows, and there are " + census.rows);
         } else if (mayDeal && !census.isEven()) {
-            Dealing.deal(cluster, census.filled.stream().toArray());
+            Repartition.deal(cluster, census.filled.stream().toArray());
         }
         return census;
     }
 
-    private Census plus(Census other) {
+    private ShardCounts plus(ShardCounts other) {
         width = PackedShard.commonWidth(width, other.width);
         rows += other.rows;
         squaredRows += other.squaredRows;
