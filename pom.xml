@@ -5,7 +5,7 @@
 
   <groupId>dev.perceptron</groupId>
   <artifactId>perceptron</artifactId>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <name>Perceptron</name>
   <description>A fast, reproducible perceptron in pure Java.</description>
   <licenses>
@@ -36,7 +36,6 @@
       <artifactId>fastdoubleparser</artifactId>
       <version>2.0.1</version>
     </dependency>
-    
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
@@ -123,6 +122,18 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.tribuo</groupId>
+      <artifactId>tribuo-classification-sgd</artifactId>
+      <version>4.3.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>de.bwaldvogel</groupId>
+      <artifactId>liblinear</artifactId>
+      <version>2.44</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-math3</artifactId>
       <version>3.6.1</version>
@@ -161,7 +172,6 @@
         <targetPath>META-INF</targetPath>
         <includes>
           <include>LICENSE</include>
-          <include>NOTICE</include>
         </includes>
       </resource>
     </resources>
@@ -241,7 +251,6 @@
             <exclude>dev/perceptron/plot/**</exclude>
             <exclude>dev/perceptron/onnx/**</exclude>
           </excludes>
-          
         </configuration>
       </plugin>
       <plugin>
@@ -309,6 +318,20 @@
               </archive>
             </configuration>
           </execution>
+          <execution>
+            <id>zip</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <descriptors>
+                <descriptor>src/assembly/zip.xml</descriptor>
+              </descriptors>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -358,11 +381,10 @@
                   </manifest>
                 </jar>
                 <echo file="${out}/classpath" message="${toString:bench.classpath}"/>
-                <java classname="dev.perceptron.bench.RunJmh" classpathref="bench.classpath" fork="true"
-                      failonerror="true" dir="${project.basedir}">
-                  <jvmarg value="--add-modules=jdk.incubator.vector"/>
-                  <arg line="${jmh.args}"/>
-                </java>
+                <echo file="${out}/arguments" message="dev.perceptron.bench.RunJmh ${jmh.args}"/>
+                <taskdef name="foreground" classname="dev.perceptron.bench.ForegroundTask" classpath="${out}/classes"/>
+                <foreground directory="${project.basedir}" classpath="${toString:bench.classpath}"
+                            arguments="${out}/arguments"/>
               </target>
             </configuration>
           </execution>
@@ -449,6 +471,32 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- `mvn deploy -Prelease` signs the artifacts and uploads them to Maven Central. Before that, the owner must add
+         the project's url, scm and developers to this file. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.sonatype.central</groupId>
+            <artifactId>central-publishing-maven-plugin</artifactId>
+            <version>0.8.0</version>
+            <extensions>true</extensions>
           </plugin>
         </plugins>
       </build>

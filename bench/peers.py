@@ -7,12 +7,13 @@ CSV with a header, a column of text and then the label, they are compared as wel
 
 import json
 import os
+import pickle
 import re
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -26,7 +27,7 @@ import sklearn
 import vowpalwabbit
 from scipy import ndimage, sparse
 from sklearn.datasets import dump_svmlight_file, make_blobs
-from sklearn.linear_model import SGDClassifier
+from sklearn.linear_model import Perceptron, SGDClassifier
 
 import harness as h
 
@@ -36,6 +37,7 @@ TEXT_FILES = os.environ.get("TEXT_FILES", "").split()
 CLASSIC = ["scale=255", "rule=classic", "rate=0.0001", "epochs=30"]
 CLASSIC_FLAGS = ["--positive=5,6,7,8,9", "--no-shuffle", *("--" + option for option in CLASSIC)]
 UNSCALED = ["scale=none", "rule=classic", "epochs=10", "shuffle=false"]
+DIFFERENT = "the algorithms differ"
 SCRIPT = [sys.executable, str(Path(__file__).with_name("sklearn_process.py"))]
 
 
@@ -49,15 +51,17 @@ class Side:
 
 @dataclass
 class Work:
-    """How to time each side once."""
+    """How to time each side once, and how the sides' training compares."""
 
     ours: Callable[[], Side]
     peers: Callable[[], list[Side]]
+    passes: str = ""
 
 
 @dataclass
 class Row:
     start: str
+    passes: str
     ours: Side
     peers: list[Side]
     other_jdk: Side | None
@@ -89,10 +93,13 @@ def mlpack_epochs(x: np.ndarray, y: np.ndarray, test: tuple[Any, np.ndarray], ep
 
 
 def onnx_session(weights: np.ndarray, bias: np.ndarray, output: str) -> Any:
-    """A linear model as ONNX Runtime runs it fastest: one matrix product, and for the classes an ArgMax."""
+    """A linear model as ONNX Runtime runs it fastest: one matrix product, and for the classes an ArgMax or a Sign."""
     make, kind = onnx.helper, onnx.TensorProto
     nodes = [make.make_node("Gemm", ["x", "w", "b"], ["scores"])]
-    if output == "classes":
+    if output == "classes" and len(bias) == 1:
+        nodes.append(make.make_node("Sign", ["scores"], ["signs"]))
+        nodes.append(make.make_node("Cast", ["signs"], ["classes"], to=kind.INT64))
+    elif output == "classes":
         nodes.append(make.make_node("ArgMax", ["scores"], ["classes"], axis=1, keepdims=0))
     graph = make.make_graph(
         nodes,
@@ -115,8 +122,26 @@ def denser(pixels: np.ndarray) -> np.ndarray:
     return blurred
 
 
-def sparse_rows() -> Any:
-    return h.zipf_rows(200_000, 1_000_000, 66, np.random.default_rng(1))
+def normal_rows(rows: int, columns: int) -> np.ndarray:
+    """Returns rows to train on, and a tenth more to hold out."""
+    return np.random.default_rng(1).standard_normal((rows + rows // 10, columns), np.float32)
+
+
+def sparse_rows(rows: int) -> Any:
+    """Does the same for about 60 values among a million columns."""
+    return h.zipf_rows(rows + rows // 10, 1_000_000, 66, np.random.default_rng(1))
+
+
+def split(rows: Any, classes: int = 2) -> tuple[Any, np.ndarray, tuple[Any, np.ndarray]]:
+    """Labels such rows, and returns the training rows, their labels, and the held-out pair."""
+    labels = h.noisy_labels(rows, classes, np.random.default_rng(2))
+    count = len(labels) * 10 // 11
+    return rows[:count], labels[:count], (rows[count:], labels[count:])
+
+
+def jvm_peer(name: str, kind: str, train: Path, test: Path) -> Side:
+    seconds, accuracy = h.run_class("dev.perceptron.bench.JvmPeers", kind, train, test).split()
+    return Side(name, float(seconds), float(accuracy))
 
 
 class Comparison:
@@ -130,6 +155,9 @@ class Comparison:
         train = h.save(self.scratch / "train", self.pixels, y)
         return partial(warm, train, h.save(self.scratch / "test", self.test_pixels, test_y), task, *options)
 
+    def saved(self, x: Any, y: np.ndarray, test: tuple[Any, np.ndarray]) -> tuple[Path, Path]:
+        return h.save(self.scratch / "train", x, y), h.save(self.scratch / "test", *test)
+
     def classic(self, shuffle: bool) -> Work:
         y, test_y = (self.digits >= 5).astype(int), (self.test_digits >= 5).astype(int)
 
@@ -137,44 +165,51 @@ class Comparison:
             sides = sklearn_epochs(self.x, y, (self.test_x, test_y), shuffle, 30)
             return sides if shuffle else [*sides, mlpack_epochs(self.x, y, (self.test_x, test_y), 30)]
 
-        return Work(self.timed("epoch", y, test_y, *CLASSIC, f"shuffle={shuffle}", "threads=1"), peers)
+        return Work(self.timed("epoch", y, test_y, *CLASSIC, f"shuffle={shuffle}", "threads=1"), peers, "30 each")
 
     def ten_classes(self) -> Work:
         x, y, test = self.x, self.digits, (self.test_x, self.test_digits)
         return Work(
             self.timed("epoch", y, self.test_digits),
             lambda: [*sklearn_epochs(x, y, test, True, 10), mlpack_epochs(x, y, test, 10)],
+            "10 each; the rules differ",
         )
 
-    def synthetic(self, x: Any) -> Work:
-        y = h.noisy_labels(x, 2, np.random.default_rng(2))
-        folder = h.save(self.scratch / "train", x, y)
-        ours, peers = (
-            partial(warm, folder, folder, "epoch", *UNSCALED),
-            partial(sklearn_epochs, x, y, (x, y), False, 10),
-        )
-        if sparse.issparse(x):
-            return Work(ours, peers)
-        return Work(ours, lambda: [*peers(), mlpack_epochs(x, y, (x, y), 10)])
+    def synthetic(self, rows: Any, shuffle: bool = False) -> Work:
+        x, y, test = split(rows)
 
-    def narrow(self, columns: int) -> Work:
-        x = np.random.default_rng(1).standard_normal((100_000, columns), np.float32)
-        y = h.noisy_labels(x, 2, np.random.default_rng(2))
-        folder = h.save(self.scratch / "train", x, y)
-        return Work(
-            partial(warm, folder, folder, "epoch", *UNSCALED, "shuffle=true"),
-            partial(sklearn_epochs, x, y, (x, y), True, 10),
-        )
+        def peers() -> list[Side]:
+            sides = sklearn_epochs(x, y, test, shuffle, 10)
+            return sides if shuffle or sparse.issparse(x) else [*sides, mlpack_epochs(x, y, test, 10)]
+
+        return Work(partial(warm, *self.saved(x, y, test), "epoch", *UNSCALED, f"shuffle={shuffle}"), peers, "10 each")
+
+    def default_fit(self, x: np.ndarray, y: np.ndarray, test: tuple[Any, np.ndarray]) -> Work:
+        """Counts every step from the plain array to the model. scikit-learn stops when its loss no longer falls."""
+        folders = self.saved(x, y, test)
+
+        def fit() -> Any:
+            return Perceptron(n_jobs=-1).fit(x, y)
+
+        def peers() -> list[Side]:
+            return [
+                Side("scikit-learn", h.best(fit), fit().score(*test)),
+                jvm_peer("Tribuo", "tribuo", *folders),
+                jvm_peer("liblinear-java", "liblinear", *folders),
+            ]
+
+        return Work(partial(warm, *folders, "train"), peers, DIFFERENT)
 
     def online(self, columns: int) -> Work:
         """scikit-learn gets batches, since a call takes it longer than 100 rows. Vowpal Wabbit reads text."""
-        x = np.random.default_rng(1).standard_normal((3_000_000 // columns, columns), np.float32)
-        y = h.noisy_labels(x, 2, np.random.default_rng(2))
-        folder = h.save(self.scratch / "train", x, y)
-        lines = [
-            f"{2 * label - 1} | " + " ".join(f"{j}:{value:.4f}" for j, value in enumerate(row))
-            for row, label in zip(x, y, strict=True)
-        ]
+        x, y, test = split(normal_rows(3_000_000 // columns, columns))
+        lines, test_lines = (
+            [
+                f"{2 * label - 1} | " + " ".join(f"{j}:{value:.4f}" for j, value in enumerate(row))
+                for row, label in zip(*part, strict=True)
+            ]
+            for part in ((x, y), test)
+        )
 
         def partial_fit(batch: int) -> Any:
             model = SGDClassifier("perceptron", penalty=None, learning_rate="constant", eta0=1, average=True)
@@ -190,27 +225,28 @@ class Comparison:
 
         def peers() -> list[Side]:
             learned = wabbit()
-            right = np.mean([(learned.predict(line) >= 0) == label for line, label in zip(lines, y, strict=True)])
+            right = np.mean(np.array([learned.predict(line) >= 0 for line in test_lines]) == test[1])
             fits = {batch: partial(partial_fit, batch) for batch in (100, 1000)}
-            sides = [Side(f"partial_fit by {n} rows", h.best(fit), fit().score(x, y)) for n, fit in fits.items()]
+            sides = [Side(f"partial_fit by {n} rows", h.best(fit), fit().score(*test)) for n, fit in fits.items()]
             return [*sides, Side("Vowpal Wabbit from Python", h.best(wabbit), float(right))]
 
-        return Work(partial(warm, folder, folder, "online"), peers)
+        return Work(partial(warm, *self.saved(x, y, test), "online"), peers, "1 each; the rules differ")
 
     def predict(self, task: str, classes: int) -> Work:
         """Neither side has seen the array before. The time of a product does not depend on the weights."""
         rng = np.random.default_rng(4)
-        x = self.x if classes == 10 else rng.standard_normal((100_000, 384), np.float32)
+        x = self.x if classes == 10 else rng.standard_normal((100_000, 768 if classes == 2 else 384), np.float32)
         y = self.digits if classes == 10 else h.noisy_labels(x, classes, rng)
         folder = h.save(self.scratch / "train", x, y)
-        weights, bias = rng.standard_normal((x.shape[1], classes), np.float32), np.ones(classes, np.float32)
+        planes = 1 if classes == 2 else classes
+        weights, bias = rng.standard_normal((x.shape[1], planes), np.float32), np.ones(planes, np.float32)
         rows = [x[i : i + 1] for i in range(200)] if task == "row" else [x]
 
         def with_numpy() -> None:
             for part in rows:
                 scores = part @ weights + bias
                 if task == "predict":
-                    scores.argmax(1)
+                    scores.argmax(1) if planes > 1 else np.sign(scores)
 
         def peers() -> list[Side]:
             product = h.best(with_numpy)
@@ -235,36 +271,54 @@ class Comparison:
         train, test = self.files(kind)
         readers = [kind, "polars"] if kind == "csv" else [kind]
         return Work(
-            partial(cold_jar, "test", train, "--test", test, *CLASSIC_FLAGS),
+            partial(cold_jar, train, "--test", test, *CLASSIC_FLAGS),
             lambda: [side for reader in readers for side in script(reader, train, test)],
+            "30 each",
         )
 
     def decimals(self) -> Work:
-        rng = np.random.default_rng(5)
-        x, path = rng.standard_normal((1_000_000, 30), np.float32), str(self.scratch / "decimals.csv")
-        np.savetxt(path, np.column_stack([h.noisy_labels(x, 2, rng), x]), fmt=["%d"] + ["%.5f"] * 30, delimiter=",")
-        model = str(self.scratch / "model")
-        ours = self.scratch / "decimals.json"
-        return Work(partial(cold_jar, "train", path, "-o", ours), partial(script, "decimals", path, model))
+        x, y, test = split(normal_rows(1_000_000, 30))
+        train, held = (str(self.scratch / name) for name in ("decimals.csv", "held.csv"))
+        for path, (rows, labels) in ((train, (x, y)), (held, test)):
+            np.savetxt(path, np.column_stack([labels, rows]), fmt=["%d"] + ["%.5f"] * 30, delimiter=",")
+        model = self.scratch / "model"
 
-    def wide(self) -> Work:
-        """Every side has its default options, and saves a model. Vowpal Wabbit's default is one pass."""
-        x = h.zipf_rows(300_000, 1_000_000, 66, np.random.default_rng(6))
-        x.data = x.data.round(4)
-        svm, wabbit, model = (self.scratch / name for name in ("wide.svm", "wide.vw", "model"))
-        with svm.open("w") as plain, wabbit.open("w") as barred:
-            for row, label in zip(x, 2 * h.noisy_labels(x, 2, np.random.default_rng(7)) - 1, strict=True):
-                entries = " ".join(f"{i + 1}:{v:.4f}" for i, v in zip(row.indices, row.data, strict=True))
-                plain.write(f"{label} {entries}\n")
-                barred.write(f"{label} | {entries}\n")
-        commands = {
-            "LIBLINEAR": ["liblinear-train", "-q", str(svm), str(model)],
-            "Vowpal Wabbit": [sys.executable, "-m", "vowpalwabbit", "--quiet", "-b20", f"-d{wabbit}", f"-f{model}"],
-        }
-        return Work(
-            partial(cold_jar, "train", svm, "-o", self.scratch / "wide.json"),
-            lambda: [Side(name, h.process(command).seconds) for name, command in commands.items()],
-        )
+        def peers() -> list[Side]:
+            run = h.process([*SCRIPT, "decimals", train, str(model)], 2)
+            accuracy = pickle.loads(model.read_bytes()).score(*test)
+            return [Side("Polars and scikit-learn", run.seconds, accuracy, run.mebibytes)]
+
+        return Work(partial(saving_jar, train, held, self.scratch / "decimals.json"), peers, DIFFERENT)
+
+    def wide(self, passes: int) -> Work:
+        """Every side saves a model. Ten passes are our default, and one is Vowpal Wabbit's."""
+        x, y, test = split(sparse_rows(300_000))
+        train, held, model, answers = (self.scratch / name for name in ("wide", "held", "model", "answers"))
+        for path, (rows, labels) in ((train, (x, y)), (held, test)):
+            with open(f"{path}.svm", "w") as plain, open(f"{path}.vw", "w") as barred:
+                for row, label in zip(rows, 2 * labels - 1, strict=True):
+                    entries = " ".join(f"{i + 1}:{v:.4f}" for i, v in zip(row.indices, row.data, strict=True))
+                    plain.write(f"{label} {entries}\n")
+                    barred.write(f"{label} | {entries}\n")
+        wabbit = [sys.executable, "-m", "vowpalwabbit", "--quiet"]
+        repeats = [f"--passes={passes}", "--cache", "--kill_cache", "--holdout_off"] if passes > 1 else []
+
+        def side(name: str, fit: list[str], predict: list[str]) -> Side:
+            run = h.process(fit)
+            h.process(predict)
+            return Side(name, run.seconds, float(np.mean((np.loadtxt(answers) > 0) == test[1])), run.mebibytes)
+
+        def peers() -> list[Side]:
+            fit = [*wabbit, "-b20", f"-d{train}.vw", f"-f{model}", *repeats]
+            sides = [side("Vowpal Wabbit", fit, [*wabbit, "-t", f"-i{model}", f"-d{held}.vw", f"-p{answers}"])]
+            if passes > 1:
+                fit = ["liblinear-train", "-q", f"{train}.svm", str(model)]
+                sides.append(side("LIBLINEAR", fit, ["liblinear-predict", f"{held}.svm", str(model), str(answers)]))
+            return sides
+
+        options = [] if passes > 1 else ["--epochs=1"]
+        ours = partial(saving_jar, f"{train}.svm", f"{held}.svm", self.scratch / "wide.json", *options)
+        return Work(ours, peers, f"{passes} each; the rules differ" + ("; LIBLINEAR's vary" if passes > 1 else ""))
 
     def text(self) -> Work:
         """fastText's defaults suit far larger sets, so it gets word pairs, a high rate and many epochs."""
@@ -283,26 +337,28 @@ class Comparison:
 
         train, test = TEXT_FILES
         return Work(
-            partial(cold_jar, "test", train, "--test", test), lambda: [*script("text", train, test), fasttext()]
+            partial(cold_jar, train, "--test", test), lambda: [*script("text", train, test), fasttext()], DIFFERENT
         )
 
     def small(self) -> Work:
-        points, classes = make_blobs(150, 4, centers=3, cluster_std=4, random_state=0)
-        path = self.scratch / "small.csv"
-        lines = (",".join(f"{value:.1f}" for value in p) + f",kind{c}\n" for p, c in zip(points, classes, strict=True))
-        path.write_text("".join(lines))
-        return Work(partial(cold_jar, "train", path), partial(script, "small", str(path), str(path)))
+        points, classes = make_blobs(300, 4, centers=3, cluster_std=4, random_state=0)
+        train, test = (self.scratch / name for name in ("small.csv", "held.csv"))
+        lines = [",".join(f"{value:.1f}" for value in p) + f",kind{c}\n" for p, c in zip(points, classes, strict=True)]
+        train.write_text("".join(lines[:150]))
+        test.write_text("".join(lines[150:]))
+        return Work(
+            partial(cold_jar, train, "--test", test), partial(script, "small", str(train), str(test)), DIFFERENT
+        )
 
-    def kernel(self, change: Callable[[np.ndarray], np.ndarray]) -> Work:
-        train = h.save(self.scratch / "train", change(self.pixels), self.digits)
+    def kernel(self, change: Callable[[np.ndarray], np.ndarray], rows: int) -> Work:
+        train = h.save(self.scratch / "train", change(self.pixels[:rows]), self.digits[:rows])
         test = h.save(self.scratch / "test", change(self.test_pixels), self.test_digits)
 
-        @cache  # it takes most of a minute, so once will do
         def svc() -> list[Side]:
             seconds, accuracy = map(float, h.process([*SCRIPT, "svc", str(train), str(test)]).output.split())
             return [Side("scikit-learn-intelex SVC()", seconds, accuracy)]
 
-        return Work(partial(warm, train, test, "once", "kernel=rbf"), svc)
+        return Work(partial(warm, train, test, "once", "kernel=rbf"), svc, DIFFERENT)
 
 
 def warm(train: Path, test: Path, task: str, *options: str) -> Side:
@@ -312,14 +368,21 @@ def warm(train: Path, test: Path, task: str, *options: str) -> Side:
 
 def script(*words: str) -> list[Side]:
     peer = h.process([*SCRIPT, *words], 2)
-    name = {"polars": "Polars and scikit-learn", "decimals": "Polars and scikit-learn", "text": "TF-IDF and LinearSVC"}
+    name = {"polars": "Polars and scikit-learn", "text": "TF-IDF and LinearSVC"}
     return [Side(name.get(words[0], "scikit-learn"), peer.seconds, float(peer.output), peer.mebibytes)]
 
 
-def cold_jar(part: str, *words: object) -> Side:
-    run = h.process(h.jar("train", *words), 2)
-    counts = json.loads(h.process(h.jar("train", *words, "--json")).output)[part]
-    return Side("perceptron", run.seconds, counts["accuracy"], run.mebibytes)
+def cold_jar(*words: object) -> Side:
+    """Times a call of train that has a test file."""
+    run = h.process(h.jar("train", *words, "--json"), 2)
+    return Side("perceptron", run.seconds, json.loads(run.output)["test"]["accuracy"], run.mebibytes)
+
+
+def saving_jar(train: str, test: str, model: Path, *options: str) -> Side:
+    """Times a call of train that saves a model, and evaluates that afterwards."""
+    run = h.process(h.jar("train", train, "-o", model, *options), 2)
+    report = json.loads(h.process(h.jar("evaluate", model, test, "--json")).output)
+    return Side("perceptron", run.seconds, report["accuracy"], run.mebibytes)
 
 
 def fastest(sides: Sequence[Side]) -> Side:
@@ -339,6 +402,7 @@ def measure(work: Work, start: str) -> Row:
         peers.append(work.peers())
     return Row(
         start,
+        work.passes,
         fastest(ours),
         sorted(map(fastest, zip(*peers, strict=True)), key=lambda peer: peer.seconds),
         fastest(others) if others else None,
@@ -353,47 +417,60 @@ def describe(side: Side) -> str:
 def cells(name: str, row: Row) -> list[str]:
     others = "; ".join(f"{side.name} {describe(side)}" for side in row.peers)
     jdk = [f"{row.other_jdk.seconds / row.ours.seconds:.2f}"] if row.other_jdk else []
-    return [name, row.start, f"**{row.peers[0].seconds / row.ours.seconds:.1f}×**", describe(row.ours), others, *jdk]
+    return [
+        name,
+        row.start,
+        f"**{row.peers[0].seconds / row.ours.seconds:.1f}×**",
+        describe(row.ours),
+        others,
+        row.passes,
+        *jdk,
+    ]
 
 
 def main() -> None:
     arguments = h.start(__doc__)
-    rng = np.random.default_rng
     with tempfile.TemporaryDirectory() as scratch:
         c = Comparison(Path(scratch))
         groups: dict[str, dict[str, Callable[[], Work]]] = {
             "rows in each side's fastest layout": {
-                "an epoch of the classic experiment, one thread": lambda: c.classic(False),
-                "the same, shuffled": lambda: c.classic(True),
-                "an epoch on MNIST's ten classes, default options": c.ten_classes,
-                "an epoch on 200,000 × 500 floats": lambda: c.synthetic(
-                    rng(1).standard_normal((200_000, 500), np.float32)
-                ),
-                "a shuffled epoch on 100,000 × 7": lambda: c.narrow(7),
-                "a shuffled epoch on 100,000 × 30": lambda: c.narrow(30),
-                "a sparse epoch on 200,000 × 1,000,000": lambda: c.synthetic(sparse_rows()),
-                "the same, values all 1": lambda: c.synthetic(sparse_rows().sign()),
+                "a classic epoch on MNIST, 60,000 × 784, one thread": lambda: c.classic(False),
+                "a shuffled classic epoch on MNIST, 60,000 × 784": lambda: c.classic(True),
+                "a default epoch on MNIST, 60,000 × 784, 10 classes": c.ten_classes,
+                "an epoch on 200,000 × 500": lambda: c.synthetic(normal_rows(200_000, 500)),
+                "a shuffled epoch on 100,000 × 7": lambda: c.synthetic(normal_rows(100_000, 7), True),
+                "a shuffled epoch on 100,000 × 30": lambda: c.synthetic(normal_rows(100_000, 30), True),
+                "a sparse epoch on 200,000 × 1,000,000": lambda: c.synthetic(sparse_rows(200_000)),
+                "a sparse epoch on 200,000 × 1,000,000 ones": lambda: c.synthetic(sparse_rows(200_000).sign()),
             },
             "plain arrays": {
+                "the default fit of MNIST, 60,000 × 784, 10 classes": lambda: c.default_fit(
+                    c.x, c.digits, (c.test_x, c.test_digits)
+                ),
+                "the default fit of 200,000 × 36": lambda: c.default_fit(*split(normal_rows(200_000, 36))),
                 "classes of 60,000 × 784, 10 classes": lambda: c.predict("predict", 10),
                 "classes of 100,000 × 384, 77 classes": lambda: c.predict("predict", 77),
+                "classes of 100,000 × 768, 2 classes": lambda: c.predict("predict", 2),
                 "scores of 60,000 × 784, 10 classes": lambda: c.predict("scores", 10),
                 "scores of 100,000 × 384, 77 classes": lambda: c.predict("scores", 77),
+                "scores of 100,000 × 768, 2 classes": lambda: c.predict("scores", 2),
                 "scores of one row of 784, 10 classes": lambda: c.predict("row", 10),
                 "scores of one row of 384, 77 classes": lambda: c.predict("row", 77),
+                "scores of one row of 768, 2 classes": lambda: c.predict("row", 2),
                 "online, row by row, 100,000 × 30": lambda: c.online(30),
                 "online, row by row, 6,000 × 500": lambda: c.online(500),
-                "a Gaussian kernel on MNIST, trained and tested": lambda: c.kernel(lambda pixels: pixels),
-                "the same on images that are half non-zero": lambda: c.kernel(denser),
+                "a Gaussian kernel on MNIST, 60,000 × 784, trained and tested": lambda: c.kernel(lambda x: x, 60_000),
+                "a Gaussian kernel on 20,000 × 784, half non-zero": lambda: c.kernel(denser, 20_000),
             },
             "files, in a new process": {
-                "the classic experiment from IDX.gz": lambda: c.cold("idx"),
-                "the classic experiment from CSV": lambda: c.cold("csv"),
-                "the classic experiment from LIBSVM": lambda: c.cold("libsvm"),
+                "the classic experiment, 60,000 × 784, from IDX.gz": lambda: c.cold("idx"),
+                "the classic experiment, 60,000 × 784, from CSV": lambda: c.cold("csv"),
+                "the classic experiment, 60,000 × 784, from LIBSVM": lambda: c.cold("libsvm"),
                 "1,000,000 × 30 decimals in CSV, to a saved model": c.decimals,
-                "300,000 × 1,000,000 in LIBSVM, to a saved model": c.wide,
-                "a CSV of 150 rows": c.small,
-                **({"free text, trained and tested": c.text} if TEXT_FILES else {}),
+                "300,000 × 1,000,000 in LIBSVM, to a saved model": lambda: c.wide(10),
+                "300,000 × 1,000,000 in LIBSVM, in one pass": lambda: c.wide(1),
+                "a CSV of 150 rows, trained and tested": c.small,
+                **{f"{len(pd.read_csv(path)):,} texts, trained and tested": c.text for path in TEXT_FILES[:1]},
             },
         }
         rows = {
@@ -403,8 +480,16 @@ def main() -> None:
             if h.picks(arguments, name)
         }
     versions = ", ".join(f"{peer.__name__} {peer.__version__}" for peer in (sklearn, mlpack, onnxruntime, np))
-    intro = f"Beside {versions}, by `bench/peers.py`."
-    headings = ["work", "both sides start from", "ratio", "perceptron (accuracy)", "peers, fastest first (accuracy)"]
+    intro = f"Beside {versions}, Tribuo and liblinear-java, by `bench/peers.py`. "
+    intro += f"Each time is the best of {ROUNDS} rounds, and each accuracy is on held-out rows."
+    headings = [
+        "work",
+        "both sides start from",
+        "ratio",
+        "perceptron (accuracy)",
+        "peers, fastest first (accuracy)",
+        "passes",
+    ]
     if OTHER_JDK:
         version = h.process([str(Path(OTHER_JDK, "bin", "java")), "--version"]).output.split()[1]
         headings.append(f"our time on JDK {version} ÷ this JDK's")

@@ -68,14 +68,14 @@ def main(kind: str, train: str, test: str) -> None:
         model = Perceptron().fit(x, labels)
         with open(test, "wb") as saved:
             pickle.dump(model, saved)
-        print(model.score(x, labels))
         return
     if kind == "small":
+        from sklearn.pipeline import make_pipeline
         from sklearn.preprocessing import StandardScaler
 
-        cells = np.loadtxt(train, delimiter=",", dtype=str)
-        x = StandardScaler().fit_transform(cells[:, :-1].astype(float))
-        print(Perceptron().fit(x, cells[:, -1]).score(x, cells[:, -1]))
+        cells, held = (np.loadtxt(path, delimiter=",", dtype=str) for path in (train, test))
+        scaled = make_pipeline(StandardScaler(), Perceptron()).fit(cells[:, :-1].astype(float), cells[:, -1])
+        print(scaled.score(held[:, :-1].astype(float), held[:, -1]))
         return
     (x, labels), (test_x, test_labels) = read(kind, train), read(kind, test)
     model = Perceptron(max_iter=30, tol=None, shuffle=False, eta0=0.0001).fit(x, labels >= 5)

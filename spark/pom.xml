@@ -5,7 +5,7 @@
 
   <groupId>dev.perceptron</groupId>
   <artifactId>perceptron-spark</artifactId>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <name>Perceptron for Spark</name>
   <description>The perceptron as a Spark ML classifier.</description>
   <licenses>
@@ -112,6 +112,32 @@
         <version>3.4.2</version>
       </plugin>
       <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.11.3</version>
+        <configuration>
+          <doclint>all,-missing</doclint>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-install-plugin</artifactId>
         <version>3.1.4</version>
       </plugin>
@@ -204,6 +230,32 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- `mvn deploy -Prelease` signs the artifacts and uploads them to Maven Central. Before that, the owner must add
+         the project's url, scm and developers to this file. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.sonatype.central</groupId>
+            <artifactId>central-publishing-maven-plugin</artifactId>
+            <version>0.8.0</version>
+            <extensions>true</extensions>
           </plugin>
         </plugins>
       </build>

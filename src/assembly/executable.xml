@@ -10,7 +10,16 @@
       <outputDirectory>/</outputDirectory>
       <excludes>
         <exclude>module-info.class</exclude>
+        <exclude>META-INF/NOTICE</exclude>
       </excludes>
+    </fileSet>
+    <!-- The library jar's notice gives way to one that lists what is bundled. -->
+    <fileSet>
+      <directory>.</directory>
+      <outputDirectory>META-INF</outputDirectory>
+      <includes>
+        <include>NOTICE</include>
+      </includes>
     </fileSet>
     <fileSet>
       <directory>src/assembly/licenses</directory>

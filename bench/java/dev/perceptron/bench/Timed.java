@@ -9,10 +9,6 @@ import dev.perceptron.learn.Options;
 import dev.perceptron.learn.Trainer;
 import dev.perceptron.learn.Training;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,10 +34,12 @@ public final class Timed {
             String[] parts = setting.split("=", 2);
             options = options.with(Option.named(parts[0]), parts[1]);
         }
-        Supplier<Dataset> arrays = load(Path.of(args[0]));
+        Supplier<Dataset> arrays = ArrayFolder.read(Path.of(args[0])).asDataset();
         Dataset data = arrays.get();
         Map<String, Object> result = new LinkedHashMap<>();
-        Supplier<Dataset> test = args[1].equals(args[0]) ? arrays : load(Path.of(args[1]));
+        Supplier<Dataset> test = args[1].equals(args[0])
+                ? arrays
+                : ArrayFolder.read(Path.of(args[1])).asDataset();
         Trainer trainer = new Trainer(options);
         if (args[2].equals("once")) {
             long start = System.nanoTime();
@@ -56,6 +54,7 @@ public final class Timed {
                     switch (args[2]) {
                         case "predict" -> best(() -> model.predict(test.get()));
                         case "scores" -> best(() -> model.scores(test.get()));
+                        case "train" -> best(() -> trainer.train(arrays.get()));
                         case "row" -> oneRow(model, data);
                         case "online" -> online(options, data, test.get(), result);
                         default -> epoch(trainer, data);
@@ -111,46 +110,17 @@ public final class Timed {
         return best[0];
     }
 
-    private static double best(Runnable work) {
+    /** Returns the seconds of the fastest of at least two calls. */
+    static double best(Runnable work) {
         long end = System.nanoTime() + NANOS;
         long best = Long.MAX_VALUE;
-        for (int run = 0; run < 2 || System.nanoTime() < end; run++) {
+        int calls = 0;
+        while (calls < 2 || System.nanoTime() < end) {
+            calls++;
             long start = System.nanoTime();
             work.run();
             best = Math.min(best, System.nanoTime() - start);
         }
         return best / 1e9;
-    }
-
-    /** Reads the arrays, and returns the call that a program would make to turn them into a data set. */
-    private static Supplier<Dataset> load(Path folder) throws IOException {
-        int width = Integer.parseInt(Files.readString(folder.resolve("width")).strip());
-        int[] labels = ints(folder.resolve("labels"));
-        ByteBuffer bytes = map(folder.resolve("values"));
-        float[] values = new float[bytes.remaining() / Float.BYTES];
-        bytes.asFloatBuffer().get(values);
-        if (!Files.exists(folder.resolve("starts"))) {
-            return () -> Dataset.of(values, width).withLabels(labels);
-        }
-        int[] starts = ints(folder.resolve("starts"));
-        int[] columns = ints(folder.resolve("columns"));
-        int[][] indices = new int[labels.length][];
-        float[][] entries = new float[labels.length][];
-        Arrays.setAll(indices, row -> Arrays.copyOfRange(columns, starts[row], starts[row + 1]));
-        Arrays.setAll(entries, row -> Arrays.copyOfRange(values, starts[row], starts[row + 1]));
-        return () -> Dataset.sparse(width, indices, entries).withLabels(labels);
-    }
-
-    private static int[] ints(Path file) throws IOException {
-        ByteBuffer bytes = map(file);
-        int[] ints = new int[bytes.remaining() / Integer.BYTES];
-        bytes.asIntBuffer().get(ints);
-        return ints;
-    }
-
-    private static ByteBuffer map(Path file) throws IOException {
-        try (FileChannel channel = FileChannel.open(file)) {
-            return channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size()).order(ByteOrder.nativeOrder());
-        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.perceptron.gate;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,12 +9,29 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** The project's central comparison: an epoch on all of MNIST, scalar, vector and on two threads, as floats and as bytes. */
+/**
+ * The project's central comparison: an epoch on all of MNIST in plain Java, with the Vector API and on two threads, as
+ * floats and as bytes.
+ */
 public final class EpochTable {
-    /** The benchmarks' names start with these words, for the rows of the table. */
-    static final List<String> PATHS = List.of("scalar", "vector", "twoShards");
+    /**
+     * A row of the table.
+     *
+     * @param prefixes the starts of the names of its benchmarks, of which the fastest counts
+     */
+    record Line(String name, List<String> prefixes, int shards) {
+        double seconds(Map<String, Samples> benchmarks, String layout) {
+            return prefixes.stream()
+                    .mapToDouble(prefix -> benchmarks.get(prefix + layout).typical())
+                    .min()
+                    .orElseThrow();
+        }
+    }
 
-    static final List<String> PATH_NAMES = List.of("scalar", "vector", "vector, two threads");
+    static final List<Line> LINES = List.of(
+            new Line("scalar: plain Java", List.of("PlainEpoch.on", "ClassicEpoch.scalar"), 1),
+            new Line("vector", List.of("ClassicEpoch.vector"), 1),
+            new Line("vector, two threads", List.of("ClassicEpoch.twoShards"), 2));
     static final List<String> LAYOUTS = List.of("Floats", "Bytes");
 
     private EpochTable() {}
@@ -22,33 +40,43 @@ public final class EpochTable {
     public static void print(Path results) throws IOException {
         Map<String, Samples> benchmarks =
                 JmhFile.parse(Files.readString(results)).benchmarks();
-        if (benchmarks.keySet().stream()
-                        .filter(name -> name.startsWith("ClassicEpoch."))
-                        .count()
-                == (long) PATHS.size() * LAYOUTS.size()) {
-            System.out.println("\nOne epoch on all of MNIST, and its speed-up over the scalar loop on floats:\n");
+        boolean isComplete = LINES.stream()
+                .flatMap(line -> line.prefixes().stream())
+                .allMatch(prefix -> LAYOUTS.stream().allMatch(layout -> benchmarks.containsKey(prefix + layout)));
+        if (isComplete) {
+            System.out.println("\nOne epoch on all of MNIST, and its speed-up over plain Java on floats:\n");
             // The build's console may know only ASCII.
             lines(benchmarks).forEach(line -> System.out.println(line.replace('×', 'x')));
         }
     }
 
-    static double seconds(Map<String, Samples> benchmarks, String path, String layout) {
-        return benchmarks.get("ClassicEpoch." + path + layout).typical();
-    }
-
-    static List<String> lines(Map<String, Samples> benchmarks) {
-        String format = "| %-19s | %-15s | %-15s |";
+    static List<String> lines(Map<String, Samples> benchmarks) throws IOException {
+        String format = "| %-19s | %-15s | %-15s | %-37s | %-13s |";
         List<String> lines = new ArrayList<>(List.of(
-                format.formatted("epoch", "flat `float[]`", "packed bytes"), format.formatted("---", "---", "---")));
-        double slowest = seconds(benchmarks, "scalar", "Floats");
-        for (String path : PATHS) {
+                format.formatted("epoch", "flat `float[]`", "packed bytes", "algorithm", "test accuracy"),
+                format.formatted("---", "---", "---", "---", "---")));
+        double baseline = LINES.get(0).seconds(benchmarks, "Floats");
+        for (Line line : LINES) {
             List<String> cells = LAYOUTS.stream()
-                    .map(layout -> seconds(benchmarks, path, layout))
+                    .map(layout -> line.seconds(benchmarks, layout))
                     .map(seconds ->
-                            String.format(Locale.ROOT, "%s (%.1f×)", Comparison.duration(seconds), slowest / seconds))
+                            String.format(Locale.ROOT, "%s (%.1f×)", Comparison.duration(seconds), baseline / seconds))
                     .toList();
-            lines.add(format.formatted(PATH_NAMES.get(PATHS.indexOf(path)), cells.get(0), cells.get(1)));
+            String algorithm = line.shards() == 1 ? "the classic rule" : "another: two shards, mixed each epoch";
+            lines.add(format.formatted(line.name(), cells.get(0), cells.get(1), algorithm, accuracy(line.shards())));
         }
         return lines;
+    }
+
+    /** Runs the classic experiment with the jar of the benchmarks' build, and returns its test accuracy. */
+    private static String accuracy(int shards) throws IOException {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        String report =
+                Shell.run(Shell.HERE, java, "-jar", "target/bench/perceptron.jar", "--shards=" + shards, "--json");
+        double accuracy = new ObjectMapper()
+                .readTree(report.substring(report.indexOf('{')))
+                .at("/test/accuracy")
+                .asDouble();
+        return String.format(Locale.ROOT, "%.2f%%", 100 * accuracy);
     }
 }

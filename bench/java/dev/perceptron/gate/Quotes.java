@@ -53,13 +53,23 @@ final class Quotes {
                 JsonNode peer = work.getValue().path("peers").path(0);
                 double ratio = peer.path("seconds").asDouble()
                         / work.getValue().path("ours").path("seconds").asDouble();
+                JsonNode ours = work.getValue().path("ours");
+                String accuracies = ours.path("accuracy").isNumber()
+                        ? String.format(
+                                Locale.ROOT,
+                                "%.1f%%, %.1f%%",
+                                100 * ours.path("accuracy").asDouble(),
+                                100 * peer.path("accuracy").asDouble())
+                        : "";
                 rows.add(String.format(
                         Locale.ROOT,
-                        "| %s | %s | %s | %.1f× |",
+                        "| %s | %s | %s | %.1f× | %s | %s |",
                         work.getKey(),
                         work.getValue().path("start").asText(),
                         peer.path("name").asText(),
-                        ratio));
+                        ratio,
+                        accuracies,
+                        work.getValue().path("passes").asText()));
             });
         }
         return rows;

@@ -62,12 +62,14 @@ final class Summary {
         chart.getStyler().setPlotGridVerticalLinesVisible(false).setDecimalPattern("0.##");
         chart.setYAxisTitle("milliseconds");
         for (String layout : EpochTable.LAYOUTS) {
-            List<BigDecimal> milliseconds = EpochTable.PATHS.stream()
-                    .map(path ->
-                            new BigDecimal(1000 * EpochTable.seconds(benchmarks, path, layout), new MathContext(3)))
+            List<BigDecimal> milliseconds = EpochTable.LINES.stream()
+                    .map(line -> new BigDecimal(1000 * line.seconds(benchmarks, layout), new MathContext(3)))
                     .toList();
             boolean isFlat = layout.equals("Floats");
-            chart.addSeries(isFlat ? "flat float[]" : "packed bytes", EpochTable.PATH_NAMES, milliseconds)
+            chart.addSeries(
+                            isFlat ? "flat float[]" : "packed bytes",
+                            EpochTable.LINES.stream().map(EpochTable.Line::name).toList(),
+                            milliseconds)
                     .setFillColor(ChartStyle.colour(isFlat ? 4 : 0));
         }
         return new Figure("One epoch on all of MNIST, 60,000 × 784; lower is better", List.of(chart), 1);

@@ -208,6 +208,9 @@ class JarIT {
         }
         try (JarFile jar = new JarFile(library.toFile())) {
             assertTrue(jar.stream().noneMatch(entry -> entry.getName().matches(".*(mnist|/cli/|/plot/|/onnx/).*")));
+            assertFalse(new String(
+                            jar.getInputStream(jar.getEntry("META-INF/NOTICE")).readAllBytes(), StandardCharsets.UTF_8)
+                    .matches("(?s).*(MNIST|XChart).*"));
         }
         ModuleDescriptor module =
                 ModuleFinder.of(library).find("dev.perceptron").orElseThrow().descriptor();

@@ -1,0 +1,58 @@
+package dev.perceptron.bench;
+
+import dev.perceptron.data.Dataset;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.function.Supplier;
+
+/**
+ * Rows that a script has written as raw arrays; see {@code save} in {@code bench/harness.py}.
+ *
+ * @param starts where each sparse row starts among the {@code columns} and {@code values}; empty for dense rows
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record ArrayFolder(int width, int[] labels, float[] values, int[] starts, int[] columns) {
+    static ArrayFolder read(Path folder) throws IOException {
+        FloatBuffer floats = map(folder.resolve("values")).asFloatBuffer();
+        float[] values = new float[floats.remaining()];
+        floats.get(values);
+        boolean isSparse = Files.exists(folder.resolve("starts"));
+        return new ArrayFolder(
+                Integer.parseInt(Files.readString(folder.resolve("width")).strip()),
+                ints(folder.resolve("labels")),
+                values,
+                isSparse ? ints(folder.resolve("starts")) : new int[0],
+                isSparse ? ints(folder.resolve("columns")) : new int[0]);
+    }
+
+    /** Returns the call that a program would make to turn its arrays into a data set. */
+    Supplier<Dataset> asDataset() {
+        if (starts.length == 0) {
+            return () -> Dataset.of(values, width).withLabels(labels);
+        }
+        int[][] indices = new int[labels.length][];
+        float[][] entries = new float[labels.length][];
+        Arrays.setAll(indices, row -> Arrays.copyOfRange(columns, starts[row], starts[row + 1]));
+        Arrays.setAll(entries, row -> Arrays.copyOfRange(values, starts[row], starts[row + 1]));
+        return () -> Dataset.sparse(width, indices, entries).withLabels(labels);
+    }
+
+    private static int[] ints(Path file) throws IOException {
+        ByteBuffer bytes = map(file);
+        int[] ints = new int[bytes.remaining() / Integer.BYTES];
+        bytes.asIntBuffer().get(ints);
+        return ints;
+    }
+
+    private static ByteBuffer map(Path file) throws IOException {
+        try (FileChannel channel = FileChannel.open(file)) {
+            return channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size()).order(ByteOrder.nativeOrder());
+        }
+    }
+}
