@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Compares default options with scikit-learn's scaled linear models: mean held-out accuracy over 20 splits.
 
-Uses scikit-learn's bundled data and generated data. To add files of your own, list them in the variable
-ACCURACY_FILES, with spaces between: a LIBSVM file as PATH, a CSV file as PATH:last or PATH:HEADING.
+Uses scikit-learn's bundled data and generated data. To add other files, list them in the environment variable
+ACCURACY_FILES, separated by spaces. Give a LIBSVM file as PATH. Give a CSV file as PATH:last if it has no header and
+the label is last, or as PATH:HEADING to name the label column.
 """
 
 import json
@@ -67,7 +68,7 @@ def one_split(table: pd.DataFrame, train: np.ndarray, test: np.ndarray) -> list[
 def means(table: pd.DataFrame) -> np.ndarray:
     splits = StratifiedShuffleSplit(20, test_size=0.25, random_state=0).split(table, table["label"].astype(str))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        # Sorting keeps the rows in the file's order.
+        # Sort the training indices, so that the rows stay in the file's order.
         results = pool.map(lambda split: one_split(table, np.sort(split[0]), split[1]), splits)
         mean: np.ndarray = np.mean(list(results), axis=0)
     return mean

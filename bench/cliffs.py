@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Hunts for shapes of data, and for vector widths, where `auto` picks badly or scikit-learn wins."""
+"""Finds data shapes and vector widths for which `auto` picks a slow layout or backend, or scikit-learn is faster."""
 
 import os
 import tempfile
@@ -83,19 +83,19 @@ def measure(case: Case, folder: Path) -> list[str]:
     layouts = ["sparse", *(["floats"] if fits_dense else [])]
     layouts += ["bytes"] if np.array_equal(values, np.clip(np.rint(values), 0, 255)) else []
 
-    # A program would hand over mostly full rows as a dense array.
+    # Pass the rows as a dense array if over a quarter of the values are non-zero, as a typical caller would.
     h.save(folder, forms[-1] if len(values) > x.shape[0] * x.shape[1] / 4 else x, y)
     run = partial(h.ours, folder, folder, "epoch", *OPTIONS, flags=case.flags)
 
     def fit(form: Any, epochs: int) -> None:
         h.perceptron(epochs, True, case.classes).fit(form, y)
 
-    # The sides take turns, so that a slow spell of the machine does not fall on one alone.
+    # Alternate between the libraries, so that a temporary slowdown of the machine affects both.
     autos, rivals, peers = [], [], []
     for _ in range(ROUNDS):
         autos.append(h.ours(folder, folder, "fit", *OPTIONS, flags=case.flags))
         chosen = autos[0]["path"].split(", ")[1].removesuffix(" layout")
-        # What auto chose has been timed; the question is whether anything else is faster.
+        # The layout that `auto` chose was timed above. Time the other layouts and the scalar backend.
         rivals += [(run(f"layout={name}", "backend=vector")["seconds"], name) for name in layouts if name != chosen]
         rivals.append((run("backend=scalar")["seconds"], "scalar"))
         peers += [h.per_epoch(partial(fit, form), EPOCHS) for form in forms]

@@ -12,7 +12,7 @@ import harness as h
 
 SIZES = (500, 50_000, 500_000)
 
-# In order, since later commands open the models of earlier ones.
+# The order matters: later commands load the models that earlier ones save.
 COMMANDS = {
     "train on a table of 12 numbers and 4 categories": "train table.csv -o table.json",
     "the same with `--stream`": "train table.csv --stream",

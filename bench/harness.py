@@ -1,4 +1,4 @@
-"""What the comparison scripts share: running our side and scikit-learn's on the same arrays."""
+"""Shared code for the comparison scripts: generating data, timing this library and scikit-learn, and reporting."""
 
 import argparse
 import gzip
@@ -21,7 +21,8 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "target" / "bench"
 MNIST = ROOT / "src/main/resources/dev/perceptron/cli/mnist"
 
-# A child inherits its parent's peak memory, so a small process stands between.
+# Commands are started from this small intermediate process. A child's peak memory (ru_maxrss) starts at its parent's,
+# so starting them directly would count the memory of the calling script.
 LAUNCHER = """
 import json, resource, subprocess, sys, time
 start = time.perf_counter()
@@ -40,7 +41,7 @@ class Process:
 
 
 def start(description: str | None) -> argparse.Namespace:
-    """Parses the options that all scripts have, and builds our side."""
+    """Parses the options common to all scripts, and builds the library and benchmarks unless --no-build is given."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("only", nargs="?", default="", help="a regex that picks rows; results/ is then left alone")
     parser.add_argument("--no-build", action="store_true", help="use the last build in target/bench")
@@ -71,7 +72,7 @@ def run_class(name: str, *words: object, flags: Sequence[str] = ()) -> str:
 
 
 def process(command: Sequence[str], runs: int = 1) -> Process:
-    """Returns the fastest of some runs of a whole process, with the most memory that any took."""
+    """Runs a command `runs` times. Returns the shortest time, the highest peak memory and the first output."""
     results = []
     for _ in range(runs):
         launched = subprocess.run([sys.executable, "-S", "-c", LAUNCHER, *command], capture_output=True, check=True)
@@ -83,7 +84,10 @@ def process(command: Sequence[str], runs: int = 1) -> Process:
 
 
 def report(arguments: argparse.Namespace, name: str, lines: Sequence[str]) -> Path | None:
-    """Prints a page, and keeps it in this machine's folder of results if it is complete."""
+    """Prints a Markdown page, and saves it in this machine's results folder unless a regex selected the rows.
+
+    Returns the folder, or None if nothing was saved.
+    """
     print("\n".join(lines))
     if arguments.only:
         return None
@@ -111,7 +115,7 @@ def mnist(split: str) -> tuple[np.ndarray, np.ndarray]:
 
 
 def noisy_labels(x: Any, classes: int, rng: np.random.Generator) -> np.ndarray:
-    """Labels from random planes, a twentieth of them then drawn anew, so that no run converges."""
+    """Returns labels from a random linear model. 5% are replaced at random, so that training never converges."""
     planes = rng.standard_normal((x.shape[1], classes), dtype=np.float32)
     scores = np.asarray(x @ planes)
     labels: np.ndarray = (scores - scores.mean(0)).argmax(1)
@@ -121,7 +125,7 @@ def noisy_labels(x: Any, classes: int, rng: np.random.Generator) -> np.ndarray:
 
 
 def zipf_rows(rows: int, columns: int, per_row: int, rng: np.random.Generator) -> Any:
-    """Sparse rows whose columns have Zipf-like frequencies, in no particular order."""
+    """Returns sparse rows whose columns have Zipf-like frequencies. The frequent columns are at random positions."""
     ranks = (columns ** rng.random(rows * per_row)).astype(np.int64) - 1
     values = rng.random(rows * per_row, dtype=np.float32) + np.float32(0.1)
     x = sparse.csr_matrix(
@@ -132,7 +136,7 @@ def zipf_rows(rows: int, columns: int, per_row: int, rng: np.random.Generator) -
 
 
 def save(folder: Path, x: Any, labels: np.ndarray) -> Path:
-    """Writes arrays in the raw form that the class Timed reads."""
+    """Writes rows and labels as the raw arrays that ArrayFolder.java reads."""
     folder.mkdir(exist_ok=True)
     (folder / "width").write_text(str(x.shape[1]))
     labels.astype(np.int32).tofile(folder / "labels")
@@ -161,7 +165,10 @@ def best(work: Callable[[], object], budget: float = 0.6) -> float:
 
 
 def per_epoch(fit: Callable[[int], object], epochs: int) -> tuple[float, float]:
-    """Returns the cost of one more epoch, which leaves out the peer's set-up, and the time of the whole fit."""
+    """Returns the seconds per epoch and the seconds for a whole fit.
+
+    The time per epoch is (whole fit - one-epoch fit) / (epochs - 1), which cancels the set-up time.
+    """
     whole = best(lambda: fit(epochs))
     return (whole - best(lambda: fit(1), 0.3)) / (epochs - 1), whole
 

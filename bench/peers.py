@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Runs the peers and this library on the same work, and prints the ratios and each side's accuracy.
+"""Times this library and others (the peers) on the same workloads, and prints the time ratios and accuracies.
 
-If OTHER_JAVA_HOME names a second JDK, our side runs on that too. If TEXT_FILES names a training and a test file,
-CSV with a header, a column of text and then the label, they are compared as well.
+If OTHER_JAVA_HOME names a second JDK, this library is also timed on it. If TEXT_FILES names a training and a test file,
+text classification is compared too. Both must be CSV files with a header, a text column and then the label.
 """
 
 import json
@@ -51,7 +51,7 @@ class Side:
 
 @dataclass
 class Work:
-    """How to time each side once, and how the sides' training compares."""
+    """A workload: functions that time this library and the peers once, and a note on the passes each makes."""
 
     ours: Callable[[], Side]
     peers: Callable[[], list[Side]]
@@ -82,7 +82,7 @@ def sklearn_epochs(x: Any, y: np.ndarray, test: tuple[Any, np.ndarray], shuffle:
 
 
 def mlpack_epochs(x: np.ndarray, y: np.ndarray, test: tuple[Any, np.ndarray], epochs: int) -> Side:
-    """mlpack has no shuffling, so it always has the easier task of reading in order."""
+    """Times an mlpack epoch. mlpack cannot shuffle, so it always reads the rows in order, which is faster."""
     wide = x.astype(np.float64)
 
     def fit(count: int) -> Any:
@@ -93,7 +93,7 @@ def mlpack_epochs(x: np.ndarray, y: np.ndarray, test: tuple[Any, np.ndarray], ep
 
 
 def onnx_session(weights: np.ndarray, bias: np.ndarray, output: str) -> Any:
-    """A linear model as ONNX Runtime runs it fastest: one matrix product, and for the classes an ArgMax or a Sign."""
+    """Builds a linear model in ONNX Runtime's fastest form: one Gemm, followed by ArgMax or Sign for classes."""
     make, kind = onnx.helper, onnx.TensorProto
     nodes = [make.make_node("Gemm", ["x", "w", "b"], ["scores"])]
     if output == "classes" and len(bias) == 1:
@@ -123,17 +123,17 @@ def denser(pixels: np.ndarray) -> np.ndarray:
 
 
 def normal_rows(rows: int, columns: int) -> np.ndarray:
-    """Returns rows to train on, and a tenth more to hold out."""
+    """Returns `rows` standard normal rows for training, plus 10% more for testing."""
     return np.random.default_rng(1).standard_normal((rows + rows // 10, columns), np.float32)
 
 
 def sparse_rows(rows: int) -> Any:
-    """Does the same for about 60 values among a million columns."""
+    """Returns `rows` sparse rows for training, plus 10% more for testing. Each has about 60 of a million columns."""
     return h.zipf_rows(rows + rows // 10, 1_000_000, 66, np.random.default_rng(1))
 
 
 def split(rows: Any, classes: int = 2) -> tuple[Any, np.ndarray, tuple[Any, np.ndarray]]:
-    """Labels such rows, and returns the training rows, their labels, and the held-out pair."""
+    """Labels the output of normal_rows or sparse_rows, and returns (x, y, (test_x, test_y))."""
     labels = h.noisy_labels(rows, classes, np.random.default_rng(2))
     count = len(labels) * 10 // 11
     return rows[:count], labels[:count], (rows[count:], labels[count:])
@@ -185,7 +185,7 @@ class Comparison:
         return Work(partial(warm, *self.saved(x, y, test), "epoch", *UNSCALED, f"shuffle={shuffle}"), peers, "10 each")
 
     def default_fit(self, x: np.ndarray, y: np.ndarray, test: tuple[Any, np.ndarray]) -> Work:
-        """Counts every step from the plain array to the model. scikit-learn stops when its loss no longer falls."""
+        """Times a default fit, from the plain array to the model. scikit-learn stops when its loss stops falling."""
         folders = self.saved(x, y, test)
 
         def fit() -> Any:
@@ -201,7 +201,11 @@ class Comparison:
         return Work(partial(warm, *folders, "train"), peers, DIFFERENT)
 
     def online(self, columns: int) -> Work:
-        """scikit-learn gets batches, since a call takes it longer than 100 rows. Vowpal Wabbit reads text."""
+        """Times one pass of online learning.
+
+        scikit-learn is given batches, because the overhead of one call exceeds the time to learn 100 rows. Vowpal
+        Wabbit is given lines of text.
+        """
         x, y, test = split(normal_rows(3_000_000 // columns, columns))
         lines, test_lines = (
             [
@@ -233,7 +237,10 @@ class Comparison:
         return Work(partial(warm, *self.saved(x, y, test), "online"), peers, "1 each; the rules differ")
 
     def predict(self, task: str, classes: int) -> Work:
-        """Neither side has seen the array before. The time of a product does not depend on the weights."""
+        """Times prediction from a plain array, with nothing cached between calls.
+
+        The peers use random weights, since the time of a matrix product does not depend on their values.
+        """
         rng = np.random.default_rng(4)
         x = self.x if classes == 10 else rng.standard_normal((100_000, 768 if classes == 2 else 384), np.float32)
         y = self.digits if classes == 10 else h.noisy_labels(x, classes, rng)
@@ -291,7 +298,7 @@ class Comparison:
         return Work(partial(saving_jar, train, held, self.scratch / "decimals.json"), peers, DIFFERENT)
 
     def wide(self, passes: int) -> Work:
-        """Every side saves a model. Ten passes are our default, and one is Vowpal Wabbit's."""
+        """Times training on a wide sparse file and saving the model. Our default is 10 passes; Vowpal Wabbit's is 1."""
         x, y, test = split(sparse_rows(300_000))
         train, held, model, answers = (self.scratch / name for name in ("wide", "held", "model", "answers"))
         for path, (rows, labels) in ((train, (x, y)), (held, test)):
@@ -321,7 +328,10 @@ class Comparison:
         return Work(ours, peers, f"{passes} each; the rules differ" + ("; LIBLINEAR's vary" if passes > 1 else ""))
 
     def text(self) -> Work:
-        """fastText's defaults suit far larger sets, so it gets word pairs, a high rate and many epochs."""
+        """Times training and testing on TEXT_FILES.
+
+        fastText's defaults suit much larger data sets, so it is given word pairs, a high learning rate and 50 epochs.
+        """
         paths = [self.scratch / name for name in ("train.txt", "test.txt")]
         for source, path in zip(TEXT_FILES, paths, strict=True):
             rows = pd.read_csv(source).to_numpy()
@@ -373,26 +383,26 @@ def script(*words: str) -> list[Side]:
 
 
 def cold_jar(*words: object) -> Side:
-    """Times a call of train that has a test file."""
+    """Times the `train` command in a new JVM. The arguments must include --test."""
     run = h.process(h.jar("train", *words, "--json"), 2)
     return Side("perceptron", run.seconds, json.loads(run.output)["test"]["accuracy"], run.mebibytes)
 
 
 def saving_jar(train: str, test: str, model: Path, *options: str) -> Side:
-    """Times a call of train that saves a model, and evaluates that afterwards."""
+    """Times `train -o` in a new JVM. The saved model is then evaluated, which is not timed."""
     run = h.process(h.jar("train", train, "-o", model, *options), 2)
     report = json.loads(h.process(h.jar("evaluate", model, test, "--json")).output)
     return Side("perceptron", run.seconds, report["accuracy"], run.mebibytes)
 
 
 def fastest(sides: Sequence[Side]) -> Side:
-    """Returns the best time of one side's rounds, with the most memory."""
+    """Returns one library's fastest round, with the highest peak memory of all its rounds."""
     best = min(sides, key=lambda side: side.seconds)
     return best if best.mebibytes is None else replace(best, mebibytes=max(side.mebibytes or 0 for side in sides))
 
 
 def measure(work: Work, start: str) -> Row:
-    """The sides take turns, so that a slow spell of the machine does not fall on one alone."""
+    """Times a workload, alternating between the libraries so that a temporary slowdown affects all of them."""
     ours, others, peers = [], [], []
     for _ in range(ROUNDS):
         ours.append(work.ours())

@@ -1,4 +1,4 @@
-"""The script that a user of scikit-learn would run, for timing as a whole process: KIND TRAIN TEST."""
+"""A typical scikit-learn script, which peers.py runs as a separate process. Arguments: KIND TRAIN TEST."""
 
 import sys
 from typing import Any
@@ -7,7 +7,7 @@ import numpy as np
 
 
 def read(kind: str, path: str) -> tuple[Any, np.ndarray]:
-    """Each kind imports only what it needs, since imports are much of the time."""
+    """Returns a file's rows and labels. Imports are local to each branch, because they are much of the time taken."""
     if kind == "csv":
         cells = np.loadtxt(path, delimiter=",", dtype=np.uint8)
         return cells[:, 1:] / np.float32(255), cells[:, 0]

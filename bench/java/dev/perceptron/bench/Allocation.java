@@ -9,7 +9,10 @@ import org.openjdk.jmh.profile.ProfilerException;
 import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.Result;
 
-/** JMH's {@code -prof gc}, cut down to the bytes per operation so that the table stays readable. */
+/**
+ * A JMH profiler that reports only the bytes allocated per operation. The other metrics of {@code -prof gc} are dropped
+ * to keep the result table readable.
+ */
 public final class Allocation extends GCProfiler {
 
     public Allocation(String options) throws ProfilerException {

@@ -15,22 +15,26 @@ import org.openjdk.jmh.results.AggregationPolicy;
 import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.ScalarResult;
 
-/** A JMH profiler that puts a checksum of what a benchmark computed into its results, outside the timed code. */
+/**
+ * A JMH profiler that reports a checksum of what a benchmark computed, so that {@code bench/compare} can detect a
+ * changed result. A benchmark passes its result to {@code is}. The checksum is computed after the iteration, so it is
+ * not timed.
+ */
 public final class Answer implements InternalProfiler {
 
-    private static volatile IntSupplier last;
+    private static volatile IntSupplier latestChecksum;
 
-    /** Remembers how to work out the checksum of the latest result. */
+    /** Registers a function that computes the checksum of the latest result. */
     static void is(IntSupplier checksum) {
-        last = checksum;
+        latestChecksum = checksum;
     }
 
-    /** Remembers a data set, whose size and last row make the checksum. */
+    /** Registers a data set as the latest result. The checksum covers its size and its last row. */
     static void is(Dataset data) {
         is(() -> data.size() + Arrays.hashCode(data.row(data.size() - 1)));
     }
 
-    /** Remembers a model, whose weights and biases make the checksum. */
+    /** Registers a linear model as the latest result. The checksum covers its weights and biases. */
     static void is(Model model) {
         is(() -> {
             LinearModel linear = model.linearForm().orElseThrow();
@@ -54,7 +58,7 @@ public final class Answer implements InternalProfiler {
     @Override
     public Collection<ScalarResult> afterIteration(
             BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
-        IntSupplier checksum = last;
+        IntSupplier checksum = latestChecksum;
         return checksum == null
                 ? List.of()
                 : List.of(new ScalarResult(

@@ -12,9 +12,11 @@ import java.util.Arrays;
 import java.util.function.Supplier;
 
 /**
- * Rows that a script has written as raw arrays; see {@code save} in {@code bench/harness.py}.
+ * A labelled data set read from a folder of raw arrays, as written by {@code save} in {@code bench/harness.py}. Dense
+ * rows are stored row by row in {@code values}; sparse rows are in compressed sparse row (CSR) form.
  *
- * @param starts where each sparse row starts among the {@code columns} and {@code values}; empty for dense rows
+ * @param starts each sparse row's offset in {@code columns} and {@code values}, then the total length; empty for dense
+ *     rows
  */
 @SuppressWarnings("ArrayRecordComponent")
 record ArrayFolder(int width, int[] labels, float[] values, int[] starts, int[] columns) {
@@ -31,7 +33,10 @@ record ArrayFolder(int width, int[] labels, float[] values, int[] starts, int[] 
                 isSparse ? ints(folder.resolve("columns")) : new int[0]);
     }
 
-    /** Returns the call that a program would make to turn its arrays into a data set. */
+    /**
+     * Returns a supplier that builds a new {@link Dataset} on each call, so that building it can be timed. Sparse rows
+     * are split into one array per row beforehand, outside the timed code.
+     */
     Supplier<Dataset> asDataset() {
         if (starts.length == 0) {
             return () -> Dataset.of(values, width).withLabels(labels);

@@ -10,8 +10,9 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Setup;
 
 /**
- * How long does an epoch of the classic experiment take, on all 60,000 rows: scalar, vector and on two threads, in each
- * dense layout? A call trains from zero, so the figure includes its share of the set-up and the final count.
+ * Benchmarks one epoch of the classic experiment on all 60,000 MNIST rows: with scalar loops, with vector loops, and
+ * with two shards on two threads, each on floats and on packed bytes. Every call trains a new model, so the time per
+ * epoch includes a share of the set-up and of the final count of training errors.
  */
 @OperationsPerInvocation(Workloads.CLASSIC_EPOCHS)
 public class ClassicEpoch extends Timing {

@@ -9,7 +9,7 @@ import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** How long does the jar take over the classic experiment, from the start of its JVM to its exit? */
+/** Benchmarks the classic experiment as a whole {@code java -jar} process, from JVM start-up to exit. */
 @BenchmarkMode(Mode.SingleShotTime)
 @Warmup(iterations = 1)
 @Measurement(iterations = 3)

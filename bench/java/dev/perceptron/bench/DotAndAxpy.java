@@ -14,7 +14,10 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** How do dot and axpy compare with their scalar twins and with netlib's VectorBLAS, from L1 to beyond L2? */
+/**
+ * Benchmarks the vector dot and axpy against the scalar versions and netlib's VectorBLAS. The array sizes range from
+ * fitting in the L1 cache to exceeding L2.
+ */
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Warmup(iterations = 1, time = 1000, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 3, time = 100, timeUnit = TimeUnit.MILLISECONDS)

@@ -5,8 +5,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /**
- * An Ant task that runs a JVM on the terminal's own streams. Ant's {@code java} task passes the output through Maven's
- * log, where {@code mvn -q} would hide it. Ant finds the setters and {@link #execute} by name.
+ * An Ant task that starts a JVM with Maven's standard input, output and error streams. Ant's {@code java} task would
+ * send the output through Maven's log, where {@code mvn -q} hides it. Ant calls the setters and {@link #execute} by
+ * reflection.
  */
 public final class ForegroundTask {
     private File directory;
@@ -21,7 +22,7 @@ public final class ForegroundTask {
         this.classpath = classpath;
     }
 
-    /** Takes a file with the main class and its arguments, which {@code java} splits into words. */
+    /** Sets the {@code java} argument file, which holds the main class and its arguments. */
     public void setArguments(File arguments) {
         this.arguments = arguments;
     }

@@ -17,7 +17,10 @@ import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Setup;
 
-/** How long does the work on 10,000 sentences of twelve words in 20 classes take, with default options? */
+/**
+ * Benchmarks free text with default options: reading and training, predicting one record, and saving and loading the
+ * model. The data is 10,000 generated sentences of twelve words, in 20 classes.
+ */
 @Fork(2)
 public class FreeText extends Timing {
     private static final int CLASSES = 20;
@@ -41,7 +44,7 @@ public class FreeText extends Timing {
         file = save();
     }
 
-    /** Words have Zipf-like frequencies, and a quarter of them depend on the class. */
+    /** Returns twelve random words with Zipf-like frequencies. About a quarter of them depend on the label. */
     private static String sentence(Random random, int label) {
         return random.doubles(12)
                 .mapToObj(u ->

@@ -21,13 +21,15 @@ import org.tribuo.math.optimisers.AdaGrad;
 import org.tribuo.provenance.SimpleDataSourceProvenance;
 
 /**
- * Times a fit by another JVM library, from dense arrays, and prints its seconds and its held-out accuracy. Arguments:
- * {@code tribuo|liblinear TRAIN_FOLDER TEST_FOLDER}. The JVM is first warmed up on a tenth of the rows.
+ * A program that times Tribuo or liblinear-java for {@code bench/peers.py}. It trains from dense arrays, and prints the
+ * training time in seconds and the test accuracy. It first trains on a tenth of the rows to warm up the JVM.
+ *
+ * <p>Arguments: {@code tribuo|liblinear TRAIN_FOLDER TEST_FOLDER}.
  */
 public final class JvmPeers {
     private static final int EPOCHS = 10;
 
-    /** Predicts the class of a row. */
+    /** A trained model of either library. */
     private interface Classifier {
         int classOf(ArrayFolder data, int row);
     }
@@ -41,16 +43,16 @@ public final class JvmPeers {
         long start = System.nanoTime();
         classifier = fit.apply(train.labels().length);
         double seconds = (System.nanoTime() - start) / 1e9;
-        int right = 0;
+        int correct = 0;
         for (int row = 0; row < test.labels().length; row++) {
             if (classifier.classOf(test, row) == test.labels()[row]) {
-                right++;
+                correct++;
             }
         }
-        System.out.println(seconds + " " + (double) right / test.labels().length);
+        System.out.println(seconds + " " + (double) correct / test.labels().length);
     }
 
-    /** Returns the columns in which a row is not 0. Both libraries are fastest with those alone. */
+    /** Returns the indices of a row's non-zero columns. Both libraries are fastest when zeros are left out. */
     private static int[] nonZero(ArrayFolder data, int row) {
         int[] columns = new int[data.width()];
         int count = 0;
@@ -62,9 +64,9 @@ public final class JvmPeers {
         return Arrays.copyOf(columns, count);
     }
 
-    /** Stochastic gradient descent on the hinge loss with AdaGrad, which is Tribuo's nearest to a perceptron. */
+    /** Trains with AdaGrad on the hinge loss, which is Tribuo's closest equivalent of a perceptron. */
     private static Classifier tribuo(ArrayFolder train, int rows) {
-        // Tribuo sorts features by name, so the names are made to sort as the columns do.
+        // Tribuo sorts features by name. Numbers of equal length make that the same as the column order.
         String[] names = IntStream.range(0, train.width())
                 .mapToObj(column -> "x" + (1_000_000 + column))
                 .toArray(String[]::new);
@@ -87,7 +89,10 @@ public final class JvmPeers {
         return new ArrayExample<>(new Label(Integer.toString(data.labels()[row])), names, values);
     }
 
-    /** The default loss in its primal form, which LIBLINEAR's guide advises where rows outnumber columns. */
+    /**
+     * Trains a linear SVM with LIBLINEAR's default loss, the squared hinge. It uses the primal solver, which
+     * LIBLINEAR's guide recommends when there are more rows than columns.
+     */
     private static Classifier liblinear(ArrayFolder train, int rows) {
         Problem problem = new Problem();
         problem.l = rows;
@@ -100,7 +105,7 @@ public final class JvmPeers {
         return (data, row) -> (int) Linear.predict(model, nodes(data, row));
     }
 
-    /** Returns a row's values, numbered from 1, and then a 1 for the bias. */
+    /** Returns a row in LIBLINEAR's form: the non-zero values, indexed from 1, then a constant 1 for the bias. */
     private static Feature[] nodes(ArrayFolder data, int row) {
         int[] columns = nonZero(data, row);
         Feature[] nodes = new Feature[columns.length + 1];

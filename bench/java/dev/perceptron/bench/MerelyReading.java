@@ -17,7 +17,10 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 
-/** What is the machine's limit for an epoch: how long does it take merely to read as many bytes as the rows hold? */
+/**
+ * Benchmarks reading an array as large as the MNIST rows in each layout. An epoch must read every row, so this is a
+ * lower bound on its time.
+ */
 @Fork(2)
 public class MerelyReading extends Timing {
     private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED;
@@ -48,13 +51,13 @@ public class MerelyReading extends Timing {
         workers.close();
     }
 
-    /** Sums every word. */
+    /** Sums the array with vector loads, skipping a tail that is shorter than one vector. */
     @Benchmark
     public int everyWord() {
         return read(false);
     }
 
-    /** Reads one word of each cache line: a bound that no loop which uses the values can reach. */
+    /** Reads only one int per 64-byte cache line. This is less work than any loop that uses every value. */
     @Benchmark
     public int everyLine() {
         return read(true);
@@ -69,7 +72,10 @@ public class MerelyReading extends Timing {
         return sum.get();
     }
 
-    /** Pages that were never written would all be the one page of zeros. */
+    /**
+     * Returns an array with every element written. The operating system may map all unwritten pages to one page of
+     * zeros, which would stay in the cache and make reading look too fast.
+     */
     private static int[] filled(int length) {
         int[] words = new int[length];
         Arrays.setAll(words, i -> i);

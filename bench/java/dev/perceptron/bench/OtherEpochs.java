@@ -11,7 +11,10 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 
-/** How long does a shuffled epoch of the other rules take, on the default path and all cores? */
+/**
+ * Benchmarks one shuffled epoch of the classic, averaged, one-versus-rest and batch variants on MNIST, and of the
+ * classic rule on sparse rows. The backend, layout and thread count are the defaults.
+ */
 @OperationsPerInvocation(OtherEpochs.EPOCHS)
 public class OtherEpochs extends Timing {
     static final int EPOCHS = 10;

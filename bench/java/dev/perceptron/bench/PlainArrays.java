@@ -9,7 +9,10 @@ import java.util.Random;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Setup;
 
-/** How long does it take to classify and to score a {@code float[]} of 20,000 × 384 that the model has not seen, with 77 classes? */
+/**
+ * Benchmarks predicting classes and scores for a {@code float[]} of 20,000 × 384, with 77 classes. Every call wraps the
+ * array in a new {@link Dataset}, so nothing is cached between calls.
+ */
 public class PlainArrays extends Timing {
     private static final int WIDTH = 384;
 

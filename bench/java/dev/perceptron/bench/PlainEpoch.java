@@ -6,18 +6,22 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Setup;
 
 /**
- * How fast is an epoch of the classic experiment without the Vector API? These are plain Java loops, written so that
- * HotSpot can vectorize them by itself. They are the baseline for {@link ClassicEpoch}, and check nothing.
+ * Benchmarks one epoch of the classic experiment without the Vector API, as the baseline for {@link ClassicEpoch}. The
+ * loops are plain Java, written so that HotSpot can auto-vectorise them. Unlike the library, they do not check for
+ * rounding errors or overflow.
  */
 @OperationsPerInvocation(Workloads.CLASSIC_EPOCHS)
 public class PlainEpoch extends Timing {
     private static final int WIDTH = 784;
     private static final int QUARTER = WIDTH / 4;
 
-    /** An update adds pixels, and not pixels ÷ 255, so the bias moves by 255². */
+    /**
+     * The bias update, 255². Weight updates add raw pixels instead of pixels ÷ 255, which scales w·x by 255², so the
+     * bias is scaled to match.
+     */
     private static final int BIAS_STEP = 255 * 255;
 
-    /** The rows to train on; a test uses fewer. */
+    /** The number of rows to train on. A test lowers it. */
     int rows;
 
     private int[] labels;
@@ -44,8 +48,9 @@ public class PlainEpoch extends Timing {
     }
 
     /**
-     * HotSpot may not reorder a float sum, and JDK 17 vectorizes a loop that stores only if all arrays share one index.
-     * So the row is copied out in quarters, whose products are added element by element; only the last sum is scalar.
+     * Trains on float rows. Each row is copied into four arrays, their products with the weights are added element by
+     * element, and only the final sum is scalar. This works round two limits: HotSpot may not reorder a float sum, and
+     * JDK 17 vectorises a loop with a store only if all its arrays use the same index.
      */
     @Benchmark
     public float[][] onFloats() {
@@ -100,7 +105,9 @@ public class PlainEpoch extends Timing {
         }
     }
 
-    /** The weights stay whole numbers, and HotSpot does vectorize a sum of ints. */
+    /**
+     * Trains on packed bytes. The weights are integers, so the dot product is an int sum, which HotSpot can vectorise.
+     */
     @Benchmark
     public int[][] onBytes() {
         int[][] w = new int[4][QUARTER];

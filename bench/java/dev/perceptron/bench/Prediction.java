@@ -11,7 +11,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 
-/** How long does it take to predict all 60,000 rows, with ten classes, on all cores? */
+/** Benchmarks predicting all 60,000 MNIST rows on all cores, with a linear and an RBF model of ten classes. */
 public class Prediction extends Timing {
     private Dataset mnist;
 
@@ -30,7 +30,7 @@ public class Prediction extends Timing {
         }
     }
 
-    /** Trained on the first thousand rows, which leaves a few hundred support vectors. */
+    /** An RBF model trained on the first 1,000 rows, which gives it a few hundred support vectors. */
     @State(Scope.Benchmark)
     public static class Rbf {
         Model model;

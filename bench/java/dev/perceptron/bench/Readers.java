@@ -9,7 +9,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 
-/** How long does it take to read MNIST: all of it from gzipped IDX, and 10,000 rows from text in memory? */
+/** Benchmarks reading MNIST: all rows from gzipped IDX, and 10,000 rows from CSV and LIBSVM text in memory. */
 public class Readers extends Timing {
     private static final int TEXT_ROWS = 10_000;
 

@@ -8,28 +8,34 @@ import java.util.ArrayList;
 import java.util.List;
 import org.openjdk.jmh.Main;
 
-/** JMH's own command line, with allocation and answers recorded, the results kept, and the table of epochs at the end. */
+/**
+ * The entry point for the benchmarks: JMH's command line with different defaults. It reports allocation and checksums,
+ * stops at the first error, and saves the results to {@code results/latest.json}. It then prints the {@link EpochTable}
+ * if all the benchmarks in that table were run.
+ */
 public final class RunJmh {
     private RunJmh() {}
 
     public static void main(String[] args) throws IOException {
-        List<String> all = new ArrayList<>(List.of(args));
-        if (!all.contains("-prof")) {
-            all.addAll(List.of("-prof", Allocation.class.getName(), "-prof", Answer.class.getName()));
+        List<String> arguments = new ArrayList<>(List.of(args));
+        if (!arguments.contains("-prof")) {
+            arguments.addAll(List.of("-prof", Allocation.class.getName(), "-prof", Answer.class.getName()));
         }
-        if (!all.contains("-foe")) {
-            all.addAll(List.of("-foe", "true"));
+        if (!arguments.contains("-foe")) {
+            arguments.addAll(List.of("-foe", "true"));
         }
-        if (!all.contains("-rf")) {
-            all.addAll(List.of("-rf", "json"));
-            all.addAll(all.contains("-rff") ? List.of() : List.of("-rff", "results/latest.json"));
+        if (!arguments.contains("-rf")) {
+            arguments.addAll(List.of("-rf", "json"));
+            if (!arguments.contains("-rff")) {
+                arguments.addAll(List.of("-rff", "results/latest.json"));
+            }
         }
-        Path results = Path.of(all.contains("-rff") ? all.get(all.indexOf("-rff") + 1) : "");
-        long began = System.currentTimeMillis();
-        Main.main(all.toArray(new String[0]));
+        Path results = Path.of(arguments.contains("-rff") ? arguments.get(arguments.indexOf("-rff") + 1) : "");
+        long startMillis = System.currentTimeMillis();
+        Main.main(arguments.toArray(new String[0]));
         if (results.toString().endsWith(".json")
                 && Files.exists(results)
-                && Files.getLastModifiedTime(results).toMillis() >= began) {
+                && Files.getLastModifiedTime(results).toMillis() >= startMillis) {
             EpochTable.print(results);
         }
     }

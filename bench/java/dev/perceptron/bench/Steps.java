@@ -15,9 +15,9 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Setup;
 
 /**
- * What does each step from the textbook's loop to the library's gain? {@code docs/vector-api.md} walks through this
- * file. The first four benchmarks give the time of an epoch of the classic experiment, and the last two that of scoring
- * all rows against ten planes.
+ * Benchmarks each optimisation step from the textbook loop to the library's. {@code docs/vector-api.md} explains the
+ * steps, and a test checks that the code it quotes is in this file. The first four benchmarks time one epoch of the
+ * classic experiment. The last two time scoring all rows against ten planes (weight vectors).
  */
 @Fork(2)
 public class Steps extends Timing {
@@ -29,13 +29,20 @@ public class Steps extends Timing {
     private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED;
     private static final int LANES = FLOATS.length();
 
-    /** The words of a packed row: a quarter of the pixels, in whole vectors. */
+    /** The number of ints in a packed row: 784 ÷ 4 = 196, rounded up to a multiple of 16 lanes. */
     private static final int WORDS = 208;
 
-    /** An update adds pixels, and not pixels ÷ 255, so the bias moves by 255². */
+    /**
+     * The bias update, 255². Weight updates add raw pixels instead of pixels ÷ 255, which scales w·x by 255², so the
+     * bias is scaled to match.
+     */
     private static final int BIAS_STEP = 255 * 255;
 
-    /** The most roundings of one product in {@link #packedDot}, times 2⁻²⁴, with a hundredth to spare. */
+    /**
+     * The rounding error of {@link #packedDot} is at most this factor times Σ|w[j]·x[j]|. A product is rounded at most
+     * WORDS / LANES times in its accumulator, twice when the accumulators are added, and LANES times in the reduction.
+     * Each rounding has a relative error of at most 2⁻²⁴, and the extra 1% covers higher-order terms.
+     */
     private static final double ERROR_PER_ABS_DOT = 1.01 * (WORDS / LANES + 2 + LANES) * 0x1p-24;
 
     int rows;
@@ -164,6 +171,10 @@ public class Steps extends Timing {
         return Arrays.copyOf(w, WIDTH);
     }
 
+    /**
+     * Returns w·x summed in double and in column order. This is the reference that the float estimate must agree with
+     * in sign.
+     */
     private double definedScore(int row, float[] w) {
         double sum = 0;
         for (int j = 0; j < WIDTH; j++) {
@@ -172,6 +183,7 @@ public class Steps extends Timing {
         return sum;
     }
 
+    /** Returns Σ|w[j]|, the L1 norm. */
     private static double sumOfSizes(float[] w) {
         double sum = 0;
         for (float weight : w) {
@@ -215,6 +227,7 @@ public class Steps extends Timing {
         return scores;
     }
 
+    /** Scores two rows against two planes at once, so that each loaded vector is used twice. */
     private static void twoByTwo(float[] x, int row, float[] w, int plane, float[] scores) {
         FloatVector a = FloatVector.zero(FLOATS), b = a, c = a, d = a;
         for (int j = 0; j < WIDTH; j += LANES) {

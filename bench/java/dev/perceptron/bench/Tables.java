@@ -22,7 +22,10 @@ import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Setup;
 
-/** How long does the work on a table of 50,000 × 30 decimals take, with default options and from bytes in memory? */
+/**
+ * Benchmarks a table of 50,000 × 30 decimals with default options: reading it from CSV and NumPy bytes in memory,
+ * training with calibration, and predicting and explaining one record.
+ */
 @Fork(2)
 public class Tables extends Timing {
     private static final int ROWS = 50_000;

@@ -18,13 +18,21 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /**
- * Our side of the comparisons with peers: times the library, warm, on arrays that a script has written, and prints the
- * best times as JSON. Arguments: {@code TRAIN_FOLDER TEST_FOLDER TASK [OPTION=VALUE]...}. Every task but
- * {@code epoch} starts from the plain arrays each time.
+ * A program that times this library for the Python comparison scripts, and prints the result as JSON. Arguments: {@code
+ * TRAIN_FOLDER TEST_FOLDER TASK [OPTION=VALUE]...}, where each folder is an {@link ArrayFolder}. The tasks are:
+ *
+ * <ul>
+ * <li>{@code train}, {@code predict}, {@code scores}: that call, including building the data set from the arrays
+ * <li>{@code epoch}: one epoch, without the set-up
+ * <li>{@code fit}: both {@code epoch} and {@code train}
+ * <li>{@code row}: scoring one row
+ * <li>{@code online}: one pass of row-by-row learning
+ * <li>{@code once}: training and evaluating once, including the JVM's warm-up
+ * </ul>
  */
 public final class Timed {
-    /** Each timing is the best run in this long, of which the first half or so warms the JVM up. */
-    private static final long NANOS = 1_500_000_000;
+    /** How long each measurement is repeated for. Roughly the first half of this time warms up the JVM. */
+    private static final long BUDGET_NANOS = 1_500_000_000;
 
     private Timed() {}
 
@@ -75,7 +83,10 @@ public final class Timed {
         return best(() -> Arrays.stream(rows).forEach(row -> model.scores(row, scores))) / rows.length;
     }
 
-    /** Returns the time of one pass in which a fresh learner gets each row by itself, and adds its accuracy to the result. */
+    /**
+     * Returns the seconds that a new {@link OnlineLearner} takes to learn all rows one at a time. Also puts the model's
+     * test accuracy into {@code result}.
+     */
     private static double online(Options options, Dataset data, Dataset test, Map<String, Object> result) {
         float[][] rows = new float[data.size()][];
         String[] labels = new String[rows.length];
@@ -93,26 +104,32 @@ public final class Timed {
         return seconds;
     }
 
-    /** Returns the mean time of the epochs after the first, in the best run. Epochs that need no pass do not count. */
+    /**
+     * Returns the mean seconds per epoch in the fastest of several fits. The first epoch is left out because it
+     * includes the set-up, and so are epochs without mistakes, which may not pass over the rows.
+     */
     private static double epoch(Trainer trainer, Dataset data) {
-        List<Long> ends = new ArrayList<>();
+        List<Long> epochEnds = new ArrayList<>();
         Trainer timed = trainer.onEpoch(epoch -> {
             if (epoch.mistakes() > 0) {
-                ends.add(System.nanoTime());
+                epochEnds.add(System.nanoTime());
             }
         });
         double[] best = {Double.POSITIVE_INFINITY};
         best(() -> {
-            ends.clear();
+            epochEnds.clear();
             timed.train(data);
-            best[0] = Math.min(best[0], (ends.get(ends.size() - 1) - ends.get(0)) / 1e9 / (ends.size() - 1));
+            best[0] = Math.min(
+                    best[0], (epochEnds.get(epochEnds.size() - 1) - epochEnds.get(0)) / 1e9 / (epochEnds.size() - 1));
         });
         return best[0];
     }
 
-    /** Returns the seconds of the fastest of at least two calls. */
-    static double best(Runnable work) {
-        long end = System.nanoTime() + NANOS;
+    /**
+     * Calls {@code work} until the time budget is used up, and at least twice. Returns the shortest time in seconds.
+     */
+    private static double best(Runnable work) {
+        long end = System.nanoTime() + BUDGET_NANOS;
         long best = Long.MAX_VALUE;
         int calls = 0;
         while (calls < 2 || System.nanoTime() < end) {

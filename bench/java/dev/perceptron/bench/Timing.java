@@ -10,7 +10,10 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** How long the benchmarks run: short forks, and several, because forks differ more than iterations do. */
+/**
+ * The base class that holds the benchmarks' default JMH settings. It uses several short forks, because times vary more
+ * between forks than between the iterations of one fork.
+ */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @Warmup(iterations = 1, time = 1500, timeUnit = TimeUnit.MILLISECONDS)

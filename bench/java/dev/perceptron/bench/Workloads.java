@@ -16,7 +16,7 @@ import java.util.Random;
 final class Workloads {
     static final int CLASSIC_EPOCHS = 30;
 
-    /** The classic experiment. */
+    /** The classic experiment: MNIST digits 5 to 9 against 0 to 4, with the classic rule and no shuffling. */
     static final Options CLASSIC = Options.defaults()
             .withPositive("5", "6", "7", "8", "9")
             .withScale(255)
@@ -48,7 +48,10 @@ final class Workloads {
         }
     }
 
-    /** Rows of about 60 values among a million columns of Zipf-like frequency, labelled by a noisy plane. */
+    /**
+     * Generates sparse rows with about 60 ones among a million columns, whose frequencies are Zipf-like. The label is
+     * the sign of a fixed linear function with weights of ±1, and is flipped in 5% of the rows.
+     */
     static Dataset sparse(int rows) {
         int width = 1_000_000;
         Random random = new Random(1);

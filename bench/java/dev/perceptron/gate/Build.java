@@ -6,9 +6,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A tree whose benchmarks have been built. */
+/** A source tree whose benchmarks have been compiled into {@code target/bench}. */
 record Build(Path tree) {
-    /** Unpacks a revision under {@code scratch} and builds it; the repository and the working tree stay as they are. */
+    /**
+     * Extracts a git revision under {@code scratch} and builds it, without changing the repository or the working tree.
+     */
     static Build of(String revision, Path scratch) throws IOException {
         Path archive = scratch.resolve("revision.tar");
         Path tree = Files.createDirectory(scratch.resolve("tree"));
@@ -18,6 +20,7 @@ record Build(Path tree) {
         return new Build(tree);
     }
 
+    /** Returns the full names of the benchmarks that match {@code regex}. */
     List<String> benchmarks(String regex) throws IOException {
         return jmh(List.of("-l", regex))
                 .lines()
@@ -30,12 +33,12 @@ record Build(Path tree) {
         List<String> all = new ArrayList<>(arguments);
         all.addAll(List.of("-rff", json.toAbsolutePath().toString()));
         jmh(all);
-        return JmhFile.parse(Files.readString(json));
+        return JmhFile.read(json);
     }
 
     private String jmh(List<String> arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                Shell.JAVA,
                 "-cp",
                 Files.readString(tree.resolve("target/bench/classpath")),
                 "dev.perceptron.bench.RunJmh"));

@@ -17,7 +17,10 @@ import org.apache.commons.cli.Options;
 import org.apache.commons.cli.ParseException;
 import org.apache.commons.io.file.PathUtils;
 
-/** The regression gate, {@code bench/compare}. Exits 1 on a regression, 3 on a possible one, and 2 if it could not compare. */
+/**
+ * The regression gate, {@code bench/compare}. It compares the working tree with a git revision, or two saved result
+ * files. The exit code is 1 for a regression, 3 for a possible one, 2 if nothing could be compared, and otherwise 0.
+ */
 public final class Compare {
     private static final String USAGE =
             """
@@ -43,10 +46,10 @@ public final class Compare {
             if (operands.isEmpty() || operands.size() > 2 || !(slowdown >= 0)) {
                 throw new ParseException("wrong call");
             }
-            boolean stored = operands.size() == 2 && operands.get(0).endsWith(".json");
-            Comparison comparison = stored
-                    ? stored(Path.of(operands.get(0)), Path.of(operands.get(1)), slowdown)
-                    : live(line, slowdown);
+            boolean isSaved = operands.size() == 2 && operands.get(0).endsWith(".json");
+            Comparison comparison = isSaved
+                    ? compareFiles(Path.of(operands.get(0)), Path.of(operands.get(1)), slowdown)
+                    : compareWithRevision(line, slowdown);
             System.out.println(comparison.markdown());
             System.exit(comparison.exitCode());
         } catch (ParseException | NumberFormatException e) {
@@ -58,42 +61,48 @@ public final class Compare {
         }
     }
 
-    private static Comparison stored(Path oldFile, Path newFile, double slowdown) throws IOException {
-        JmhFile before = JmhFile.parse(Files.readString(oldFile));
-        JmhFile after = JmhFile.parse(Files.readString(newFile));
+    private static Comparison compareFiles(Path oldFile, Path newFile, double slowdown) throws IOException {
+        JmhFile before = JmhFile.read(oldFile);
+        JmhFile after = JmhFile.read(newFile);
         differences(before, Recording.beside(oldFile), after, Recording.beside(newFile))
                 .forEach(difference -> System.out.println(difference + "\n"));
         return new Comparison(before.benchmarks(), after.benchmarks(), new Verdict.Rules(slowdown, false));
     }
 
+    /** Returns warnings if the two results come from different JDKs or machines, or if a machine is unknown. */
     static List<String> differences(
-            JmhFile before, Optional<Recording> first, JmhFile after, Optional<Recording> second) {
+            JmhFile before, Optional<Recording> oldRecording, JmhFile after, Optional<Recording> newRecording) {
         List<String> differences = new ArrayList<>();
         if (!before.jvm().equals(after.jvm())) {
             differences.add("The JDKs differ: " + before.jvm() + ", then " + after.jvm() + ".");
         }
-        if (first.isEmpty() || second.isEmpty()) {
+        if (oldRecording.isEmpty() || newRecording.isEmpty()) {
             differences.add("The machines may differ: there is no " + Recording.FILE + " beside each file.");
-        } else if (!first.orElseThrow()
-                .machine()
-                .hardware()
-                .equals(second.orElseThrow().machine().hardware())) {
-            differences.add(
-                    "The machines differ: " + first.orElseThrow().machine().hardware() + "; then "
-                            + second.orElseThrow().machine().hardware() + ".");
+        } else {
+            String oldHardware = oldRecording.orElseThrow().machine().hardware();
+            String newHardware = newRecording.orElseThrow().machine().hardware();
+            if (!oldHardware.equals(newHardware)) {
+                differences.add("The machines differ: " + oldHardware + "; then " + newHardware + ".");
+            }
         }
         return differences;
     }
 
-    private static Comparison live(CommandLine line, double slowdown) throws IOException {
+    /**
+     * Benchmarks a revision and the working tree. Each round runs one fork of every benchmark on both sides, back to
+     * back, and the side that goes first alternates between rounds.
+     */
+    private static Comparison compareWithRevision(CommandLine line, double slowdown) throws IOException {
         List<String> operands = line.getArgList();
         String regex = operands.size() > 1 ? operands.get(1) : DEFAULT_SET;
         int rounds = Integer.parseInt(line.getOptionValue("rounds", "12"));
         Instant deadline =
                 Instant.now().plusSeconds((long) (60 * Double.parseDouble(line.getOptionValue("minutes", "14"))));
         List<String> settings = new ArrayList<>(List.of("-f", "1"));
-        for (String parameter : line.hasOption("p") ? line.getOptionValues("p") : new String[0]) {
-            settings.addAll(List.of("-p", parameter));
+        if (line.hasOption("p")) {
+            for (String parameter : line.getOptionValues("p")) {
+                settings.addAll(List.of("-p", parameter));
+            }
         }
         Path scratch = Files.createTempDirectory("perceptron-compare");
         try {
@@ -103,19 +112,20 @@ public final class Compare {
                     .flatMap(side -> side.names.stream())
                     .distinct()
                     .toList();
-            // The clock alone ends the rounds: stopping on the results so far would spoil the intervals.
-            Duration lastRound = Duration.ZERO;
-            for (int round = 0;
-                    round < rounds
-                            && (round == 0 || Instant.now().plus(lastRound).isBefore(deadline));
-                    round++) {
+            // Only the round limit and the deadline stop this loop. Stopping as soon as a result looks significant
+            // would invalidate the confidence intervals.
+            for (int round = 0; round < rounds; round++) {
                 System.err.println("round " + (round + 1) + " of at most " + rounds);
                 Instant start = Instant.now();
                 for (String name : names) {
                     sides.get(round % 2).fork(name, settings, scratch);
                     sides.get(1 - round % 2).fork(name, settings, scratch);
                 }
-                lastRound = Duration.between(start, Instant.now());
+                Instant end = Instant.now();
+                Instant expectedNextEnd = end.plus(Duration.between(start, end));
+                if (!expectedNextEnd.isBefore(deadline)) {
+                    break;
+                }
             }
             return new Comparison(sides.get(0).samples, sides.get(1).samples, new Verdict.Rules(slowdown, true));
         } finally {
@@ -123,6 +133,7 @@ public final class Compare {
         }
     }
 
+    /** One of the two builds being compared, with the samples collected from it so far. */
     private static final class Side {
         final List<String> names;
         final Map<String, Samples> samples = new LinkedHashMap<>();
@@ -133,6 +144,7 @@ public final class Compare {
             names = build.benchmarks(regex);
         }
 
+        /** Runs one fork of a benchmark and adds its samples. Does nothing if this build lacks the benchmark. */
         void fork(String name, List<String> settings, Path scratch) throws IOException {
             if (names.contains(name)) {
                 List<String> arguments = new ArrayList<>(settings);

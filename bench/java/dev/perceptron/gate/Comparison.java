@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** The verdicts on all benchmarks of two sides, and their Markdown table. */
+/** A comparison of old and new results: a verdict for each benchmark that is in both, and a Markdown report. */
 final class Comparison {
     final Map<String, Verdict> verdicts = new LinkedHashMap<>();
     private final Map<String, Samples> before;
@@ -27,7 +27,7 @@ final class Comparison {
         }
     }
 
-    /** Returns the exit code of the gravest verdict; a proven regression comes before a possible one. */
+    /** Returns the exit code of the worst verdict. A proven regression takes precedence over a possible one. */
     int exitCode() {
         return verdicts.isEmpty()
                 ? Verdict.NOT_COMPARED
@@ -55,26 +55,30 @@ final class Comparison {
     }
 
     private String row(String name, Verdict verdict) {
-        boolean judged = !Double.isNaN(verdict.low());
+        boolean hasInterval = !Double.isNaN(verdict.low());
         return String.format(
                 Locale.ROOT,
                 "| %s | %s | %s | %.3f | %s | %d, %d | %s | %s |",
                 name,
-                duration(before.get(name).typical()),
-                duration(after.get(name).typical()),
+                duration(before.get(name).geometricMean()),
+                duration(after.get(name).geometricMean()),
                 verdict.ratio(),
-                judged ? String.format(Locale.ROOT, "%.3f to %.3f", verdict.low(), verdict.high()) : "too few forks",
+                hasInterval
+                        ? String.format(Locale.ROOT, "%.3f to %.3f", verdict.low(), verdict.high())
+                        : "too few forks",
                 before.get(name).seconds().size(),
                 after.get(name).seconds().size(),
-                judged
+                hasInterval
                         ? String.format(
-                                Locale.ROOT, "%.0f%%", 100 * Math.max(rules.slowdown(), verdict.smallestVisible()))
+                                Locale.ROOT,
+                                "%.0f%%",
+                                100 * Math.max(rules.slowdown(), verdict.smallestDetectableSlowdown()))
                         : "",
-                verdict.outcome().words);
+                verdict.outcome().label);
     }
 
     private String conclusion() {
-        long open = verdicts.values().stream()
+        long inconclusive = verdicts.values().stream()
                 .filter(verdict -> verdict.outcome() == Outcome.INCONCLUSIVE)
                 .count();
         if (exitCode() == Verdict.REGRESSION) {
@@ -83,19 +87,21 @@ final class Comparison {
             return "**Possible regression:** the samples are too few or too noisy to prove it; run those benchmarks alone, or with more rounds.";
         } else if (verdicts.isEmpty()) {
             return "**Inconclusive:** the two sides have no benchmark in common.";
-        } else if (open > 0) {
-            return "**Inconclusive** for " + open + " of " + verdicts.size()
+        } else if (inconclusive > 0) {
+            return "**Inconclusive** for " + inconclusive + " of " + verdicts.size()
                     + " benchmarks: they did not measure slower, but their samples are too few or too noisy to rule it out.";
         }
         return String.format(Locale.ROOT, "**No regression** of %.0f%% or more.", 100 * rules.slowdown());
     }
 
+    /** Formats a time with three significant digits and a unit, as in {@code 12.3 ms}. */
     static String duration(double seconds) {
         String[] units = {"s", "ms", "µs", "ns"};
         int unit = 0;
         double scaled = seconds;
-        for (; scaled < 1 && unit < units.length - 1; unit++) {
+        while (scaled < 1 && unit < units.length - 1) {
             scaled *= 1000;
+            unit++;
         }
         return new BigDecimal(scaled, new MathContext(3)).toPlainString() + " " + units[unit];
     }

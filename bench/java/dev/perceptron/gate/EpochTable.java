@@ -2,7 +2,6 @@ package dev.perceptron.gate;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,19 +9,19 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * The project's central comparison: an epoch on all of MNIST in plain Java, with the Vector API and on two threads, as
- * floats and as bytes.
+ * The README's table of epoch times on MNIST. Its rows are plain Java, the Vector API, and the Vector API on two
+ * threads. Each is timed on floats and on packed bytes.
  */
 public final class EpochTable {
     /**
      * A row of the table.
      *
-     * @param prefixes the starts of the names of its benchmarks, of which the fastest counts
+     * @param prefixes benchmark names without the layout suffix; the row shows the fastest of these benchmarks
      */
     record Line(String name, List<String> prefixes, int shards) {
         double seconds(Map<String, Samples> benchmarks, String layout) {
             return prefixes.stream()
-                    .mapToDouble(prefix -> benchmarks.get(prefix + layout).typical())
+                    .mapToDouble(prefix -> benchmarks.get(prefix + layout).geometricMean())
                     .min()
                     .orElseThrow();
         }
@@ -36,16 +35,15 @@ public final class EpochTable {
 
     private EpochTable() {}
 
-    /** Prints the table of a JMH result file, if that has all of its benchmarks. */
+    /** Prints the table for a JMH result file. Prints nothing if the file lacks any benchmark in the table. */
     public static void print(Path results) throws IOException {
-        Map<String, Samples> benchmarks =
-                JmhFile.parse(Files.readString(results)).benchmarks();
+        Map<String, Samples> benchmarks = JmhFile.read(results).benchmarks();
         boolean isComplete = LINES.stream()
                 .flatMap(line -> line.prefixes().stream())
                 .allMatch(prefix -> LAYOUTS.stream().allMatch(layout -> benchmarks.containsKey(prefix + layout)));
         if (isComplete) {
             System.out.println("\nOne epoch on all of MNIST, and its speed-up over plain Java on floats:\n");
-            // The build's console may know only ASCII.
+            // The console may support only ASCII.
             lines(benchmarks).forEach(line -> System.out.println(line.replace('×', 'x')));
         }
     }
@@ -70,9 +68,8 @@ public final class EpochTable {
 
     /** Runs the classic experiment with the jar of the benchmarks' build, and returns its test accuracy. */
     private static String accuracy(int shards) throws IOException {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        String report =
-                Shell.run(Shell.HERE, java, "-jar", "target/bench/perceptron.jar", "--shards=" + shards, "--json");
+        String report = Shell.run(
+                Shell.HERE, Shell.JAVA, "-jar", "target/bench/perceptron.jar", "--shards=" + shards, "--json");
         double accuracy = new ObjectMapper()
                 .readTree(report.substring(report.indexOf('{')))
                 .at("/test/accuracy")

@@ -7,9 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 
-/** What results were measured on. */
+/**
+ * The hardware and JDK on which results were measured.
+ *
+ * @param vectors a description of the SIMD backend
+ */
 public record Machine(String cpu, int cores, String vectors, String jdk) {
-    /** Prints this machine's folder of results, for the scripts. */
+    /** Prints the path of this machine's results folder, for the Python scripts. */
     public static void main(String[] args) throws IOException {
         System.out.println(current().folder());
     }
@@ -18,7 +22,8 @@ public record Machine(String cpu, int cores, String vectors, String jdk) {
         Path info = Path.of("/proc/cpuinfo");
         String cpu = System.getProperty("os.arch");
         if (Files.exists(info) && !field(info, "model name").isEmpty()) {
-            // A virtual machine may hide the model behind a brand, so the family tells generations apart.
+            // A virtual machine may report only a generic model name, so the family is added to tell CPU generations
+            // apart.
             cpu = field(info, "model name") + " family " + field(info, "cpu family");
         }
         return new Machine(

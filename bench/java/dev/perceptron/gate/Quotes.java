@@ -13,11 +13,14 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Brings the figures that the README and the guide quote up to date, if they link to this folder of results. */
+/**
+ * Updates the benchmark figures quoted in the README and the Vector API guide. A page is updated only if it links to
+ * the given results folder. Table rows are matched by their first cell.
+ */
 final class Quotes {
     private static final List<Path> PAGES = List.of(Path.of("README.md"), Path.of("docs/vector-api.md"));
 
-    /** A benchmark's name in backticks, and its time in bold. */
+    /** Matches a quoted figure: a benchmark's name in backticks, a colon, and a time in bold. */
     private static final Pattern FIGURE = Pattern.compile("`(\\w+\\.\\w+)`: \\*\\*[^*]*\\*\\*");
 
     private Quotes() {}
@@ -32,7 +35,7 @@ final class Quotes {
                 text = FIGURE.matcher(text)
                         .replaceAll(quote -> "`" + quote.group(1) + "`: **"
                                 + Comparison.duration(
-                                        benchmarks.get(quote.group(1)).typical()) + "**");
+                                        benchmarks.get(quote.group(1)).geometricMean()) + "**");
                 Files.write(
                         page,
                         text.lines()
@@ -46,14 +49,17 @@ final class Quotes {
         return line.startsWith("|") ? line.split("\\|", 3)[1].strip() : "";
     }
 
+    /**
+     * Returns a table row for each workload in {@code peers.json}, comparing this library with the fastest other one.
+     */
     private static List<String> peerRows(Path file) throws IOException {
         List<String> rows = new ArrayList<>();
         if (Files.exists(file)) {
-            new ObjectMapper().readTree(file.toFile()).properties().forEach(work -> {
-                JsonNode peer = work.getValue().path("peers").path(0);
-                double ratio = peer.path("seconds").asDouble()
-                        / work.getValue().path("ours").path("seconds").asDouble();
-                JsonNode ours = work.getValue().path("ours");
+            new ObjectMapper().readTree(file.toFile()).properties().forEach(workload -> {
+                JsonNode peer = workload.getValue().path("peers").path(0);
+                JsonNode ours = workload.getValue().path("ours");
+                double ratio =
+                        peer.path("seconds").asDouble() / ours.path("seconds").asDouble();
                 String accuracies = ours.path("accuracy").isNumber()
                         ? String.format(
                                 Locale.ROOT,
@@ -64,12 +70,12 @@ final class Quotes {
                 rows.add(String.format(
                         Locale.ROOT,
                         "| %s | %s | %s | %.1f× | %s | %s |",
-                        work.getKey(),
-                        work.getValue().path("start").asText(),
+                        workload.getKey(),
+                        workload.getValue().path("start").asText(),
                         peer.path("name").asText(),
                         ratio,
                         accuracies,
-                        work.getValue().path("passes").asText()));
+                        workload.getValue().path("passes").asText()));
             });
         }
         return rows;

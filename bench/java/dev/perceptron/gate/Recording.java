@@ -10,12 +10,15 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 
-/** Where and how a folder of results was measured, and {@code bench/record}, which makes one. */
+/**
+ * The machine, commit, date and command of a set of results, saved as {@code recording.json}. The main method
+ * implements {@code bench/record}.
+ */
 public record Recording(Machine machine, String commit, String date, String command) {
     static final String FILE = "recording.json";
     static final String RESULTS = "jmh.json";
 
-    /** Runs all benchmarks, or with {@code --summary} only redraws the summary. */
+    /** Runs all benchmarks and writes the summary. With {@code --summary}, only rewrites the summary. */
     public static void main(String[] args) throws IOException {
         Machine machine = Machine.current();
         Path folder = Files.createDirectories(machine.folder());
@@ -26,10 +29,10 @@ public record Recording(Machine machine, String commit, String date, String comm
                             Shell.HERE, "git", "status", "--porcelain", "--", "src/main", "bench", "pom.xml")
                     .isBlank();
             System.err.println("running all benchmarks, which takes some minutes");
-            // The old recording stays whole until the new one is.
-            Path fresh = Path.of("target", "bench", RESULTS);
-            new Build(Shell.HERE).measure(List.of(), fresh);
-            Files.move(fresh, folder.resolve(RESULTS), StandardCopyOption.REPLACE_EXISTING);
+            // Write to a temporary file first, so that a failure leaves the previous results intact.
+            Path temporary = Path.of("target", "bench", RESULTS);
+            new Build(Shell.HERE).measure(List.of(), temporary);
+            Files.move(temporary, folder.resolve(RESULTS), StandardCopyOption.REPLACE_EXISTING);
             Recording recording = new Recording(
                     machine,
                     commit + (changed ? " with changes" : ""),
@@ -46,6 +49,7 @@ public record Recording(Machine machine, String commit, String date, String comm
         System.out.println(folder.resolve(Summary.FILE));
     }
 
+    /** Reads the {@code recording.json} in the same folder as a result file, if there is one. */
     static Optional<Recording> beside(Path results) throws IOException {
         Path file = results.resolveSibling(FILE);
         return Files.exists(file)

@@ -7,16 +7,17 @@ import java.util.stream.Stream;
 import org.apache.commons.math3.stat.StatUtils;
 
 /**
- * One benchmark's results on one side.
+ * The measurements of one benchmark on one build.
  *
- * @param seconds the time of an operation in each fork, whatever the benchmark's mode and unit
- * @param answers the checksums that it gave
- * @param allocated the fewest bytes that an operation allocated in any iteration, or NaN if that was not measured
+ * @param seconds the seconds per operation in each fork, converted from the benchmark's mode and unit
+ * @param answers the distinct checksums of the benchmark's results
+ * @param allocated the minimum bytes allocated per operation over all iterations, or NaN if that was not measured
  */
 public record Samples(List<Double> seconds, Set<Long> answers, double allocated) {
-    /** The names of JMH's secondary metrics for the checksum and the bytes. */
+    /** The name of the JMH secondary metric that holds the checksum. */
     public static final String ANSWER = "answer";
 
+    /** The name of the JMH secondary metric that holds the bytes allocated per operation. */
     public static final String ALLOCATED = "gc.alloc.rate.norm";
 
     Samples plus(Samples more) {
@@ -30,8 +31,7 @@ public record Samples(List<Double> seconds, Set<Long> answers, double allocated)
         return seconds.stream().mapToDouble(Math::log).toArray();
     }
 
-    /** Returns the geometric mean. */
-    double typical() {
+    double geometricMean() {
         return Math.exp(StatUtils.mean(logs()));
     }
 }

@@ -5,9 +5,13 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Runs other programs. */
+/** Runs external commands and captures their output. */
 final class Shell {
     static final Path HERE = Path.of("").toAbsolutePath();
+
+    /** The {@code java} executable of the current JVM. */
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     private Shell() {}
 
@@ -15,7 +19,11 @@ final class Shell {
         return run(folder, List.of(command));
     }
 
-    /** Returns a command's output, or throws it if the command fails. */
+    /**
+     * Runs a command in {@code folder}, and returns its standard output and error together.
+     *
+     * @throws IOException if the exit code is not 0; the message includes the output
+     */
     static String run(Path folder, List<String> command) throws IOException {
         Process process = new ProcessBuilder(command)
                 .directory(folder.toFile())

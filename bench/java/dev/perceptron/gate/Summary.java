@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.knowm.xchart.CategoryChart;
 
-/** Writes the page and the chart of a folder of results. */
+/** Writes the README and the chart of a results folder, and updates the figures that the docs quote from it. */
 final class Summary {
     static final String FILE = "README.md";
 
@@ -24,8 +24,7 @@ final class Summary {
         Path results = folder.resolve(Recording.RESULTS);
         Recording recording =
                 Recording.beside(results).orElseThrow(() -> new IOException("nothing is recorded in " + folder));
-        Map<String, Samples> benchmarks =
-                JmhFile.parse(Files.readString(results)).benchmarks();
+        Map<String, Samples> benchmarks = JmhFile.read(results).benchmarks();
         chart(benchmarks).save(folder.resolve(CHART));
         Quotes.refresh(folder, benchmarks);
         List<String> lines = new ArrayList<>(List.of(
@@ -48,7 +47,7 @@ final class Summary {
                 "", "| benchmark | time | fastest and slowest fork | bytes allocated |", "| --- | --- | --- | --- |"));
         benchmarks.forEach((name, samples) -> {
             List<Double> forks = samples.seconds().stream().sorted().toList();
-            lines.add("| " + name + " | " + Comparison.duration(samples.typical()) + " | "
+            lines.add("| " + name + " | " + Comparison.duration(samples.geometricMean()) + " | "
                     + Comparison.duration(forks.get(0)) + ", " + Comparison.duration(forks.get(forks.size() - 1))
                     + " | " + Math.round(samples.allocated()) + " |");
         });

@@ -13,7 +13,10 @@ import java.util.regex.Pattern;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.style.markers.SeriesMarkers;
 
-/** {@code bench/trend [REGEX [FOLDER]]}: draws each benchmark's time over the recordings in git history. */
+/**
+ * The command {@code bench/trend [REGEX [FOLDER]]}, which plots each benchmark's time across the results committed to
+ * git.
+ */
 public final class Trend {
     private Trend() {}
 
@@ -32,7 +35,7 @@ public final class Trend {
             String json = Shell.run(Shell.HERE, "git", "show", commits.get(i).split(" ", 2)[0] + ":" + file);
             JmhFile.parse(json).benchmarks().forEach((name, samples) -> {
                 if (wanted.matcher(name).find()) {
-                    history.computeIfAbsent(name, key -> new TreeMap<>()).put(number, samples.typical());
+                    history.computeIfAbsent(name, key -> new TreeMap<>()).put(number, samples.geometricMean());
                 }
             });
         }
