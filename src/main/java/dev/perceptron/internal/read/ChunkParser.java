@@ -10,26 +10,34 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Parses a range of a file's UTF-8 into rows, on any thread and without touching what other chunks share. It is used over and over. */
+/**
+ * A parser that turns one chunk of a UTF-8 file into rows. It changes no shared state, so chunks can be parsed on any
+ * thread. An instance is reused for many chunks, to keep its buffers.
+ */
 public abstract class ChunkParser {
-    /** The labels of the rows are numbers in {@link #labels}, until they are merged. */
+    /** The chunk's rows. Until the chunk is merged, their labels are indices into {@link #labels}. */
     public final RowBlock rows;
 
     protected final ReadContext context;
     protected LocalTexts labels = new LocalTexts();
 
-    /** The chunk, which ends with a line's end. */
+    /** The chunk is the first {@link #length} of these bytes. It ends with a line break. */
     protected byte[] bytes = {};
 
     protected int length;
 
-    /** The bytes and the lines of the whole records. A quoted cell that is still open leaves the rest to the next chunk. */
-    protected int parsedBytes;
+    /**
+     * The bytes that complete records take up. If the chunk ends inside a quoted cell, the bytes after these are parsed
+     * again with the next chunk.
+     */
+    protected int consumedBytes;
 
+    /** The number of lines in the complete records. */
     protected int lines;
+
     int unlabelled;
 
-    /** What stopped the parser. The rows before it are there. */
+    /** The error that stopped the parser, if any. {@link #rows} still holds the rows before it. */
     @Nullable
     LineFault fault;
 
@@ -40,10 +48,13 @@ public abstract class ChunkParser {
 
     protected abstract void parse(boolean endsFile) throws LineFault;
 
+    /** Resets the parser and parses its chunk. An error is stored in {@link #fault}, to be reported in file order. */
     final void run(boolean endsFile) {
         rows.clear();
-        labels = labels.table.size() > LocalTexts.MANY ? new LocalTexts() : labels;
-        parsedBytes = length;
+        if (labels.table.size() > LocalTexts.MAX_CACHED) {
+            labels = new LocalTexts();
+        }
+        consumedBytes = length;
         unlabelled = 0;
         fault = null;
         try {
@@ -53,16 +64,18 @@ public abstract class ChunkParser {
         }
     }
 
-    /** Returns whether a row with this label is kept, and counts it if it has none. */
-    protected final boolean keeps(int label) {
-        unlabelled += label == Row.NO_LABEL ? 1 : 0;
+    /** Returns whether a row with this label is kept. Also counts the rows without a label. */
+    protected final boolean acceptLabel(int label) {
+        if (label == Row.NO_LABEL) {
+            unlabelled++;
+        }
         return label != Row.NO_LABEL || !context.needsLabels;
     }
 
-    /** Returns the fault of a line whose bytes are not text. */
-    protected final LineFault undecodable(int line) {
-        Charset named = context.hints.encoding, used = context.charset;
-        String tried = named == null && !used.equals(UTF_8) && !used.equals(UTF_16)
+    /** Returns the error for a line whose bytes are invalid in the file's encoding. */
+    protected final LineFault encodingFault(int line) {
+        Charset requested = context.hints.encoding, used = context.charset;
+        String tried = requested == null && !used.equals(UTF_8) && !used.equals(UTF_16)
                 ? "neither UTF-8 nor " + used
                 : "not " + used;
         String others = Stream.of("windows-1252", "GBK", "Shift_JIS", "windows-1251")

@@ -15,11 +15,16 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has a text file parsed in chunks on all threads, and merges them in order. Each chunk is parsed as if it started with a record. If the one before it
- * ended within a quoted cell, it is parsed again. So the rows, and the first fault, do not depend on the threads or the size of a chunk.
+ * The loop that parses a text file in parallel chunks, and merges the results in file order.
+ *
+ * <p>Each chunk is parsed on the assumption that it starts at a record boundary. If the previous chunk turns out to end
+ * inside a quoted cell, the incomplete record is prepended and the chunk is parsed again. The rows and the first error
+ * therefore do not depend on the number of threads or the chunk size.
  */
 public final class Chunks<P extends ChunkParser> {
-    /** Takes a chunk's rows into the whole, on the calling thread. */
+    /**
+     * The format's part of merging a parsed chunk. It is called in file order, on the thread that called {@code read}.
+     */
     public interface Merge<P> {
         void merge(P parsed, long firstLine) throws BadFileException;
     }
@@ -28,11 +33,14 @@ public final class Chunks<P extends ChunkParser> {
     private final Supplier<P> parsers;
     private final Merge<P> merge;
     private final Deque<P> idle = new ArrayDeque<>();
-    private long line;
-    private long size;
 
-    /** The start of a record that the last chunk left open. */
-    private byte[] open = {};
+    /** The number, from 1, of the first line that has not been merged. */
+    private long line;
+
+    private long fileSize;
+
+    /** The incomplete record at the end of the last merged chunk, or nothing. */
+    private byte[] incomplete = {};
 
     public Chunks(ReadContext context, Supplier<P> parsers, Merge<P> merge) {
         this.context = context;
@@ -40,17 +48,22 @@ public final class Chunks<P extends ChunkParser> {
         this.merge = merge;
     }
 
-    /** Reads from a line on, counted from 1. The last line is left out if {@code isFooter} says so, once all others have been merged. */
+    /**
+     * Reads the file from {@code firstLine}, counted from 1. The last line is skipped if {@code isFooter} accepts it.
+     * That test is made after all other lines have been merged.
+     */
     public void read(TextInput text, long firstLine, Predicate<String> isFooter) throws IOException {
         line = firstLine;
-        size = text.input.size();
+        fileSize = text.input.size();
+        // Limit the threads to what the heap can hold, at an estimated 16 bytes of buffers per byte of a chunk.
         int threads = Workers.affordable(
                 context.hints.threads,
                 16.0 * Math.max(context.hints.chunk, text.head().length() / 4));
         try (Ranges ranges = new Ranges(text.input, text.startOf(firstLine), context.hints.chunk);
                 Workers workers = new Workers(threads)) {
             while (!ranges.isAtEnd) {
-                // When a pipe pauses, the chunks so far are merged and handed on before reading waits for more.
+                // This also returns when a pipe has no more input yet. The rows so far are then delivered as a batch,
+                // before the next read blocks.
                 workers.<P>mapInOrder(threads, number -> nextJob(ranges, number), this::merge);
                 if (!ranges.isAtEnd) {
                     context.destination.pause();
@@ -60,19 +73,20 @@ public final class Chunks<P extends ChunkParser> {
                 throw ranges.failure;
             }
             requireWithinLimit(ranges.rest.length);
-            if (open.length > 0
+            if (incomplete.length > 0
                     || (ranges.rest.length > 0 && !isFooter.test(new String(ranges.rest, StandardCharsets.UTF_8)))) {
                 P last = idle.pop();
-                boolean isEnded = ranges.rest.length > 0 && ranges.rest[ranges.rest.length - 1] == '\n';
-                last.bytes = Arrays.copyOf(ranges.rest, ranges.rest.length + (isEnded ? 0 : 1));
+                boolean hasLineFeed = ranges.rest.length > 0 && ranges.rest[ranges.rest.length - 1] == '\n';
+                last.bytes = Arrays.copyOf(ranges.rest, ranges.rest.length + (hasLineFeed ? 0 : 1));
                 last.length = last.bytes.length;
                 last.bytes[last.length - 1] = '\n';
-                parseAfterOpen(last, true);
+                parseWithIncomplete(last, true);
                 merge(last);
             }
         }
     }
 
+    /** Returns the job that loads and parses the next chunk, or null at the end of the file or when a pipe pauses. */
     private @Nullable Callable<P> nextJob(Ranges ranges, int number) {
         try {
             if (ranges.isAtEnd || (number > 0 && ranges.isPausing())) {
@@ -99,49 +113,53 @@ public final class Chunks<P extends ChunkParser> {
     }
 
     private void requireWithinLimit(int length) {
-        if (length > Ranges.LONGEST_RECORD) {
+        if (length > Ranges.MAX_RECORD_BYTES) {
             throw new FileFault(context.bad(
-                    "line " + line + ": it is longer than the limit of " + Ranges.LONGEST_RECORD + " bytes"));
+                    "line " + line + ": it is longer than the limit of " + Ranges.MAX_RECORD_BYTES + " bytes"));
         }
     }
 
-    private void parseAfterOpen(P parser, boolean endsFile) {
-        requireWithinLimit(open.length);
-        byte[] joined = Arrays.copyOf(open, open.length + parser.length);
-        System.arraycopy(parser.bytes, 0, joined, open.length, parser.length);
+    /** Prepends the incomplete record to the parser's chunk, and parses the result. */
+    private void parseWithIncomplete(P parser, boolean endsFile) {
+        requireWithinLimit(incomplete.length);
+        byte[] joined = Arrays.copyOf(incomplete, incomplete.length + parser.length);
+        System.arraycopy(parser.bytes, 0, joined, incomplete.length, parser.length);
         parser.bytes = joined;
         parser.length = joined.length;
-        open = new byte[0];
+        incomplete = new byte[0];
         parser.run(endsFile);
     }
 
     private void merge(P parsed) {
-        if (open.length > 0) {
-            parseAfterOpen(parsed, false);
+        if (incomplete.length > 0) {
+            parseWithIncomplete(parsed, false);
         }
         try {
             merge.merge(parsed, line);
         } catch (BadFileException e) {
             throw new FileFault(e);
         }
-        passOn(parsed);
+        emitRows(parsed);
         if (parsed.fault != null) {
             throw new FileFault(context.bad("line " + (line + parsed.fault.line) + parsed.fault.getMessage()));
         }
         line += parsed.lines;
-        open = Arrays.copyOfRange(parsed.bytes, parsed.parsedBytes, parsed.length);
+        incomplete = Arrays.copyOfRange(parsed.bytes, parsed.consumedBytes, parsed.length);
         idle.push(parsed);
     }
 
-    /** The first chunk and the file's size tell how much room the rows will take. */
-    private void passOn(P chunk) {
+    /**
+     * Converts a chunk's label indices to file-wide codes, and passes its rows to the sink. The first chunk is also
+     * extrapolated to the file's size, so that the sink can allocate its arrays once.
+     */
+    private void emitRows(P chunk) {
         RowBlock rows = chunk.rows;
         for (int row = 0; row < rows.count(); row++) {
             if (rows.labels[row] != Row.NO_LABEL) {
                 rows.labels[row] = context.checked(chunk.labels.countIn(context.labels, rows.labels[row], 0).code);
             }
         }
-        double chunks = (double) size / chunk.length;
+        double chunks = (double) fileSize / chunk.length;
         if (context.rows == 0 && chunks > 2 && !rows.areBytes()) {
             context.destination.expect(rows.isSparse, chunks * rows.count(), chunks * rows.end);
         }

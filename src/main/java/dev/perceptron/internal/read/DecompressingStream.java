@@ -7,7 +7,10 @@ import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads on through concatenated streams, and past the zeros that tapes and archivers pad a file with. */
+/**
+ * A stream that decompresses gzip or bzip2. It reads concatenated members as one, and skips the zero padding that tapes
+ * and archivers add.
+ */
 final class DecompressingStream extends InputStream {
     private final InputStream compressed;
     private final boolean isGzip;
@@ -18,7 +21,10 @@ final class DecompressingStream extends InputStream {
         this.isGzip = isGzip;
     }
 
-    /** Returns the general type, so that a plain file does not load the library. */
+    /**
+     * Returns {@code InputStream} rather than this type, so that verifying the caller does not load this class or
+     * Commons Compress when the file is not compressed.
+     */
     static InputStream of(InputStream compressed, boolean isGzip) {
         return new DecompressingStream(compressed, isGzip);
     }

@@ -10,11 +10,14 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 
-/** Puts a failure of the system or of a library into the form of a {@link BadFileException}. */
+/** Converts an I/O exception from the system or a library into a {@link BadFileException}. */
 public final class FileFailure {
     private FileFailure() {}
 
-    /** Names the file and the {@code place}, which ends with a space if it is not empty. */
+    /**
+     * Returns an exception that names the file and the {@code place} in it, which is empty or ends with a space. If the
+     * cause was an interrupt, this throws instead.
+     */
     public static BadFileException of(String file, String place, IOException failure) {
         if (failure instanceof InterruptedIOException && !(failure instanceof SocketTimeoutException)) {
             Thread.currentThread().interrupt(); // a blocked stream has cleared the flag

@@ -2,7 +2,7 @@ package dev.perceptron.internal.read;
 
 import dev.perceptron.files.BadFileException;
 
-/** Carries a file's fault out of a callback that may throw nothing checked. */
+/** An unchecked wrapper that carries a {@link BadFileException} out of a callback. */
 public final class FileFault extends RuntimeException {
     private static final long serialVersionUID = 1;
 

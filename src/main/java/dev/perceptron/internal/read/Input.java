@@ -15,15 +15,18 @@ import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** An open file, decompressed, with its first bytes at hand to tell what it is. */
+/**
+ * An open file or stream, decompressed if necessary. Its first bytes, the <em>head</em>, are buffered so that the
+ * format can be detected.
+ */
 public final class Input implements Closeable {
-    /** Enough to tell the encoding, the format and the shape of a table. */
-    private static final int HEAD = 1 << 20;
+    /** The initial size of the head: enough to detect the encoding, the format and the shape of a table. */
+    private static final int HEAD_BYTES = 1 << 20;
 
-    private static final int BUFFER = 1 << 16;
+    private static final int BUFFER_BYTES = 1 << 16;
 
-    /** A pipe that is silent for this long, after a whole line, is waiting for an answer. */
-    private static final long PATIENCE_NANOS = 30_000_000;
+    /** If a pipe sends nothing for this long after a complete line, its writer is assumed to be waiting for output. */
+    private static final long PAUSE_NANOS = 30_000_000;
 
     /** Opens a stream, which the input closes. */
     public interface Opener {
@@ -32,7 +35,7 @@ public final class Input implements Closeable {
 
     public final String name;
 
-    /** The file, if its bytes can be read at any place as they are. */
+    /** The path, if the bytes can be read from it by random access without decompression or transcoding; else null. */
     @Nullable
     Path path;
 
@@ -45,13 +48,13 @@ public final class Input implements Closeable {
     private byte[] head = {};
     private boolean headIsAll;
 
-    private Input(String name, @Nullable Path given, InputStream raw, boolean mayPause) throws IOException {
+    private Input(String name, @Nullable Path source, InputStream raw, boolean mayPause) throws IOException {
         this.name = name;
         this.mayPause = mayPause;
         this.raw = raw;
         rest = raw;
-        size = given != null && Files.isRegularFile(given) ? Files.size(given) : 0;
-        path = size > 0 && given != null && given.getFileSystem().equals(FileSystems.getDefault()) ? given : null;
+        size = source != null && Files.isRegularFile(source) ? Files.size(source) : 0;
+        path = size > 0 && source != null && source.getFileSystem().equals(FileSystems.getDefault()) ? source : null;
         readMore();
         String start = new String(head, 0, Math.min(4, head.length), StandardCharsets.ISO_8859_1);
         boolean isGzip = start.startsWith("\u001f\u008b");
@@ -62,7 +65,7 @@ public final class Input implements Closeable {
         }
     }
 
-    /** Goes on with a stream that was made from the {@link #bytes}. */
+    /** Switches to a stream that wraps {@link #bytes}, such as a decompressor, and reads a new head from it. */
     void replace(InputStream converted) throws IOException {
         rest = converted;
         path = null;
@@ -70,7 +73,10 @@ public final class Input implements Closeable {
         readMore();
     }
 
-    /** Opens an input. If it {@code mayPause}, as a pipe does that waits for answers, reading does not wait for more. */
+    /**
+     * Opens an input and reads its head. With {@code mayPause}, reading stops early when no more input is available,
+     * because the writer of a pipe may wait for predictions before it sends more.
+     */
     public static Input open(String name, @Nullable Path path, Opener opener, boolean mayPause) throws IOException {
         try {
             InputStream raw = opener.open();
@@ -85,21 +91,27 @@ public final class Input implements Closeable {
         }
     }
 
-    /** On JDK 17 a channel's stream seeks, which a pipe cannot. */
+    /**
+     * Opens a path. A pipe gets a {@link FileInputStream}, because on JDK 17 the stream from
+     * {@code Files.newInputStream} seeks, which fails on a pipe.
+     */
     public static InputStream stream(Path path) throws IOException {
         boolean isPipe = Files.exists(path)
                 && Files.readAttributes(path, BasicFileAttributes.class).isOther();
         return isPipe ? new FileInputStream(path.toFile()) : Files.newInputStream(path);
     }
 
-    /** Lengthens the head, and returns whether there was more. */
+    /** Extends the head, to at least twice its length unless the input ends or pauses. Returns whether it grew. */
     public boolean readMore() throws IOException {
         int old = head.length;
-        byte[] longer = Arrays.copyOf(head, old + Math.max(HEAD, old));
+        byte[] longer = Arrays.copyOf(head, old + Math.max(HEAD_BYTES, old));
         int length = old;
         int count = 0;
-        while (count >= 0 && length < longer.length && !(length > old && longer[length - 1] == '\n' && isPausing())) {
-            count = rest.read(longer, length, Math.min(BUFFER, longer.length - length));
+        while (count >= 0 && length < longer.length) {
+            if (length > old && longer[length - 1] == '\n' && isPausing()) {
+                break;
+            }
+            count = rest.read(longer, length, Math.min(BUFFER_BYTES, longer.length - length));
             length += Math.max(0, count);
         }
         headIsAll = count < 0;
@@ -111,13 +123,14 @@ public final class Input implements Closeable {
         if (!mayPause) {
             return false;
         }
-        for (long end = System.nanoTime() + PATIENCE_NANOS; rest.available() == 0 && System.nanoTime() < end; ) {
+        long deadline = System.nanoTime() + PAUSE_NANOS;
+        while (rest.available() == 0 && System.nanoTime() < deadline) {
             LockSupport.parkNanos(1_000_000);
         }
         return rest.available() == 0;
     }
 
-    /** Returns the number of bytes of a file that is not compressed; else 0. */
+    /** Returns the size in bytes of an uncompressed regular file, or 0 for any other input. */
     public long size() {
         return size;
     }
@@ -135,18 +148,18 @@ public final class Input implements Closeable {
         return headIsAll;
     }
 
-    /** Returns all bytes; call this once. */
+    /** Returns a stream of the whole input, including the head. Call this only once. */
     public InputStream bytes() {
-        boolean hasEnded = headIsAll;
         try {
             PushbackInputStream all =
                     new PushbackInputStream(
-                            hasEnded ? InputStream.nullInputStream() : new BufferedInputStream(rest, BUFFER),
+                            headIsAll ? InputStream.nullInputStream() : new BufferedInputStream(rest, BUFFER_BYTES),
                             head.length + 1) {
                         @Override
-                        public int read(byte[] into, int from, int most) throws IOException {
-                            // The head is handed out by itself, since what follows it may not have come yet.
-                            return super.read(into, from, pos < buf.length ? Math.min(most, buf.length - pos) : most);
+                        public int read(byte[] into, int from, int length) throws IOException {
+                            // Do not read past the head in the same call, since that could block on a pipe.
+                            return super.read(
+                                    into, from, pos < buf.length ? Math.min(length, buf.length - pos) : length);
                         }
                     };
             all.unread(head);

@@ -1,10 +1,13 @@
 package dev.perceptron.internal.read;
 
-/** Pieces of notes and errors. They name a setting in backticks, which the command line turns into its flag. */
+/**
+ * Formatting for notes and error messages. Messages put the name of a setting in backticks, which the command line
+ * prints as a flag.
+ */
 public final class Messages {
     private Messages() {}
 
-    /** Quotes a piece of a file. */
+    /** Quotes text from a file, truncated to 40 characters. */
     public static String quote(CharSequence text) {
         return "'" + (text.length() > 40 ? text.subSequence(0, 40) + "..." : text) + "'";
     }

@@ -4,17 +4,15 @@ import dev.perceptron.files.BadFileException;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 
-/** Names the formats that are not read, each with a way to one that is. */
+/** Detects common unsupported formats, so that the error can say how to convert the file. */
 final class OtherFormats {
     private OtherFormats() {}
 
+    /** Throws if a file's head, given both as decoded text and as bytes, is in an unsupported format. */
     static void refuse(String name, String text, byte[] bytes) throws BadFileException {
-        String magic = new String(bytes, 0, Math.min(4, bytes.length), StandardCharsets.ISO_8859_1);
-        String start = new String(
-                bytes,
-                0,
-                Math.min(100, bytes.length),
-                StandardCharsets.ISO_8859_1); // has the name of an archive's first entry
+        // This is long enough to include the name of a zip archive's first entry.
+        String start = new String(bytes, 0, Math.min(100, bytes.length), StandardCharsets.ISO_8859_1);
+        boolean isZip = start.startsWith("PK\u0003\u0004");
         String first = text.lines()
                 .map(String::strip)
                 .filter(line -> !line.isEmpty() && !line.startsWith("%"))
@@ -37,13 +35,13 @@ final class OtherFormats {
                 || opening.startsWith("[{")) {
             cause =
                     "this is JSON or JSON Lines, perhaps a model; for CSV, use pandas.read_json(file, lines=True).to_csv(name, index=False)";
-        } else if (magic.equals("PAR1") && text.indexOf('\0') >= 0) {
+        } else if (start.startsWith("PAR1") && text.indexOf('\0') >= 0) {
             cause = "this is Parquet; for CSV, use pandas.read_parquet(file).to_csv(name, index=False)";
-        } else if (magic.equals("PK\u0003\u0004") && start.contains(".npy")) {
+        } else if (isZip && start.contains(".npy")) {
             cause = start.matches("(?s).*(indices|row|offsets|coords)\\.npy.*")
                     ? "this is a SciPy sparse matrix; for LIBSVM, use sklearn.datasets.dump_svmlight_file(scipy.sparse.load_npz(file), y, name)"
                     : "this is a NumPy archive; unzip it, and give the features' .npy file, and the labels' with `labels FILE`";
-        } else if (magic.equals("PK\u0003\u0004") || magic.equals("\u00d0\u00cf\u0011\u00e0")) {
+        } else if (isZip || start.startsWith("\u00d0\u00cf\u0011\u00e0")) {
             cause = "this is an Excel spreadsheet or a zip archive; save it as CSV, or unpack it";
         } else if (text.indexOf('\0') >= 0) {
             cause =

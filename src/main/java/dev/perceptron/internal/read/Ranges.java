@@ -12,21 +12,22 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts text into ranges of whole lines. Of a plain file it reads only the end of each range, and leaves the rest to the thread that parses it. A pipe or
- * a compressed file can only be read in order, so that is done here.
+ * A splitter that cuts text into ranges of whole lines, one for each chunk. For a plain file it reads only the end of
+ * each range, to find a line break, and the thread that parses the range reads the remainder. Pipes, compressed files
+ * and transcoded files can only be read sequentially, so their ranges are read here in full.
  */
 final class Ranges implements Closeable {
-    static final int LONGEST_RECORD = 4 * Limits.LINE_LENGTH;
+    static final int MAX_RECORD_BYTES = 4 * Limits.LINE_LENGTH;
 
-    /** The bytes at the end of a range in which a line's end is sought first. */
+    /** The number of bytes at the end of a range that are searched first for a line break. */
     private static final int WINDOW = 1 << 13;
 
-    /** What follows the last range: at the end of the file, its last line. */
+    /** The bytes read beyond the last range. At the end of the file, this is its last line. */
     byte[] rest = {};
 
     boolean isAtEnd;
 
-    /** What ended the file early. */
+    /** The I/O error that ended reading, if any. It is thrown after the lines before it have been merged. */
     @Nullable
     IOException failure;
 
@@ -43,14 +44,16 @@ final class Ranges implements Closeable {
         in.skipNBytes(skipped);
     }
 
-    /** The part of a range that is still to be read: its place in the file, and in the range. */
+    /** The unread part of a range: bytes {@code from} to {@code to} of the buffer, at {@code position} in the file. */
     record Hole(long position, int from, int to) {}
 
-    /** Puts the next range in a parser's buffer, and returns what is missing from it. */
+    /** Puts the next range in a parser's buffer, except for the returned hole, which {@link #fill} reads. */
     Hole next(ChunkParser parser) {
         Hole hole = new Hole(0, 0, 0);
         int length = rest.length, wanted = length + chunk, end = 0;
-        parser.bytes = parser.bytes.length >= wanted ? parser.bytes : new byte[wanted + wanted / 8];
+        if (parser.bytes.length < wanted) {
+            parser.bytes = new byte[wanted + wanted / 8];
+        }
         System.arraycopy(rest, 0, parser.bytes, 0, length);
         try {
             long skipped = file == null
@@ -61,9 +64,13 @@ final class Ranges implements Closeable {
                 file.position(hole.position + skipped);
                 length = hole.to;
             }
-            while (end == 0 && !isAtEnd && length <= LONGEST_RECORD) {
-                wanted = length < wanted ? wanted : Math.min(2 * wanted - hole.to, LONGEST_RECORD + 1);
-                parser.bytes = parser.bytes.length >= wanted ? parser.bytes : Arrays.copyOf(parser.bytes, wanted);
+            while (end == 0 && !isAtEnd && length <= MAX_RECORD_BYTES) {
+                if (length >= wanted) {
+                    wanted = Math.min(2 * wanted - hole.to, MAX_RECORD_BYTES + 1);
+                }
+                if (parser.bytes.length < wanted) {
+                    parser.bytes = Arrays.copyOf(parser.bytes, wanted);
+                }
                 do {
                     int count = in.read(parser.bytes, length, wanted - length);
                     isAtEnd = count < 0;
@@ -73,6 +80,7 @@ final class Ranges implements Closeable {
                         ? lineStart(parser.bytes, 0, length, length)
                         : likelyRecordStart(parser.bytes, hole.to, length);
             }
+            // No line starts after the hole, so this is the last range. Read the hole now, and search all of it.
             if (end == 0) {
                 fill(hole, parser);
                 hole = new Hole(0, 0, 0);
@@ -89,7 +97,7 @@ final class Ranges implements Closeable {
         return hole;
     }
 
-    /** Reads what is missing from a range, on any thread. */
+    /** Reads a range's hole from the file. Safe to call on any thread. */
     void fill(Hole hole, ChunkParser parser) throws IOException {
         if (file != null) {
             RowFile.fill(
@@ -105,8 +113,9 @@ final class Ranges implements Closeable {
     }
 
     /**
-     * Returns the start of the last line that is not blank, or 0. If the quote before that seems to open a cell, an earlier line is taken. A wrong guess
-     * only costs time, since the parser reports a cell that is still open.
+     * Guesses where the last record starts: at the last line that is not blank, or at an earlier line if the preceding
+     * quote seems to open a cell. Returns 0 if no line starts after {@code from}. A wrong guess only costs time,
+     * because the parser detects an unclosed cell and the next chunk is then parsed again.
      */
     private static int likelyRecordStart(byte[] bytes, int from, int length) {
         int filled = length;
@@ -115,15 +124,16 @@ final class Ranges implements Closeable {
             filled--;
         }
         int start = lineStart(bytes, from, filled, length);
-        for (int at = start - 2, least = Math.max(from, start - WINDOW); at > least; at--) {
-            if (bytes[at] == '"' && bytes[at - 1] == '"') {
-                at--;
-            } else if (bytes[at] == '"') {
-                int earlier = isBoundary(bytes[at - 1]) && !isBoundary(bytes[at + 1])
-                        ? lineStart(bytes, from, at, length)
-                        : 0;
-                start = earlier > 0 ? earlier : start;
-                at = earlier;
+        for (int i = start - 2, limit = Math.max(from, start - WINDOW); i > limit; i--) {
+            if (bytes[i] == '"' && bytes[i - 1] == '"') {
+                i--;
+            } else if (bytes[i] == '"') {
+                int earlier =
+                        isBoundary(bytes[i - 1]) && !isBoundary(bytes[i + 1]) ? lineStart(bytes, from, i, length) : 0;
+                if (earlier > 0) {
+                    start = earlier;
+                }
+                i = earlier;
             }
         }
         return start;
@@ -133,11 +143,14 @@ final class Ranges implements Closeable {
         return (b >= 0 && b <= ' ') || b == ',' || b == ';' || b == '|';
     }
 
-    /** Returns the last start of a line up to {@code to}, or 0. A carriage return ends a line only once it is known that no line feed follows. */
+    /**
+     * Returns the last line start after {@code from} and up to {@code to}, or 0. A carriage return counts as a line
+     * break only if the next byte has been read and is not a line feed.
+     */
     private static int lineStart(byte[] bytes, int from, int to, int length) {
-        for (int at = to; at > from; at--) {
-            if (bytes[at - 1] == '\n' || (bytes[at - 1] == '\r' && at < length && bytes[at] != '\n')) {
-                return at;
+        for (int i = to; i > from; i--) {
+            if (bytes[i - 1] == '\n' || (bytes[i - 1] == '\r' && i < length && bytes[i] != '\n')) {
+                return i;
             }
         }
         return 0;

@@ -18,16 +18,15 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One pass over a file, whatever its format: where its rows go, its labels, and what was decided on the way. */
+/** The state of one pass over a file of any format: the options, the row sink, the labels and the notes. */
 public final class ReadContext {
-
     private static final int MERGES_SHOWN = 4;
 
     public final String name;
     public final ReadOptions hints;
     public final RowSink destination;
 
-    /** The columns of the model that the rows are for; null if the file itself decides them. */
+    /** The columns of the model that the file is read for, or null if they are inferred from the file. */
     public final @Nullable Columns expected;
 
     /** Whether rows without a label are left out. */
@@ -35,25 +34,33 @@ public final class ReadContext {
 
     public final List<String> notes = new ArrayList<>();
 
-    /** A model matches labels with its classes by itself, so only a fresh one's are merged by case. */
+    /**
+     * The labels seen so far. Labels that differ only in case are merged only when reading for a new model, since a
+     * trained model matches labels to its classes itself.
+     */
     public Categories labels;
 
-    /** The rows that were kept, and those that had no label. */
+    /** The number of rows kept. */
     public long rows;
 
+    /** The number of rows without a label, whether kept or not. */
     public long unlabelled;
 
     /** The encoding of a text file. */
     public Charset charset = StandardCharsets.UTF_8;
 
-    /** What a labelled file has beyond the model's columns: new text values and terms, or the width of sparse rows. */
+    /** The text values and terms in a labelled file that the model does not have yet. */
     public List<Contents.Addition> additions = List.of();
 
+    /** The width of labelled LIBSVM rows that are read for a model, which may exceed the model's width; else 0. */
     public int width;
 
     private long parsed;
 
-    /** Prepares to read to disk or to memory. With {@code batches}, that gets the rows {@code batchRows} at a time. */
+    /**
+     * Prepares to read to disk or to memory. If {@code batches} is not null, it receives the rows in batches of at most
+     * {@code batchRows}.
+     */
     public ReadContext(
             String name,
             ReadOptions hints,
@@ -72,7 +79,7 @@ public final class ReadContext {
         labels = new Categories(expected == null ? Columns.Spelling.CASELESS : Columns.Spelling.TIDIED);
     }
 
-    /** Hands over the rows that have been read since the last call. */
+    /** Returns the rows read since the last call, with their columns and the notes. */
     public Contents contents(Columns columns) {
         return new Contents(
                 columns,
@@ -81,23 +88,25 @@ public final class ReadContext {
                 List.copyOf(additions));
     }
 
-    /** Counts rows as parsed. */
+    /** Reports {@code count} more rows to the progress listener, and checks for an interrupt. */
     public void parsed(int count) {
         Workers.checkInterrupt();
         hints.progress.accept(parsed += count);
     }
 
-    /** Passes on a row of an array, with its label, which is empty if it has none. */
+    /** Adds a row of a binary array. An empty {@code label} means that it has none. */
     public void add(Row row, String label) {
         row.label = label.isEmpty() ? Row.NO_LABEL : checked(labels.count(label));
-        unlabelled += label.isEmpty() ? 1 : 0;
+        if (label.isEmpty()) {
+            unlabelled++;
+        }
         if (!label.isEmpty() || !needsLabels) {
             rows++;
             destination.add(row);
         }
     }
 
-    /** Returns the code of a label, or refuses it. */
+    /** Returns a label's code unchanged, or throws if there are too many classes. */
     int checked(int code) {
         if (code >= Limits.CLASSES) {
             throw new FileFault(bad(Labels.TOO_MANY));
@@ -111,7 +120,9 @@ public final class ReadContext {
         }
     }
 
-    /** Checks that there was something to read, and puts a summary before the other notes. */
+    /**
+     * Checks that there were rows, inserts a summary as the first note, and adds notes on merged and missing labels.
+     */
     public void finish(String format, Columns columns, String labelColumn) throws BadFileException {
         requireRows();
         notes.add(
@@ -126,7 +137,7 @@ public final class ReadContext {
         }
     }
 
-    /** Says which spellings were taken for one value. */
+    /** Adds a note that lists the spellings that were merged into one value, if there are any. */
     public void noteMerges(String where, Categories values, String remedy) {
         Collection<List<String>> merged = values.merged();
         if (!merged.isEmpty()) {

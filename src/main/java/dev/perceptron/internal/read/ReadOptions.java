@@ -8,8 +8,11 @@ import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** What the user has settled about a file, and so is not guessed. A data file changes only its own fresh copy. */
-public final class ReadOptions {
+/**
+ * The user's settings for reading a file. A nullable setting that is null is guessed from the file. {@code DataFile}
+ * stays immutable by changing only a fresh {@link #copy}.
+ */
+public final class ReadOptions implements Cloneable {
     public @Nullable String label;
     public List<String> ignored = List.of();
     public List<String> text = List.of();
@@ -20,53 +23,43 @@ public final class ReadOptions {
     public @Nullable Charset encoding;
     public Columns.@Nullable DateOrder dates;
 
-    /** Whether the text was written from records, so that its dialect and its header are known, and every other line is a row. */
+    /**
+     * Whether the text was generated from in-memory records. Its dialect and header are then known, and it has no
+     * titles, comments or totals.
+     */
     public boolean areRecords;
 
     /** The classes of the model that is to predict the rows; null if the file's labels are wanted. */
     public @Nullable List<String> predicted;
 
-    /** Columns whose cells go to {@link #onKept} as they are written, row by row. */
+    /** The columns whose raw cells are passed to {@link #onKept}, row by row. */
     public List<String> kept = List.of();
 
     public Consumer<List<String>> onKept = cells -> {};
 
-    /** Gets each row's text values and words that the model does not know. */
+    /** Receives, for each row, the text values and words that the model does not know. */
     public @Nullable Consumer<List<String>> onUnseen;
 
     public int threads = Workers.cores();
 
-    /** About the bytes that a thread parses at a time. */
+    /** The approximate size of a chunk in bytes. */
     public int chunk = 1 << 18;
 
     public LongConsumer progress = rows -> {};
 
     public ReadOptions copy() {
-        ReadOptions copy = new ReadOptions();
-        copy.label = label;
-        copy.ignored = ignored;
-        copy.text = text;
-        copy.numbers = numbers;
-        copy.words = words;
-        copy.kept = kept;
-        copy.onKept = onKept;
-        copy.onUnseen = onUnseen;
-        copy.header = header;
-        copy.quotes = quotes;
-        copy.encoding = encoding;
-        copy.dates = dates;
-        copy.areRecords = areRecords;
-        copy.predicted = predicted;
-        copy.threads = threads;
-        copy.chunk = chunk;
-        copy.progress = progress;
-        return copy;
+        try {
+            return (ReadOptions) clone();
+        } catch (CloneNotSupportedException impossible) {
+            throw new AssertionError(impossible);
+        }
     }
 
     public boolean wantsLabels() {
         return predicted == null;
     }
 
+    /** Returns whether any option is set that only a table can use, not counting {@link #label} and {@link #dates}. */
     public boolean concernColumns() {
         return !ignored.isEmpty()
                 || !text.isEmpty()

@@ -12,7 +12,7 @@ import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Where a file's rows go: to memory, to disk, or through memory a batch at a time. */
+/** The destination of a file's rows: memory, disk, or a callback that takes them in batches. */
 public final class RowSink implements AutoCloseable {
     /** A batch has at most about this many bytes. */
     private static final int BATCH_BYTES = 2 << 20;
@@ -22,14 +22,17 @@ public final class RowSink implements AutoCloseable {
     private final @Nullable Runnable onBatch;
     private RowStore store;
 
-    /** Takes the store's place if the size of the whole is known, so that the rows need not be copied again. */
+    /** Used instead of {@link #store} if the total size can be estimated, which saves copying the rows later. */
     private @Nullable RowBlock block;
 
-    // How the rows in memory are to be finished, on their way into their layout.
-    private int @Nullable [] labelled;
-    private @Nullable Consumer<Row> encode;
+    // New labels and an encoder from rewrite(), which finish() applies while it copies the rows to their final layout.
+    private int @Nullable [] newLabels;
+    private @Nullable Consumer<Row> pendingEncoder;
 
-    /** With {@code onBatch}, that is run to {@link #finish} the rows so far whenever there are {@code batchRows}. */
+    /**
+     * If {@code onBatch} is not null, it is called whenever a batch is full, and must take the rows with
+     * {@link #finish}.
+     */
     public RowSink(boolean isOnDisk, int batchRows, @Nullable Runnable onBatch) {
         this.isOnDisk = isOnDisk;
         this.batchRows = batchRows;
@@ -37,7 +40,10 @@ public final class RowSink implements AutoCloseable {
         store = isOnDisk ? RowStore.onDisk() : RowStore.inMemory();
     }
 
-    /** Hears, before the first row, that about so many rows and values will come, which are not bytes. */
+    /**
+     * Preallocates for an estimated number of rows and float values. Call it before the first row. It does nothing for
+     * batches or on disk.
+     */
     public void expect(boolean areSparse, double rows, double values) {
         if (onBatch == null && !isOnDisk && rows > 0 && Math.max(rows, values) < 0.9 * Integer.MAX_VALUE) {
             block = new RowBlock(areSparse);
@@ -45,7 +51,7 @@ public final class RowSink implements AutoCloseable {
         }
     }
 
-    /** Takes a row. Rows go to disk only to be trained on, so there those of weight 0 are left out. */
+    /** Adds a row. Rows of weight 0 are not written to disk, since rows on disk are only used for training. */
     public void add(Row row) {
         if (block != null) {
             block.add(row);
@@ -65,7 +71,10 @@ public final class RowSink implements AutoCloseable {
         }
     }
 
-    /** Ends a batch, as when the input is waiting for the rows so far to be dealt with. */
+    /**
+     * Delivers the rows so far as a batch, if batches are wanted. Called when a batch is full, and when the input
+     * pauses or ends.
+     */
     public void pause() {
         if (onBatch != null && store.count() > 0) {
             onBatch.run();
@@ -77,7 +86,13 @@ public final class RowSink implements AutoCloseable {
         return block != null ? block : store;
     }
 
-    /** Has each row so far finished by {@code encoder}, which leaves it no longer than it was if that gives a {@code width}, and not 0. If {@code labelOf} is given it labels them, and rows that get none are left out. */
+    /**
+     * Transforms all rows so far. In memory, the encoding may be deferred until {@link #finish}.
+     *
+     * @param labelOf if not null, gives each row's label; rows that get none are dropped
+     * @param encoder turns a row's coded cells into features
+     * @param width the number of features if encoding makes no row longer, so that it can be done in place; else 0
+     */
     public void rewrite(@Nullable ToIntFunction<Row> labelOf, Consumer<Row> encoder, int width) {
         Consumer<Row> relabel = row -> row.label = labelOf == null ? row.label : labelOf.applyAsInt(row);
         if (isOnDisk) {
@@ -93,16 +108,19 @@ public final class RowSink implements AutoCloseable {
         } else if (block != null && width > 0) {
             block.rewrite(relabel.andThen(encoder).andThen(row -> row.toFloats(width)), true);
         } else {
-            encode = encoder;
+            pendingEncoder = encoder;
             if (block != null && labelOf != null) {
                 block.rewrite(relabel, true);
             } else if (labelOf != null) {
-                labelled = store.relabel(labelOf);
+                newLabels = store.relabel(labelOf);
             }
         }
     }
 
-    /** Hands over the rows so far. In memory, it lays them out on so many threads, and starts anew. */
+    /**
+     * Returns the rows so far. Rows in memory are converted to their final layout on {@code threads} threads, and the
+     * next batch starts empty.
+     */
     public Windows finish(int width, List<String> labelNames, int threads) {
         if (isOnDisk) {
             return new Windows.OnDisk(store, width, labelNames, Function.identity());
@@ -110,9 +128,13 @@ public final class RowSink implements AutoCloseable {
         try (Execution execution = Execution.on(threads)) {
             return new Windows.InMemory(
                     block != null
-                            ? block.toExamples(width, encode, labelNames, execution)
+                            ? block.toExamples(width, pendingEncoder, labelNames, execution)
                             : store.toExamples(
-                                    labelled, width, encode == null ? row -> {} : encode, labelNames, execution));
+                                    newLabels,
+                                    width,
+                                    pendingEncoder == null ? row -> {} : pendingEncoder,
+                                    labelNames,
+                                    execution));
         }
     }
 

@@ -10,7 +10,10 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
-/** An input as UTF-8, with its first whole lines at hand. */
+/**
+ * A text file, transcoded to UTF-8 if necessary. Its first complete lines, the <em>head</em>, are available as a
+ * string.
+ */
 public final class TextInput {
     private static final int FEW_LINES = 8;
 
@@ -18,11 +21,15 @@ public final class TextInput {
     final Input input;
     private String head = "";
 
-    /** Valid UTF-8 is UTF-8. What else spreadsheets save is UTF-16 with a mark, or the encoding of a model's own file, or else Windows-1252. */
-    public TextInput(Input input, @Nullable Charset encoding, String trained) throws IOException {
+    /**
+     * Detects the encoding unless {@code encoding} is given: UTF-16 if there is a byte order mark; else UTF-8 if the
+     * head is valid UTF-8; else {@code modelEncoding}, that of the model's training file, if not empty; else
+     * Windows-1252.
+     */
+    public TextInput(Input input, @Nullable Charset encoding, String modelEncoding) throws IOException {
         this.input = input;
         ByteBuffer start = ByteBuffer.wrap(input.head());
-        boolean hasWideMark = start.limit() > 1 && (start.getChar(0) == 0xFEFF || start.getChar(0) == 0xFFFE);
+        boolean hasUtf16Mark = start.limit() > 1 && (start.getChar(0) == 0xFEFF || start.getChar(0) == 0xFFFE);
         String opening = new String(input.head(), UTF_8);
         boolean isUtf8 = opening.indexOf('\uFFFD') < 0
                 || !UTF_8.newDecoder()
@@ -30,10 +37,12 @@ public final class TextInput {
                         .isError();
         charset = encoding != null
                 ? encoding
-                : hasWideMark
+                : hasUtf16Mark
                         ? StandardCharsets.UTF_16
-                        : isUtf8 ? UTF_8 : Charset.forName(trained.isEmpty() ? "windows-1252" : trained);
-        opening = charset.equals(UTF_8) ? opening : new String(input.head(), charset);
+                        : isUtf8 ? UTF_8 : Charset.forName(modelEncoding.isEmpty() ? "windows-1252" : modelEncoding);
+        if (!charset.equals(UTF_8)) {
+            opening = new String(input.head(), charset);
+        }
         if (opening.isBlank() && input.headIsAll()) {
             throw new BadFileException(input.name, "the file is empty");
         }
@@ -43,7 +52,7 @@ public final class TextInput {
             opening = new String(input.head(), UTF_8);
         }
         keepWholeLines(opening);
-        // Very long lines need a longer head.
+        // If lines are very long, extend the head until it has FEW_LINES lines or, from 8 MiB on, one line.
         while (input.head().length >= 1 << 20
                 && endOfLines(head, input.head().length < 1 << 23 ? FEW_LINES - 1 : 0) == head.length()
                 && readMore()) {}
@@ -65,9 +74,9 @@ public final class TextInput {
         return input.headIsAll();
     }
 
-    /** Lengthens the head, and returns whether it could. */
+    /** Extends the head. Returns false if it is already the whole file or at the size limit. */
     public boolean readMore() throws IOException {
-        if (input.headIsAll() || input.head().length >= Ranges.LONGEST_RECORD) {
+        if (input.headIsAll() || input.head().length >= Ranges.MAX_RECORD_BYTES) {
             return false;
         }
         input.readMore();
@@ -75,17 +84,23 @@ public final class TextInput {
         return true;
     }
 
-    /** Returns where the first lines of a text end. */
+    /** Returns the index just after the first {@code lines} lines of a text, or its length if it has fewer. */
     public static int endOfLines(String text, long lines) {
         int end = 0;
-        for (long left = lines; left > 0 && end < text.length(); end++) {
-            char c = text.charAt(end);
-            left -= c == '\n' || (c == '\r' && !text.startsWith("\n", end + 1)) ? 1 : 0;
+        long remaining = lines;
+        while (remaining > 0 && end < text.length()) {
+            char c = text.charAt(end++);
+            if (c == '\n' || (c == '\r' && !text.startsWith("\n", end))) {
+                remaining--;
+            }
         }
         return end;
     }
 
-    /** Returns the byte at which a line of the head starts, counted from 1. */
+    /**
+     * Returns the byte offset of a line of the head. Lines count from 1, and the first starts after any byte order
+     * mark.
+     */
     int startOf(long line) {
         String bytes = new String(input.head(), StandardCharsets.ISO_8859_1);
         return line == 1 && bytes.startsWith("\u00EF\u00BB\u00BF") ? 3 : endOfLines(bytes, line - 1);

@@ -9,7 +9,10 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
 
-/** Text of another encoding as UTF-8. Bytes that are not text become one that UTF-8 never has, so the parser that meets it can name its line. */
+/**
+ * A stream that transcodes text to UTF-8. Undecodable input becomes the byte 0xFF, which is invalid in UTF-8, so that
+ * the parser fails there and can report the line number.
+ */
 final class Utf8Stream extends InputStream {
     private final InputStream in;
     private final CharsetDecoder decoder;

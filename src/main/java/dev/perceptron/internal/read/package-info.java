@@ -1,2 +1,2 @@
-/** From bytes to cells. This package has what the readers share: opening a file, the user's hints, notes and errors. */
+/** What the readers of all formats share: opening a file, parsing it in chunks, options, notes and errors. */
 package dev.perceptron.internal.read;

@@ -16,9 +16,9 @@ import java.nio.ByteOrder;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 
-/** A binary array, read one item at a time. The first dimension counts the items. */
+/** An open IDX or NumPy array, read one item at a time. An item is a slice along the first dimension: a row. */
 final class ArrayFile {
-    /** What an element is: its {@code kind} as NumPy writes it (f, i, u, b, or U and S for text), and its bytes. */
+    /** An element type: NumPy's {@code kind} letter (f, i, u, b, or U and S for text), and the size in bytes. */
     record Type(char kind, int size, ByteOrder order) {}
 
     private static final int SAMPLE_ITEMS = 1000;
@@ -28,13 +28,13 @@ final class ArrayFile {
     final String format;
     final int[] dimensions;
 
-    /** The elements in an item. */
+    /** The number of elements in an item. */
     final int width;
 
     private InputStream in;
     private final Type type;
     private final ByteBuffer item;
-    private int read;
+    private int itemsRead;
 
     ArrayFile(String name, String format, Type type, int[] dimensions, InputStream in) throws BadFileException {
         this.name = name;
@@ -46,6 +46,7 @@ final class ArrayFile {
         item = ByteBuffer.allocate(width * type.size()).order(type.order());
     }
 
+    /** Returns the number of elements in an item, after checking the dimensions against the limits. */
     static int widthOf(String name, int[] dimensions, Type type) throws BadFileException {
         long elements = 1;
         for (int i = 0; i < dimensions.length; i++) {
@@ -76,7 +77,10 @@ final class ArrayFile {
         return Character.isUpperCase(type.kind());
     }
 
-    /** Looks ahead at the first items, and returns the origin that each feature needs; none, if no feature needs one. */
+    /**
+     * Chooses each feature's origin, the offset subtracted before rounding to float, from the first items without
+     * consuming them. Returns an empty array if all are 0.
+     */
     double[] chooseOrigins() throws IOException {
         if (holdsText() || type.size() < Integer.BYTES || (type.kind() == 'f' && type.size() == Float.BYTES)) {
             return new double[0];
@@ -90,7 +94,7 @@ final class ArrayFile {
         return Arrays.stream(origins).anyMatch(origin -> origin != 0) ? origins : new double[0];
     }
 
-    /** Reads the next item as a row of features, less their {@code origins} if there are any. */
+    /** Reads the next item into a row, and subtracts the {@code origins} unless that array is empty. */
     void next(Row row, double[] origins) throws IOException {
         if (type.size() == 1 && type.kind() != 'i' && origins.length == 0) {
             fill(row.startBytes(width));
@@ -121,12 +125,13 @@ final class ArrayFile {
         } else if (type.kind() != 'f' && type.size() == Long.BYTES) {
             return type.kind() == 'u' ? Long.toUnsignedString(item.getLong(0)) : Long.toString(item.getLong(0));
         }
-        double label = Double.isNaN(valueIn(item, 0)) ? Double.NaN : element(0);
-        return Double.isNaN(label)
-                ? ""
-                : label == (double) (long) label
-                        ? Long.toString((long) label)
-                        : new BigDecimal(label, MathContext.DECIMAL32).toString();
+        if (Double.isNaN(valueIn(item, 0))) {
+            return "";
+        }
+        double label = element(0);
+        return label == (double) (long) label
+                ? Long.toString((long) label)
+                : new BigDecimal(label, MathContext.DECIMAL32).toString();
     }
 
     private void fill(byte[] into) throws IOException {
@@ -134,20 +139,21 @@ final class ArrayFile {
         try {
             length = in.readNBytes(into, 0, item.capacity());
         } catch (IOException e) {
-            throw FileFailure.of(name, "near item " + (read + 1) + ": ", e);
+            throw FileFailure.of(name, "near item " + (itemsRead + 1) + ": ", e);
         }
         if (length < item.capacity()) {
             throw new BadFileException(
-                    name, "the file is truncated: its header claims " + count() + " items, and it holds " + read);
+                    name, "the file is truncated: its header claims " + count() + " items, and it holds " + itemsRead);
         }
-        read++;
+        itemsRead++;
     }
 
+    /** Returns element {@code i} of the current item, or throws if it is not finite as a float. */
     private double element(int i) throws BadFileException {
         double value = valueIn(item, i);
         if (!Float.isFinite((float) value)) {
             throw new BadFileException(
-                    name, "item " + read + ", value " + (i + 1) + " is not a finite float: " + value);
+                    name, "item " + itemsRead + ", value " + (i + 1) + " is not a finite float: " + value);
         }
         return value;
     }
@@ -170,7 +176,10 @@ final class ArrayFile {
         };
     }
 
-    /** A half float's bits are those of a float that is 2¹¹² times as small, unless its exponent is the highest. */
+    /**
+     * Converts an IEEE half-precision number. Shifting its exponent and mantissa into a float's fields gives the value
+     * times 2⁻¹¹², since the exponent biases are 15 and 127. An exponent of all ones means infinity or NaN.
+     */
     private static float half(int bits) {
         float scaled = Float.intBitsToFloat((bits & 0x80000000) | ((bits & 0x7FFF) << 13));
         return (bits & 0x7C00) != 0x7C00
@@ -178,7 +187,7 @@ final class ArrayFile {
                 : (bits & 0x3FF) == 0 ? Float.POSITIVE_INFINITY : Float.NaN;
     }
 
-    /** Reads to the end, which also checks a compressed file's checksum. */
+    /** Checks that nothing follows the last item. Reaching the end also verifies a compressed file's checksum. */
     void requireEnd() throws IOException {
         try {
             if (in.read() >= 0) {

@@ -18,7 +18,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an IDX or NumPy array and its label file side by side. */
+/** The reader of IDX and NumPy arrays. It reads the features and their separate label file in step. */
 public final class ArrayReader {
     private static final int ITEMS_PER_REPORT = 256;
 
@@ -30,7 +30,7 @@ public final class ArrayReader {
 
     private static ArrayFile open(Input input) throws IOException {
         if (!recognises(input.head())) {
-            new TextInput(input, null, ""); // says so if it is empty or a web page
+            new TextInput(input, null, ""); // throws a more specific error for an empty file, a web page and so on
             throw new BadFileException(input.name, "this is not an IDX or NumPy file");
         }
         return IdxFile.recognises(input.head()) ? IdxFile.open(input) : NpyFile.open(input);
@@ -39,21 +39,21 @@ public final class ArrayReader {
     /** Finds the label file under the names that MNIST, its mirrors, EMNIST and QMNIST use. */
     public static Optional<Path> labelsBeside(Path images) throws IOException {
         String name = String.valueOf(images.getFileName());
-        int at = name.lastIndexOf("images");
-        if (at < 0 || !Files.isRegularFile(images)) {
+        int start = name.lastIndexOf("images");
+        if (start < 0 || !Files.isRegularFile(images)) {
             return Optional.empty();
         }
-        String prefix = name.substring(0, at) + "labels";
-        Path twin = images.resolveSibling(
-                prefix + name.substring(at + "images".length()).replace("idx3", "idx1"));
-        if (Files.isRegularFile(twin)) {
-            return Optional.of(twin);
+        String prefix = name.substring(0, start) + "labels";
+        Path sameName = images.resolveSibling(
+                prefix + name.substring(start + "images".length()).replace("idx3", "idx1"));
+        if (Files.isRegularFile(sameName)) {
+            return Optional.of(sameName);
         }
-        Pattern known = Pattern.compile(Pattern.quote(prefix) + "[-._]idx[12]?([-._][a-z]+)?(\\.gz|\\.bz2)?");
+        Pattern pattern = Pattern.compile(Pattern.quote(prefix) + "[-._]idx[12]?([-._][a-z]+)?(\\.gz|\\.bz2)?");
         TreeSet<String> found = new TreeSet<>();
         try (DirectoryStream<Path> folder = Files.newDirectoryStream(images.resolveSibling("."))) {
             for (Path file : folder) {
-                if (known.matcher(file.getFileName().toString()).matches() && Files.isRegularFile(file)) {
+                if (pattern.matcher(file.getFileName().toString()).matches() && Files.isRegularFile(file)) {
                     found.add(file.getFileName().toString());
                 }
             }
@@ -76,13 +76,13 @@ public final class ArrayReader {
     private static Columns read(ArrayFile images, @Nullable ArrayFile labels, ReadContext context) throws IOException {
         check(images, labels, context);
         Columns columns = context.expected == null ? describe(images) : context.expected;
-        Origins known = new Origins(columns);
-        double[] origins = known.exist() ? known.all() : new double[0];
+        Origins columnOrigins = new Origins(columns);
+        double[] origins = columnOrigins.exist() ? columnOrigins.all() : new double[0];
         Row row = new Row();
-        for (int item = 1; item <= images.count() && item > 0; item++) {
+        for (int item = 0; item < images.count(); item++) {
             images.next(row, origins);
             context.add(row, labels == null ? "" : labels.nextLabel());
-            if (item % ITEMS_PER_REPORT == 0) {
+            if ((item + 1) % ITEMS_PER_REPORT == 0) {
                 context.parsed(ITEMS_PER_REPORT);
             }
         }
@@ -95,7 +95,7 @@ public final class ArrayReader {
         return columns;
     }
 
-    /** An array whose features need origins is described as a table, since only a table's columns have them. */
+    /** Returns the array's columns. If any feature needs an origin they are a table, as only a table stores origins. */
     private static Columns describe(ArrayFile images) throws IOException {
         Columns plain = new Columns.Dense(images.width, images.dimensions.length == 3 ? images.dimensions[2] : 0);
         List<Columns.Column> columns = new ArrayList<>();

@@ -7,11 +7,11 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** The header of an IDX file: the type of its big-endian elements, and its dimensions. */
+/** The parser of an IDX header, which gives the type of the big-endian elements and the dimensions. */
 final class IdxFile {
     private static final int FIRST_TYPE = 0x08;
 
-    // By type code; 0x0A is not a type.
+    // Element sizes and NumPy kinds, indexed by type code minus FIRST_TYPE. The code 0x0A is unused.
     private static final int[] SIZES = {1, 1, 0, 2, 4, 4, 8};
     private static final String KINDS = "ui iiff";
 

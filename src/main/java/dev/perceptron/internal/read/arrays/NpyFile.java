@@ -13,10 +13,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The header of NumPy's {@code .npy}: a Python dictionary with the type, the order and the shape of the array. */
+/** The parser of a {@code .npy} header: a Python dictionary with the array's type, order and shape. */
 final class NpyFile {
     private static final String MAGIC = "\u0093NUMPY";
-    private static final int LONGEST_HEADER = 1 << 16;
+    private static final int MAX_HEADER_BYTES = 1 << 16;
 
     private NpyFile() {}
 
@@ -30,7 +30,7 @@ final class NpyFile {
         int length = isFirstVersion ? start.getChar(8) : start.getInt(8);
         InputStream in = input.bytes();
         in.skipNBytes(isFirstVersion ? 10 : 12);
-        String header = new String(in.readNBytes(Math.max(0, Math.min(length, LONGEST_HEADER))), UTF_8);
+        String header = new String(in.readNBytes(Math.max(0, Math.min(length, MAX_HEADER_BYTES))), UTF_8);
         Matcher type = Pattern.compile("'descr': *'([<>|=])(f[248]|[iu][1248]|b1|[US][1-9]\\d{0,4})'")
                 .matcher(header);
         Matcher shape = Pattern.compile("'shape': *\\(((\\d{1,18}+L?(, *|(?=\\)))){1,32})\\)")

@@ -7,23 +7,26 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 
-/** Gives the bytes of an array in Fortran's order item by item. They wait in a temporary file, so memory stays bounded. */
+/**
+ * A stream that converts a column-major (Fortran order) array to row-major order. The array is copied to a temporary
+ * file and transposed a block of items at a time, so memory use is bounded.
+ */
 final class Transposed extends InputStream {
     private static final int BLOCK_BYTES = 8 << 20;
 
     private final FileChannel file;
     private final int[] dimensions;
     private final int width;
-    private final int size;
+    private final int elementBytes;
     private ByteBuffer block = ByteBuffer.allocate(0);
     private int nextItem;
 
-    Transposed(InputStream in, int[] dimensions, int width, int size) throws IOException {
+    Transposed(InputStream in, int[] dimensions, int width, int elementBytes) throws IOException {
         this.dimensions = dimensions;
         this.width = width;
-        this.size = size;
+        this.elementBytes = elementBytes;
         file = RowFile.temporaryFile();
-        if (in.transferTo(Channels.newOutputStream(file)) != (long) dimensions[0] * width * size) {
+        if (in.transferTo(Channels.newOutputStream(file)) != (long) dimensions[0] * width * elementBytes) {
             file.close();
             throw new IOException("the file is truncated, or goes on after the array that its header claims");
         }
@@ -42,18 +45,25 @@ final class Transposed extends InputStream {
     }
 
     private void loadBlock() throws IOException {
-        int items = Math.min(dimensions[0] - nextItem, 1 + BLOCK_BYTES / width / size);
-        block = block.capacity() == items * width * size ? block.clear() : ByteBuffer.allocate(items * width * size);
-        ByteBuffer run = ByteBuffer.allocate(items * size);
+        int items = Math.min(dimensions[0] - nextItem, 1 + BLOCK_BYTES / width / elementBytes);
+        block = block.capacity() == items * width * elementBytes
+                ? block.clear()
+                : ByteBuffer.allocate(items * width * elementBytes);
+        ByteBuffer columnSlice = ByteBuffer.allocate(items * elementBytes);
         for (int column = 0; column < width; column++) {
-            RowFile.fill(run.clear(), file, ((long) column * dimensions[0] + nextItem) * size);
-            // In the file the second index changes fastest, and in an item the last.
-            int place = 0;
+            RowFile.fill(columnSlice.clear(), file, ((long) column * dimensions[0] + nextItem) * elementBytes);
+            // Convert the element's position within an item from column-major to row-major.
+            int position = 0;
             for (int d = 1, rest = column; d < dimensions.length; rest /= dimensions[d++]) {
-                place = place * dimensions[d] + rest % dimensions[d];
+                position = position * dimensions[d] + rest % dimensions[d];
             }
             for (int item = 0; item < items; item++) {
-                System.arraycopy(run.array(), item * size, block.array(), (item * width + place) * size, size);
+                System.arraycopy(
+                        columnSlice.array(),
+                        item * elementBytes,
+                        block.array(),
+                        (item * width + position) * elementBytes,
+                        elementBytes);
             }
         }
         nextItem += items;

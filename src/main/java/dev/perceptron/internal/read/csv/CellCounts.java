@@ -9,27 +9,34 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/** What parsing met besides the rows, in a chunk or in the whole file. */
+/**
+ * Statistics on the cells of one chunk or of a whole file, from which the notes are written. For a chunk it also holds
+ * the per-row data for the listeners.
+ */
 final class CellCounts {
     private static final long NEVER = Long.MAX_VALUE / 2;
 
-    /** By column. */
+    /** The number of missing cells in each column. */
     final long[] gaps;
 
     /** The columns with a number that has a leading zero. */
-    final BitSet padded = new BitSet();
+    final BitSet zeroPadded = new BitSet();
 
-    /** The cells to keep, for each row of a chunk. */
+    /** For each row of a chunk, the raw cells that the {@code keep} option asks for. */
     final List<List<String>> kept = new ArrayList<>();
 
-    /** The values that the model does not know, for each row of a chunk, if they are wanted. */
+    /** For each row of a chunk, the values that the model does not know. Filled only if there is a listener. */
     final List<List<String>> unseenByRow = new ArrayList<>();
 
+    /** The number of text cells whose value the model does not know. */
     long unseen;
+
+    /** The number of non-empty cells to the right of the table's last column. */
     long spilled;
+
     private long emptyRows;
 
-    // The first line with each.
+    // The first line with an empty row, with a decimal point, and with a decimal comma.
     private long firstEmpty = NEVER;
     private long firstPoint = NEVER;
     private long firstComma = NEVER;
@@ -51,12 +58,12 @@ final class CellCounts {
         }
     }
 
-    /** Adds a chunk's tally, and hands on its kept cells. */
+    /** Adds a chunk's counts to these, checks that decimal marks are not mixed, and calls the per-row listeners. */
     void add(CellCounts chunk, long firstLine, Schema schema, ReadContext context) throws BadFileException {
         for (int column = 0; column < gaps.length; column++) {
             gaps[column] += chunk.gaps[column];
         }
-        padded.or(chunk.padded);
+        zeroPadded.or(chunk.zeroPadded);
         unseen += chunk.unseen;
         spilled += chunk.spilled;
         emptyRows += chunk.emptyRows;
@@ -73,20 +80,19 @@ final class CellCounts {
         }
     }
 
-    /** Writes the notes on a whole file, whose columns have these roles. */
+    /** Adds the notes for a whole file. {@code roles} gives each column's role. */
     void report(IntFunction<Columns.Role> roles, Schema schema, ReadContext context) {
         long numbers = 0, texts = 0;
         for (int column = 0; column < gaps.length; column++) {
             Columns.Role role = roles.apply(column);
-            numbers += role == Columns.Role.NUMBER || role == Columns.Role.TIME ? gaps[column] : 0;
-            texts += role == Columns.Role.TEXT ? gaps[column] : 0;
+            if (role == Columns.Role.NUMBER || role == Columns.Role.TIME) {
+                numbers += gaps[column];
+            } else if (role == Columns.Role.TEXT) {
+                texts += gaps[column];
+            }
         }
-        note(
-                context,
-                "skipped ",
-                emptyRows,
-                "row",
-                " of empty cells, from line " + firstEmpty + "; NA in a cell makes a row count");
+        String emptyDetail = " of empty cells, from line " + firstEmpty + "; NA in a cell makes a row count";
+        note(context, "skipped ", emptyRows, "row", emptyDetail);
         note(
                 context,
                 "left out ",

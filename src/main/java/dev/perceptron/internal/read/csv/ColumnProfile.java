@@ -14,10 +14,16 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a whole training file shows of one column. It takes the chunks in order, and gives their texts the whole file's codes. */
+/**
+ * A summary of one column over a whole training file, from which its role is decided. It receives the chunks in order,
+ * and replaces their parser-local string indices with file-wide codes.
+ */
 final class ColumnProfile {
-    /** Text that has hardly repeated in this many cells is an identifier, and is no longer remembered. */
-    private static final int SURELY_IDENTIFIER = 10_000;
+    /**
+     * If over 99% of this many text cells are distinct, the column is an identifier and its values are no longer
+     * stored.
+     */
+    private static final int IDENTIFIER_CHECK_CELLS = 10_000;
 
     final Schema.Field field;
     final @Nullable Vocabulary terms;
@@ -25,16 +31,16 @@ final class ColumnProfile {
     private final CsvHead head;
     private final int column;
 
-    /** The cells that were coded as text. */
+    /** The number of cells that were coded as text. */
     private long textCells;
 
     private @Nullable Categories values;
-    private boolean isForgotten;
+    private boolean isIdentifier;
 
-    /** The distinct numbers, sorted, for as long as the column could be the label; else null. */
-    private int @Nullable [] wholes;
+    /** The distinct integers seen, sorted. Null once the column cannot be the label. */
+    private int @Nullable [] integers;
 
-    private int wholeCount;
+    private int integerCount;
 
     ColumnProfile(Schema schema, int column, boolean mayBeLabel) {
         this.column = column;
@@ -42,7 +48,7 @@ final class ColumnProfile {
         field = schema.fields().get(column);
         terms = field.kind() == Schema.Kind.WORDS ? new Vocabulary() : null;
         times = field.kind() == Schema.Kind.TIME ? new TimeRange() : null;
-        wholes = mayBeLabel
+        integers = mayBeLabel
                         && terms == null
                         && times == null
                         && field.slot() >= 0
@@ -52,41 +58,52 @@ final class ColumnProfile {
     }
 
     Categories values() {
-        values = values == null ? new Categories(field.spelling()) : values;
+        if (values == null) {
+            values = new Categories(field.spelling());
+        }
         return values;
     }
 
-    /** Takes the column's cells of a chunk, while that is still in the cache. */
+    /**
+     * Adds this column's cells of a chunk. It is called during the merge, while the chunk is still in the CPU cache.
+     */
     void add(TableParser chunk, long firstLine) throws BadFileException {
         RowBlock rows = chunk.rows;
         LocalTexts texts = chunk.texts[column];
-        for (int row = 0; row < rows.count() && (texts != null || times != null || wholes != null); row++) {
+        for (int row = 0; row < rows.count(); row++) {
+            if (texts == null && times == null && integers == null) {
+                return; // nothing is left to record, which may become true part of the way through
+            }
             int start = rows.start(row);
             float cell = rows.values[start + field.slot()];
             if (Float.isNaN(cell)) {
-                int number = ColumnEncoder.codeOf(cell);
-                if (number >= 0 && texts != null) {
+                int index = ColumnEncoder.codeOf(cell);
+                if (index >= 0 && texts != null) {
                     rows.values[start + field.slot()] =
-                            ColumnEncoder.cellOf(addText(texts, number, firstLine + chunk.rowLines[row]));
+                            ColumnEncoder.cellOf(addText(texts, index, firstLine + chunk.rowLines[row]));
                 }
             } else if (terms != null && texts != null) {
                 addWords(terms, texts, rows.values, start + (int) cell);
             } else if (times != null) {
                 times.add(rows.values, start + (int) cell, firstLine + chunk.rowLines[row]);
-            } else if (wholes != null) {
-                addNumber(wholes, cell);
+            } else if (integers != null) {
+                addNumber(integers, cell);
             }
         }
     }
 
-    private int addText(LocalTexts texts, int number, long line) throws BadFileException {
+    /**
+     * Counts a text cell, and returns its file-wide code. On reaching the limit of distinct values, the column becomes
+     * an identifier if over two thirds of its cells are distinct, and is otherwise refused.
+     */
+    private int addText(LocalTexts texts, int index, long line) throws BadFileException {
         textCells++;
-        int code = isForgotten ? Categories.UNSEEN : texts.countIn(values(), number, line).code;
-        if (code == Limits.TEXT_VALUES || textCells == SURELY_IDENTIFIER) {
-            isForgotten = field.spelling() != Columns.Spelling.AS_WRITTEN
+        int code = isIdentifier ? Categories.UNSEEN : texts.countIn(values(), index, line).code;
+        if (code == Limits.TEXT_VALUES || textCells == IDENTIFIER_CHECK_CELLS) {
+            isIdentifier = field.spelling() != Columns.Spelling.AS_WRITTEN
                     && field.kind() != Schema.Kind.CODES
                     && values().size() > (code == Limits.TEXT_VALUES ? 2 / 3.0 : 0.99) * (double) textCells;
-            if (code == Limits.TEXT_VALUES && !isForgotten) {
+            if (code == Limits.TEXT_VALUES && !isIdentifier) {
                 throw head.bad("line " + line + head.place(column) + "the column has more than " + Limits.TEXT_VALUES
                         + " different values, which is the limit; leave it out with `ignore`");
             }
@@ -94,45 +111,46 @@ final class ColumnProfile {
         return code;
     }
 
+    /** Counts the words and word pairs of one cell, and writes their vocabulary codes in place. */
     private static void addWords(Vocabulary terms, LocalTexts texts, float[] cells, int start) {
         terms.makeRoom();
         cells[start + 1] = (float) terms.generation();
-        for (int at = start + ColumnEncoder.TEXT_HEADER, previous = -1; at < start + (int) cells[start]; at += 2) {
-            int word = texts.countIn(terms, (int) cells[at]);
-            cells[at] = (float) word;
-            cells[at + 1] = (float) terms.count(terms.addPair(previous, word));
+        for (int i = start + ColumnEncoder.TEXT_HEADER, previous = -1; i < start + (int) cells[start]; i += 2) {
+            int word = texts.countIn(terms, (int) cells[i]);
+            cells[i] = (float) word;
+            cells[i + 1] = (float) terms.count(terms.addPair(previous, word));
             previous = word;
         }
     }
 
-    private void addNumber(int[] known, float cell) {
-        int at = -Arrays.binarySearch(known, 0, wholeCount, (int) cell) - 1;
-        if (!isExact(cell) || (at >= 0 && wholeCount == LabelSearch.MOST_CLASSES)) {
-            wholes = null;
-        } else if (at >= 0) {
-            int[] longer = wholeCount < known.length ? known : Arrays.copyOf(known, 2 * wholeCount);
-            System.arraycopy(longer, at, longer, at + 1, wholeCount++ - at);
-            longer[at] = (int) cell;
-            wholes = longer;
+    private void addNumber(int[] sorted, float cell) {
+        int insertion = -Arrays.binarySearch(sorted, 0, integerCount, (int) cell) - 1;
+        if (!isExact(cell) || (insertion >= 0 && integerCount == LabelSearch.MAX_CLASSES)) {
+            integers = null;
+        } else if (insertion >= 0) {
+            int[] longer = integerCount < sorted.length ? sorted : Arrays.copyOf(sorted, 2 * integerCount);
+            System.arraycopy(longer, insertion, longer, insertion + 1, integerCount++ - insertion);
+            longer[insertion] = (int) cell;
+            integers = longer;
         }
     }
 
-    /** Only a small whole number has kept its value as a float. */
+    /** Returns whether a cell is certain to be an exact integer: below 2²⁴ in magnitude, with no origin subtracted. */
     boolean isExact(float cell) {
         return Math.abs(cell) < 0x1p24 && cell == (float) (int) cell && field.origin() == 0;
     }
 
-    /** Returns the number of distinct values if they could be classes; else 0. */
+    /** Returns the number of distinct values, or 0 if the column cannot be the label. */
     int classes() {
-        return wholes == null || isForgotten ? 0 : wholeCount + (values == null ? 0 : values.size());
+        return integers == null || isIdentifier ? 0 : integerCount + (values == null ? 0 : values.size());
     }
 
-    /** Returns whether some of a column's filled cells were kept as numbers. */
+    /** Returns whether any of the column's {@code filled} (not missing) cells were stored as numbers. */
     boolean hasNumbers(long filled) {
         return filled > textCells;
     }
 
-    /** Judges a column with so many filled cells. */
+    /** Classifies the column, given its number of {@code filled} (not missing) cells. */
     ColumnVerdict verdict(long filled) {
         if (filled == 0 || (terms != null && terms.size() == 0)) {
             return ColumnVerdict.EMPTY;
@@ -146,10 +164,10 @@ final class ColumnProfile {
             return ColumnVerdict.TEXT;
         }
         ColumnVerdict verdict = ColumnVerdict.of(filled - textCells, textCells, values.spellings(), values.size());
-        return verdict == ColumnVerdict.TEXT && isForgotten ? ColumnVerdict.IDENTIFIER : verdict;
+        return verdict == ColumnVerdict.TEXT && isIdentifier ? ColumnVerdict.IDENTIFIER : verdict;
     }
 
-    /** Names the first word of a column that seems to hold numbers. */
+    /** Returns an error message that locates the first non-numeric cell of a mostly numeric column. */
     String firstWord() {
         List<Categories.Written> all = values().spellings();
         Categories.Written word = all.stream()

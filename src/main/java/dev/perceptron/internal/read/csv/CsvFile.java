@@ -19,7 +19,6 @@ import dev.perceptron.internal.rows.Row;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,10 +27,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 
 /**
- * Reads a table to train on. A schema is guessed from its first rows, and the chunks are parsed into coded cells, with a profile of each column. The
- * profiles decide the columns' roles, and only then do the cells become features.
+ * The reader of a table for training a new model. It guesses a {@link Schema} from the first rows, parses the chunks
+ * into coded cells, and builds a {@link ColumnProfile} for each column. After the last row, the profiles decide each
+ * column's role, and the coded cells are converted to features. {@link CsvMatch} reads for an existing model.
  */
 public final class CsvFile {
     private final CsvHead head;
@@ -39,9 +40,9 @@ public final class CsvFile {
     private final NamedColumns named;
     private final Schema schema;
     private final List<ColumnProfile> profiles = new ArrayList<>();
-    private final CellCounts tally;
+    private final CellCounts counts;
 
-    /** The steps that turn a row's codes, which were given as texts came, into those of the finished columns. */
+    /** Steps that convert a row's provisional codes, assigned in order of first appearance, to the final ones. */
     private final List<Consumer<float[]>> recodings = new ArrayList<>();
 
     private CsvFile(CsvHead head, ReadContext context) throws BadFileException {
@@ -49,7 +50,7 @@ public final class CsvFile {
         this.context = context;
         named = new NamedColumns(head, context);
         schema = Schema.guess(head, named, context);
-        tally = new CellCounts(head.width);
+        counts = new CellCounts(head.width);
         for (int column = 0; column < head.width; column++) {
             profiles.add(new ColumnProfile(schema, column, named.label < 0));
         }
@@ -68,43 +69,39 @@ public final class CsvFile {
         }
         CsvFile file = new CsvFile(head, context);
         new Chunks<>(context, () -> new TableParser(file.schema, context), file::merge)
-                .read(text, head.firstLine, file::skipsSums);
+                .read(text, head.firstLine, file::skipsTotals);
         return file.finish();
     }
 
     private void merge(TableParser chunk, long firstLine) throws BadFileException {
-        tally.add(chunk.tally, firstLine, schema, context);
+        counts.add(chunk.counts, firstLine, schema, context);
         for (ColumnProfile profile : profiles) {
             profile.add(chunk, firstLine);
         }
     }
 
-    private boolean skipsSums(String lastLine) {
-        boolean areSums = !context.hints.areRecords && TotalsRow.areIn(lastLine, schema, context.destination.rows());
-        if (areSums) {
+    private boolean skipsTotals(String lastLine) {
+        boolean isTotals = !context.hints.areRecords && TotalsRow.matches(lastLine, schema, context.destination.rows());
+        if (isTotals) {
             context.note("skipped the last row, which holds the sums of the columns");
         }
-        return areSums;
+        return isTotals;
     }
 
     private Columns finish() throws IOException {
         context.requireRows();
-        Roles roles = Roles.of(head, named, profiles, context.rows, tally.gaps);
-        admitNumbersAsText(roles);
+        Roles roles = Roles.of(head, named, profiles, context.rows, counts.gaps);
+        countNumbersAsText(roles);
         List<Columns.Column> columns = new ArrayList<>();
         for (int c = 0; c < head.width; c++) {
             columns.add(describe(c, roles.byColumn().get(c)));
         }
         requireFeatures(columns, roles);
-        int[] slots = new int[head.width];
-        int used = 0;
-        for (int c = 0; c < head.width; c++) {
-            if (columns.get(c).features() > 0) {
-                slots[used++] = profiles.get(c).field.slot();
-            }
-        }
-        Columns.Table features = new Columns.Table(columns, head.isNamed());
-        TableEncoder encoder = new TableEncoder(features, Arrays.copyOf(slots, used), null);
+        int[] slots = IntStream.range(0, head.width)
+                .filter(c -> columns.get(c).features() > 0)
+                .map(c -> profiles.get(c).field.slot())
+                .toArray();
+        TableEncoder encoder = new TableEncoder(new Columns.Table(columns, head.isNamed()), slots, null);
         if (!recodings.isEmpty() || !encoder.isIdentity(schema.slots())) {
             context.destination.rewrite(
                     named.label >= 0 ? null : labelsFrom(roles.label()),
@@ -114,7 +111,7 @@ public final class CsvFile {
                         }
                         encoder.encode(row);
                     },
-                    roles.columnsOf(Role.NUMBER).size() == used ? used : 0);
+                    roles.columnsOf(Role.NUMBER).size() == slots.length ? slots.length : 0);
         }
         Columns.Column label = columns.get(roles.label());
         columns.set(
@@ -124,7 +121,8 @@ public final class CsvFile {
         Columns.Table table = new Columns.Table(
                 columns, head.isNamed(), context.hints.areRecords ? Columns.Dialect.UNKNOWN : dialect());
         report(roles, columns);
-        context.finish(head.describe() + ", label " + Messages.quote(label.name()), table, head.handle(roles.label()));
+        context.finish(
+                head.describe() + ", label " + Messages.quote(label.name()), table, head.optionName(roles.label()));
         return table;
     }
 
@@ -137,20 +135,24 @@ public final class CsvFile {
                 encoding == null || encoding.name().startsWith("UTF") ? "" : encoding.name());
     }
 
-    /** Codes the numbers of columns that turned out to be text. One that a float has not kept exactly needs its column named beforehand. */
-    private void admitNumbersAsText(Roles roles) throws BadFileException {
-        List<ColumnProfile> late = new ArrayList<>();
+    /**
+     * In columns that turned out to be text, adds the cells that were parsed as numbers to the text values. Only exact
+     * integers can be turned back into text. Any other number is an error, which asks the user to name the column in
+     * {@code text}.
+     */
+    private void countNumbersAsText(Roles roles) throws BadFileException {
+        List<ColumnProfile> mixed = new ArrayList<>();
         for (int c : roles.columnsOf(Role.TEXT)) {
-            if (profiles.get(c).hasNumbers(context.rows - tally.gaps[c])) {
-                late.add(profiles.get(c));
+            if (profiles.get(c).hasNumbers(context.rows - counts.gaps[c])) {
+                mixed.add(profiles.get(c));
             }
         }
-        if (late.isEmpty()) {
+        if (mixed.isEmpty()) {
             return;
         }
         Set<ColumnProfile> inexact = new HashSet<>();
         context.destination.rows().forEach(row -> {
-            for (ColumnProfile profile : late) {
+            for (ColumnProfile profile : mixed) {
                 float cell = row.get(profile.field.slot());
                 if (profile.isExact(cell) && profile.values().size() < Limits.TEXT_VALUES) {
                     profile.values().count(Integer.toString((int) cell));
@@ -159,10 +161,10 @@ public final class CsvFile {
                 }
             }
         });
-        Roles.refuse(head, late.stream().filter(inexact::contains).toList());
+        Roles.refuse(head, mixed.stream().filter(inexact::contains).toList());
     }
 
-    /** Returns what a column has turned out to be, and adds the step that recodes its cells. */
+    /** Returns the final description of column {@code c}, and registers the step that recodes its cells, if any. */
     private Columns.Column describe(int c, Role role) throws BadFileException {
         ColumnProfile profile = profiles.get(c);
         Schema.Field field = profile.field;
@@ -170,14 +172,14 @@ public final class CsvFile {
         List<String> values = List.of();
         Columns.Times times = null;
         if (role == Role.TEXT) {
-            values = inOrder(profile.values(), slot);
+            values = sortValues(profile.values(), slot);
         } else if (role == Role.WORDS && profile.terms != null) {
             Vocabulary terms = profile.terms;
             values = terms.commonest();
             recodings.add(cells -> recodeTerms(terms, cells, cells[slot]));
         } else if (role == Role.TIME && profile.times != null) {
             values = Dates.indicators(profile.times.hasHours);
-            times = profile.times.settled(context.hints.dates, head, c);
+            times = profile.times.toTimes(context.hints.dates, head, c);
         } else if (role == Role.NUMBER && field.kind() == Schema.Kind.CODES) {
             double[] numbers = profile.values().names().stream()
                     .mapToDouble(name -> Cells.value(name) - field.origin())
@@ -190,37 +192,40 @@ public final class CsvFile {
                 head.names.get(c), role, values, field.spelling(), role == Role.NUMBER ? field.origin() : 0, times);
     }
 
-    /** Returns a text column's values in the order of their features, each in the file's own spelling, which is what other tools find in that file. */
-    private List<String> inOrder(Categories values, int slot) {
+    /**
+     * Returns a text column's values in feature order, and registers the step that recodes its cells to match. Each
+     * value keeps its commonest spelling in the file, so that other tools can match it against that file.
+     */
+    private List<String> sortValues(Categories values, int slot) {
         List<String> written = values.commonest(), sorted = new ArrayList<>();
         Map<String, Integer> codes = new HashMap<>();
         values.names().forEach(name -> codes.put(name, codes.size()));
-        int[] places = new int[written.size()];
+        int[] ranks = new int[written.size()];
         for (String name : Labels.sorted(codes.keySet())) {
             int code = Objects.requireNonNull(codes.get(name));
-            places[code] = sorted.size();
+            ranks[code] = sorted.size();
             sorted.add(written.get(code));
         }
         recodings.add(cells -> {
             int code = Float.isNaN(cells[slot])
                     ? ColumnEncoder.codeOf(cells[slot])
                     : values.find(Integer.toString((int) cells[slot]), 0).code;
-            cells[slot] = ColumnEncoder.cellOf(code < 0 ? code : places[code]);
+            cells[slot] = ColumnEncoder.cellOf(code < 0 ? code : ranks[code]);
         });
         return sorted;
     }
 
     private static void recodeTerms(Vocabulary terms, float[] cells, float cell) {
         int start = (int) cell, end = Float.isNaN(cell) ? 0 : start + (int) cells[start];
-        for (int at = start + ColumnEncoder.TEXT_HEADER; at < end; at++) {
-            cells[at] = (float) terms.placeOf((int) cells[at], (int) cells[start + 1]);
+        for (int i = start + ColumnEncoder.TEXT_HEADER; i < end; i++) {
+            cells[i] = (float) terms.placeOf((int) cells[i], (int) cells[start + 1]);
         }
     }
 
-    /** Returns the way to each row's label, in a column that was found to hold few values. */
+    /** Makes a column the label after parsing, and returns a function that gives a coded row's label. */
     private ToIntFunction<Row> labelsFrom(int column) {
         int slot = profiles.get(column).field.slot();
-        context.unlabelled = tally.gaps[column];
+        context.unlabelled = counts.gaps[column];
         context.rows -= context.unlabelled;
         context.labels = profiles.get(column).values();
         return row -> {
@@ -252,7 +257,7 @@ public final class CsvFile {
             context.noteMerges(
                     Messages.quote(head.names.get(c)),
                     profiles.get(c).values(),
-                    "; `text " + head.handle(c) + "` keeps them apart");
+                    "; `text " + head.optionName(c) + "` keeps them apart");
         }
         for (int c : roles.columnsOf(Role.WORDS)) {
             int terms = columns.get(c).features();
@@ -264,17 +269,17 @@ public final class CsvFile {
         }
         note("read as text, with one indicator per value: ", roles.columnsOf(Role.TEXT), "");
         note("read as times, with their position, weekday and any hour: ", roles.columnsOf(Role.TIME), "");
-        List<Integer> padded = new ArrayList<>(), ids = new ArrayList<>();
+        List<Integer> zeroPadded = new ArrayList<>(), ids = new ArrayList<>();
         for (int c : roles.columnsOf(Role.NUMBER)) {
-            if (tally.padded.get(c)) {
-                padded.add(c);
+            if (counts.zeroPadded.get(c)) {
+                zeroPadded.add(c);
             } else if (profiles.get(c).field.kind() != Schema.Kind.NUMBER && named.isRepeatingId(c)) {
                 ids.add(c);
             }
         }
-        note("read as numbers, which merges 07 with 7: ", padded, "; `text` keeps codes as they are written");
+        note("read as numbers, which merges 07 with 7: ", zeroPadded, "; `text` keeps codes as they are written");
         note("read as quantities, though named like ids: ", ids, "; `text` gives each value an indicator");
-        tally.report(roles.byColumn()::get, schema, context);
+        counts.report(roles.byColumn()::get, schema, context);
     }
 
     private void note(String before, List<Integer> columns, String after) {

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the first lines tell about a table: its delimiter, titles, header and width. */
+/** The layout of a table as inferred from its first lines: the dialect, title lines, header, width and column names. */
 final class CsvHead {
     static final String TAB_REMEDY = "; if each line is a label and a text, put a tab after the label";
 
@@ -25,20 +25,24 @@ final class CsvHead {
     final Dialect dialect;
     final boolean hasHeader;
 
-    /** The first rows of data; none, if the head ends before them. */
+    /** The first rows of data. Empty if the buffered text ends before them. */
     final List<Line> sample;
 
-    /** The line after the header, the titles or the comments. */
+    /** The number, from 1, of the first line after any comments, titles and header. */
     final long firstLine;
 
     final List<String> notes = new ArrayList<>();
 
-    /** The cells in a row, and that number without nameless columns at the end that are nearly empty in the sample. */
+    /** The number of cells in a row. */
     final int fullWidth;
 
+    /**
+     * The number of columns that are read: {@link #fullWidth} less any trailing columns that have no heading and are
+     * nearly empty in the sample.
+     */
     final int width;
 
-    /** The cells up to here may be filled, as they are where text has spilled over. */
+    /** Cells from {@link #width} up to this column are ignored as overflow. A non-empty cell beyond it is an error. */
     final int filledWidth;
 
     /** The headings as written; empty strings without a header. */
@@ -49,7 +53,7 @@ final class CsvHead {
 
     private final ReadContext context;
 
-    /** Reads on until the head holds a row of data. */
+    /** Analyses the start of a file, and reads more of it until that includes a row of data. */
     static CsvHead of(TextInput text, ReadContext context) throws IOException {
         CsvHead head = new CsvHead(text, context);
         while (head.sample.isEmpty() && !(text.headIsAll() && head.hasOnlyEmptyRecords(text))) {
@@ -72,61 +76,67 @@ final class CsvHead {
         String head = input.head();
         boolean isFastText = Dialect.isFastText(head);
         boolean areRecords = context.hints.areRecords;
-        dialect = areRecords
-                ? new Dialect(Delimiter.TAB, true, false)
-                : isFastText
-                        ? new Dialect(Delimiter.FAST_TEXT, false, false)
-                        : model != null
-                                ? ModelDialect.of(input, model, context)
-                                : Dialect.guess(
-                                        TitleLines.blanked(head, TitleLines.comments(head)),
-                                        input.headIsAll(),
-                                        true,
-                                        context);
+        if (areRecords) {
+            dialect = new Dialect(Delimiter.TAB, true, false);
+        } else if (isFastText) {
+            dialect = new Dialect(Delimiter.FAST_TEXT, false, false);
+        } else if (model != null) {
+            dialect = ModelDialect.of(input, model, context);
+        } else {
+            dialect = Dialect.guess(
+                    TitleLines.blanked(head, TitleLines.comments(head)), input.headIsAll(), true, context);
+        }
         List<Line> lines = TitleLines.uncommented(dialect, head, SAMPLE_LINES);
         boolean isWhole = input.headIsAll() && lines.size() < SAMPLE_LINES;
-        int usual = Line.usualWidth(lines);
-        if (usual > Limits.DENSE_COLUMNS) {
+        int modalWidth = Line.modalWidth(lines);
+        if (modalWidth > Limits.DENSE_COLUMNS) {
             throw Dialect.tooWide(context);
         }
-        int first = areRecords ? 0 : TitleLines.firstFullLine(lines, usual);
+        int first = areRecords ? 0 : TitleLines.firstFullLine(lines, modalWidth);
         HeaderGuess guess = new HeaderGuess(context);
         Boolean stated = context.hints.header;
         hasHeader = !lines.isEmpty()
                 && !isFastText
                 && (stated != null ? stated : guess.isHeader(lines.get(first), lines.subList(first + 1, lines.size())));
-        // Without a header, a line that starts like a comment is one of a model's records if it could be.
+        // If there is no header and the model's first column is not numeric, a line that starts like a comment may be
+        // data.
         boolean mayLookLikeComment =
                 model != null && !hasHeader && model.columns().get(0).role() != Columns.Role.NUMBER;
         if (mayLookLikeComment) {
             lines = dialect.lines(head, SAMPLE_LINES, TitleLines.SAMPLE_CELLS);
-            usual = usual == 0 ? Line.usualWidth(lines) : usual;
+            if (modalWidth == 0) {
+                modalWidth = Line.modalWidth(lines);
+            }
         }
         int titles = hasHeader ? first : 0;
         while (!hasHeader
                 && titles < lines.size() - 1
-                && isTitle(lines.get(titles), usual, model == null && titles < first)) {
+                && isTitle(lines.get(titles), modalWidth, model == null && titles < first)) {
             titles++;
         }
-        int data = hasHeader ? first + 1 : titles;
+        int firstData = hasHeader ? first + 1 : titles;
         if (hasHeader
                 && !areRecords
-                && data < lines.size()
-                && guess.isSecondHeader(lines.get(first), lines.get(data), lines.subList(data + 1, lines.size()))) {
-            boolean secondNames = guess.worthAsNames(lines.get(data)) > guess.worthAsNames(lines.get(first));
-            notes.add("skipped line " + lines.get(secondNames ? first : data).number()
+                && firstData < lines.size()
+                && guess.isSecondHeader(
+                        lines.get(first), lines.get(firstData), lines.subList(firstData + 1, lines.size()))) {
+            boolean secondHasNames = guess.nameScore(lines.get(firstData)) > guess.nameScore(lines.get(first));
+            notes.add("skipped line "
+                    + lines.get(secondHasNames ? first : firstData).number()
                     + ", a second header that does not name the columns");
-            first = secondNames ? data : first;
-            data++;
+            if (secondHasNames) {
+                first = firstData;
+            }
+            firstData++;
         }
-        boolean endsWithSums = model == null
+        boolean endsWithTotals = model == null
                 && !areRecords
                 && isWhole
-                && lines.size() > data + 2
-                && lines.get(lines.size() - 1).namesSums();
-        sample = lines.subList(data, lines.size() - (endsWithSums ? 1 : 0));
-        firstLine = data > 0
-                ? lines.get(data - 1).next()
+                && lines.size() > firstData + 2
+                && lines.get(lines.size() - 1).hasTotalsWord();
+        sample = lines.subList(firstData, lines.size() - (endsWithTotals ? 1 : 0));
+        firstLine = firstData > 0
+                ? lines.get(firstData - 1).next()
                 : mayLookLikeComment || lines.isEmpty() || !TitleLines.isComment(head.stripLeading())
                         ? 1
                         : lines.get(0).number();
@@ -134,10 +144,11 @@ final class CsvHead {
             notes.add("skipped " + Messages.count(titles, "line") + " of title above line "
                     + lines.get(titles).number());
         }
-        List<String> written =
-                isFastText ? List.of("label", "text") : hasHeader ? headingsOf(lines.get(first), usual) : List.of();
-        fullWidth = Math.max(usual, written.size());
-        name(written);
+        List<String> written = isFastText
+                ? List.of("label", "text")
+                : hasHeader ? headingsOf(lines.get(first), modalWidth) : List.of();
+        fullWidth = Math.max(modalWidth, written.size());
+        assignNames(written);
         int end = fullWidth, filled = hasHeader ? fullWidth : 0;
         while (end > 1 && headings.get(end - 1).isEmpty() && isSpill(end - 1, model)) {
             filled = Math.max(filled, isEmpty(end - 1) ? 0 : end);
@@ -147,7 +158,9 @@ final class CsvHead {
         filledWidth = Math.max(end, filled);
     }
 
-    /** A model answers those too. */
+    /**
+     * Given an empty sample, returns whether blank lines follow the header. A model makes predictions for those too.
+     */
     private boolean hasOnlyEmptyRecords(TextInput text) {
         return hasHeader
                 && context.expected != null
@@ -155,25 +168,30 @@ final class CsvHead {
                         < text.head().length();
     }
 
-    /** Returns whether the columns have names of their own. */
+    /** Returns whether the columns have real names, from a header or from the fastText format. */
     boolean isNamed() {
         return hasHeader || dialect.delimiter() == Delimiter.FAST_TEXT;
     }
 
-    /** Above data, a title is a comment or one piece of text, on a line that is too short to be a row, or that {@code isThin}. */
-    private static boolean isTitle(Line line, int usual, boolean isThin) {
-        return (isThin || line.cells().size() != usual)
+    /**
+     * Returns whether a line above headerless data is a title. It must be a comment or a single text cell, and either
+     * have the wrong number of cells or be mostly empty.
+     */
+    private static boolean isTitle(Line line, int modalWidth, boolean isMostlyEmpty) {
+        return (isMostlyEmpty || line.cells().size() != modalWidth)
                 && (TitleLines.isComment(line.cell(0)) || (line.filled() == 1 && Cells.isWord(line.cell(0))));
     }
 
-    /** Without a header, a sparse column at the end could be a feature, so it must be empty, or hold only words that do not repeat. */
+    /**
+     * Returns whether a nameless trailing column is only overflow. It is if it is empty in the sample, or at most 20%
+     * filled and not one of the model's columns. Without a header it could be a sparse feature, so its cells must then
+     * also be distinct words.
+     */
     private boolean isSpill(int column, Columns.@Nullable Table model) {
-        List<String> filled = new ArrayList<>();
-        for (Line line : sample) {
-            if (!line.cell(column).isEmpty()) {
-                filled.add(line.cell(column));
-            }
-        }
+        List<String> filled = sample.stream()
+                .map(line -> line.cell(column))
+                .filter(cell -> !cell.isEmpty())
+                .toList();
         boolean isTrained = model != null && column < model.columns().size() && !model.hasHeader();
         return filled.isEmpty()
                 || (5 * filled.size() <= sample.size()
@@ -183,28 +201,31 @@ final class CsvHead {
                                         && Set.copyOf(filled).size() == filled.size())));
     }
 
-    private List<String> headingsOf(Line header, int usual) {
+    private List<String> headingsOf(Line header, int modalWidth) {
         List<String> written = new ArrayList<>(header.cells());
-        if (written.get(0).equals("#") && written.size() == usual + 1) {
+        if (written.get(0).equals("#") && written.size() == modalWidth + 1) {
             written.remove(0); // numpy.savetxt puts "# " before its header
         } else if (written.get(0).startsWith("# ")) {
             written.set(0, written.get(0).substring(2));
         }
-        if (written.size() == usual - 1 && !isEmpty(usual - 1) && (isDistinct(0) || startsWithLabel(usual))) {
-            written.add(0, ""); // R's write.table gives its row names no heading, and some files their label
+        if (written.size() == modalWidth - 1
+                && !isEmpty(modalWidth - 1)
+                && (isDistinct(0) || startsWithLabel(modalWidth))) {
+            written.add(0, ""); // R's write.table omits the heading of the row names, and some files that of the label
         }
         return written;
     }
 
-    private boolean startsWithLabel(int usual) {
+    private boolean startsWithLabel(int modalWidth) {
         return "first".equals(context.hints.label)
-                || (!Line.holdsNumbers(sample, 0) && Line.holdsNumbers(sample, usual - 1))
+                || (!Line.holdsNumbers(sample, 0) && Line.holdsNumbers(sample, modalWidth - 1))
                 || (context.expected instanceof Columns.Table table
                         && table.columns().get(0).role() == Columns.Role.LABEL
                         && table.columns().get(0).name().equals("column 1"));
     }
 
-    private void name(List<String> written) throws BadFileException {
+    /** Fills {@link #headings} and {@link #names}. A nameless column becomes "column N", and a repeat "name (2)". */
+    private void assignNames(List<String> written) throws BadFileException {
         if (hasHeader && written.size() < fullWidth && !isEmpty(fullWidth - 1)) {
             throw context.bad("the header has " + written.size() + " cells, and line "
                     + sample.get(0).number() + " on has " + fullWidth
@@ -231,32 +252,25 @@ final class CsvHead {
 
     /** Returns whether a column is empty throughout the sample. */
     boolean isEmpty(int column) {
-        for (Line line : sample) {
-            if (!line.cell(column).isEmpty()) {
-                return false;
-            }
-        }
-        return true;
+        return sample.stream().allMatch(line -> line.cell(column).isEmpty());
     }
 
-    /** Returns whether a column differs on every row of the sample. */
+    /** Returns whether no value of a column repeats in the sample. */
     boolean isDistinct(int column) {
-        Set<String> seen = new HashSet<>();
-        for (Line line : sample) {
-            if (!seen.add(line.cell(column))) {
-                return false;
-            }
-        }
-        return true;
+        return sample.stream().map(line -> line.cell(column)).distinct().count() == sample.size();
     }
 
-    /** Returns the column with a name, in that case or else in any, or -1. */
+    /** Returns the index of the column with a name, or -1. An exact match is preferred to one that ignores case. */
     int find(String name) {
-        int column = names.indexOf(name);
-        for (int i = 0; i < names.size() && column < 0; i++) {
-            column = names.get(i).equalsIgnoreCase(name) ? i : -1;
+        if (names.contains(name)) {
+            return names.indexOf(name);
         }
-        return column;
+        for (int column = 0; column < names.size(); column++) {
+            if (names.get(column).equalsIgnoreCase(name)) {
+                return column;
+            }
+        }
+        return -1;
     }
 
     /** Lists some columns by name, for a message. */
@@ -269,13 +283,13 @@ final class CsvHead {
                 + (columns.size() > shown.size() ? " and " + (columns.size() - shown.size()) + " more" : "");
     }
 
-    /** Returns the words that follow a line's number, to name a cell. */
+    /** Returns the text that follows "line N" in a message about a cell, such as {@code ", column 3 (age): "}. */
     String place(int column) {
         return ", column " + (column + 1) + (hasHeader ? " (" + names.get(column) + "): " : ": ");
     }
 
-    /** Returns how an option names a column. */
-    String handle(int column) {
+    /** Returns what the user would write in an option to refer to a column: its name, or else its number from 1. */
+    String optionName(int column) {
         return isNamed() ? names.get(column) : Integer.toString(column + 1);
     }
 

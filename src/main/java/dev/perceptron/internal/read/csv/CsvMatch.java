@@ -24,15 +24,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Reads a table for a trained model: its columns are matched by name, or else by position. */
+/** The reader of a table for a trained model. It matches the file's columns to the model's by name or by position. */
 final class CsvMatch {
     private final CsvHead head;
     private final ReadContext context;
     private final Columns expected;
-    private final NamedColumns roles;
+    private final NamedColumns named;
     private final Columns.Table table;
 
-    /** The file's column for each of the table's, or -1. */
+    /** For each of the model's columns, the index of the file's column, or -1. */
     private final int[] sources;
 
     private int label = -1;
@@ -45,27 +45,27 @@ final class CsvMatch {
         if (!context.hints.text.isEmpty() || !context.hints.numbers.isEmpty() || !context.hints.words.isEmpty()) {
             throw context.bad("`text`, `numbers` and `words` are for training; the model knows its columns");
         }
-        roles = new NamedColumns(head, context);
+        named = new NamedColumns(head, context);
         width = head.width;
-        table = expected instanceof Columns.Table own ? own : numbers(expected.width());
+        table = expected instanceof Columns.Table modelTable ? modelTable : numericTable(expected.width());
         sources = new int[table.columns().size()];
         Arrays.fill(sources, -1);
         if (context.hints.label != null) {
-            label = roles.label;
+            label = named.label;
         }
         if (!(expected instanceof Columns.Table)) {
             matchNumbers();
-        } else if (head.dialect.delimiter() == Delimiter.FAST_TEXT) {
-            label = 0;
-            matchPositions();
         } else if (table.hasHeader() && head.hasHeader) {
             matchNames();
         } else {
+            if (head.dialect.delimiter() == Delimiter.FAST_TEXT) {
+                label = 0;
+            }
             matchPositions();
         }
     }
 
-    private Columns.Table numbers(int count) throws BadFileException {
+    private Columns.Table numericTable(int count) throws BadFileException {
         if (count > head.width) {
             throw context.bad("it has " + head.width + " columns, and the model " + count + " features");
         }
@@ -83,20 +83,22 @@ final class CsvMatch {
         }
         for (int c = 0; c < sources.length; c++) {
             Column column = table.columns().get(c);
-            Integer same = exact.get(column.name());
-            int source = same != null ? same : head.find(column.name());
-            // A name that differs in case will do, unless it is another column's own.
-            if (same == null && source >= 0 && isInTable(head.names.get(source))) {
+            Integer exactMatch = exact.get(column.name());
+            int source = exactMatch != null ? exactMatch : head.find(column.name());
+            // Accept a name that differs only in case, unless it is the exact name of another of the model's columns.
+            if (exactMatch == null && source >= 0 && isInTable(head.names.get(source))) {
                 source = -1;
             }
-            width = column.features() > 0
-                    ? Math.max(width, source + 1)
-                    : width; // a model may have learned from a nameless column
-            if (column.features() > 0 && source < 0) {
-                throw context.bad("it has no column " + Messages.quote(column.name()) + ", which the model needs");
+            if (column.features() > 0) {
+                if (source < 0) {
+                    throw context.bad("it has no column " + Messages.quote(column.name()) + ", which the model needs");
+                }
+                width = Math.max(width, source + 1); // the model may use a nameless trailing column
             }
             sources[c] = source;
-            label = label < 0 && column.role() == Role.LABEL ? source : label;
+            if (label < 0 && column.role() == Role.LABEL) {
+                label = source;
+            }
         }
     }
 
@@ -104,32 +106,40 @@ final class CsvMatch {
         return table.columns().stream().anyMatch(column -> column.name().equals(name));
     }
 
-    /** The file may have all of the training file's columns, or lack its label, its dropped columns, or both. */
+    /**
+     * Matches columns by position. The file may have all of the training file's columns, or lack the label, the dropped
+     * columns, or both. The layouts that fit its width must all put the features in the same positions.
+     */
     private void matchPositions() throws BadFileException {
-        List<List<Integer>> fitting = new ArrayList<>();
-        List<Integer> offered = offered(head.width);
+        List<List<Integer>> layouts = new ArrayList<>();
+        List<Integer> fileColumns = fileColumns(head.width);
         for (int end = head.width; end <= head.fullWidth; end++) {
             for (int form = 0; form < 4; form++) {
-                List<Integer> wanted = wanted(label < 0 && form % 2 == 0, form < 2);
-                if (wanted.size() == offered(end).size() && fitting.stream().noneMatch(other -> agree(other, wanted))) {
-                    offered = fitting.isEmpty() ? offered(end) : offered;
-                    width = fitting.isEmpty() ? end : width;
-                    fitting.add(wanted);
+                List<Integer> modelColumns = modelColumns(label < 0 && form % 2 == 0, form < 2);
+                if (modelColumns.size() == fileColumns(end).size()
+                        && layouts.stream().noneMatch(layout -> haveSameFeatures(layout, modelColumns))) {
+                    if (layouts.isEmpty()) {
+                        fileColumns = fileColumns(end);
+                        width = end;
+                    }
+                    layouts.add(modelColumns);
                 }
             }
         }
-        if (fitting.size() != 1) {
+        if (layouts.size() != 1) {
             throw context.bad(
-                    "it has " + offered.size() + " columns, and the model was trained on " + sources.length
-                            + (fitting.isEmpty()
+                    "it has " + fileColumns.size() + " columns, and the model was trained on " + sources.length
+                            + (layouts.isEmpty()
                                     ? ""
                                     : ", so they could be matched in two ways; give the file all of those, or use `label` or `ignore`"));
         }
         boolean isNamed = label >= 0;
-        for (int i = 0; i < offered.size(); i++) {
-            int c = fitting.get(0).get(i);
-            sources[c] = offered.get(i);
-            label = table.columns().get(c).role() == Role.LABEL ? offered.get(i) : label;
+        for (int i = 0; i < fileColumns.size(); i++) {
+            int c = layouts.get(0).get(i);
+            sources[c] = fileColumns.get(i);
+            if (table.columns().get(c).role() == Role.LABEL) {
+                label = fileColumns.get(i);
+            }
         }
         List<String> classes = context.hints.predicted;
         if (classes != null && !isNamed && (label == 0 || label == head.width - 1)) {
@@ -137,13 +147,16 @@ final class CsvMatch {
         }
     }
 
-    /** Every feature would be one column off, and no label is read that could show it. */
+    /**
+     * Throws if the model's classes appear at the opposite end of the row from where the label was in training. Every
+     * feature would be off by one column, and prediction reads no labels that would reveal it.
+     */
     private void refuseLabelAtOtherEnd(Set<String> classes) throws BadFileException {
         Set<String> opposite = sampledLabels(head.width - 1 - label);
-        Set<String> strangers = sampledLabels(label);
-        strangers.removeAll(classes);
-        // A single unknown value in the label's place may just stand for "no label yet".
-        if (opposite.size() > 1 && classes.containsAll(opposite) && strangers.size() > 1) {
+        Set<String> unknown = sampledLabels(label);
+        unknown.removeAll(classes);
+        // A single unknown value in the label column may be a placeholder for "no label yet", so two are required.
+        if (opposite.size() > 1 && classes.containsAll(opposite) && unknown.size() > 1) {
             String trained = label == 0 ? "first" : "last";
             String found = label == 0 ? "last" : "first";
             throw context.bad("the label came " + trained + " in training, but here the " + found
@@ -162,13 +175,14 @@ final class CsvMatch {
         return labels;
     }
 
+    /** Returns the number of distinct values in a column of the sample, or 0 if any is a fraction. */
     private int sampledClasses(int column) {
         Set<String> labels = sampledLabels(column);
         return labels.stream().anyMatch(name -> Labels.isNumber(name) && name.contains(".")) ? 0 : labels.size();
     }
 
-    /** Returns whether two forms put every feature in the same place. */
-    private boolean agree(List<Integer> first, List<Integer> second) {
+    /** Returns whether two layouts put every feature in the same position. */
+    private boolean haveSameFeatures(List<Integer> first, List<Integer> second) {
         for (int i = 0; i < Math.max(first.size(), second.size()); i++) {
             if (featureAt(first, i) != featureAt(second, i)) {
                 return false;
@@ -177,21 +191,22 @@ final class CsvMatch {
         return true;
     }
 
-    private int featureAt(List<Integer> form, int i) {
-        return i < form.size() && table.columns().get(form.get(i)).features() > 0 ? form.get(i) : -1;
+    private int featureAt(List<Integer> layout, int i) {
+        return i < layout.size() && table.columns().get(layout.get(i)).features() > 0 ? layout.get(i) : -1;
     }
 
-    private List<Integer> offered(int end) {
+    /** Returns the file's columns before {@code end}, except dropped ones and a label column that is already known. */
+    private List<Integer> fileColumns(int end) {
         List<Integer> columns = new ArrayList<>();
         for (int column = 0; column < end; column++) {
-            if (column != label && !(column < head.width && roles.dropped[column])) {
+            if (column != label && !(column < head.width && named.dropped[column])) {
                 columns.add(column);
             }
         }
         return columns;
     }
 
-    private List<Integer> wanted(boolean withLabel, boolean withDropped) {
+    private List<Integer> modelColumns(boolean withLabel, boolean withDropped) {
         List<Integer> columns = new ArrayList<>();
         for (int c = 0; c < sources.length; c++) {
             Role role = table.columns().get(c).role();
@@ -202,28 +217,29 @@ final class CsvMatch {
         return columns;
     }
 
-    /** For a model that never saw a table, every column but the label is a feature. */
+    /** Matches columns for a model that was not trained on a table: all but the label are features, in order. */
     private void matchNumbers() throws BadFileException {
-        label = roles.label;
-        if (label < 0 && offered(width).size() == sources.length + 1) {
-            label = LabelSearch.find(head, offered(width), head.sample.size(), this::sampledClasses, column -> false);
+        label = named.label;
+        if (label < 0 && fileColumns(width).size() == sources.length + 1) {
+            label = LabelSearch.find(
+                    head, fileColumns(width), head.sample.size(), this::sampledClasses, column -> false);
         } else if (label < 0 && expected instanceof Columns.Indexed) {
             throw context.bad(
                     "the model knows its features by index, from 0, and a table could hold a label among them;"
                             + " give LIBSVM, or a table with a label column");
         }
-        List<Integer> offered = offered(width);
-        if (offered.size() != sources.length) {
-            throw context.bad("it has " + offered.size() + " features, and the model " + sources.length);
+        List<Integer> fileColumns = fileColumns(width);
+        if (fileColumns.size() != sources.length) {
+            throw context.bad("it has " + fileColumns.size() + " features, and the model " + sources.length);
         }
-        Arrays.setAll(sources, offered::get);
+        Arrays.setAll(sources, fileColumns::get);
     }
 
     Columns read(TextInput text) throws IOException {
         List<Schema.Field> fields = new ArrayList<>(
                 Collections.nCopies(width, new Schema.Field(Schema.Kind.SKIPPED, -1, Columns.Spelling.TIDIED, 0)));
-        Role[] used = new Role[width];
-        Arrays.fill(used, Role.DROPPED);
+        Role[] roles = new Role[width];
+        Arrays.fill(roles, Role.DROPPED);
         Columns.Spelling labelSpelling = Columns.Spelling.TIDIED;
         for (int c = 0, slots = 0; c < sources.length; c++) {
             Column column = table.columns().get(c);
@@ -231,18 +247,15 @@ final class CsvMatch {
                 throw context.bad(
                         "`label` names " + Messages.quote(column.name()) + ", which is a feature of the model");
             } else if (column.features() > 0) {
-                used[sources[c]] = column.role();
-                fields.set(
-                        sources[c],
-                        new Schema.Field(
-                                column.role() == Role.NUMBER
-                                        ? Schema.Kind.NUMBER
-                                        : column.role() == Role.TEXT
-                                                ? Schema.Kind.TEXT
-                                                : column.role() == Role.WORDS ? Schema.Kind.WORDS : Schema.Kind.TIME,
-                                slots++,
-                                column.spelling(),
-                                column.origin()));
+                roles[sources[c]] = column.role();
+                Schema.Kind kind =
+                        switch (column.role()) {
+                            case NUMBER -> Schema.Kind.NUMBER;
+                            case TEXT -> Schema.Kind.TEXT;
+                            case WORDS -> Schema.Kind.WORDS;
+                            default -> Schema.Kind.TIME;
+                        };
+                fields.set(sources[c], new Schema.Field(kind, slots++, column.spelling(), column.origin()));
             } else if (column.role() == Role.LABEL && column.spelling() == Columns.Spelling.AS_WRITTEN) {
                 labelSpelling = column.spelling();
             }
@@ -253,16 +266,16 @@ final class CsvMatch {
         } else if (context.needsLabels) {
             throw context.bad("no row has a label");
         }
-        Schema schema = Schema.of(head, fields, new TableEncoder(table, null, context.hints.dates), roles, context);
-        CellCounts tally = new CellCounts(width);
+        Schema schema = Schema.of(head, fields, new TableEncoder(table, null, context.hints.dates), named, context);
+        CellCounts counts = new CellCounts(width);
         VocabularyGrowth additions = new VocabularyGrowth(table, true);
         context.additions = additions.list();
         new Chunks<>(context, () -> new TableParser(schema, context), (chunk, line) -> {
-                    tally.add(chunk.tally, line, schema, context);
+                    counts.add(chunk.counts, line, schema, context);
                     merge(chunk, additions);
                 })
                 .read(text, head.firstLine, lastLine -> false);
-        tally.report(column -> used[column], schema, context);
+        counts.report(column -> roles[column], schema, context);
         context.finish(
                 head.describe() + (label < 0 ? ", no label" : ", label " + Messages.quote(head.names.get(label))),
                 expected,
@@ -270,11 +283,13 @@ final class CsvMatch {
         return expected;
     }
 
-    /** Gives a chunk's additions the features that they have in the whole file. */
-    private void merge(TableParser chunk, VocabularyGrowth all) {
+    /**
+     * Renumbers a chunk's new features (values and terms that the model lacks) from chunk-local to file-wide indices.
+     */
+    private void merge(TableParser chunk, VocabularyGrowth fileAdditions) {
         if (chunk.additions != null && chunk.additions.width() > table.width()) {
             int[] targets = IntStream.range(table.width(), chunk.additions.width())
-                    .map(all.from(table, chunk.additions.list(), true))
+                    .map(fileAdditions.from(table, chunk.additions.list(), true))
                     .toArray();
             chunk.rows.rewrite(
                     row -> row.renumber(

@@ -6,21 +6,23 @@ import dev.perceptron.internal.features.Numbers;
 import dev.perceptron.internal.read.Messages;
 import dev.perceptron.internal.read.ReadContext;
 
-/** Finds the one decimal mark that a table uses, point or comma. */
+/** Detects whether a table's decimal mark is a point or a comma. */
 final class DecimalMark {
-    /** The sample has no fraction, so the first one in the file decides. */
+    /** The sample has no decimal mark. Either is then accepted, but the file must not mix them. */
     static final char UNKNOWN = 0;
 
     private DecimalMark() {}
 
     static char of(CsvHead head, boolean[] isNumber, ReadContext context) throws BadFileException {
         boolean hasSemicolons = head.dialect.delimiter() == Delimiter.SEMICOLON;
-        for (int column = 0; column < isNumber.length && hasSemicolons; column++) {
-            String doubtful = isNumber[column] ? doubtfulPoint(head, column) : "";
-            if (!doubtful.isEmpty()) {
-                throw context.bad(
-                        "in column " + Messages.quote(head.names.get(column)) + ", the point in " + doubtful
-                                + " could mark thousands or decimals; save the file without thousands separators, or with commas between its cells");
+        if (hasSemicolons) {
+            for (int column = 0; column < isNumber.length; column++) {
+                String ambiguous = isNumber[column] ? ambiguousPoint(head, column) : "";
+                if (!ambiguous.isEmpty()) {
+                    throw context.bad(
+                            "in column " + Messages.quote(head.names.get(column)) + ", the point in " + ambiguous
+                                    + " could mark thousands or decimals; save the file without thousands separators, or with commas between its cells");
+                }
             }
         }
         boolean points = false;
@@ -37,23 +39,28 @@ final class DecimalMark {
                 }
             }
         }
-        // Semicolons go with decimal commas; elsewhere 1,234 alone proves nothing.
+        // Files with semicolons usually have decimal commas. In other files, 1,234 could have a thousands separator.
         if (hasSemicolons) {
             return commas && !(points && maybeThousands) ? ',' : points ? '.' : UNKNOWN;
         }
         return commas && !maybeThousands ? ',' : '.';
     }
 
-    /** Returns a cell of a column with both 950 and 1.200 in it, and no point but before three digits; else "". */
-    private static String doubtfulPoint(CsvHead head, int column) {
+    /**
+     * Returns a cell whose point may be a thousands separator, or "". That is so if a column mixes cells like 950 and
+     * 1.200, and every point in it is followed by exactly three digits.
+     */
+    private static String ambiguousPoint(CsvHead head, int column) {
         String dotted = "";
         boolean plain = false;
         for (Line line : head.sample) {
             String cell = line.cell(column);
-            if (cell.indexOf('.') >= 0 && !cell.matches("[-+]?[1-9]\\d{0,2}(\\.\\d{3})+")) {
-                return "";
+            if (cell.indexOf('.') >= 0) {
+                if (!cell.matches("[-+]?[1-9]\\d{0,2}(\\.\\d{3})+")) {
+                    return "";
+                }
+                dotted = cell;
             }
-            dotted = cell.indexOf('.') >= 0 ? cell : dotted;
             plain |= Numbers.whole(cell, 3) > 9;
         }
         return plain ? dotted : "";

@@ -1,15 +1,15 @@
 package dev.perceptron.internal.read.csv;
 
-/** What separates the cells of a table, in the order of preference: a comma may also be a decimal mark. */
+/** The separator between a table's cells. */
 enum Delimiter {
     TAB('\t', "tabs"),
     SEMICOLON(';', "semicolons"),
     BAR('|', "bars"),
     COMMA(',', "commas"),
     SPACES(' ', "spaces"),
-    /** The first space of a line that starts with fastText's {@code __label__}, which is replaced with this character. */
+    /** A Unicode noncharacter that {@link Dialect#prepare} inserts after the label on a line in fastText's format. */
     FAST_TEXT('\uFDD0', "fastText's labels"),
-    /** Each line is one cell; no text has this character. */
+    /** A Unicode noncharacter that does not occur in text, so that each line is one cell. */
     NONE('\uFFFE', "one column");
 
     final char character;

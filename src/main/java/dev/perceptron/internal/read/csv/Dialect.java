@@ -14,21 +14,23 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a table's text falls into cells.
+ * The rules for splitting a table's text into cells.
  *
- * @param isStrict whether any quote that does not enclose a whole cell is a fault, as it is with tabs
+ * @param isStrict whether text after a cell's closing quote is an error, as it is by default with tabs
  */
 record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
     static final String LABEL_PREFIX = "__label__";
-    static final int LINES_TO_JUDGE = 40;
+    static final int GUESS_LINES = 40;
 
-    /** The delimiters that a file may have besides fastText's, in the order of preference. */
+    /**
+     * The delimiters to try, in order of preference. Commas and spaces come last because they also occur inside cells.
+     */
     static final List<Delimiter> USUAL =
             List.of(Delimiter.TAB, Delimiter.SEMICOLON, Delimiter.BAR, Delimiter.COMMA, Delimiter.SPACES);
 
-    /** Returns enough of a text to judge its dialect by. */
+    /** Returns the first lines of a text, enough to guess its dialect from. */
     static String start(String head) {
-        return head.substring(0, TextInput.endOfLines(head, 10 * LINES_TO_JUDGE));
+        return head.substring(0, TextInput.endOfLines(head, 10 * GUESS_LINES));
     }
 
     static boolean isFastText(String head) {
@@ -36,7 +38,7 @@ record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
                 && Pattern.compile("\\s*[^\\s,;|]+ ").matcher(head).lookingAt();
     }
 
-    /** Takes the delimiter that most often cuts the first lines into the same number of cells. */
+    /** Guesses the dialect: the delimiter that splits the most of the first lines into the same number of cells. */
     static Dialect guess(String head, boolean isAll, boolean mayBeSpaces, ReadContext context) throws BadFileException {
         String start = start(head);
         Dialect best = with(Delimiter.COMMA, head, isAll, context.hints.quotes);
@@ -52,12 +54,15 @@ record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
                 throw tooWide(context);
             }
             Dialect dialect = with(delimiter, head, isAll, context.hints.quotes);
-            List<Line> lines = dialect.lines(start, LINES_TO_JUDGE, 0);
-            int width = Line.usualWidth(lines), agreement = 0;
+            List<Line> lines = dialect.lines(start, GUESS_LINES, 0);
+            int width = Line.modalWidth(lines), agreement = 0;
             for (Line line : lines) {
-                agreement += width > 1 && line.cells().size() == width ? 1 : 0;
+                if (width > 1 && line.cells().size() == width) {
+                    agreement++;
+                }
             }
-            // Spaces and commas occur within cells too, so a later delimiter has to be clearly better.
+            // A later delimiter must be over 1.5 times as good, since spaces and commas also occur inside cells. Spaces
+            // also win a tie with commas if all the commas are in numbers.
             if (agreement > 1.5 * bestAgreement
                     || (isSpaces
                             && best.delimiter == Delimiter.COMMA
@@ -79,7 +84,11 @@ record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
         return context.bad("the rows have more than " + Limits.DENSE_COLUMNS + " cells, which is the limit");
     }
 
-    /** Tab-separated text is mostly written without quoting. There, quotes count only if they pair up round whole cells. */
+    /**
+     * Returns the dialect for a delimiter. If {@code quotes} is null, quoting is assumed, except that tab-separated
+     * text is often written without it. There it is switched off if the quotes do not enclose whole cells, or if a
+     * quoted cell would span lines although every line has the same number of tabs.
+     */
     static Dialect with(Delimiter delimiter, String head, boolean isAll, @Nullable Boolean quotes) {
         Dialect dialect =
                 new Dialect(delimiter, quotes == null || quotes, delimiter == Delimiter.TAB && quotes == null);
@@ -103,10 +112,18 @@ record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
                 .allMatch(cell -> !cell.contains(",") || Cells.isNumeric(cell));
     }
 
-    /** Readies text that ends with a line's end for {@link Records}. On a line of fastText, the label takes its prefix's place, before the delimiter. */
+    /** Rewrites text in place for {@link Records}, and scans its quotes. The text must end with a line break. */
     QuoteScan prepare(char[] text, int length, boolean endsFile) {
+        if (delimiter == Delimiter.FAST_TEXT) {
+            delimitLabels(text, length);
+        }
+        return new QuoteScan(delimiter, hasQuotes, isStrict, text, length, endsFile);
+    }
+
+    /** Replaces each line's leading {@code __label__x} with {@code x}, the delimiter, and spaces as padding. */
+    private void delimitLabels(char[] text, int length) {
         int prefix = LABEL_PREFIX.length();
-        for (int start = delimiter == Delimiter.FAST_TEXT ? 0 : length; start < length; start++) {
+        for (int start = 0; start < length; start++) {
             while (text[start] == ' ') {
                 start++;
             }
@@ -123,24 +140,24 @@ record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
                 start++;
             }
         }
-        return new QuoteScan(delimiter, hasQuotes, isStrict, text, length, endsFile);
     }
 
-    /** Parses up to {@code most} records that are not blank; past a few dozen, it stops at {@code mostCells} cells. */
-    List<Line> lines(String head, int most, int mostCells) {
+    /**
+     * Parses up to {@code maxLines} non-blank records. After {@link #GUESS_LINES} records, it also stops once it has
+     * seen {@code maxCells} cells.
+     */
+    List<Line> lines(String head, int maxLines, int maxCells) {
         char[] text = (head + "\n").toCharArray();
         prepare(text, text.length, false);
         Records records = new Records(delimiter, hasQuotes, new int[0], 0);
         records.start(text, text.length);
         List<Line> lines = new ArrayList<>();
         try {
-            for (long cells = 0;
-                    lines.size() < most && (lines.size() < LINES_TO_JUDGE || cells < mostCells) && records.next();
-                    cells += records.cells) {
+            long cells = 0;
+            while (lines.size() < maxLines && (lines.size() < GUESS_LINES || cells < maxCells) && records.next()) {
+                cells += records.cells;
                 String[] row = new String[records.cells];
-                for (int i = 0; i < row.length; i++) {
-                    row[i] = records.cell(i);
-                }
+                Arrays.setAll(row, records::cell);
                 if (!records.isBlank) {
                     lines.add(new Line(records.line + 1L, List.of(row)));
                 }

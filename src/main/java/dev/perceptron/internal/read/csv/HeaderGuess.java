@@ -10,9 +10,9 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
-/** Tells a header from a row of data. */
+/** Heuristics that decide whether a line is a header or a row of data. */
 record HeaderGuess(ReadContext context) {
-    /** In fewer lines, a value that does not recur may be a class all the same. */
+    /** With fewer lines than this, even a class may occur only once, so a unique value is no sign of a header. */
     private static final int FEW_LINES = 8;
 
     static boolean isLabelName(String heading) {
@@ -20,14 +20,14 @@ record HeaderGuess(ReadContext context) {
     }
 
     boolean isHeader(Line line, List<Line> below) throws BadFileException {
-        if (namesTheModelsColumns(line)) {
+        if (namesModelColumns(line)) {
             return true;
         }
         int numbers = 0;
         int wordsOverNumbers = 0;
         int firstWordOverNumbers = 0;
         int wordsOverText = 0;
-        int recurring = 0;
+        boolean hasRecurring = false;
         boolean namesLabel = false;
         for (int column = line.cells().size() - 1; column >= 0; column--) {
             String cell = line.cell(column);
@@ -35,7 +35,7 @@ record HeaderGuess(ReadContext context) {
                 numbers++;
             } else if (!Cells.isGap(cell)) {
                 boolean recurs = Line.contains(below, column, cell);
-                recurring += recurs ? 1 : 0;
+                hasRecurring |= recurs;
                 namesLabel |= !recurs && (isLabelName(cell) || cell.equals(context.hints.label));
                 if (Line.holdsNumbers(below, column)) {
                     wordsOverNumbers++;
@@ -48,7 +48,10 @@ record HeaderGuess(ReadContext context) {
         if (context.expected instanceof Columns.Table model) {
             return countsFromZero(line, below) || cannotBeRecord(line, model, wordsOverNumbers > numbers);
         }
-        if (namesLabel || wordsOverNumbers > numbers || countsFromZero(line, below) || isRunOfNumbers(line, below)) {
+        if (namesLabel
+                || wordsOverNumbers > numbers
+                || countsFromZero(line, below)
+                || hasNumericHeadings(line, below)) {
             return true;
         }
         if (wordsOverNumbers > 0) {
@@ -57,11 +60,15 @@ record HeaderGuess(ReadContext context) {
                             + " header or has a stray word in column " + (firstWordOverNumbers + 1)
                             + "; if it is a header, say `header yes`");
         }
-        // Nothing but text: a row of data would share some value with the rows below.
-        return numbers == 0 && recurring == 0 && wordsOverText > 0 && context.expected == null;
+        // If the line is all text, it is a header unless one of its values recurs in the column below.
+        return numbers == 0 && !hasRecurring && wordsOverText > 0 && context.expected == null;
     }
 
-    /** A line that a model does not know by its names is a header only if it has words above numbers, or the label's name in place of a class. */
+    /**
+     * Returns whether a line that does not name the model's columns is still a header. It is if it has a name such as
+     * "label" where a class should be. It also is if it has words above numeric columns, and either the model has a
+     * numeric column or the line has several cells and none is a value that the model knows.
+     */
     private boolean cannotBeRecord(Line line, Columns.Table model, boolean hasWordsOverNumbers) {
         for (int c = 0; c < model.columns().size(); c++) {
             Columns.Column column = model.columns().get(c);
@@ -81,7 +88,8 @@ record HeaderGuess(ReadContext context) {
                                 && line.cells().stream().anyMatch(column.values()::contains));
     }
 
-    boolean namesTheModelsColumns(Line line) {
+    /** Returns whether a line has the column names of the model's training file, or enough of them. */
+    boolean namesModelColumns(Line line) {
         if (!(context.expected instanceof Columns.Table table && table.hasHeader())) {
             return false;
         }
@@ -103,8 +111,11 @@ record HeaderGuess(ReadContext context) {
         return 2 * foundWords > features || (found == features && features > 3) || isSameLine;
     }
 
-    /** Years or wavelengths are headings if they run in order, beside a label that occurs nowhere else. */
-    private boolean isRunOfNumbers(Line line, List<Line> below) {
+    /**
+     * Returns whether a line is a header of numbers, such as years or wavelengths. They must be strictly monotonic,
+     * apart from one cell that heads a column of few values and does not occur in it.
+     */
+    private boolean hasNumericHeadings(Line line, List<Line> below) {
         if (below.size() < FEW_LINES) {
             return false;
         }
@@ -116,7 +127,7 @@ record HeaderGuess(ReadContext context) {
             if (couldBeLabel
                     && !Line.contains(below, label, line.cell(label))
                     && hasFewValues(below, label)
-                    && runsInOrder(line, label)) {
+                    && isMonotonic(line, label)) {
                 return true;
             }
         }
@@ -127,7 +138,7 @@ record HeaderGuess(ReadContext context) {
         return 2 * lines.stream().map(line -> line.cell(column)).distinct().count() <= lines.size();
     }
 
-    private static boolean runsInOrder(Line line, int except) {
+    private static boolean isMonotonic(Line line, int except) {
         double[] numbers = IntStream.range(0, line.cells().size())
                 .filter(column -> column != except)
                 .mapToDouble(column -> Cells.value(line.cell(column)))
@@ -140,30 +151,36 @@ record HeaderGuess(ReadContext context) {
         return inOrder;
     }
 
-    /** pandas heads unnamed columns 0, 1, 2 and so on, after an empty cell if it writes its index. */
+    /**
+     * Returns whether a line is pandas' default header: 0, 1, 2 and so on, after an empty cell if there is an index.
+     */
     private static boolean countsFromZero(Line line, List<Line> below) {
         int skipped = line.cell(0).isEmpty() ? 1 : 0;
         int count = line.cells().size() - skipped;
-        int run = 0;
-        while (run < count && line.cell(skipped + run).equals(Integer.toString(run))) {
-            run++;
+        int matched = 0;
+        while (matched < count && line.cell(skipped + matched).equals(Integer.toString(matched))) {
+            matched++;
         }
-        // The label column may come from a series of its own, and then is headed 0 again.
-        if (run < 2
-                || run < count - 1
-                || (run < count && !line.cell(skipped + run).equals("0"))) {
+        // The last heading may be 0 again, if the label was appended from a separate Series.
+        if (matched < 2
+                || matched < count - 1
+                || (matched < count && !line.cell(skipped + matched).equals("0"))) {
             return false;
         }
         boolean fractions = false;
-        for (int column = skipped; column < skipped + run; column++) {
-            int own = column;
+        for (int column = skipped; column < skipped + matched; column++) {
+            int index = column;
             fractions |= !below.isEmpty()
-                    && below.stream().noneMatch(row -> row.cell(own).matches("-?\\d+"));
+                    && below.stream().noneMatch(row -> row.cell(index).matches("-?\\d+"));
         }
-        return fractions || run >= 8 || (skipped == 1 && !below.isEmpty() && !Line.contains(below, 0, ""));
+        return fractions || matched >= 8 || (skipped == 1 && !below.isEmpty() && !Line.contains(below, 0, ""));
     }
 
-    /** Returns whether the line under a header is a second one: no number, words over numbers, and no value that recurs. For a model, those must be its own numbers. */
+    /**
+     * Returns whether the line below a header is a second header, such as a row of units. It must have no number, no
+     * word that recurs below, and a word above a numeric column. For a model, that column must be numeric in the model
+     * too.
+     */
     boolean isSecondHeader(Line header, Line line, List<Line> below) {
         int wordsOverNumbers = 0;
         for (int column = 0; column < line.cells().size(); column++) {
@@ -171,31 +188,33 @@ record HeaderGuess(ReadContext context) {
             if (Cells.isNumeric(cell) || (Cells.isWord(cell) && Line.contains(below, column, cell))) {
                 return false;
             }
-            wordsOverNumbers +=
-                    Cells.isWord(cell) && Line.holdsNumbers(below, column) && mayNeedNumbers(header.cell(column), cell)
-                            ? 1
-                            : 0;
+            if (Cells.isWord(cell) && Line.holdsNumbers(below, column) && mayNeedNumbers(header.cell(column), cell)) {
+                wordsOverNumbers++;
+            }
         }
         return wordsOverNumbers > 0 && below.size() > 1;
     }
 
-    private boolean mayNeedNumbers(String heading, String other) {
+    private boolean mayNeedNumbers(String heading, String secondHeading) {
         return !(context.expected instanceof Columns.Table table)
                 || table.columns().stream()
                         .anyMatch(column -> column.role() == Columns.Role.NUMBER
                                 && (!table.hasHeader()
                                         || column.name().equalsIgnoreCase(heading)
-                                        || column.name().equalsIgnoreCase(other)));
+                                        || column.name().equalsIgnoreCase(secondHeading)));
     }
 
-    /** Returns how likely a header line is to hold the names: those differ from each other, and are no mere codes. */
-    int worthAsNames(Line line) {
-        boolean isKnown = namesTheModelsColumns(line)
+    /**
+     * Scores how likely a header line is to hold the column names. A known name wins outright. Otherwise the score is
+     * the number of distinct cells, not counting codes such as "V12" and units in brackets.
+     */
+    int nameScore(Line line) {
+        boolean hasKnownName = namesModelColumns(line)
                 || line.cells().stream().anyMatch(cell -> isLabelName(cell) || cell.equals(context.hints.label));
         long names = line.cells().stream()
                 .filter(cell -> !cell.matches("|[A-Za-z_]{0,3}\\d+|[(\\[].*"))
                 .distinct()
                 .count();
-        return (isKnown ? Integer.MAX_VALUE / 2 : 0) + (int) names;
+        return (hasKnownName ? Integer.MAX_VALUE / 2 : 0) + (int) names;
     }
 }

@@ -6,14 +6,20 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 
-/** Finds the label column of a table by its values, and only where there is no doubt. */
+/** Finds a table's label column from its values, when neither an option nor a heading identifies it. */
 final class LabelSearch {
-    static final int MOST_CLASSES = 1000;
+    static final int MAX_CLASSES = 1000;
     static final int FEW_CLASSES = 30;
 
     private LabelSearch() {}
 
-    /** Picks among {@code columns}, of which the first and last count without a header. Each has some {@code distinct} values, or 0 if they cannot be classes. */
+    /**
+     * Returns the one column that looks like a label, or a candidate headed "y". Throws if there is none or there are
+     * several.
+     *
+     * @param columns the columns to consider; without a header, only the first and last of them
+     * @param distinct gives a column's number of distinct values, or 0 if they cannot be classes
+     */
     static int find(CsvHead head, List<Integer> columns, long rows, IntUnaryOperator distinct, IntPredicate isText)
             throws BadFileException {
         List<Integer> considered = head.hasHeader || columns.size() < 2
@@ -24,13 +30,14 @@ final class LabelSearch {
         boolean hasFewWords = false;
         for (int column : considered) {
             int size = distinct.applyAsInt(column);
-            // Text that keeps recurring is a candidate even with many values; whole numbers are more often counts.
-            if (size >= 2 && size <= MOST_CLASSES && (size <= few || (size <= rows / 5 && isText.test(column)))) {
+            // A text column may have more values, if each occurs 5 times on average. Many distinct integers are more
+            // likely to be counts than classes.
+            if (size >= 2 && size <= MAX_CLASSES && (size <= few || (size <= rows / 5 && isText.test(column)))) {
                 candidates.add(column);
             }
             hasFewWords |= size >= 2 && size <= FEW_CLASSES && isText.test(column);
         }
-        // Of a table's two ends, one with a few words is likelier than one with dozens of numbers, such as ages.
+        // Without a header, prefer an end column with a few words to one with dozens of integers, such as ages.
         if (!head.hasHeader && hasFewWords) {
             candidates.removeIf(column -> !isText.test(column) && distinct.applyAsInt(column) > FEW_CLASSES);
         }

@@ -8,19 +8,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringTokenizer;
 
-/** A record of the sample that is not blank, with its cells trimmed. */
+/** A non-blank record from the start of a table, with its line number (from 1) and its trimmed cells. */
 record Line(long number, List<String> cells) {
-    private static final Set<String> SUMS = Set.of(
+    private static final Set<String> TOTALS_WORDS = Set.of(
             ("total totals totale totales totaal totalt totaux sum sums summe summa suma somme somma soma som gesamt gesamtsumme gesamtergebnis insgesamt"
                             + " yhteensä razem celkem összesen toplam итого итог всего 合计 合計 总计 總計 総計 합계")
                     .split(" "));
 
     /** Returns whether a short cell has a word such as "Total". */
-    boolean namesSums() {
+    boolean hasTotalsWord() {
         for (String cell : cells) {
-            for (StringTokenizer words = new StringTokenizer(cell.length() < 40 ? cell : "", " :.=");
-                    words.hasMoreTokens(); ) {
-                if (SUMS.contains(words.nextToken().toLowerCase(Locale.ROOT))) {
+            StringTokenizer words = new StringTokenizer(cell.length() < 40 ? cell : "", " :.=");
+            while (words.hasMoreTokens()) {
+                if (TOTALS_WORDS.contains(words.nextToken().toLowerCase(Locale.ROOT))) {
                     return true;
                 }
             }
@@ -36,13 +36,14 @@ record Line(long number, List<String> cells) {
     long next() {
         long next = number + 1;
         for (String cell : cells) {
-            for (int at = cell.indexOf('\n'); at >= 0; at = cell.indexOf('\n', at + 1)) {
+            for (int i = cell.indexOf('\n'); i >= 0; i = cell.indexOf('\n', i + 1)) {
                 next++;
             }
         }
         return next;
     }
 
+    /** Returns the number of non-empty cells. */
     int filled() {
         int filled = 0;
         for (String cell : cells) {
@@ -52,17 +53,18 @@ record Line(long number, List<String> cells) {
     }
 
     /** Returns the commonest number of cells, the larger on a tie. */
-    static int usualWidth(List<Line> lines) {
+    static int modalWidth(List<Line> lines) {
         Map<Integer, Integer> counts = new HashMap<>();
-        int usual = 0;
+        int modalWidth = 0;
         for (Line line : lines) {
             int width = line.cells().size();
-            int count = counts.getOrDefault(width, 0) + 1;
-            counts.put(width, count);
-            int lead = count - counts.getOrDefault(usual, 0);
-            usual = lead > 0 || (lead == 0 && width > usual) ? width : usual;
+            int count = counts.merge(width, 1, Integer::sum);
+            int lead = count - counts.getOrDefault(modalWidth, 0);
+            if (lead > 0 || (lead == 0 && width > modalWidth)) {
+                modalWidth = width;
+            }
         }
-        return usual;
+        return modalWidth;
     }
 
     static boolean contains(List<Line> lines, int column, String cell) {
@@ -74,13 +76,15 @@ record Line(long number, List<String> cells) {
         return false;
     }
 
-    /** Returns whether a column has numbers, and no more words than those. */
+    /** Returns whether a column has at least one number, and at least as many numbers as words. */
     static boolean holdsNumbers(List<Line> lines, int column) {
         int numbers = 0;
         int words = 0;
-        // A long enough lead settles it, which spares the rest of a large sample.
-        for (int i = 0; i < lines.size() && Math.abs(numbers - words) < 16; i++) {
-            String cell = lines.get(i).cell(column);
+        for (Line line : lines) {
+            if (Math.abs(numbers - words) >= 16) {
+                break; // clear enough, so skip the rest of a large sample
+            }
+            String cell = line.cell(column);
             if (Cells.isNumeric(cell)) {
                 numbers++;
             } else if (!Cells.isGap(cell)) {

@@ -14,69 +14,78 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** Finds the dialect of a file for a model of a table, by what the model expects and not by what the file looks like. */
+/**
+ * Chooses the dialect of a file that is read for a trained model, by how well each candidate fits the model's columns.
+ * The file alone may be too short or too ambiguous to guess from.
+ */
 final class ModelDialect {
     private final Columns.Table model;
     private final ReadContext context;
     private final String start;
-    private final List<Column> used;
+    private final List<Column> featureColumns;
 
-    /** The dialects to try, the model's own first. */
+    /** The dialects to try, starting with that of the training file. */
     private final List<Dialect> dialects = new ArrayList<>();
 
     private ModelDialect(Columns.Table model, ReadContext context, String head) {
         this.model = model;
         this.context = context;
         start = Dialect.start(head);
-        used = model.columns().stream().filter(column -> column.features() > 0).toList();
+        featureColumns =
+                model.columns().stream().filter(column -> column.features() > 0).toList();
     }
 
-    /** Takes the first dialect in which a header names the model's columns. Without one, the lines have to fit those columns. */
+    /**
+     * Returns the first dialect in which a header names the model's columns, or else the one whose lines fit them best.
+     */
     static Dialect of(TextInput text, Columns.Table model, ReadContext context) throws BadFileException {
         return new ModelDialect(model, context, text.head()).choose(text);
     }
 
     private Dialect choose(TextInput text) throws BadFileException {
-        String own = model.dialect().delimiter();
+        String trainedDelimiter = model.dialect().delimiter();
         Boolean quotes = context.hints.quotes != null
                 ? context.hints.quotes
                 : model.dialect().quotes();
         for (Delimiter delimiter : Dialect.USUAL) {
-            boolean isOwn = own.indexOf(delimiter.character) == 0;
-            if (isOwn || start.indexOf(delimiter.character) >= 0) {
+            boolean isTrained = trainedDelimiter.indexOf(delimiter.character) == 0;
+            if (isTrained || start.indexOf(delimiter.character) >= 0) {
                 dialects.add(
-                        isOwn ? 0 : dialects.size(),
-                        Dialect.with(delimiter, text.head(), text.headIsAll(), isOwn ? quotes : context.hints.quotes));
+                        isTrained ? 0 : dialects.size(),
+                        Dialect.with(
+                                delimiter, text.head(), text.headIsAll(), isTrained ? quotes : context.hints.quotes));
             }
         }
-        // Text holds spaces, so they separate its cells only in a file like the model's own, or under a header of
-        // several names.
-        boolean mayBeSpaces = own.equals(" ")
-                || used.stream()
+        // Free text, times and text values may contain spaces. For a model with such columns, spaces are a delimiter
+        // only if they were in training, or if they split a header into the model's names.
+        boolean mayBeSpaces = trainedDelimiter.equals(" ")
+                || featureColumns.stream()
                         .noneMatch(column -> column.role() == Role.WORDS
                                 || column.role() == Role.TIME
-                                || (column.role() == Role.TEXT && !own.isEmpty()));
-        Dialect oneValue = Dialect.with(Delimiter.NONE, text.head(), text.headIsAll(), quotes);
-        for (Dialect dialect : Boolean.FALSE.equals(context.hints.header)
-                ? List.<Dialect>of()
-                : Stream.concat(dialects.stream(), Stream.of(oneValue)).toList()) {
-            List<Line> top = dialect.delimiter() != Delimiter.SPACES || mayBeSpaces || used.size() > 1
-                    ? TitleLines.fromFirstFullLine(dialect, start)
-                    : List.of();
-            if (!top.isEmpty()
-                    && new HeaderGuess(context).namesTheModelsColumns(top.get(0))
-                    && Math.min(2, top.get(0).cells().size()) >= Math.min(2, used.size())) {
-                return top.get(0).cells().size() == 1 ? oneValue : dialect;
+                                || (column.role() == Role.TEXT && !trainedDelimiter.isEmpty()));
+        Dialect singleColumn = Dialect.with(Delimiter.NONE, text.head(), text.headIsAll(), quotes);
+        if (!Boolean.FALSE.equals(context.hints.header)) {
+            for (Dialect dialect :
+                    Stream.concat(dialects.stream(), Stream.of(singleColumn)).toList()) {
+                if (dialect.delimiter() == Delimiter.SPACES && !mayBeSpaces && featureColumns.size() <= 1) {
+                    continue;
+                }
+                List<Line> top = TitleLines.fromFirstFullLine(dialect, start);
+                if (!top.isEmpty()
+                        && new HeaderGuess(context).namesModelColumns(top.get(0))
+                        && top.get(0).cells().size() >= Math.min(2, featureColumns.size())) {
+                    return top.get(0).cells().size() == 1 ? singleColumn : dialect;
+                }
             }
         }
         dialects.removeIf(dialect -> dialect.delimiter() == Delimiter.SPACES && !mayBeSpaces);
-        if (used.size() == 1 && context.hints.label == null && context.hints.ignored.isEmpty()) {
+        if (featureColumns.size() == 1 && context.hints.label == null && context.hints.ignored.isEmpty()) {
             for (Dialect dialect : dialects) {
                 if (hasOtherCells(dialect)) {
                     return dialect;
                 }
             }
-            return oneValue;
+            return singleColumn;
         }
         Dialect best = null;
         double bestFit = 0;
@@ -90,31 +99,34 @@ final class ModelDialect {
         return best != null ? best : Dialect.guess(text.head(), text.headIsAll(), mayBeSpaces, context);
     }
 
-    /** Counts the lines with a number of cells that the model could take. Their share of numbers breaks a tie, as with {@code 1,5;2,5}. */
+    /**
+     * Scores a dialect by the number of lines whose cell count suits the model. The share of numeric cells breaks ties,
+     * so that {@code 1,5;2,5} is split at the semicolon.
+     */
     private double fit(Dialect dialect) {
-        List<Line> lines = dialect.lines(start, Dialect.LINES_TO_JUDGE, 0);
-        int width = Line.usualWidth(lines);
+        List<Line> lines = dialect.lines(start, Dialect.GUESS_LINES, 0);
+        int width = Line.modalWidth(lines);
         double fit = 0;
         for (Line line : lines) {
             if (line.cells().size() == width
-                    && width >= Math.max(2, used.size())
+                    && width >= Math.max(2, featureColumns.size())
                     && line.filled() <= model.columns().size() + context.hints.ignored.size() + 1) {
-                fit += 1
-                        + 0.01
-                                * (double) line.cells().stream()
-                                        .filter(Cells::isNumeric)
-                                        .count()
-                                / width;
+                long numbers = line.cells().stream().filter(Cells::isNumeric).count();
+                fit += 1 + 0.01 * (double) numbers / width;
             }
         }
         return fit;
     }
 
-    /** For a model of one column, a line is one value, unless most lines have a class beside it, or all are split alike and show another sign of a table. */
+    /**
+     * For a model with one feature column, returns whether the lines have other cells too, rather than being one value
+     * each. They do if most have a class in a separate cell. They also do if all split into the same number of cells
+     * and there is further evidence, such as an id column or the layout of the training file.
+     */
     private boolean hasOtherCells(Dialect dialect) throws BadFileException {
-        List<Line> lines = dialect.lines(start, Dialect.LINES_TO_JUDGE, 0);
-        Column value = used.get(0);
-        int width = Line.usualWidth(lines),
+        List<Line> lines = dialect.lines(start, Dialect.GUESS_LINES, 0);
+        Column value = featureColumns.get(0);
+        int width = Line.modalWidth(lines),
                 label = model.columns().stream().map(Column::role).toList().indexOf(Role.LABEL);
         List<String> labels = new ArrayList<>(Objects.requireNonNullElse(context.hints.predicted, List.of()));
         labels.addAll(label < 0 ? List.of() : model.columns().get(label).values());

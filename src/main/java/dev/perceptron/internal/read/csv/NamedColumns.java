@@ -12,13 +12,15 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** What the user's hints and the headings alone say of a table's columns: which go, and which is the label. */
+/**
+ * What the options and headings say about a table's columns before it is parsed: which are dropped, and which is the
+ * label.
+ */
 final class NamedColumns {
-
     private static final Set<String> COUNTER_NAMES =
             Set.of("id", "index", "idx", "row", "rowid", "rownames", "rownum", "rownumber", "no", "nr", "key", "");
 
-    /** In fewer rows, a column that counts up may do so by chance. */
+    /** With fewer rows than this, a column may count up by chance, so it is not taken for a row number. */
     private static final int FEW_ROWS = 12;
 
     /** Whether each column is left out. */
@@ -27,7 +29,7 @@ final class NamedColumns {
     /** The columns left out as identifiers. */
     final List<Integer> identifiers = new ArrayList<>();
 
-    /** The label column, or -1 if the values will have to tell. */
+    /** The label column, or -1 if {@link LabelSearch} has to find it from the values. */
     final int label;
 
     private final CsvHead head;
@@ -40,8 +42,8 @@ final class NamedColumns {
         for (String name : context.hints.ignored) {
             dropped[resolve("`ignore`", name)] = true;
         }
-        String asked = context.hints.label;
-        int named = asked == null || isEnd(asked) ? -1 : resolve("`label`", asked);
+        String requested = context.hints.label;
+        int named = requested == null || isFirstOrLast(requested) ? -1 : resolve("`label`", requested);
         if (named >= 0 && dropped[named]) {
             throw context.bad("`label` and `ignore` name the same column");
         }
@@ -55,7 +57,7 @@ final class NamedColumns {
                 identifiers.add(column);
             }
         }
-        label = asked == null ? labelByHeading() : named >= 0 ? named : resolve("`label`", asked);
+        label = requested == null ? labelByHeading() : named >= 0 ? named : resolve("`label`", requested);
     }
 
     private void keep(Set<Integer> kept, String option, List<String> names) throws BadFileException {
@@ -64,16 +66,16 @@ final class NamedColumns {
         }
     }
 
-    /** Like {@link #resolve}, but {@code first} may be a column that is left out. */
+    /** Like {@link #resolve}, but {@code first} means column 0 even if that is dropped. */
     int resolveAmongAll(String option, String name) throws BadFileException {
-        return isEnd(name) && name.equals("first") ? 0 : resolve(option, name);
+        return isFirstOrLast(name) && name.equals("first") ? 0 : resolve(option, name);
     }
 
-    private boolean isEnd(String name) {
+    private boolean isFirstOrLast(String name) {
         return head.find(name) < 0 && (name.equals("first") || name.equals("last"));
     }
 
-    /** Returns the columns that are still in play, without any that the sample shows empty at the start. */
+    /** Returns the columns that are not dropped, skipping leading ones with no heading and no value in the sample. */
     List<Integer> remaining() {
         List<Integer> columns = new ArrayList<>();
         for (int column = 0; column < head.width; column++) {
@@ -88,7 +90,7 @@ final class NamedColumns {
     /** Finds a column by its heading, as {@code first} or {@code last}, or by its number from 1. */
     int resolve(String option, String name) throws BadFileException {
         int column = head.find(name);
-        if (isEnd(name) && !remaining().isEmpty()) {
+        if (isFirstOrLast(name) && !remaining().isEmpty()) {
             List<Integer> remaining = remaining();
             column = remaining.get(name.equals("first") ? 0 : remaining.size() - 1);
         } else if (column < 0) {
@@ -114,27 +116,32 @@ final class NamedColumns {
         return named.size() == 1 ? named.get(0) : -1;
     }
 
-    /** A model knows which of its columns was a counter, so only training looks for one. */
+    /**
+     * Returns whether the first column numbers the rows from 0 or 1. Always false for a trained model, which already
+     * knows what to drop.
+     */
     private boolean countsRows() {
-        int rows = head.sample.size();
-        double start =
-                rows < FEW_ROWS ? Double.NaN : Cells.value(head.sample.get(0).cell(0));
-        boolean counts = context.expected == null && (start == 0 || start == 1);
-        for (int row = 1; row < rows && counts; row++) {
-            counts = Cells.value(head.sample.get(row).cell(0)) == start + row;
+        if (context.expected != null || head.sample.size() < FEW_ROWS) {
+            return false;
         }
-        return counts;
+        double start = Cells.value(head.sample.get(0).cell(0));
+        return (start == 0 || start == 1)
+                && IntStream.range(1, head.sample.size())
+                        .allMatch(row -> Cells.value(head.sample.get(row).cell(0)) == start + row);
     }
 
-    /** An index that pandas or R wrote, or a column named like an id that never repeats. Either leaks a sorted label. */
+    /**
+     * Returns whether a column is an index from pandas or R, or is named like an id, and never repeats in the sample.
+     * Such a column is dropped because it would leak the label in a file that is sorted by class.
+     */
     private boolean isIdentifier(int column) {
         String heading = head.headings.get(column);
         if (!head.hasHeader || (heading.isEmpty() && column > 0)) {
             return false;
         }
-        boolean isNamedSo =
+        boolean hasIdName =
                 heading.startsWith("Unnamed: 0") || COUNTER_NAMES.contains(letters(heading)) || endsInId(heading);
-        return isNamedSo && head.isDistinct(column) && isWholeOrText(column);
+        return hasIdName && head.isDistinct(column) && isWholeOrText(column);
     }
 
     /** Returns whether a column of whole numbers is named like an id, though its values repeat. */
@@ -156,6 +163,7 @@ final class NamedColumns {
         return letters.toString();
     }
 
+    /** Matches headings such as "user_id" and "userId", but not "valid". */
     private static boolean endsInId(String heading) {
         int before = heading.length() - 3;
         return before >= 0
@@ -165,11 +173,8 @@ final class NamedColumns {
     }
 
     private boolean isWholeOrText(int column) {
-        return head.sample.stream().allMatch(line -> isWholeOrText(line.cell(column)));
-    }
-
-    private static boolean isWholeOrText(String cell) {
-        double value = Cells.value(cell);
-        return Double.isNaN(value) || value == Math.rint(value);
+        return head.sample.stream()
+                .mapToDouble(line -> Cells.value(line.cell(column)))
+                .allMatch(value -> Double.isNaN(value) || value == Math.rint(value));
     }
 }

@@ -4,32 +4,45 @@ import dev.perceptron.internal.rows.Limits;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds where the whole records of some text end, as quoted cells may hold line breaks. FastCSV would take a quote after a space for text, lose a cell with
- * a lone carriage return, and end an open cell without a word. So this moves such spaces inside their quotes, where they are trimmed, makes the return a
- * line feed, and finds quotes that do not pair up.
+ * A pass over the quotes in a text before FastCSV parses it. It finds the end of the last complete record, since quoted
+ * cells may contain line breaks.
+ *
+ * <p>It also works around three behaviours of FastCSV, partly by editing the text in place. FastCSV treats a quote
+ * after a space as ordinary text, so spaces around a quoted cell are moved inside the quotes, where they are trimmed
+ * later. It loses a cell that contains a lone carriage return, so that becomes a line feed. And it silently accepts an
+ * unclosed quote, so that is reported here.
  */
 final class QuoteScan {
     private static final String REMEDY = "; close it, or if quotes are ordinary characters here, say `quotes no`";
 
+    /** The index just after the last complete record. */
     int end;
 
-    /** What is wrong with the record that starts at {@link #end}, if that is known already. */
+    /**
+     * The error in the record that starts at {@link #end}. Null if there is none, or if more text could complete it.
+     */
     @Nullable
     String fault;
 
+    /** Whether any quoted cell contains a line break. */
     boolean hasQuotedLines;
+
     private final char delimiter;
     private final boolean isStrict;
     private final char[] text;
     private final int length;
 
-    /** Scans text that ends with a line's end. */
+    /** Scans text that ends with a line break. */
     QuoteScan(Delimiter delimiter, boolean hasQuotes, boolean isStrict, char[] text, int length, boolean endsFile) {
         this.delimiter = delimiter.character;
         this.isStrict = isStrict;
         this.text = text;
         this.length = length;
-        for (int i = hasQuotes && nextQuote(0) < length ? 0 : length; i < length; i++) {
+        if (!hasQuotes || !containsQuote()) {
+            end = length;
+            return;
+        }
+        for (int i = 0; i < length; i++) {
             if (text[i] == '"' && opensCell(i)) {
                 i = skipQuoted(i, endsFile);
                 if (i == length) {
@@ -42,18 +55,19 @@ final class QuoteScan {
         end = length;
     }
 
-    private int nextQuote(int from) {
-        int i = from;
+    private boolean containsQuote() {
+        int i = 0;
         while (i < length && text[i] != '"') {
             i++;
         }
-        return i;
+        return i < length;
     }
 
     private boolean isBoundary(char c) {
         return c == delimiter || c == '\n' || c == '\r';
     }
 
+    /** Returns whether only spaces precede a quote in its cell. If so, it also moves the quote in front of them. */
     private boolean opensCell(int quote) {
         int start = quote;
         while (start > 0 && text[start - 1] == ' ' && delimiter != ' ') {
@@ -67,7 +81,7 @@ final class QuoteScan {
         return true;
     }
 
-    /** Returns the place of the closing quote, or the text's length if that is not known or is at fault. */
+    /** Returns the index of the closing quote, or {@link #length} if the cell is unclosed or has an error. */
     private int skipQuoted(int open, boolean endsFile) {
         boolean hasLines = false;
         for (int i = open + 1; i < length; i++) {

@@ -10,7 +10,6 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Enumeration;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,15 +17,20 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 
-/** Records as a table with tabs, a header, and every cell in quotes, so that they are read exactly as a file would be. */
+/**
+ * Converts in-memory records to tab-separated text with a header and every cell quoted, so that they go through the
+ * same reader as a file.
+ */
 public final class RecordText {
     private static final int RECORDS_AT_ONCE = 1024;
 
     private RecordText() {}
 
-    /** The columns are the keys of all records. Only a {@link LinkedHashMap} has an order that stays the same from run to run, so other keys are sorted. */
+    /**
+     * Returns the text, generated lazily. The columns are the union of the records' keys. A {@link LinkedHashMap} keeps
+     * its key order; other maps' keys are sorted, since their order may differ between JVM processes.
+     */
     public static InputStream of(List<? extends Map<String, ?>> records) {
         Set<String> names = new LinkedHashSet<>();
         for (Map<String, ?> record : records) {
@@ -34,20 +38,19 @@ public final class RecordText {
                 names.addAll(record instanceof LinkedHashMap ? record.keySet() : new TreeSet<>(record.keySet()));
             }
         }
-        Iterator<InputStream> parts = IntStream.iterate(
-                        0, from -> from < records.size(), from -> from + RECORDS_AT_ONCE)
-                .mapToObj(from ->
-                        part(records.subList(from, Math.min(records.size(), from + RECORDS_AT_ONCE)), names, from == 0))
-                .iterator();
         return new SequenceInputStream(new Enumeration<>() {
+            private int end;
+
             @Override
             public boolean hasMoreElements() {
-                return parts.hasNext();
+                return end < records.size();
             }
 
             @Override
             public InputStream nextElement() {
-                return parts.next();
+                int start = end;
+                end = Math.min(records.size(), start + RECORDS_AT_ONCE);
+                return part(records.subList(start, end), names, start == 0);
             }
         });
     }

@@ -15,11 +15,13 @@ import java.util.Collections;
 import java.util.Iterator;
 
 /**
- * The records of some text, one at a time, from FastCSV. A cell in a column of plain numbers is parsed at once. Every other cell is trimmed, and waits for
- * the record's end: dealing with it inside FastCSV's loop would cost the JIT compiler half a second, in which it compiles nothing else.
+ * A cursor over the records of a text, built on FastCSV's callbacks. A cell in a plain numeric column is parsed
+ * immediately. Every other cell is trimmed and <em>deferred</em>: copied to a buffer for the caller to process after
+ * the record ends. Processing those inside FastCSV's loop would take the JIT compiler half a second to compile, during
+ * which it compiles nothing else.
  */
 final class Records extends CsvCallbackHandler<Boolean> {
-    /** The record's plain numbers, by slot. */
+    /** The cells that were parsed immediately, indexed by their slot in a coded row. */
     final float[] numbers;
 
     /** The line on which the record starts, counted from 0; after the last record, the number of lines. */
@@ -31,8 +33,11 @@ final class Records extends CsvCallbackHandler<Boolean> {
     /** Whether a blank record was written as {@code ""}. */
     boolean isQuoted;
 
-    /** The cells that wait: their number, their columns, and where each starts in their text. */
-    int waiting;
+    /**
+     * The number of deferred cells. Cell {@code i} is in column {@code columns[i]}, and is {@link #text} from
+     * {@code starts[i]} to {@code starts[i + 1]}.
+     */
+    int deferred;
 
     int[] columns = new int[16];
     int[] starts = new int[17];
@@ -43,7 +48,7 @@ final class Records extends CsvCallbackHandler<Boolean> {
     private final int[] plainSlots;
     private Iterator<Boolean> parser = Collections.emptyIterator();
 
-    /** Takes the slot of each column of plain numbers, and -1 for any other. */
+    /** {@code plainSlots} has the slot of each column that is parsed immediately, and -1 for the others. */
     Records(Delimiter delimiter, boolean hasQuotes, int[] plainSlots, int slots) {
         this.delimiter = delimiter;
         this.hasQuotes = hasQuotes;
@@ -76,16 +81,16 @@ final class Records extends CsvCallbackHandler<Boolean> {
         }
     }
 
-    /** Returns a waiting cell. */
-    String cell(int number) {
-        return new String(text, starts[number], starts[number + 1] - starts[number]);
+    /** Returns the text of a deferred cell. The index counts deferred cells, not columns. */
+    String cell(int index) {
+        return new String(text, starts[index], starts[index + 1] - starts[index]);
     }
 
     @Override
     protected void beginRecord(long startingLine) {
         line = (int) startingLine - 1;
         cells = 0;
-        waiting = 0;
+        deferred = 0;
         isBlank = true;
         isQuoted = false;
     }
@@ -101,14 +106,14 @@ final class Records extends CsvCallbackHandler<Boolean> {
                 return;
             }
         }
-        keep(field, offset, offset + length, quoted);
+        defer(field, offset, offset + length, quoted);
     }
 
     static boolean hasLeadingZero(char[] text, int from, int to) {
         return to - from > 1 && Numbers.isDigit(text[from + 1]) && text[from] == '0';
     }
 
-    private void keep(char[] field, int start, int end, boolean quoted) {
+    private void defer(char[] field, int start, int end, boolean quoted) {
         int from = start, to = end;
         while (from < to && Cells.isSpace(field[from])) {
             from++;
@@ -119,15 +124,15 @@ final class Records extends CsvCallbackHandler<Boolean> {
         if ((from == to && delimiter == Delimiter.SPACES && !quoted) || cells > Limits.DENSE_COLUMNS) {
             return;
         }
-        if (waiting == columns.length) {
-            columns = Arrays.copyOf(columns, 2 * waiting);
-            starts = Arrays.copyOf(starts, 2 * waiting + 1);
+        if (deferred == columns.length) {
+            columns = Arrays.copyOf(columns, 2 * deferred);
+            starts = Arrays.copyOf(starts, 2 * deferred + 1);
         }
-        int length = starts[waiting] + to - from;
+        int length = starts[deferred] + to - from;
         text = length <= text.length ? text : Arrays.copyOf(text, Capacity.grown(length));
-        System.arraycopy(field, from, text, starts[waiting], to - from);
-        columns[waiting] = cells++;
-        starts[++waiting] = length;
+        System.arraycopy(field, from, text, starts[deferred], to - from);
+        columns[deferred] = cells++;
+        starts[++deferred] = length;
         isBlank &= from == to;
         isQuoted = quoted;
     }

@@ -5,35 +5,35 @@ import dev.perceptron.files.BadFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** What each column of a training file is for, and why some are dropped. */
+/**
+ * The role of each column of a training file, with the label's index and the columns dropped as identifiers or as
+ * empty.
+ */
 record Roles(List<Role> byColumn, int label, List<Integer> identifiers, List<Integer> empty) {
-    /** Decides from the profiles alone, and changes none of them. Each column has some {@code gaps} among the {@code rows}. */
+    /**
+     * Decides the roles from the profiles, without changing them. {@code gaps} has each column's number of missing
+     * cells.
+     */
     static Roles of(CsvHead head, NamedColumns named, List<ColumnProfile> profiles, long rows, long[] gaps)
             throws BadFileException {
         List<Role> roles = new ArrayList<>();
         List<Integer> identifiers = new ArrayList<>(named.identifiers), empty = new ArrayList<>();
-        List<ColumnProfile> spoiled = new ArrayList<>();
+        List<ColumnProfile> corrupt = new ArrayList<>();
         for (int c = 0; c < profiles.size(); c++) {
-            ColumnVerdict verdict =
-                    profiles.get(c).field.kind().isStored() ? profiles.get(c).verdict(rows - gaps[c]) : null;
-            roles.add(
-                    verdict == null
-                            ? Role.DROPPED
-                            : switch (verdict) {
-                                case NUMBERS -> Role.NUMBER;
-                                case TEXT -> Role.TEXT;
-                                case WORDS -> Role.WORDS;
-                                case TIMES -> Role.TIME;
-                                case EMPTY, IDENTIFIER, SPOILED -> Role.DROPPED;
-                            });
-            if (verdict == ColumnVerdict.SPOILED) {
-                spoiled.add(profiles.get(c));
-            } else if (verdict == ColumnVerdict.EMPTY || verdict == ColumnVerdict.IDENTIFIER) {
-                (verdict == ColumnVerdict.EMPTY ? empty : identifiers).add(c);
+            ColumnProfile profile = profiles.get(c);
+            ColumnVerdict verdict = profile.field.kind().isStored() ? profile.verdict(rows - gaps[c]) : null;
+            roles.add(verdict == null ? Role.DROPPED : verdict.role);
+            if (verdict == ColumnVerdict.CORRUPT_NUMBERS) {
+                corrupt.add(profile);
+            } else if (verdict == ColumnVerdict.EMPTY) {
+                empty.add(c);
+            } else if (verdict == ColumnVerdict.IDENTIFIER) {
+                identifiers.add(c);
             }
         }
-        refuse(head, spoiled);
+        refuse(head, corrupt);
         List<Integer> candidates = named.remaining();
         candidates.removeIf(c -> roles.get(c) != Role.NUMBER && roles.get(c) != Role.TEXT);
         int label = named.label >= 0
@@ -44,25 +44,22 @@ record Roles(List<Role> byColumn, int label, List<Integer> identifiers, List<Int
         return new Roles(roles, label, identifiers, empty);
     }
 
-    /** Refuses any columns that have words among their numbers. */
-    static void refuse(CsvHead head, List<ColumnProfile> spoiled) throws BadFileException {
-        if (!spoiled.isEmpty()) {
+    /** Throws an error that lists these numeric columns with words in them, unless there are none. */
+    static void refuse(CsvHead head, List<ColumnProfile> corrupt) throws BadFileException {
+        if (!corrupt.isEmpty()) {
             throw head.bad(
-                    spoiled.stream().limit(20).map(ColumnProfile::firstWord).collect(Collectors.joining("; "))
-                            + (spoiled.size() > 20 ? "; ..." : "")
-                            + (spoiled.size() > 1 ? ", in columns that seem" : ", in a column that seems")
+                    corrupt.stream().limit(20).map(ColumnProfile::firstWord).collect(Collectors.joining("; "))
+                            + (corrupt.size() > 20 ? "; ..." : "")
+                            + (corrupt.size() > 1 ? ", in columns that seem" : ", in a column that seems")
                             + " to hold numbers; correct it, or name the column in `text` or `ignore`");
         }
     }
 
     List<Integer> columnsOf(Role role) {
-        List<Integer> columns = new ArrayList<>();
-        for (int c = 0; c < byColumn.size(); c++) {
-            if (byColumn.get(c) == role) {
-                columns.add(c);
-            }
-        }
-        return columns;
+        return IntStream.range(0, byColumn.size())
+                .filter(c -> byColumn.get(c) == role)
+                .boxed()
+                .toList();
     }
 
     /** Returns the notes on the dropped columns. */

@@ -17,11 +17,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How each cell of a table is parsed. It is settled before the first chunk, and never changes.
+ * The plan for parsing each column of a table. It is fixed before the first chunk, so threads can share it.
  *
- * @param slots the cells of a coded row
- * @param encoder the model's, if the file is read for one
- * @param kept the columns whose cells are also wanted as written
+ * @param slots the number of cells stored in a coded row
+ * @param encoder the model's encoder, or null when reading for a new model
+ * @param kept the columns whose raw cells go to the {@code keep} listener
  * @param decimalMark a point, a comma, or {@link DecimalMark#UNKNOWN}
  */
 record Schema(
@@ -31,14 +31,16 @@ record Schema(
         @Nullable TableEncoder encoder,
         List<Integer> kept,
         char decimalMark) {
-    private static final int SAMPLED_FOR_WORDS = 200;
+    private static final int KIND_SAMPLE_CELLS = 200;
 
     enum Kind {
-        /** Numbers, among which a word is a fault. */
+        /** Numbers. Any other cell is an error. */
         NUMBER,
-        /** Numbers as far as the sample shows; a word is kept, for the whole file to decide. */
+        /** Numbers in the sample. Any other cell is stored as text, and {@link ColumnVerdict} decides at the end. */
         LIKELY_NUMBER,
-        /** A few whole numbers that are too large for a float. They are kept as text, since they may be the label. */
+        /**
+         * A few distinct integers, too large for a float to hold exactly. Stored as text in case they are the label.
+         */
         CODES,
         TEXT,
         WORDS,
@@ -55,7 +57,13 @@ record Schema(
         }
     }
 
-    /** A column, with its place in a coded row, or -1. Its {@code spelling} also says what counts as a gap. */
+    /**
+     * How one column is parsed.
+     *
+     * @param slot the column's index in a coded row, or -1 if it is not stored
+     * @param spelling how text is normalised, and which cells count as missing
+     * @param origin the offset subtracted from a number before it is rounded to float
+     */
     record Field(Kind kind, int slot, Columns.Spelling spelling, double origin) {}
 
     static Schema of(
@@ -65,7 +73,9 @@ record Schema(
         int slots = 0;
         for (int column = 0; column < isNumber.length; column++) {
             isNumber[column] = fields.get(column).kind.isNumber();
-            slots += fields.get(column).slot < 0 ? 0 : 1;
+            if (fields.get(column).slot >= 0) {
+                slots++;
+            }
         }
         List<Integer> kept = new ArrayList<>();
         for (String name : context.hints.kept) {
@@ -74,20 +84,20 @@ record Schema(
         return new Schema(head, List.copyOf(fields), slots, encoder, kept, DecimalMark.of(head, isNumber, context));
     }
 
-    /** Guesses from the first rows of a training file what the user has not said. */
+    /** Builds the schema of a training file. Column kinds that the options do not give are guessed from the sample. */
     static Schema guess(CsvHead head, NamedColumns named, ReadContext context) throws BadFileException {
-        Map<Integer, Kind> asked = new HashMap<>();
+        Map<Integer, Kind> requested = new HashMap<>();
         if (head.dialect.delimiter() == Delimiter.FAST_TEXT) {
-            asked.put(1, Kind.WORDS);
+            requested.put(1, Kind.WORDS);
         }
         for (String name : context.hints.words) {
-            asked.put(named.resolve("`words`", name), Kind.WORDS);
+            requested.put(named.resolve("`words`", name), Kind.WORDS);
         }
         for (String name : context.hints.numbers) {
-            asked.put(named.resolve("`numbers`", name), Kind.NUMBER);
+            requested.put(named.resolve("`numbers`", name), Kind.NUMBER);
         }
         for (String name : context.hints.text) {
-            asked.put(named.resolve("`text`", name), Kind.TEXT);
+            requested.put(named.resolve("`text`", name), Kind.TEXT);
         }
         List<Field> fields = new ArrayList<>();
         for (int c = 0, slots = 0; c < head.width; c++) {
@@ -96,7 +106,7 @@ record Schema(
                     ? Kind.LABEL
                     : named.dropped[c]
                             ? Kind.SKIPPED
-                            : asked.containsKey(c) ? asked.get(c) : kindOf(head.sample, c, named.label < 0);
+                            : requested.containsKey(c) ? requested.get(c) : kindOf(head.sample, c, named.label < 0);
             double origin = kind.isNumber() || kind == Kind.CODES
                     ? Origins.choose(
                             head.sample.size(),
@@ -105,7 +115,7 @@ record Schema(
             fields.add(new Field(
                     kind,
                     kind.isStored() ? slots++ : -1,
-                    asked.get(c) == Kind.TEXT ? Columns.Spelling.AS_WRITTEN : Columns.Spelling.CASELESS,
+                    requested.get(c) == Kind.TEXT ? Columns.Spelling.AS_WRITTEN : Columns.Spelling.CASELESS,
                     origin));
         }
         return of(head, fields, null, named, context);
@@ -118,8 +128,8 @@ record Schema(
                 cells.add(line.cell(column));
             }
         }
-        int judged = Math.min(SAMPLED_FOR_WORDS, cells.size()), numbers = 0, dates = 0, missing = 0;
-        for (String cell : cells.subList(0, judged)) {
+        int examined = Math.min(KIND_SAMPLE_CELLS, cells.size()), numbers = 0, dates = 0, missing = 0;
+        for (String cell : cells.subList(0, examined)) {
             if (Cells.isNumeric(cell)) {
                 numbers++;
             } else if (Dates.isDate(cell)) {
@@ -129,10 +139,10 @@ record Schema(
             }
         }
         if (dates > 0
-                && !ColumnVerdict.wordsAreCommon(judged - missing - dates, dates)
-                && 2 * dates > judged - missing) {
+                && !ColumnVerdict.hasManyWords(examined - missing - dates, dates)
+                && 2 * dates > examined - missing) {
             return Kind.TIME;
-        } else if (ColumnVerdict.wordsAreCommon(judged - numbers, numbers)) {
+        } else if (ColumnVerdict.hasManyWords(examined - numbers, numbers)) {
             return Words.areFreeText(cells) ? Kind.WORDS : Kind.TEXT;
         }
         return mayBeLabel && areLargeCodes(cells) ? Kind.CODES : Kind.LIKELY_NUMBER;

@@ -10,40 +10,47 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Refuses a quoted cell whose lines are mostly shaped like rows of the table, since two stray quotes would swallow the rows between them. */
+/**
+ * A check for multi-line quoted cells whose lines mostly look like rows of the table. Such a cell probably comes from
+ * two stray quotes, which would silently swallow the rows between them.
+ */
 final class StrayQuotes {
     private final CsvHead head;
     private final Delimiter delimiter;
-    private final boolean isSettled;
-    private final BitSet numbers = new BitSet();
+
+    /** Whether quoting is already established, by the model or by the header of a one-column file. */
+    private final boolean trustsQuotes;
+
+    private final BitSet numericColumns = new BitSet();
+
+    /** For each column, its values in the sample, and also their {@link #shape}s if there are many. */
     private final List<Set<String>> values = new ArrayList<>();
 
     StrayQuotes(CsvHead head, ReadContext context) {
         this.head = head;
         delimiter = head.dialect.delimiter();
-        isSettled = head.fullWidth == 1
+        trustsQuotes = head.fullWidth == 1
                 ? head.hasHeader
                 : context.expected instanceof Columns.Table table
                         && table.dialect().quotes() != null;
         for (int column = 0; column < head.width; column++) {
-            numbers.set(column, Line.holdsNumbers(head.sample, column));
-            values.add(new HashSet<>());
+            numericColumns.set(column, Line.holdsNumbers(head.sample, column));
+            Set<String> seen = new HashSet<>();
             for (Line line : head.sample) {
-                values.get(column).add(line.cell(column));
+                seen.add(line.cell(column));
             }
-            boolean areFew = values.get(column).size() <= Math.min(LabelSearch.FEW_CLASSES, head.sample.size() / 2);
-            values.get(column)
-                    .addAll(
-                            areFew
-                                    ? List.of()
-                                    : values.get(column).stream()
-                                            .map(StrayQuotes::shape)
-                                            .toList());
+            if (seen.size() > Math.min(LabelSearch.FEW_CLASSES, head.sample.size() / 2)) {
+                seen.addAll(seen.stream().map(StrayQuotes::shape).toList());
+            }
+            values.add(seen);
         }
     }
 
     void check(Records record) throws LineFault {
-        for (int i = 0; i < record.waiting && !isSettled; i++) {
+        if (trustsQuotes) {
+            return;
+        }
+        for (int i = 0; i < record.deferred; i++) {
             String cell = record.cell(i);
             if (cell.indexOf('\n') >= 0 && (head.fullWidth == 1 || holdsRows(cell, record.columns[i]))) {
                 throw new LineFault(
@@ -53,7 +60,10 @@ final class StrayQuotes {
         }
     }
 
-    /** The first line would be the end of a row, from the cell's column on, and the last the start of one. Only lines that need a delimiter count. */
+    /**
+     * Returns whether most lines of a cell look like rows. The first line is compared with the columns from
+     * {@code column} on, and the last with those up to it. Lines that would span only one column are not counted.
+     */
     private boolean holdsRows(String cell, int column) {
         List<String> lines = cell.lines().filter(line -> !line.isBlank()).toList();
         int lead = 0;
@@ -66,7 +76,11 @@ final class StrayQuotes {
         return lead > 0;
     }
 
-    /** Commas are common in text, so a row must also have its numbers in place, and beside the text a known value, or one of the shape that a column of many values has. */
+    /**
+     * Returns whether a line looks like columns {@code from} to {@code to} of a row. The right number of delimiters is
+     * not enough, since commas are common in text. Numeric columns must also hold numbers, and some cell outside the
+     * {@code quoted} column must have a value or shape seen in the sample.
+     */
     private boolean isRow(String line, int from, int to, int quoted) {
         if (line.indexOf(delimiter.character) < 0) {
             return false;
@@ -74,11 +88,14 @@ final class StrayQuotes {
         List<String> cells = delimiter == Delimiter.SPACES
                 ? List.of(line.strip().split(" +"))
                 : List.of(line.split("\\" + delimiter.character, -1));
+        if (cells.size() != to - from) {
+            return false;
+        }
         boolean hasEvidence = false;
-        for (int column = from; column < Math.min(to, head.width) && cells.size() == to - from; column++) {
+        for (int column = from; column < Math.min(to, head.width); column++) {
             String cell = cells.get(column - from).strip();
             if (column != quoted && !Cells.isGap(cell)) {
-                if (numbers.get(column) && !Cells.isNumeric(cell)) {
+                if (numericColumns.get(column) && !Cells.isNumeric(cell)) {
                     return false;
                 }
                 hasEvidence |=
@@ -88,7 +105,10 @@ final class StrayQuotes {
         return hasEvidence;
     }
 
-    /** Returns what is the same for all numbers, and for ids such as A7 and B12. */
+    /**
+     * Returns a pattern for a cell: one for all numbers, and one for ids of the same form, such as A7 and B12. Other
+     * text is returned unchanged.
+     */
     private static String shape(String cell) {
         return Cells.isNumeric(cell)
                 ? "\0"

@@ -28,19 +28,20 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a chunk of a table into rows. For a model they are its features. In training they are coded cells, as {@link ColumnEncoder} describes them, whose
- * codes are numbers in this parser's own {@link #texts} until they are merged.
+ * A parser for chunks of a table. For a trained model it produces rows of features. For a new model it produces rows of
+ * coded cells (see {@link ColumnEncoder}), whose codes are indices into this parser's {@link #texts} until the chunk is
+ * merged.
  */
 final class TableParser extends ChunkParser {
-    /** The texts of each column that has had any. */
+    /** The distinct strings of each column, or null for a column that has had none. */
     final @Nullable LocalTexts[] texts;
 
     /** The line of each row, counted from 0. */
     int[] rowLines = new int[64];
 
-    CellCounts tally;
+    CellCounts counts;
 
-    /** The values and terms of this chunk that the model lacks, if the file has labels that it could train on. */
+    /** The values and terms in this chunk that the model lacks. Null unless the file has labels to train on. */
     @Nullable
     VocabularyGrowth additions;
 
@@ -48,7 +49,9 @@ final class TableParser extends ChunkParser {
     private final Schema.Field[] fields;
     private final Records records;
 
-    /** The coded cells, which are the rows themselves unless an encoder changes them. */
+    /**
+     * The coded cells. This is the same object as {@link #rows}, unless a model's encoder expands them to sparse rows.
+     */
     private final RowBlock coded;
 
     private final Row row = new Row();
@@ -56,7 +59,7 @@ final class TableParser extends ChunkParser {
     private final int labelColumn;
     private char[] text = {};
 
-    /** Made on first use. */
+    /** Created when the first multi-line cell is found. */
     private @Nullable StrayQuotes strayQuotes;
 
     TableParser(Schema schema, ReadContext context) {
@@ -73,44 +76,52 @@ final class TableParser extends ChunkParser {
                             && !schema.kept().contains(column)
                     ? field.slot()
                     : -1;
-            label = field.kind() == Schema.Kind.LABEL ? column : label;
+            if (field.kind() == Schema.Kind.LABEL) {
+                label = column;
+            }
         }
         labelColumn = label;
         records = new Records(
                 schema.head().dialect.delimiter(), schema.head().dialect.hasQuotes(), plainSlots, schema.slots());
         coded = rows.isSparse ? new RowBlock(false) : rows;
         texts = new LocalTexts[fields.length];
-        tally = new CellCounts(0);
+        counts = new CellCounts(0);
     }
 
     @Override
     protected void parse(boolean endsFile) throws LineFault {
-        tally = new CellCounts(fields.length);
+        counts = new CellCounts(fields.length);
         coded.clear();
         additions = labelColumn >= 0 && rows.isSparse && context.expected instanceof Columns.Table table
                 ? new VocabularyGrowth(table, false)
                 : null;
-        long known = 0;
+        long cachedTexts = 0;
         for (LocalTexts column : texts) {
-            known += column == null ? 0 : column.table.size();
+            if (column != null) {
+                cachedTexts += column.table.size();
+            }
         }
-        if (known > LocalTexts.MANY) {
+        if (cachedTexts > LocalTexts.MAX_CACHED) {
             Arrays.fill(texts, null);
         }
-        text = text.length >= length ? text : new char[bytes.length];
+        if (text.length < length) {
+            text = new char[bytes.length];
+        }
         CharBuffer decoded = CharBuffer.wrap(text);
-        boolean isText = !decoder.reset()
+        boolean isValidUtf8 = !decoder.reset()
                 .decode(ByteBuffer.wrap(bytes, 0, length), decoded, true)
                 .isError();
         int end = decoded.position();
         while (end > 0 && text[end - 1] != '\n' && text[end - 1] != '\r') {
             end--;
         }
-        QuoteScan scan = schema.head().dialect.prepare(text, end, endsFile && isText);
+        QuoteScan scan = schema.head().dialect.prepare(text, end, endsFile && isValidUtf8);
         records.start(text, scan.end);
         while (records.next()) {
             if (scan.hasQuotedLines && context.hints.quotes == null) {
-                strayQuotes = strayQuotes == null ? new StrayQuotes(schema.head(), context) : strayQuotes;
+                if (strayQuotes == null) {
+                    strayQuotes = new StrayQuotes(schema.head(), context);
+                }
                 strayQuotes.check(records);
             }
             if (!records.isBlank || isRecordThoughBlank()) {
@@ -118,23 +129,27 @@ final class TableParser extends ChunkParser {
             }
         }
         lines = records.line;
-        String open = new String(text, scan.end, end - scan.end);
+        String incomplete = new String(text, scan.end, end - scan.end);
         if (scan.fault != null) {
             throw new LineFault(lines, ": " + scan.fault);
-        } else if (!isText) {
-            throw undecodable(lines + (int) open.lines().count());
+        } else if (!isValidUtf8) {
+            throw encodingFault(lines + (int) incomplete.lines().count());
         }
-        parsedBytes = length - open.getBytes(StandardCharsets.UTF_8).length;
+        consumedBytes = length - incomplete.getBytes(StandardCharsets.UTF_8).length;
     }
 
-    /** Each record that a model is to answer counts, even with nothing in it. In a file of one column, that is every line. */
+    /**
+     * Returns whether a blank record still becomes a row, and otherwise counts it as skipped unless it is just an empty
+     * line. In prediction, a record with enough cells gets an output even if they are all empty. In a one-column file,
+     * that includes empty lines.
+     */
     private boolean isRecordThoughBlank() {
         boolean isRecord = context.expected != null
                 && !context.needsLabels
                 && labelColumn < 0
                 && (records.cells >= fields.length || schema.head().fullWidth == 1);
         if (!isRecord && (records.cells > 1 || records.isQuoted)) {
-            tally.countEmptyRow(records.line);
+            counts.countEmptyRow(records.line);
         }
         return isRecord;
     }
@@ -142,33 +157,34 @@ final class TableParser extends ChunkParser {
     private void addRow() throws LineFault {
         int label = Row.NO_LABEL;
         boolean hasSurplus = false;
-        for (int i = 0; i < records.waiting; i++) {
+        for (int i = 0; i < records.deferred; i++) {
             int column = records.columns[i], from = records.starts[i], to = records.starts[i + 1];
             if (column == labelColumn && !Cells.isGap(records.text, from, to, fields[column].spelling())) {
                 label = labels.table.add(records.text, from, to);
             } else if (column >= fields.length && from < to) {
-                tally.spilled++;
+                counts.spilled++;
                 hasSurplus |= column >= schema.head().filledWidth;
             }
         }
         checkShape(hasSurplus);
-        if (labelColumn >= 0 && !keeps(label)) {
+        if (labelColumn >= 0 && !acceptLabel(label)) {
             return;
         }
         if (!schema.kept().isEmpty()) {
-            tally.kept.add(keptCells());
+            counts.kept.add(keptCells());
         }
         if (context.hints.onUnseen != null && schema.encoder() != null) {
-            tally.unseenByRow.add(unseenValues(schema.encoder()));
+            counts.unseenByRow.add(unseenValues(schema.encoder()));
         }
         int start = coded.end;
+        // An empty line in a one-column file is one missing cell.
         if (records.cells == 0) {
             records.numbers[0] = Float.NaN;
             coded.hasGaps = true;
-            tally.gaps[0]++;
+            counts.gaps[0]++;
         }
         coded.append(records.numbers, records.numbers.length);
-        for (int i = 0; i < records.waiting && records.columns[i] < fields.length; i++) {
+        for (int i = 0; i < records.deferred && records.columns[i] < fields.length; i++) {
             int slot = fields[records.columns[i]].slot();
             if (slot >= 0) {
                 float cell = code(records.columns[i], records.starts[i], records.starts[i + 1]);
@@ -189,7 +205,7 @@ final class TableParser extends ChunkParser {
     private void checkShape(boolean hasSurplus) throws LineFault {
         Delimiter delimiter = schema.head().dialect.delimiter();
         if (delimiter == Delimiter.FAST_TEXT
-                && (records.cells < 2 || records.cell(records.waiting - 1).contains(Dialect.LABEL_PREFIX))) {
+                && (records.cells < 2 || records.cell(records.deferred - 1).contains(Dialect.LABEL_PREFIX))) {
             throw new LineFault(
                     records.line,
                     records.cells < 2
@@ -205,7 +221,7 @@ final class TableParser extends ChunkParser {
 
     private List<String> unseenValues(TableEncoder encoder) {
         Set<String> found = new LinkedHashSet<>();
-        for (int i = 0; i < records.waiting; i++) {
+        for (int i = 0; i < records.deferred; i++) {
             int column = records.columns[i];
             if (column < fields.length && fields[column].slot() >= 0) {
                 encoder.column(fields[column].slot()).addUnseen(records.cell(i), found);
@@ -217,18 +233,18 @@ final class TableParser extends ChunkParser {
     private List<String> keptCells() {
         List<String> cells = new ArrayList<>();
         for (int column : schema.kept()) {
-            int i = Arrays.binarySearch(records.columns, 0, records.waiting, column);
+            int i = Arrays.binarySearch(records.columns, 0, records.deferred, column);
             cells.add(i < 0 ? "" : records.cell(i));
         }
         return cells;
     }
 
-    /** Returns the coded cell for a stretch of the waiting text. */
+    /** Returns the coded cell for a deferred cell, which is {@code records.text} from {@code from} to {@code to}. */
     private float code(int column, int from, int to) throws LineFault {
         Schema.Field field = fields[column];
         char[] cell = records.text;
         if (Cells.isGap(cell, from, to, field.spelling())) {
-            tally.gaps[column]++;
+            counts.gaps[column]++;
             coded.hasGaps = true;
             return Float.NaN;
         } else if (field.kind().isNumber()) {
@@ -237,19 +253,19 @@ final class TableParser extends ChunkParser {
         try {
             if (schema.encoder() != null) {
                 float code = schema.encoder().column(field.slot()).code(cell, from, to, coded, additions);
-                tally.unseen += field.kind() == Schema.Kind.TEXT
+                counts.unseen += field.kind() == Schema.Kind.TEXT
                                 && schema.encoder().column(field.slot()).lacks(code)
                         ? 1
                         : 0;
                 return code;
             } else if (field.kind() == Schema.Kind.TIME) {
                 float next = ColumnEncoder.next(coded);
-                boolean isThere = Dates.append(cell, from, to, context.hints.dates, coded);
-                tally.gaps[column] += isThere ? 0 : 1;
-                return isThere ? next : Float.NaN;
+                boolean isPresent = Dates.append(cell, from, to, context.hints.dates, coded);
+                counts.gaps[column] += isPresent ? 0 : 1;
+                return isPresent ? next : Float.NaN;
             }
-        } catch (IllegalArgumentException unfit) {
-            throw bad(column, new String(cell, from, to - from), String.valueOf(unfit.getMessage()));
+        } catch (IllegalArgumentException invalid) {
+            throw bad(column, new String(cell, from, to - from), String.valueOf(invalid.getMessage()));
         }
         TextTable table = textsOf(column);
         return field.kind() == Schema.Kind.WORDS
@@ -258,15 +274,18 @@ final class TableParser extends ChunkParser {
     }
 
     private TextTable textsOf(int column) {
-        LocalTexts known = texts[column];
-        if (known == null) {
-            known = new LocalTexts();
-            texts[column] = known;
+        LocalTexts columnTexts = texts[column];
+        if (columnTexts == null) {
+            columnTexts = new LocalTexts();
+            texts[column] = columnTexts;
         }
-        return known.table;
+        return columnTexts.table;
     }
 
-    /** A number with the other decimal mark is not a number. A word is a fault, unless the whole file is to decide on it. */
+    /**
+     * Parses a deferred cell of a numeric column. A number with the wrong decimal mark is an error. So is a word,
+     * except in a {@code LIKELY_NUMBER} column, where it is coded as text.
+     */
     private float number(int column, int from, int to) throws LineFault {
         char[] cell = records.text;
         int mark = to - 1;
@@ -279,10 +298,10 @@ final class TableParser extends ChunkParser {
         float value = (float) (Numbers.parse(cell, from, to) - fields[column].origin());
         cell[mark] = found;
         if (hasMark && !Float.isNaN(value)) {
-            tally.countMark(found, records.line);
+            counts.countMark(found, records.line);
             value = schema.decimalMark() == DecimalMark.UNKNOWN || schema.decimalMark() == found ? value : Float.NaN;
         } else if (!Float.isNaN(value) && Records.hasLeadingZero(cell, from, to)) {
-            tally.padded.set(column);
+            counts.zeroPadded.set(column);
         }
         if (Float.isFinite(value)) {
             return value;

@@ -4,14 +4,20 @@ import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.rows.RowSource;
 import java.util.List;
 
-/** Knows a spreadsheet's last row of sums. It says so in a cell, and one of its numbers is the sum of the column above. */
+/**
+ * Detects a spreadsheet's final row of totals. It has a word such as "Total", and a number that is the sum of its
+ * column.
+ */
 final class TotalsRow {
     private TotalsRow() {}
 
-    /** Returns whether a file's last line sums the coded rows above it, as far as a few printed digits show. */
-    static boolean areIn(String lastLine, Schema schema, RowSource rows) {
+    /**
+     * Returns whether a file's last line is a totals row for the coded {@code rows}. The sum may be off by 0.1%, to
+     * allow for rounding.
+     */
+    static boolean matches(String lastLine, Schema schema, RowSource rows) {
         List<Line> lines = schema.head().dialect.lines(lastLine, 2, 0);
-        if (lines.size() != 1 || rows.count() < 3 || !lines.get(0).namesSums()) {
+        if (lines.size() != 1 || rows.count() < 3 || !lines.get(0).hasTotalsWord()) {
             return false;
         }
         double[] sums = new double[schema.slots()];

@@ -13,33 +13,40 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 
-/** Parses a chunk of LIBSVM lines as bytes. The chunk ends with a line's end, so no scan within a line needs another bound. */
+/**
+ * A parser for chunks of LIBSVM lines, which works directly on the bytes. A chunk always ends with a line break, so
+ * loops within a line need not test for the end of the chunk.
+ */
 final class LibsvmParser extends ChunkParser {
     private final boolean startsWithWeights;
 
-    /** The model's indices, and whether later ones are kept for it to train on. */
-    private final int limit;
+    /** The model's number of features, or the largest supported number if there is no model. */
+    private final int modelWidth;
 
+    /** Whether entries at or past {@link #modelWidth} are kept, so that the model can go on to train on them. */
     final boolean keepsAll;
 
-    private final Row untidy = new Row();
+    private final Row scratch = new Row();
     private char[] word = new char[16];
     private int label;
     private float weight;
-    private int previous;
+    private int previousIndex;
 
-    /** Whether the row's indices rise, and its values are not 0. */
-    private boolean isTidy;
+    /**
+     * Whether the row's indices so far are strictly increasing and its values non-zero, so that it needs no clean-up.
+     */
+    private boolean isCanonical;
 
-    /** The highest index of this chunk, plus one; and its values past the model's last index. */
+    /** The highest index in this chunk, plus one. */
     int width;
 
+    /** The number of entries in this chunk past the model's last index. */
     int beyondModel;
 
     LibsvmParser(ReadContext context, boolean startsWithWeights) {
         super(context, true);
         this.startsWithWeights = startsWithWeights;
-        limit = context.expected == null ? Limits.SPARSE_COLUMNS : context.expected.width();
+        modelWidth = context.expected == null ? Limits.SPARSE_COLUMNS : context.expected.width();
         keepsAll = context.expected instanceof Columns.Indexed && context.hints.wantsLabels();
     }
 
@@ -63,14 +70,14 @@ final class LibsvmParser extends ChunkParser {
         return (b & 0xFF) <= ' ' || b == '#';
     }
 
-    /** Returns where the line ends. */
+    /** Parses one line, and returns the index of its line break. */
     private int parseLine(int from) throws LineFault {
         int i = nextWord(from);
         if (!endsWord(bytes[i])) {
             label = Row.NO_LABEL;
             weight = 1;
-            isTidy = true;
-            previous = -1;
+            isCanonical = true;
+            previousIndex = -1;
             i = nextWord(parseWord(i, true));
             while (!endsWord(bytes[i])) {
                 i = nextWord(parseEntry(i));
@@ -88,28 +95,28 @@ final class LibsvmParser extends ChunkParser {
 
     private void endRow() throws LineFault {
         int start = rows.start(rows.count());
-        if (!isTidy) {
-            untidy.startSparse(0);
-            for (int at = start; at < rows.end; at++) {
-                width = Math.max(width, rows.columns[at] + 1);
-                untidy.add(rows.columns[at], rows.values[at]);
+        if (!isCanonical) {
+            scratch.startSparse(0);
+            for (int i = start; i < rows.end; i++) {
+                width = Math.max(width, rows.columns[i] + 1);
+                scratch.add(rows.columns[i], rows.values[i]);
             }
-            int repeated = untidy.tidy();
+            int repeated = scratch.tidy();
             if (repeated >= 0) {
                 throw bad("index " + repeated + " occurs twice");
             }
-            System.arraycopy(untidy.columns(), 0, rows.columns, start, untidy.size());
-            System.arraycopy(untidy.values(), 0, rows.values, start, untidy.size());
-            rows.end = start + untidy.size();
+            System.arraycopy(scratch.columns(), 0, rows.columns, start, scratch.size());
+            System.arraycopy(scratch.values(), 0, rows.values, start, scratch.size());
+            rows.end = start + scratch.size();
         }
         width = rows.end == start ? width : Math.max(width, rows.columns[rows.end - 1] + 1);
-        int known = rows.end;
-        while (known > start && rows.columns[known - 1] >= limit) {
-            known--;
+        int modelEnd = rows.end;
+        while (modelEnd > start && rows.columns[modelEnd - 1] >= modelWidth) {
+            modelEnd--;
         }
-        beyondModel += rows.end - known;
-        rows.end = keepsAll ? rows.end : known;
-        if (keeps(label)) {
+        beyondModel += rows.end - modelEnd;
+        rows.end = keepsAll ? rows.end : modelEnd;
+        if (acceptLabel(label)) {
             rows.endRow(label, weight);
         } else {
             rows.end = start;
@@ -125,7 +132,9 @@ final class LibsvmParser extends ChunkParser {
     }
 
     /**
-     * Reads the usual word, digits and a colon and a number, and returns its end. Finding that end also sums the digits of a short decimal, so that only other numbers need the library.
+     * Parses an {@code index:value} entry, and returns its end. This is the fast path: it accumulates the digits while
+     * it scans, so a short decimal needs no second pass. Other numbers go to {@link Numbers#parse}, and anything else
+     * to {@link #parseWord}.
      */
     private int parseEntry(int from) throws LineFault {
         byte[] text = bytes;
@@ -158,12 +167,13 @@ final class LibsvmParser extends ChunkParser {
     }
 
     private void add(int index, float value) {
-        isTidy &= value != 0 && previous < index;
-        previous = index;
+        isCanonical &= value != 0 && previousIndex < index;
+        previousIndex = index;
         rows.values[rows.end] = value;
         rows.columns[rows.end++] = index;
     }
 
+    /** The slow path: parses a label, {@code label:weight} or an unusual pair, and returns the end of the word. */
     private int parseWord(int from, boolean first) throws LineFault {
         int colon = -1, i = from;
         for (; !endsWord(bytes[i]); i++) {
@@ -183,16 +193,16 @@ final class LibsvmParser extends ChunkParser {
     }
 
     private void parseLabel(int from, int to) throws LineFault {
-        int size = to - from, all = 0;
+        int size = to - from, allBits = 0;
         word = size <= word.length ? word : new char[size];
         for (int i = 0; i < size; i++) {
-            all |= bytes[from + i];
+            allBits |= bytes[from + i];
             word[i] = (char) bytes[from + i];
             if (word[i] == ',') {
                 throw bad(Messages.quote(text(from, to)) + " is several labels, and a row has one class");
             }
         }
-        if (all < 0) {
+        if (allBits < 0) { // not ASCII
             word = text(from, to).toCharArray();
             size = word.length;
         }
@@ -209,6 +219,7 @@ final class LibsvmParser extends ChunkParser {
         return number;
     }
 
+    /** Parses {@code index:value}. Also accepts {@code cost:weight}, and ignores {@code qid:}. */
     private void parsePair(String name, String text) throws LineFault {
         int index = Numbers.whole(name, 9);
         float value = (float) Numbers.parse(text);
@@ -234,7 +245,7 @@ final class LibsvmParser extends ChunkParser {
                     .decode(ByteBuffer.wrap(bytes, from, to - from))
                     .toString();
         } catch (CharacterCodingException e) {
-            throw undecodable(lines);
+            throw encodingFault(lines);
         }
     }
 

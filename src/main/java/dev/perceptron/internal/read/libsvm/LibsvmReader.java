@@ -14,12 +14,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.StringTokenizer;
 
-/** Reads lines of {@code label index:value ...}, with indices as written. */
+/** The reader of LIBSVM files, whose lines are {@code label index:value ...}. Indices are not shifted to start at 0. */
 public final class LibsvmReader {
     private static final int SAMPLE_LINES = 200;
 
@@ -35,11 +34,10 @@ public final class LibsvmReader {
         sample = sample(text.head());
     }
 
-    /** Returns the first three words of each of the first lines, without comments. */
+    /** Returns up to four words from the start of each of the first lines, ignoring comments. */
     private static List<List<String>> sample(String head) {
         List<List<String>> sample = new ArrayList<>();
-        for (Iterator<String> lines = head.lines().iterator(); lines.hasNext() && sample.size() < SAMPLE_LINES; ) {
-            String line = lines.next();
+        for (String line : head.lines().limit(SAMPLE_LINES).toList()) {
             StringTokenizer words =
                     new StringTokenizer(line.indexOf('#') < 0 ? line : line.substring(0, line.indexOf('#')));
             List<String> first = new ArrayList<>();
@@ -51,21 +49,25 @@ public final class LibsvmReader {
         return sample;
     }
 
-    /** Judges by the first line that is more than a comment, a lone label or a line of counts. Near relatives count. */
+    /**
+     * Returns whether the file looks like LIBSVM, going by the first line that is not a comment, a lone label or a
+     * header of counts. Similar formats such as Vowpal Wabbit's are accepted too, so that the parser can give a
+     * specific error.
+     */
     public boolean recognises() {
         Columns expected = context.expected;
         if (expected instanceof Columns.Table table
                 && table.columns().stream()
                         .anyMatch(
                                 column -> column.role() == Columns.Role.WORDS || column.role() == Columns.Role.TIME)) {
-            return false; // a line such as "5 10:30" is one of its records
+            return false; // for such a model, a line like "5 10:30" is text or a time
         }
         boolean isFirst = true;
         for (List<String> words : sample) {
             if (words.isEmpty()) {
                 continue;
             }
-            boolean isCells = words.get(0).contains(";")
+            boolean hasDelimiter = words.get(0).contains(";")
                     || words.get(0).contains("|")
                     || words.get(0).contains(",");
             if (isEntry(words.get(0)) && Labels.isNumber(words.get(0).split(":", 2)[0])) {
@@ -76,9 +78,10 @@ public final class LibsvmReader {
                         ? thirdIsEntry
                         : isEntry(words.get(1))
                                 && (thirdIsEntry
-                                        || (!isCells && words.size() == 2)
-                                        || (!isCells && words.get(2).startsWith("|")));
-            } else if (isCells) {
+                                        || (!hasDelimiter
+                                                && (words.size() == 2
+                                                        || words.get(2).startsWith("|"))));
+            } else if (hasDelimiter) {
                 return false;
             }
             isFirst = false;
@@ -87,6 +90,7 @@ public final class LibsvmReader {
                 && text.head().lines().noneMatch(line -> line.strip().contains(" "));
     }
 
+    /** Returns whether a line is two or three whole numbers, like the header in which some files give their size. */
     private static boolean areCounts(List<String> words) {
         return words.size() > 1
                 && words.size() < 4
@@ -105,29 +109,35 @@ public final class LibsvmReader {
     }
 
     /**
-     * Returns whether lines start with {@code label:weight}, and are not rows without a label. They do if some first word cannot be a row's first entry, or if the model's own file did and they are its labels. In training they also do if the labels would be just 0 and 1.
+     * Returns whether lines start with {@code label:weight}, rather than with the first entry of an unlabelled row.
+     *
+     * <p>They do if some first word cannot be an entry, because its prefix is not an index or is repeated by the second
+     * word. They also do if the model was trained on weighted labels and the prefixes include one of them; if labels
+     * are optional and that evidence is weak, this throws. Finally, they do if labels are required, no line has a plain
+     * label, and the prefixes are exactly 0 and 1.
      */
     private boolean startsWithWeights(int skipped) throws BadFileException {
-        Set<String> firsts = new HashSet<>();
+        Set<String> prefixes = new HashSet<>();
         boolean hasPlainLabel = false;
         for (List<String> words : sample.subList(skipped, sample.size())) {
             if (!words.isEmpty() && (!words.get(0).contains(":") || words.get(0).startsWith("qid:"))) {
                 hasPlainLabel = true;
             } else if (!words.isEmpty()) {
-                String first = beforeColon(words.get(0));
-                if (Numbers.whole(first, 9) < 0 || (words.size() > 1 && first.equals(beforeColon(words.get(1))))) {
+                String prefix = beforeColon(words.get(0));
+                if (Numbers.whole(prefix, 9) < 0 || (words.size() > 1 && prefix.equals(beforeColon(words.get(1))))) {
                     return true;
                 }
-                firsts.add(Labels.canonical(first));
+                prefixes.add(Labels.canonical(prefix));
             }
         }
         boolean needsLabels = context.hints.wantsLabels() && context.needsLabels;
-        List<String> trained =
+        List<String> modelLabels =
                 context.expected instanceof Columns.Indexed indexed ? indexed.weightedLabels() : List.of();
-        if (Collections.disjoint(firsts, trained)) {
-            return needsLabels && !hasPlainLabel && firsts.equals(Set.of("0", "1"));
+        if (Collections.disjoint(prefixes, modelLabels)) {
+            return needsLabels && !hasPlainLabel && prefixes.equals(Set.of("0", "1"));
         } else if (!needsLabels
-                && (!trained.containsAll(firsts) || (firsts.size() == 1 && sample.size() > 1 && !hasPlainLabel))) {
+                && (!modelLabels.containsAll(prefixes)
+                        || (prefixes.size() == 1 && sample.size() > 1 && !hasPlainLabel))) {
             throw context.bad(
                     "the model's file had label:weight, and here the lines could also start with a feature; say `label first`, or start a line without a label with ?");
         }
@@ -152,8 +162,8 @@ public final class LibsvmReader {
             context.note("read the first word of each line as label:weight");
         }
         if (context.expected != null) {
-            new Origins(context.expected)
-                    .subtractFrom(new Row(), feature -> true); // refuses a model that needs more than floats
+            // This throws if the model has an origin for any feature, which LIBSVM rows do not support.
+            new Origins(context.expected).subtractFrom(new Row(), feature -> true);
         }
         new Chunks<>(context, () -> new LibsvmParser(context, hasWeights), this::merge)
                 .read(text, skipped + 1L, footer -> false);
