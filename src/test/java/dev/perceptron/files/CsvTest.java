@@ -491,4 +491,12 @@ class CsvTest {
                 describe(DataFile.ofRecords(records).read()));
         assertRefused(() -> DataFile.ofRecords(List.of()).read(), "empty");
     }
+
+    @Test
+    void aHeadingMayStartOrEndWithALineBreak() throws IOException {
+        String quoted = CLEAN.replace("size", "\"size\n\"").replace("mass", "\"\nmass\"");
+        assertEquals(
+                describe(Fixtures.file(CLEAN).read()),
+                describe(Fixtures.file(quoted).read()));
+    }
 }

@@ -154,12 +154,22 @@ record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
         List<Line> lines = new ArrayList<>();
         try {
             long cells = 0;
-            while (lines.size() < maxLines && (lines.size() < GUESS_LINES || cells < maxCells) && records.next()) {
+            boolean hasRecord = records.next();
+            while (hasRecord && lines.size() < maxLines) {
+                if (lines.size() >= GUESS_LINES && cells >= maxCells) {
+                    break;
+                }
                 cells += records.cells;
                 String[] row = new String[records.cells];
                 Arrays.setAll(row, records::cell);
-                if (!records.isBlank) {
-                    lines.add(new Line(records.line + 1L, List.of(row)));
+                long number = records.line + 1L;
+                boolean isBlank = records.isBlank;
+                try {
+                    hasRecord = records.next();
+                } finally {
+                    if (!isBlank) {
+                        lines.add(new Line(number, Math.max(number, records.line) + 1, List.of(row)));
+                    }
                 }
             }
         } catch (LineFault wrongGuessOrCutShort) {

@@ -8,8 +8,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringTokenizer;
 
-/** A non-blank record from the start of a table, with its line number (from 1) and its trimmed cells. */
-record Line(long number, List<String> cells) {
+/**
+ * A non-blank record from the start of a table, with its trimmed cells.
+ *
+ * @param number the line that it starts on, from 1
+ * @param next the line that the following record starts on; a quoted cell may span several lines
+ */
+record Line(long number, long next, List<String> cells) {
     private static final Set<String> TOTALS_WORDS = Set.of(
             ("total totals totale totales totaal totalt totaux sum sums summe summa suma somme somma soma som gesamt gesamtsumme gesamtergebnis insgesamt"
                             + " yhteensä razem celkem összesen toplam итого итог всего 合计 合計 总计 總計 総計 합계")
@@ -30,17 +35,6 @@ record Line(long number, List<String> cells) {
 
     String cell(int column) {
         return column < cells.size() ? cells.get(column) : "";
-    }
-
-    /** Returns the number of the line after this record. */
-    long next() {
-        long next = number + 1;
-        for (String cell : cells) {
-            for (int i = cell.indexOf('\n'); i >= 0; i = cell.indexOf('\n', i + 1)) {
-                next++;
-            }
-        }
-        return next;
     }
 
     /** Returns the number of non-empty cells. */
