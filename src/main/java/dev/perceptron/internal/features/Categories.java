@@ -9,18 +9,21 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The one dictionary of labels and text values. Each has a code, however it is spelled. */
+/**
+ * A dictionary that gives each label or text value a code, from 0 in order of first appearance. Spellings that
+ * {@link Columns.Spelling} treats as equal, such as {@code 1} and {@code 1.0}, share a code.
+ */
 public final class Categories implements Serializable {
     private static final long serialVersionUID = 1;
     public static final int UNSEEN = -1;
 
-    /** One way of writing a value. */
+    /** One spelling of a value, with the value's code and the number of times this spelling has occurred. */
     public static final class Written implements Serializable {
         private static final long serialVersionUID = 1;
         public final String text;
         public final int code;
 
-        /** Where it first stands. */
+        /** The line of the file on which this spelling first occurs. */
         public final long line;
 
         public long count;
@@ -36,28 +39,31 @@ public final class Categories implements Serializable {
     private final boolean isClosed;
 
     /** Whether the values come from a file, where {@code 1,5} is a number. */
-    private final boolean areCells;
+    private final boolean isFromFile;
 
     private final Map<String, Integer> codes = new HashMap<>();
     private final Map<String, Written> written = new LinkedHashMap<>();
 
-    /** For each value of its low bits, the latest whole number, and its spelling. They are made on first use. */
-    private int[] recent = {};
+    /** A direct-mapped cache for {@link #label(int)}, indexed by the label's low bits. Allocated on first use. */
+    private int[] cachedNumbers = {};
 
-    private Written[] recentWritten = {};
+    private Written[] cachedSpellings = {};
 
-    private Categories(Columns.Spelling spelling, boolean isClosed, boolean areCells) {
+    private Categories(Columns.Spelling spelling, boolean isClosed, boolean isFromFile) {
         this.spelling = spelling;
         this.isClosed = isClosed;
-        this.areCells = areCells;
+        this.isFromFile = isFromFile;
     }
 
-    /** Learns the values of a file's column. */
+    /** Creates an empty dictionary for a file's column. It adds values as they are looked up. */
     public Categories(Columns.Spelling spelling) {
         this(spelling, false, true);
     }
 
-    /** Knows these values, by their places, and no others. It never changes, so threads may share it. */
+    /**
+     * Creates a closed dictionary, in which a value's code is its index in {@code values}. Nothing is ever added, so
+     * threads may share it.
+     */
     public Categories(List<String> values, Columns.Spelling spelling) {
         this(spelling, true, true);
         for (int code = 0; code < values.size(); code++) {
@@ -66,7 +72,7 @@ public final class Categories implements Serializable {
         }
     }
 
-    /** Learns the labels that a program gives. */
+    /** Creates an empty dictionary for labels that come from a program rather than a file. */
     public static Categories ofLabels() {
         return new Categories(Columns.Spelling.TIDIED, false, false);
     }
@@ -78,56 +84,58 @@ public final class Categories implements Serializable {
         return value.code;
     }
 
-    /** Does the same for a label, and refuses more classes than the limit. */
+    /** Counts a label and returns its code. Throws if there are now more classes than the limit. */
     public int label(String text) {
         int code = count(text);
         Labels.requireRoom(code + 1);
         return code;
     }
 
-    /** Does the same for a label that is a whole number, mostly without spelling it. */
+    /** Like {@link #label(String)} for an integer, which is converted to a string only on a cache miss. */
     public int label(int number) {
-        if (recent.length == 0) {
-            recent = new int[1024];
-            recentWritten = new Written[recent.length];
+        if (cachedNumbers.length == 0) {
+            cachedNumbers = new int[1024];
+            cachedSpellings = new Written[cachedNumbers.length];
         }
-        int at = number & (recent.length - 1);
-        if (recentWritten[at] == null || recent[at] != number) {
-            recent[at] = number;
-            recentWritten[at] = find(Integer.toString(number), 0);
-            Labels.requireRoom(recentWritten[at].code + 1);
+        int slot = number & (cachedNumbers.length - 1);
+        if (cachedSpellings[slot] == null || cachedNumbers[slot] != number) {
+            cachedNumbers[slot] = number;
+            cachedSpellings[slot] = find(Integer.toString(number), 0);
+            Labels.requireRoom(cachedSpellings[slot].code + 1);
         }
-        recentWritten[at].count++;
-        return recentWritten[at].code;
+        cachedSpellings[slot].count++;
+        return cachedSpellings[slot].code;
     }
 
-    /** Looks a trimmed cell up, and admits it if it is new and may be. */
+    /**
+     * Looks up a trimmed cell. A new spelling is added, unless the dictionary is closed; then a new value has the code
+     * {@link #UNSEEN}.
+     */
     public Written find(String cell, long line) {
-        Written known = written.get(cell);
-        if (known != null) {
-            return known;
+        Written existing = written.get(cell);
+        if (existing != null) {
+            return existing;
         }
         String key = key(cell);
         if (isClosed) {
             return new Written(cell, codes.getOrDefault(key, UNSEEN), line);
         }
-        codes.putIfAbsent(key, codes.size());
-        Written fresh = new Written(cell, codes.getOrDefault(key, UNSEEN), line);
-        written.put(cell, fresh);
-        return fresh;
+        Written added = new Written(cell, codes.computeIfAbsent(key, absent -> codes.size()), line);
+        written.put(cell, added);
+        return added;
     }
 
-    /** Returns the code of a trimmed cell, or {@link #UNSEEN}, and admits nothing. */
+    /** Returns the code of a trimmed cell, or {@link #UNSEEN}, without adding it. */
     public int codeOf(String cell) {
-        Written known = written.get(cell);
-        return known != null ? known.code : codes.getOrDefault(key(cell), UNSEEN);
+        Written existing = written.get(cell);
+        return existing != null ? existing.code : codes.getOrDefault(key(cell), UNSEEN);
     }
 
     public int size() {
         return codes.size();
     }
 
-    /** Returns the spellings that occur, in the order of their first lines. */
+    /** Returns all spellings, in order of first appearance. */
     public List<Written> spellings() {
         return List.copyOf(written.values());
     }
@@ -152,33 +160,42 @@ public final class Categories implements Serializable {
 
     /** Returns the spellings of each value that has several. */
     public Collection<List<String>> merged() {
+        if (written.size() <= codes.size()) {
+            return List.of();
+        }
         Map<Integer, List<String>> byCode = new LinkedHashMap<>();
-        for (Written each : written.size() > codes.size() ? spellings() : List.<Written>of()) {
+        for (Written each : written.values()) {
             byCode.computeIfAbsent(each.code, code -> new ArrayList<>()).add(each.text);
         }
         byCode.values().removeIf(spellings -> spellings.size() < 2);
         return byCode.values();
     }
 
-    /** Returns a trimmed cell as a class or a text value is shown. */
+    /** Returns the form in which a trimmed cell is shown as a class or a text value. */
     private String name(String cell) {
         if (spelling == Columns.Spelling.AS_WRITTEN) {
             return cell;
         }
-        boolean hasDecimalComma = areCells && cell.indexOf(',') > 0 && cell.matches("[-+]?\\d+,(\\d\\d?|\\d{4,})");
+        boolean hasDecimalComma = isFromFile && cell.indexOf(',') > 0 && cell.matches("[-+]?\\d+,(\\d\\d?|\\d{4,})");
         return Labels.canonical(hasDecimalComma ? cell.replace(',', '.') : cell);
     }
 
-    /** Returns what is the same for all cells that are taken for one value. */
+    /** Returns the lookup key of a cell. Two cells are the same value if their keys are equal. */
     private String key(String cell) {
         String name = name(cell);
-        int letters = 0;
-        for (int i = 0; i < name.length() && letters < 2; i++) {
-            letters += Character.isLetter(name.charAt(i)) ? 1 : 0;
-        }
-        if (spelling == Columns.Spelling.AS_WRITTEN || spelling == Columns.Spelling.TIDIED || letters < 2) {
+        if (spelling == Columns.Spelling.AS_WRITTEN || spelling == Columns.Spelling.TIDIED || !hasTwoLetters(name)) {
             return name;
         }
         return Words.folded(name.endsWith(".") ? name.substring(0, name.length() - 1) : name, spelling);
+    }
+
+    private static boolean hasTwoLetters(String text) {
+        int letters = 0;
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isLetter(text.charAt(i)) && ++letters == 2) {
+                return true;
+            }
+        }
+        return false;
     }
 }

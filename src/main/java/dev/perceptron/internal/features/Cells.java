@@ -3,18 +3,19 @@ package dev.perceptron.internal.features;
 import dev.perceptron.data.Columns;
 import java.util.regex.Pattern;
 
-/** What a cell of a table holds. */
+/** Classifies the text of a table's cell: a missing value (a <em>gap</em>), a number or a word. */
 public final class Cells {
     private Cells() {}
 
-    /** Compiled only when a word might be a dressed-up number. */
-    private static final class Dressed {
+    /** Patterns for numbers with extra formatting. The holder class delays compiling them until they are needed. */
+    private static final class Patterns {
         /** Numbers in brackets, quotes or a call; after an abbreviation or a currency; before a unit; or in a list. */
         static final Pattern WRAPPED = Pattern.compile(
                 ("[\\w.]*[(\\['\"]+ *#([,; ]+#)*+ *[)\\]'\"]+|(\\p{L}{1,3}\\.|\\p{L}{0,3}\\p{Sc}|USD|EUR|GBP|INR|JPY|CNY|CHF|CAD|AUD)\\h?#"
                                 + "|#\\h?[\\p{L}°][\\p{L}/²³]{0,4}|-?\\d*\\.\\d+([,; ]+#)++")
                         .replace("#", "[-+]?(\\d+([.,]\\d+)*+|\\.\\d+)([eE][-+]?\\d+)?"));
 
+        /** A number that may have thousands separators, a currency sign, a per cent sign or accounting brackets. */
         static final Pattern NUMBER = Pattern.compile(
                 "[-+\\u2212(]?\\p{Sc}?\\h?-?(\\d{1,3}([,.'\\u2019\\h]\\d{3})+|\\d+)([.,]\\d+)?([eE][-+]?\\d+)?\\h?[%)\\p{Sc}]?");
     }
@@ -35,7 +36,10 @@ public final class Cells {
         return cell.substring(from, to);
     }
 
-    /** Returns whether a trimmed cell is missing, in a column of this spelling. */
+    /**
+     * Returns whether a trimmed cell is a missing value. Under {@code AS_WRITTEN} only an empty cell is. The length and
+     * the first and last characters are tested first, so that most cells need no string.
+     */
     public static boolean isGap(char[] text, int from, int to, Columns.Spelling spelling) {
         return from == to
                 || (spelling != Columns.Spelling.AS_WRITTEN
@@ -45,7 +49,7 @@ public final class Cells {
                         && isGap(new String(text, from, to - from)));
     }
 
-    /** Does the same for a trimmed string. */
+    /** Like {@link #isGap(char[], int, int, Columns.Spelling)}, for a trimmed string. */
     public static boolean isGap(String cell, Columns.Spelling spelling) {
         return spelling == Columns.Spelling.AS_WRITTEN ? cell.isEmpty() : isGap(cell);
     }
@@ -68,15 +72,18 @@ public final class Cells {
         }
         return !Double.isNaN(Numbers.parse(cell))
                 || Numbers.isInfinity(cell)
-                || (cell.length() < 40 && Dressed.NUMBER.matcher(cell).matches());
+                || (cell.length() < 40 && Patterns.NUMBER.matcher(cell).matches());
     }
 
-    /** Returns whether a cell is a number, or several, in a wrapping: {@code Rs. 137}, {@code 5 cm}, {@code [0.1, 0.2]}. */
+    /**
+     * Returns whether a cell is one or more numbers with other text around them, such as {@code Rs. 137}, {@code 5 cm}
+     * or {@code [0.1, 0.2]}.
+     */
     public static boolean isWrappedNumber(String cell) {
-        return Dressed.WRAPPED.matcher(cell).matches();
+        return Patterns.WRAPPED.matcher(cell).matches();
     }
 
-    /** Returns a sampled cell's number under either decimal mark, or NaN. */
+    /** Parses a cell whose decimal mark may be a point or a comma. Returns NaN if it is not a number. */
     public static double value(String cell) {
         return Numbers.parse(cell.replace(',', '.'));
     }

@@ -9,19 +9,26 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns one column's cells into features, for files and records alike. Safe to share.
+ * Turns one column's cells into features, for both files and records. Thread-safe.
  *
- * <p>It takes two steps, so that a training file can wait between them until its columns are known. First a cell is <em>coded</em> as a float: a
- * number less its origin, NaN for a gap, or a NaN that carries the code of a text value. Free text and times need more room, so their values follow the
- * row's last cell, and the cell says where they start. Then the coded cell is <em>emitted</em> as features.
+ * <p>Encoding has two steps, because a training file is parsed before the roles and values of its columns are known.
+ * First {@code code} turns a cell into one float, the <em>coded cell</em>: a number minus the column's origin, NaN for
+ * a gap, or a NaN whose payload is the code of a text value. Free text and times need several floats. Those are
+ * appended after the row's last cell, and the coded cell is their offset in the row. Later {@code emit} turns the coded
+ * cell into features.
  */
 public abstract sealed class ColumnEncoder {
-    /** The values that start a free text: its length, and the generation of its codes. Each word then has its code, and that of its pair with the word before. */
+    /**
+     * The number of floats in the header of a coded free text: its total length, and the {@link Vocabulary} generation
+     * of its codes. Two floats follow for each word: the word's code, and the code of the pair that it forms with the
+     * previous word.
+     */
     public static final int TEXT_HEADER = 2;
 
+    /** The bits of {@link Float#NaN}. A text value's code plus 1 is added to them. */
     private static final int GAP = 0x7FC00000;
 
-    /** Every place in a row stays a whole number that a float holds. */
+    /** Words past this offset in a row are dropped, so that every offset is exact as a float. */
     private static final int LONGEST_ROW = 1 << 23;
 
     final Columns.Column column;
@@ -30,11 +37,14 @@ public abstract sealed class ColumnEncoder {
         this.column = column;
     }
 
-    /** Returns the encoder of a column with features, which is number {@code place} of those. A date {@code order} overrides the column's own. */
-    static ColumnEncoder of(Columns.Column column, int place, Columns.@Nullable DateOrder order) {
+    /**
+     * Creates the encoder of a column. {@code index} counts only columns that have features. A non-null {@code order}
+     * overrides the column's date order.
+     */
+    static ColumnEncoder of(Columns.Column column, int index, Columns.@Nullable DateOrder order) {
         return switch (column.role()) {
-            case TEXT -> new Text(column, place);
-            case WORDS -> new FreeText(column, place);
+            case TEXT -> new Text(column, index);
+            case WORDS -> new FreeText(column, index);
             case TIME -> new Time(column, order);
             default -> new Numeric(column);
         };
@@ -50,17 +60,20 @@ public abstract sealed class ColumnEncoder {
         return Float.isNaN(cell) ? Float.floatToRawIntBits(cell) - GAP - 1 : -1;
     }
 
-    /** Returns the cell for values that are about to be appended to a row. */
+    /** Returns the offset, within the unfinished row, of the next value to be appended, for use as a coded cell. */
     public static float next(RowBlock row) {
         return (float) (row.end - row.start(row.count()));
     }
 
-    /** Gives a word its code. */
+    /** Maps a word to its code. */
     public interface WordCoder {
         int code(char[] text, int from, int to);
     }
 
-    /** Appends the words of a free text to a row, without their pairs, and returns its cell. */
+    /**
+     * Appends the header and the word codes of a free text to a row, and returns the coded cell. The codes of the pairs
+     * are left as -1.
+     */
     public static float appendWords(
             char[] text, int from, int to, Columns.Spelling spelling, WordCoder coder, RowBlock row) {
         float cell = next(row);
@@ -79,9 +92,11 @@ public abstract sealed class ColumnEncoder {
     }
 
     /**
-     * Codes a trimmed cell that is not a gap, and may change the text. A value or term that the column lacks joins the {@code additions}, if there are any.
+     * Codes a trimmed cell that is not a gap. May overwrite {@code text}. A value or term that the column does not have
+     * is added to {@code additions}, unless that is null.
      *
-     * @throws IllegalArgumentException with the end of a sentence about the cell, if it does not suit the column
+     * @throws IllegalArgumentException if the cell does not suit the column; the caller puts the cell's description in
+     *     front of the message
      */
     public abstract float code(char[] text, int from, int to, RowBlock row, @Nullable VocabularyGrowth additions);
 
@@ -100,12 +115,16 @@ public abstract sealed class ColumnEncoder {
         return code(cell.toCharArray(), 0, cell.length(), row, additions);
     }
 
-    /** Adds the name that a record's value, or each of its words, would have as a feature, if it has none. */
+    /** If a record's value, or any word of it, has no feature, adds the name that the feature would have. */
     public void addUnseen(Object value, Set<String> into) {}
 
-    /** Adds the features of a cell of some coded {@code cells} to a sparse row, from feature {@code first} on. */
+    /**
+     * Appends the features of {@code cell}, one of the coded {@code cells} of a row, to a sparse row. The column's
+     * features are numbered from {@code first}.
+     */
     abstract void emit(float cell, float[] cells, int first, Row into);
 
+    /** One feature: the number minus the column's origin. */
     private static final class Numeric extends ColumnEncoder {
         Numeric(Columns.Column column) {
             super(column);
@@ -136,14 +155,15 @@ public abstract sealed class ColumnEncoder {
         }
     }
 
+    /** One-hot encoding: a feature for each value. */
     private static final class Text extends ColumnEncoder {
         private final Categories values;
 
-        private final int place;
+        private final int index;
 
-        Text(Columns.Column column, int place) {
+        Text(Columns.Column column, int index) {
             super(column);
-            this.place = place;
+            this.index = index;
             values = new Categories(column.values(), column.spelling());
         }
 
@@ -155,7 +175,7 @@ public abstract sealed class ColumnEncoder {
         @Override
         float codeCell(String cell, RowBlock row, @Nullable VocabularyGrowth additions) {
             int code = values.codeOf(cell);
-            return cellOf(code < 0 && additions != null ? additions.code(place, cell) : code);
+            return cellOf(code < 0 && additions != null ? additions.code(index, cell) : code);
         }
 
         @Override
@@ -174,37 +194,41 @@ public abstract sealed class ColumnEncoder {
         }
     }
 
+    /** A bag of words: a feature for each word and each pair of adjacent words, whose value is its count. */
     private static final class FreeText extends ColumnEncoder {
-        /** Made on first use, since that takes a while and emitting does not need it. */
+        /** Built on first use, because building is slow and {@link #emit} does not need it. */
         private volatile @Nullable Vocabulary vocabulary;
 
-        private final int place;
+        private final int index;
 
-        FreeText(Columns.Column column, int place) {
+        FreeText(Columns.Column column, int index) {
             super(column);
-            this.place = place;
+            this.index = index;
         }
 
         private Vocabulary terms() {
-            Vocabulary known = vocabulary;
-            return known == null ? built() : known;
+            Vocabulary terms = vocabulary;
+            return terms == null ? buildVocabulary() : terms;
+        }
+
+        private synchronized Vocabulary buildVocabulary() {
+            if (vocabulary == null) {
+                vocabulary = new Vocabulary(column.values());
+            }
+            return vocabulary;
         }
 
         @Override
         public void addUnseen(Object value, Set<String> into) {
             char[] text = Cells.trimmed(value.toString()).toCharArray();
-            int length = Cells.isGap(text, 0, text.length, column.spelling()) ? 0 : text.length;
-            Words.split(text, 0, length, column.spelling(), (word, first, end) -> {
+            if (Cells.isGap(text, 0, text.length, column.spelling())) {
+                return;
+            }
+            Words.split(text, 0, text.length, column.spelling(), (word, first, end) -> {
                 if (terms().findWord(word, first, end) < 0) {
                     into.add(column.name() + ": " + new String(word, first, end - first));
                 }
             });
-        }
-
-        private synchronized Vocabulary built() {
-            Vocabulary terms = vocabulary == null ? new Vocabulary(column.values()) : vocabulary;
-            vocabulary = terms;
-            return terms;
         }
 
         @Override
@@ -214,24 +238,25 @@ public abstract sealed class ColumnEncoder {
             WordCoder coder = (word, first, end) -> {
                 int code = terms.findWord(word, first, end);
                 return code < 0 && additions != null
-                        ? additions.code(place, new String(word, first, end - first))
+                        ? additions.code(index, new String(word, first, end - first))
                         : code;
             };
             float cell = appendWords(text, from, to, column.spelling(), coder, row);
-            for (int at = start + TEXT_HEADER + 2; at < row.end; at += 2) {
-                int first = (int) row.values[at - 2], second = (int) row.values[at];
+            for (int offset = start + TEXT_HEADER + 2; offset < row.end; offset += 2) {
+                int first = (int) row.values[offset - 2], second = (int) row.values[offset];
                 int pair = Math.max(first, second) < terms.size() ? terms.findPair(first, second) : -1;
-                boolean isNew = pair < 0 && Math.min(first, second) >= 0;
-                row.values[at + 1] = (float)
-                        (isNew && additions != null
-                                ? additions.code(
-                                        place, additions.text(place, first) + " " + additions.text(place, second))
-                                : pair);
+                if (pair < 0 && Math.min(first, second) >= 0 && additions != null) {
+                    pair = additions.code(index, additions.text(index, first) + " " + additions.text(index, second));
+                }
+                row.values[offset + 1] = (float) pair;
             }
             return cell;
         }
 
-        /** Sorts the terms in the room after the row's entries, and counts each run. */
+        /**
+         * Emits each term's count: copies the terms' features past the row's entries, sorts them there, and merges
+         * equal neighbours.
+         */
         @Override
         void emit(float cell, float[] cells, int first, Row into) {
             if (Float.isNaN(cell)) {
@@ -240,9 +265,9 @@ public abstract sealed class ColumnEncoder {
             int start = (int) cell, size = into.size(), end = size;
             into.startSparse(size + (int) cells[start]);
             int[] features = into.columns();
-            for (int at = start + TEXT_HEADER; at < start + (int) cells[start]; at++) {
-                features[end] = first + (int) cells[at];
-                end += ~(int) cells[at] >>> 31;
+            for (int offset = start + TEXT_HEADER; offset < start + (int) cells[start]; offset++) {
+                features[end] = first + (int) cells[offset];
+                end += ~(int) cells[offset] >>> 31; // drops the code -1 without a branch
             }
             Arrays.sort(features, size, end);
             for (int i = size, previous = -1; i < end; i++) {
@@ -258,14 +283,15 @@ public abstract sealed class ColumnEncoder {
         }
     }
 
+    /** A feature for the days since the earliest training time, then one-hot weekdays and, optionally, hours. */
     private static final class Time extends ColumnEncoder {
         private final Columns.Times times;
         private final Columns.@Nullable DateOrder order;
 
-        Time(Columns.Column column, Columns.@Nullable DateOrder given) {
+        Time(Columns.Column column, Columns.@Nullable DateOrder override) {
             super(column);
             times = Objects.requireNonNull(column.times());
-            order = given == null ? times.order() : given;
+            order = override == null ? times.order() : override;
         }
 
         @Override
@@ -286,16 +312,17 @@ public abstract sealed class ColumnEncoder {
                 into.add(first, cell);
                 return;
             }
-            int at = (int) cell;
-            int day = (int) cells[order == Columns.DateOrder.MONTH_FIRST || Float.isNaN(cells[at]) ? at + 1 : at];
-            float position =
-                    (float) (Math.min(times.last(), day + (double) cells[at + 2] / Dates.DAY_SECONDS) - times.first());
+            int offset = (int) cell;
+            int day = (int)
+                    cells[order == Columns.DateOrder.MONTH_FIRST || Float.isNaN(cells[offset]) ? offset + 1 : offset];
+            float position = (float)
+                    (Math.min(times.last(), day + (double) cells[offset + 2] / Dates.DAY_SECONDS) - times.first());
             if (position > 0) {
                 into.add(first, position);
             }
             into.add(first + 1 + Math.floorMod(day + 3, 7), 1); // 1970 began on a Thursday
             if (column.values().size() > 7) {
-                into.add(first + 8 + (int) cells[at + 2] / 3600, 1);
+                into.add(first + 8 + (int) cells[offset + 2] / 3600, 1);
             }
         }
     }

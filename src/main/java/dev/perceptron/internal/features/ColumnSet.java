@@ -5,7 +5,10 @@ import dev.perceptron.internal.rows.RowView;
 import java.io.Serializable;
 import java.util.Arrays;
 
-/** Numbers the columns in use from 0, in order, at a bit and a half for each column that there might be. */
+/**
+ * A set of columns that numbers its members from 0, in order. It is a bit set with a rank for each 64-bit word, which
+ * takes 1.5 bits per possible column, plus a list of the members.
+ */
 public final class ColumnSet implements Serializable {
     private static final long serialVersionUID = 1;
     private final long[] bits;
@@ -22,20 +25,26 @@ public final class ColumnSet implements Serializable {
         }
         members = new int[total];
         for (int word = 0; word < bits.length; word++) {
-            int at = ranks[word];
+            int next = ranks[word];
             for (long rest = bits[word]; rest != 0; rest &= rest - 1) {
-                members[at++] = 64 * word + Long.numberOfTrailingZeros(rest);
+                members[next++] = 64 * word + Long.numberOfTrailingZeros(rest);
             }
         }
     }
 
-    /** Returns the columns in which some rows have a non-zero value; it may stop once it has found {@code enough}. */
+    /**
+     * Returns the columns that are non-zero in any row of {@code part}. Stops early, with an incomplete set, once it
+     * has found {@code enough} columns.
+     */
     static ColumnSet usedBy(RowPasses.Part part, int width, int enough) {
         long[] bits = new long[width / 64 + 1];
         int[] found = {0};
         part.forEach(rows -> {
             RowView view = new RowView(rows);
-            for (int row = 0; row < rows.count() && found[0] < enough; row++) {
+            for (int row = 0; row < rows.count(); row++) {
+                if (found[0] >= enough) {
+                    return;
+                }
                 view.moveTo(row);
                 for (int i = 0; i < view.size; i++) {
                     int column = view.columns[view.firstColumn + i];
@@ -84,7 +93,7 @@ public final class ColumnSet implements Serializable {
         return new ColumnSet(union);
     }
 
-    /** Drops a row's other columns, and renumbers the rest. */
+    /** Drops a row's entries whose columns are not in the set, and replaces the other columns with their numbers. */
     public void renumber(Row row) {
         int entries = row.toSparse();
         int[] columns = row.columns();

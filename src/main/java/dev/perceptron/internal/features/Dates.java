@@ -10,26 +10,28 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A cell that is read as a date, with or without a time of day. A zone is passed over, so the weekday and the hour are those that are written. */
+/**
+ * Parses a cell as a date, with or without a time of day. A time zone is accepted but ignored, so the weekday and the
+ * hour are the local ones, as written.
+ */
 public final class Dates {
     public static final int DAY_SECONDS = 86_400;
 
-    /** The days since 1970 if the day is written before the month, and if the month is first; NaN if there is no such date. */
+    /** The date in days since 1970, read day first here and month first in the next field; NaN if invalid. */
     private float dayFirst;
 
     private float monthFirst;
-    private double second;
+    private double secondOfDay;
     private final char[] text;
     private final int end;
-    private int at;
+    private int position;
 
     /** How many digits the last number had. */
     private int digits;
 
-    /** Compiled only when something follows the time. */
+    /** What may follow a time: AM or PM, and a zone. The holder class delays compiling the pattern. */
     private static final class Suffix {
         static final Pattern PATTERN = Pattern.compile(
                 "(?i)\\h?([AP]M)? ?(?-i:Z|UTC|GMT|MSK|[A-Z]{1,3}[DSE]T)?([-+]\\d\\d?(:?\\d\\d)?)?( UTC|\\[[^\\]]*\\])?");
@@ -37,7 +39,7 @@ public final class Dates {
 
     private Dates(char[] text, int from, int to) {
         this.text = text;
-        at = from;
+        position = from;
         end = to;
     }
 
@@ -56,9 +58,12 @@ public final class Dates {
     }
 
     /**
-     * Adds three values to a row: the day in each order, and the second of that day. If the {@code order} is given, both days follow it. Returns false, and adds nothing, if the date is missing.
+     * Parses a date and appends three values to a row: the days since 1970 read day first, the same read month first,
+     * and the second of the day. If {@code order} is not null, both days are read in that order. Returns false, and
+     * appends nothing, if the cell is a missing date.
      *
-     * @throws IllegalArgumentException with the end of a sentence about the cell, if it is no date
+     * @throws IllegalArgumentException if the cell is not a date; the caller puts the cell's description in front of
+     *     the message
      */
     public static boolean append(char[] text, int from, int to, Columns.@Nullable DateOrder order, RowBlock row) {
         Dates date = new Dates(text, from, to);
@@ -73,49 +78,59 @@ public final class Dates {
         }
         row.append(date.dayFirst);
         row.append(date.monthFirst);
-        row.append(Math.min((float) date.second, Math.nextDown((float) DAY_SECONDS)));
+        row.append(Math.min((float) date.secondOfDay, Math.nextDown((float) DAY_SECONDS)));
         return true;
     }
 
-    /** Returns the indicators of a column of times. */
+    /** Returns the names of a time column's one-hot features: the weekdays and, optionally, the hours. */
     public static List<String> indicators(boolean hasHours) {
         List<String> names =
                 new ArrayList<>(List.of("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"));
-        IntStream.range(0, hasHours ? 24 : 0).forEach(hour -> names.add((hour < 10 ? "0" : "") + hour + ":00"));
+        if (hasHours) {
+            for (int hour = 0; hour < 24; hour++) {
+                names.add((hour < 10 ? "0" : "") + hour + ":00");
+            }
+        }
         return names;
     }
 
     private boolean read(Columns.@Nullable DateOrder order) {
-        int first = number();
-        boolean isWellFormed = at < end && readDate(first, text[at++]) && (at == end || readTime());
-        dayFirst = order == Columns.DateOrder.MONTH_FIRST ? monthFirst : dayFirst;
-        monthFirst = order == Columns.DateOrder.DAY_FIRST ? dayFirst : monthFirst;
+        int first = readNumber();
+        boolean isWellFormed = position < end && readDate(first, text[position++]) && (position == end || readTime());
+        if (order == Columns.DateOrder.MONTH_FIRST) {
+            dayFirst = monthFirst;
+        } else if (order == Columns.DateOrder.DAY_FIRST) {
+            monthFirst = dayFirst;
+        }
         return isWellFormed && !(Float.isNaN(dayFirst) && Float.isNaN(monthFirst));
     }
 
-    /** A year of two digits counts only with slashes, or with dots and leading zeros, since 1.2.10 is more often a version. */
+    /**
+     * Reads the rest of a date after its first number and separator. A two-digit year is accepted only with slashes, or
+     * with dots and a two-digit day and month, since 1.2.10 is more often a version number.
+     */
     private boolean readDate(int first, char separator) {
         int firstDigits = digits;
-        int middle = number();
+        int middle = readNumber();
         int middleDigits = digits;
         if ("-/.".indexOf(separator) < 0 || middleDigits > 2 || !skip(separator)) {
             return false;
         }
-        int last = number();
+        int last = readNumber();
         if (firstDigits == 4) {
-            dayFirst = monthFirst = day(first, middle, last);
+            dayFirst = monthFirst = epochDay(first, middle, last);
             return digits <= 2;
         }
         int year = digits != 2 ? last : last + (last < 69 ? 2000 : 1900);
-        dayFirst = day(year, middle, first);
-        monthFirst = day(year, first, middle);
+        dayFirst = epochDay(year, middle, first);
+        monthFirst = epochDay(year, first, middle);
         return firstDigits <= 2
                 && ((digits == 4 && (Math.abs(year - 2000) < 300 || year == 9999))
                         || (digits == 2
                                 && (separator == '/' || (separator == '.' && firstDigits + middleDigits == 4))));
     }
 
-    private static float day(int year, int month, int day) {
+    private static float epochDay(int year, int month, int day) {
         boolean exists = year <= 9999
                 && month >= 1
                 && month <= 12
@@ -128,38 +143,43 @@ public final class Dates {
         skip(',');
         boolean isWellFormed = skip('T') || skip(' ');
         skip(' ');
-        int hour = number();
+        int hour = readNumber();
         isWellFormed &= digits > 0 && digits <= 2 && skip(':');
-        int minute = number();
+        int minute = readNumber();
         isWellFormed &= digits == 2;
         double seconds = 0;
         if (skip(':')) {
-            seconds = number();
+            seconds = readNumber();
             isWellFormed &= digits == 2;
-            seconds += skip('.') || skip(',') ? number() / Math.pow(10, digits) : 0;
+            if (skip('.') || skip(',')) {
+                seconds += readNumber() / Math.pow(10, digits);
+            }
         }
 
-        if (at < end && !(at + 1 == end && text[at] == 'Z')) {
-            Matcher suffix = Suffix.PATTERN.matcher(CharBuffer.wrap(text, at, end - at));
+        if (position < end && !(position + 1 == end && text[position] == 'Z')) {
+            Matcher suffix = Suffix.PATTERN.matcher(CharBuffer.wrap(text, position, end - position));
             if (!suffix.matches() || (suffix.group(1) != null && hour > 12)) {
                 return false;
             }
-            hour = suffix.group(1) == null ? hour : hour % 12 + (suffix.group(1).equalsIgnoreCase("PM") ? 12 : 0);
+            if (suffix.group(1) != null) {
+                hour = hour % 12 + (suffix.group(1).equalsIgnoreCase("PM") ? 12 : 0);
+            }
         }
-        second = 3600 * hour + 60 * minute + seconds;
-        return isWellFormed && minute < 60 && seconds < 61 && (hour < 24 || second == DAY_SECONDS);
+        secondOfDay = 3600 * hour + 60 * minute + seconds;
+        return isWellFormed && minute < 60 && seconds < 61 && (hour < 24 || secondOfDay == DAY_SECONDS);
     }
 
     private boolean skip(char c) {
-        boolean isThere = at < end && text[at] == c;
-        at += isThere ? 1 : 0;
+        boolean isThere = position < end && text[position] == c;
+        position += isThere ? 1 : 0;
         return isThere;
     }
 
-    private int number() {
+    /** Reads up to nine digits as an integer, and sets {@link #digits}. */
+    private int readNumber() {
         int value = 0;
-        for (digits = 0; at < end && digits < 9 && Numbers.isDigit(text[at]); digits++) {
-            value = 10 * value + text[at++] - '0';
+        for (digits = 0; position < end && digits < 9 && Numbers.isDigit(text[position]); digits++) {
+            value = 10 * value + text[position++] - '0';
         }
         return value;
     }

@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The spelling and the order of labels and text values. */
+/** Normalises and sorts labels and text values. */
 public final class Labels {
     public static final String TOO_MANY = "the labels have more than " + Limits.CLASSES
             + " classes, which is the limit; is the label a measurement or an identifier?";
@@ -20,39 +20,48 @@ public final class Labels {
 
     private Labels() {}
 
-    /** Refuses more classes than the limit. */
+    /** Throws if the number of classes is over the limit. */
     public static void requireRoom(int classes) {
         if (classes > Limits.CLASSES) {
             throw new IllegalArgumentException(TOO_MANY);
         }
     }
 
-    /** Returns the one spelling of a label or text value: {@code +1} and {@code 1.0} are {@code 1}, {@code TRUE} is {@code true}. */
+    /**
+     * Returns the canonical spelling of a label or text value: {@code +1} and {@code 1.0} become {@code 1},
+     * {@code TRUE} becomes {@code true}, and accents are composed with their letters (NFC).
+     */
     public static String canonical(String label) {
         String text = label.strip().replace("\r\n", " ").replace('\n', ' ').replace('\r', ' ');
         if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
             return text.toLowerCase(Locale.ROOT);
         }
         BigDecimal number = number(text);
-        return number == null ? composed(text) : number.toPlainString();
+        if (number != null) {
+            return number.toPlainString();
+        }
+        // ASCII is already normalised, and skipping it avoids loading the Unicode tables at start-up.
+        return isAscii(text) ? text : normalized(text, Normalizer.Form.NFC);
     }
 
-    /** An accent may be part of its letter or follow it; ASCII spares a short run the loading of Unicode's tables. */
-    private static String composed(String text) {
+    static boolean isAscii(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) > 127) {
-                return normalized(text, Normalizer.Form.NFC);
+                return false;
             }
         }
-        return text;
+        return true;
     }
 
-    /** Compiled only when text is not ASCII. */
+    /** Matches more than 30 consecutive combining marks. The holder class delays compiling the pattern. */
     private static final class Marks {
         static final Pattern MANY = Pattern.compile("([\\p{M}\\uFF9E\\uFF9F]{30})[\\p{M}\\uFF9E\\uFF9F]++");
     }
 
-    /** Keeps only 30 combining marks in a row, the limit of Unicode's stream-safe text, because the time to sort them grows with their square. */
+    /**
+     * Applies Unicode normalisation, after cutting each sequence of combining marks to 30, the limit in Unicode's
+     * stream-safe format. The normaliser sorts such a sequence in quadratic time.
+     */
     static String normalized(String text, Normalizer.Form form) {
         return Normalizer.normalize(
                 text.length() > 30 ? Marks.MANY.matcher(text).replaceAll("$1") : text, form);
@@ -63,15 +72,12 @@ public final class Labels {
         return number(label) != null;
     }
 
-    /** Returns classes in their order: by value if all are numbers, else as text. */
+    /** Sorts classes numerically if all are numbers, and otherwise as text. */
     public static List<String> sorted(Collection<String> classes) {
-        boolean numbers = true;
-        for (String name : classes) {
-            numbers &= isNumber(name);
-        }
+
         List<String> sorted = new ArrayList<>(classes);
         sorted.sort(null);
-        if (numbers) {
+        if (sorted.stream().allMatch(Labels::isNumber)) {
             sorted.sort(Comparator.comparing(BigDecimal::new));
         }
         return List.copyOf(sorted);

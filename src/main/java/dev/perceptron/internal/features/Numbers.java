@@ -2,23 +2,35 @@ package dev.perceptron.internal.features;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 
-/** Parses decimal numbers in place. A number is rounded to a double and then to a float, as NumPy and pandas do. */
+/**
+ * Parses decimal numbers without copying their text. Callers round the resulting double to a float, so a number is
+ * rounded twice, as in NumPy and pandas.
+ */
 public final class Numbers {
-    /** A decimal of up to so many characters has digits, and a power of ten, that a double holds exactly. */
+    /** The most characters in a decimal whose digits, as an integer, and power of ten are both exact doubles. */
     public static final int SHORT = 15;
 
     private Numbers() {}
 
-    /** Returns the nearest double to a {@link #SHORT} decimal, which one division gives. Its {@code scale} is 0 if it has no point. */
+    /**
+     * Returns ±digits / scale, the correctly rounded value of a decimal of at most {@link #SHORT} characters.
+     * {@code scale} is 10 to the power of the number of decimal places, or 0 if there is no point.
+     */
     public static double shortDecimal(boolean isNegative, long digits, long scale) {
         return (double) digits / (double) (Math.max(1, scale) * (isNegative ? -1 : 1));
     }
 
-    /** Returns the value of a run of up to {@code most} digits, or -1 if it is anything else. */
-    public static int whole(String text, int most) {
-        int value = text.isEmpty() || text.length() > most ? -1 : 0;
-        for (int i = 0; i < text.length() && value >= 0; i++) {
-            value = isDigit(text.charAt(i)) ? 10 * value + text.charAt(i) - '0' : -1;
+    /** Parses an unsigned integer of at most {@code maxDigits} digits. Returns -1 for any other text. */
+    public static int whole(String text, int maxDigits) {
+        if (text.isEmpty() || text.length() > maxDigits) {
+            return -1;
+        }
+        int value = 0;
+        for (int i = 0; i < text.length(); i++) {
+            if (!isDigit(text.charAt(i))) {
+                return -1;
+            }
+            value = 10 * value + text.charAt(i) - '0';
         }
         return value;
     }
@@ -27,17 +39,19 @@ public final class Numbers {
         return c >= '0' && c <= '9';
     }
 
-    /** Returns NaN if the text is not a decimal number. The parser takes Java's literals, of which 1f, 2d, NaN and Infinity end in a letter. */
+    /**
+     * Parses a decimal number, or returns NaN. {@link JavaDoubleParser} also accepts Java literals such as 1f, 2d, NaN
+     * and Infinity, so text that ends in a letter is rejected first.
+     */
     public static double parse(char[] text, int from, int to) {
         long digits = 0, scale = 0;
-        int at = from < to && text[from] == '-' ? from + 1 : from;
-        for (int end = to - from <= SHORT ? to : at;
-                at < end && (isDigit(text[at]) || (text[at] == '.' && scale == 0));
-                at++) {
-            digits = text[at] == '.' ? digits : 10 * digits + text[at] - '0';
-            scale = text[at] == '.' ? 1 : 10 * scale;
+        int i = from < to && text[from] == '-' ? from + 1 : from;
+        int end = to - from <= SHORT ? to : i; // a longer text skips this fast path
+        for (; i < end && (isDigit(text[i]) || (text[i] == '.' && scale == 0)); i++) {
+            digits = text[i] == '.' ? digits : 10 * digits + text[i] - '0';
+            scale = text[i] == '.' ? 1 : 10 * scale;
         }
-        if (at == to && at > from && isDigit(text[at - 1])) {
+        if (i == to && i > from && isDigit(text[i - 1])) {
             return shortDecimal(text[from] == '-', digits, scale);
         } else if (from == to || !(isDigit(text[to - 1]) || text[to - 1] == '.') || text[from] > '9') {
             return Double.NaN;
@@ -49,7 +63,7 @@ public final class Numbers {
         }
     }
 
-    /** Does the same for bytes. */
+    /** Like {@link #parse(char[], int, int)}, for ASCII bytes. */
     public static double parse(byte[] text, int from, int to) {
         if (from == to || !(isDigit(text[to - 1]) || text[to - 1] == '.')) {
             return Double.NaN;
@@ -71,7 +85,7 @@ public final class Numbers {
         return unsigned.equalsIgnoreCase("inf") || unsigned.equalsIgnoreCase("infinity");
     }
 
-    /** Says why a word gave no finite float. */
+    /** Returns the end of an error message that says why a word did not parse to a finite float. */
     public static String complaint(String word, float parsed) {
         return Float.isInfinite(parsed) || isInfinity(word)
                 ? " is infinite, or too large for a float"

@@ -24,9 +24,10 @@ public final class Origins {
         int count = 0;
         int feature = 0;
         for (Columns.Column column : all) {
-            found[count] = feature;
-            values[count] = column.origin();
-            count += column.origin() == 0 ? 0 : 1;
+            if (column.origin() != 0) {
+                found[count] = feature;
+                values[count++] = column.origin();
+            }
             feature += column.features();
         }
         features = Arrays.copyOf(found, count);
@@ -34,8 +35,9 @@ public final class Origins {
     }
 
     /**
-     * Returns the origin for a column that starts with these values: the first, if rounding to floats would lose a thousandth
-     * of their range, and else 0.
+     * Chooses a column's origin from its first {@code count} values. The origin is the first value if rounding to float
+     * loses more than a thousandth of the values' range, or if they are all equal and over 2²⁴ in magnitude. Otherwise
+     * it is 0, as it always is if the range exceeds a thousandth of the first value.
      */
     public static double choose(int count, IntToDoubleFunction values) {
         DoubleSummaryStatistics range = new DoubleSummaryStatistics();
@@ -44,7 +46,9 @@ public final class Origins {
         for (int row = 0; row < count; row++) {
             double value = values.applyAsDouble(row);
             if (Float.isFinite((float) value)) {
-                first = range.getCount() == 0 ? value : first;
+                if (range.getCount() == 0) {
+                    first = value;
+                }
                 range.accept(value);
                 loss = Math.max(loss, Math.abs(value - (float) value));
             }
@@ -68,8 +72,8 @@ public final class Origins {
     }
 
     /**
-     * Subtracts the origins from a row of raw floats. A column has an origin because floats cannot tell its values apart, so such a row
-     * is refused if {@code matters} accepts any of those features.
+     * Subtracts the origins from a row of raw floats. Throws if a feature has an origin and passes {@code matters},
+     * because the caller's rounding to float has already lost the differences between that feature's values.
      */
     public void subtractFrom(Row row, IntPredicate matters) {
         for (int feature : features) {
@@ -78,11 +82,11 @@ public final class Origins {
                         + "', whose values are large and differ little; give the model a table, or a record as a Map");
             }
         }
-        move(row, -1);
+        addMultiple(row, -1);
     }
 
     public void addTo(Row row) {
-        move(row, 1);
+        addMultiple(row, 1);
     }
 
     public void addTo(double[] row) {
@@ -91,7 +95,7 @@ public final class Origins {
         }
     }
 
-    private void move(Row row, int sign) {
+    private void addMultiple(Row row, int sign) {
         if (exist()) {
             row.toSparse();
             row.cut(width);

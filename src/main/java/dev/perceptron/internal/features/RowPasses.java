@@ -10,14 +10,14 @@ import java.io.Serializable;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Rows that can be gone through any number of times, whether they are here or in parts on many machines. */
+/** Rows that can be scanned any number of times, either on this machine or in parts across a cluster. */
 public interface RowPasses {
-    /** Finds something out about one part of the rows. */
+    /** Computes a result from one part of the rows. */
     interface Pass<R> extends Serializable {
         R over(Part part);
     }
 
-    /** Runs a pass on each part, and merges the findings. */
+    /** Runs a pass on each part, and merges the results. */
     <R extends Serializable> R run(Pass<R> pass, Cluster.Merge<R> merge);
 
     /** The rows on one machine. */
@@ -27,13 +27,13 @@ public interface RowPasses {
             return pass.over(this);
         }
 
-        /** Hands over the rows in order, a window at a time. */
+        /** Passes the rows to {@code action} in order, one window at a time. */
         void forEach(Consumer<Rows> action) {
             windows.forEach(
                     null, execution, window -> action.accept(window.examples().rows()));
         }
 
-        /** Returns the statistics of the rows as {@code view} shows them. */
+        /** Returns the column statistics of the rows after {@code view} has transformed them. */
         ColumnStatistics statistics(int width, Function<Rows, RowSource> view) {
             ColumnStatistics.Builder statistics = new ColumnStatistics.Builder(width, execution);
             forEach(rows -> statistics.add(view.apply(rows)));

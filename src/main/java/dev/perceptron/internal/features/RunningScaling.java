@@ -11,135 +11,150 @@ import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The scaling of a model that goes on learning. Each column keeps the count, sum and sum of squares of all its values, less its centre, and its centre and
- * divisor follow from those as they do in a fresh fit. New columns are numbered after the others, as they come.
+ * A {@link Scaling} that is updated row by row, for online learning and resumed training. For each column it keeps the
+ * count, sum and sum of squares of the centred values, and derives the centre and divisor from those by the rules of
+ * {@link ScalingFit}. New columns are numbered after the existing ones, in order of appearance.
  */
 public final class RunningScaling {
-    /** A value counts as at most so many divisors, and a row moves the weights by at most as much as one that is so many times the usual length. */
-    private static final double WILD = 10;
+    /**
+     * The outlier threshold. In the statistics, a value is clipped to this many divisors from the centre. A row that is
+     * more than this many times the usual length has its update scaled down by {@link #damping}.
+     */
+    private static final double OUTLIER_RATIO = 10;
 
-    /** A divisor from up to so many values calls no other value wild. */
-    private static final int FEW = 8;
+    /** No value is clipped until its column has had more than this many values. */
+    private static final int FEW_VALUES = 8;
 
-    // Counting a long dense row takes longer than learning it. So after the first rows, one in 8 to 15 stands for all
-    // of those.
-    // The gap varies, so that it cannot fall in with a period in the data.
+    // Updating the statistics with a long dense row takes longer than learning from it. So after SAMPLED_FROM rows, if
+    // the mean squared length is over both LONG_ROW and a sixteenth of the width, only one row in 8 to 15 is counted,
+    // weighted by the number of rows that it represents. The interval is random, so that it cannot coincide with a
+    // period in the data.
     private static final int LONG_ROW = 64;
     private static final int SAMPLED_FROM = 1000;
 
-    // A column's figures lie together, to cost a sparse row one cache line. At the count that is due, its scale is
-    // worked out anew.
+    // Offsets of a column's four statistics. They are adjacent, so that an entry of a sparse row touches one cache
+    // line. REFRESH_AT is the count at which the column's centre and divisor are next recomputed.
     private static final int COUNT = 0;
     private static final int SUM = 1;
     private static final int SQUARES = 2;
-    private static final int DUE = 3;
-    private static final int FIGURES = 4;
+    private static final int REFRESH_AT = 3;
+    private static final int STRIDE = 4;
 
-    /** Keeps the weights in step. */
+    /** Is told when a column's scale changes, so that it can adjust the weights. */
     public interface Listener {
         /** The column's weights are to be multiplied by {@code shrink}, and its centre has moved by {@code shift}. */
         void rescaled(int column, double shrink, double shift);
     }
 
-    /** A copy for a model, with the place in it of each column that is in use. */
+    /** A snapshot for a model. {@code targets} maps each column in use here to its column in the snapshot. */
     @SuppressWarnings("ArrayRecordComponent")
     public record Frozen(Columns columns, Scaling scaling, TrainingStatistics seen, int[] targets) {}
 
     private final Columns columns;
-    private final Scaling first;
+    private final Scaling initial;
     private final Listener listener;
     private final @Nullable VocabularyGrowth additions;
 
-    /** Numbers the indices of sparse rows that the first scaling has no place for, each as two chars. */
+    /** Numbers the sparse indices that the initial scaling has no column for. An index is stored as two chars. */
     private final TextTable indices = new TextTable();
 
     private final char[] key = new char[2];
-    private final IntUnaryOperator numbering = this::number;
+    private final IntUnaryOperator numbering = this::columnOf;
 
-    /** The columns whose centre is to move, which has to wait until the row that it was subtracted from has been learned. */
-    private final BitSet moving = new BitSet();
+    /**
+     * The columns whose centre must move. That waits for {@link #settle}, because the row being learned has had the old
+     * centre subtracted.
+     */
+    private final BitSet pendingCentres = new BitSet();
 
-    private final BitSet lastWasWild = new BitSet();
+    private final BitSet lastWasOutlier = new BitSet();
 
-    /** Over the numbered columns, and with room for more. */
+    /** The scaling of the renumbered columns. It may be wider than {@link #used}, to leave room for new ones. */
     private Scaling current;
 
     private float[] centres;
-    private double[] figures;
+    private double[] stats;
     private int used;
     private long rows;
     private double squaredLength;
 
-    // The rows that the one being counted stands for, and its squared length so far.
-    private int share;
+    // The number of rows that the row being counted represents, and its squared length so far.
+    private int sampleWeight;
     private double length;
 
     /** The rows since the last that was counted. */
     private int uncounted;
 
-    /** A table's rows may have the features of some {@code additions}. */
+    /** Resumes from a scaling and its statistics. For a table, {@code additions} supplies the new features. */
     public RunningScaling(
             Columns columns,
-            Scaling first,
+            Scaling initial,
             TrainingStatistics seen,
             @Nullable VocabularyGrowth additions,
             Listener listener) {
         this.columns = columns;
-        this.first = first;
+        this.initial = initial;
         this.additions = additions;
         this.listener = listener;
-        used = first.width();
+        used = initial.width();
         rows = seen.rows();
         squaredLength = seen.squaredLength();
-        current = first;
-        centres = first.centres;
-        figures = new double[0];
+        current = initial;
+        centres = initial.centres;
+        stats = new double[0];
         makeRoom(used);
-        for (int column = 0; column < figures.length / FIGURES; column++) {
+        for (int column = 0; column < stats.length / STRIDE; column++) {
             restore(column, seen);
         }
     }
 
-    /** A model that kept no counts is taken to have had a value in every row. */
+    /**
+     * Rebuilds a column's sums from a model's statistics. If the model stored no counts, the column is assumed to have
+     * been non-zero in every row.
+     */
     private void restore(int column, TrainingStatistics seen) {
-        double inverse = first.inverse(column), centre = first.centre(column);
-        double mean =
-                seen.counts().length > 0 ? seen.means()[column] : first.fills.length > 0 ? first.fills[column] : centre;
-        double count = first.words.covers(column)
-                ? first.words.having(column, (double) rows)
-                : centre != 0
-                        ? (double) rows
-                        : seen.counts().length > 0
-                                ? seen.counts()[column]
-                                : inverse != 0 || mean != 0 ? (double) rows : 0;
-        figures[FIGURES * column + COUNT] = count;
-        figures[FIGURES * column + DUE] = count + 1;
-        figures[FIGURES * column + SUM] = (double) rows * (mean - centre);
-        figures[FIGURES * column + SQUARES] = count * (inverse == 0 ? mean * mean : 1 / (inverse * inverse));
+        double inverse = initial.inverse(column), centre = initial.centre(column);
+        boolean hasCounts = seen.counts().length > 0;
+        double mean = hasCounts ? seen.means()[column] : initial.fills.length > 0 ? initial.fills[column] : centre;
+        double count;
+        if (initial.words.covers(column)) {
+            count = initial.words.documentFrequency(column, (double) rows);
+        } else if (hasCounts && centre == 0) {
+            count = seen.counts()[column];
+        } else {
+            count = centre != 0 || inverse != 0 || mean != 0 ? (double) rows : 0;
+        }
+        stats[STRIDE * column + COUNT] = count;
+        stats[STRIDE * column + REFRESH_AT] = count + 1;
+        stats[STRIDE * column + SUM] = (double) rows * (mean - centre);
+        stats[STRIDE * column + SQUARES] = count * (inverse == 0 ? mean * mean : 1 / (inverse * inverse));
     }
 
     private void makeRoom(int width) {
         Scaling wider = current.moved(width, null, current.words.widened(width), current.width(), column -> column);
         centres = Arrays.copyOf(centres, wider.inverses.length);
         current = wider.with(centres, wider.inverses);
-        figures = Arrays.copyOf(
-                figures, wider.inverses.length > 0 || wider.words.exist() ? Capacity.of((long) FIGURES * width) : 0);
+        stats = Arrays.copyOf(
+                stats, wider.inverses.length > 0 || wider.words.exist() ? Capacity.of((long) STRIDE * width) : 0);
     }
 
-    /** Returns the scaling that {@link #apply} used last. It is another object whenever it has grown. */
+    /**
+     * Returns the scaling that {@link #apply} used last. A new object replaces it when the arrays grow, or when a
+     * column starts or stops being centred.
+     */
     public Scaling current() {
         return current;
     }
 
-    /** Gives each addition and each new index its column. */
+    /** Allocates a column for each addition and each new sparse index. */
     public void grow() {
-        int width = additions != null ? additions.width() : first.width() + indices.size();
+        int width = additions != null ? additions.width() : initial.width() + indices.size();
         if (width > current.width()) {
             makeRoom(Capacity.grown(width));
         }
         for (; used < width; used++) {
             if (additions != null) {
-                current.words.join(used, additions.firstOfOwner(used));
+                current.words.join(used, additions.firstFeatureOfColumn(used));
             }
             if (current.words.covers(used) && current.inverses.length > 0) {
                 current.inverses[used] = 1;
@@ -147,62 +162,74 @@ public final class RunningScaling {
         }
     }
 
-    private int number(int index) {
-        if (index < first.rawWidth && (first.kept == null || first.kept.contains(index))) {
-            return first.column(index);
+    /** Returns the column of a raw index, numbering it if it is new; -1 if the data cannot have that index. */
+    private int columnOf(int index) {
+        if (index < initial.rawWidth && (initial.kept == null || initial.kept.contains(index))) {
+            return initial.column(index);
         }
         key[0] = (char) (index >>> 16);
         key[1] = (char) index;
-        return index < first.rawWidth || columns instanceof Columns.Indexed
-                ? first.width() + indices.add(key, 0, 2)
+        return index < initial.rawWidth || columns instanceof Columns.Indexed
+                ? initial.width() + indices.add(key, 0, 2)
                 : -1;
     }
 
     /**
-     * Turns a raw row into what the weights meet, and counts it if it {@code isNew}. Returns what its update is to be multiplied by. {@link #settle} must
-     * follow once the row has been learned.
+     * Scales a raw row in place and, if {@code isNew}, adds it to the statistics. Returns the {@link #damping} factor
+     * for its update. Call {@link #settle} once the row has been learned.
      */
     public float apply(Row row, boolean isNew) {
         if (additions == null
-                && (first.kept != null
+                && (initial.kept != null
                         || (row.isSparse()
-                                ? row.size() > 0 && row.columns()[row.size() - 1] >= first.rawWidth
-                                : row.size() > first.rawWidth))) {
+                                ? row.size() > 0 && row.columns()[row.size() - 1] >= initial.rawWidth
+                                : row.size() > initial.rawWidth))) {
             row.renumber(numbering);
         }
         grow();
-        for (int i = current.words.exist() ? row.toSparse() - 1 : -1; i >= 0; i--) {
-            int column = row.columns()[i];
-            if (current.words.idf[column] == 0 && current.words.covers(column)) {
-                current.words.idf[column] = WordWeights.idf(rows + 1.0, 1);
+        if (current.words.exist()) {
+            // A term that no earlier row had gets the IDF of a term in one row.
+            for (int i = row.toSparse() - 1; i >= 0; i--) {
+                int column = row.columns()[i];
+                if (current.words.idf[column] == 0 && current.words.covers(column)) {
+                    current.words.idf[column] = WordWeights.idf(rows + 1.0, 1);
+                }
             }
         }
         current.apply(row);
-        if (!isNew || !(first.scale.isAuto() || first.words.exist())) {
-            rows += isNew ? 1 : 0;
+        if (!isNew) {
+            return 1;
+        } else if (!initial.scale.isAuto() && !initial.words.exist()) {
+            rows++;
             return 1;
         }
         float[] values = row.isSparse() ? row.values() : row.toFloats(row.size());
-        int[] sparse = row.isSparse() ? row.columns() : null;
+        int[] rowColumns = row.isSparse() ? row.columns() : null;
         boolean isSampled =
-                first.scale.isAuto() && rows >= SAMPLED_FROM && squaredLength > Math.max(LONG_ROW, used / 16.0);
+                initial.scale.isAuto() && rows >= SAMPLED_FROM && squaredLength > Math.max(LONG_ROW, used / 16.0);
         if (isSampled && ++uncounted < 8 + (RowOrder.random(0, rows) & 7)) {
-            return sparse == null && isClearlyTame(values, row.size())
+            return rowColumns == null && isClearlyUndamped(values, row.size())
                     ? 1
-                    : damping(squaredLength(values, sparse, row.size()), squaredLength);
+                    : damping(squaredLength(values, rowColumns, row.size()), squaredLength);
         }
-        share = Math.max(1, uncounted);
+        sampleWeight = Math.max(1, uncounted);
         uncounted = 0;
-        rows += share;
-        double own =
-                figures.length == 0 ? squaredLength(values, sparse, row.size()) : count(values, sparse, row.size());
-        float damping = damping(own, squaredLength);
-        squaredLength += share * (Math.min(own, WILD * WILD * (squaredLength + 1)) - squaredLength) / (double) rows;
-        return first.scale.isAuto() ? damping : 1;
+        rows += sampleWeight;
+        double rowSquaredLength = stats.length == 0
+                ? squaredLength(values, rowColumns, row.size())
+                : count(values, rowColumns, row.size());
+        float damping = damping(rowSquaredLength, squaredLength);
+        squaredLength += sampleWeight
+                * (Math.min(rowSquaredLength, OUTLIER_RATIO * OUTLIER_RATIO * (squaredLength + 1)) - squaredLength)
+                / (double) rows;
+        return initial.scale.isAuto() ? damping : 1;
     }
 
-    /** Estimates a dense row's squared length with four sums, since each addition has to wait for the one before it. */
-    private boolean isClearlyTame(float[] values, int size) {
+    /**
+     * Returns true if a dense row would need no damping even at twice its estimated squared length. The estimate uses
+     * four accumulators, so that the additions do not wait for each other.
+     */
+    private boolean isClearlyUndamped(float[] values, int size) {
         float[] inverses = current.inverses;
         float a = 0, b = 0, c = 0, d = 0;
         int quarter = Math.min(size, inverses.length) / 4;
@@ -222,147 +249,175 @@ public final class RunningScaling {
         return damping(2 * (a + b + c + d), squaredLength) == 1;
     }
 
-    private float squaredLength(float[] values, int @Nullable [] sparse, int size) {
+    private float squaredLength(float[] values, int @Nullable [] rowColumns, int size) {
         float sum = 0;
         float[] inverses = current.inverses;
         for (int i = 0; i < size; i++) {
-            float scaled = inverses.length == 0 ? values[i] : values[i] * inverses[sparse == null ? i : sparse[i]];
+            float scaled =
+                    inverses.length == 0 ? values[i] : values[i] * inverses[rowColumns == null ? i : rowColumns[i]];
             sum += scaled * scaled;
         }
         return sum;
     }
 
-    /** Returns what the update by a scaled row of some squared length is multiplied by, where the mean is {@code usual}. The bias adds 1 to that. */
-    public static float damping(double squaredLength, double usual) {
-        double limit = WILD * WILD * (usual + 1);
+    /**
+     * Returns the factor, at most 1, by which to multiply a scaled row's update: 100 (m + 1) / ‖x‖², where m is
+     * {@code meanSquaredLength}, the mean of ‖x‖². The 1 accounts for the bias.
+     */
+    public static float damping(double squaredLength, double meanSquaredLength) {
+        double limit = OUTLIER_RATIO * OUTLIER_RATIO * (meanSquaredLength + 1);
         return squaredLength <= limit ? 1 : (float) (limit / squaredLength);
     }
 
-    /** Counts a row's values, and returns its squared length once scaled. */
-    private double count(float[] values, int @Nullable [] sparse, int size) {
+    /** Adds a row's values to the statistics, and returns the row's squared length after scaling. */
+    private double count(float[] values, int @Nullable [] rowColumns, int size) {
         length = 0;
-        for (int i = countOrdinary(values, sparse, 0, size); i < size; i = countOrdinary(values, sparse, i + 1, size)) {
-            int column = sparse == null ? i : sparse[i];
-            countWithCare(column, values[i]);
+        for (int i = countFast(values, rowColumns, 0, size); i < size; i = countFast(values, rowColumns, i + 1, size)) {
+            int column = rowColumns == null ? i : rowColumns[i];
+            countSlow(column, values[i]);
             double scaled = (double) values[i] * current.inverse(column);
             length += scaled * scaled;
         }
         return length;
     }
 
-    /** Returns the first value from {@code from} on that is wild or due, which it has only added to the count. A loop without calls is twice as fast. */
-    private int countOrdinary(float[] values, int @Nullable [] sparse, int from, int size) {
-        double[] all = figures;
+    /**
+     * The fast path of {@link #count}. Adds values to the statistics, starting at {@code from}, until one is an outlier
+     * or its column is due for a refresh. Returns that value's index, having added it only to the count, or else
+     * {@code size}. The slow cases are left out because a loop without calls is twice as fast.
+     */
+    private int countFast(float[] values, int @Nullable [] rowColumns, int from, int size) {
+        double[] allStats = stats;
         float[] inverses = current.inverses;
         double sum = length;
         int i = from;
         for (; i < size; i++) {
-            int column = sparse == null ? i : sparse[i], at = FIGURES * column;
+            int column = rowColumns == null ? i : rowColumns[i], base = STRIDE * column;
             float value = values[i],
                     scaled = inverses.length == 0 ? value : value * inverses[column],
                     square = scaled * scaled;
-            all[at + COUNT] += share
-                    & (-Magnitude.of(value)
-                            >> 31); // counts all but 0 without a branch that zeros would make unpredictable
-            if ((all[at + COUNT] >= all[at + DUE] || square > (float) (WILD * WILD)) && value != 0) {
+            // Counts the value unless it is 0. A branch on zeros would be unpredictable.
+            allStats[base + COUNT] += sampleWeight & (-Magnitude.of(value) >> 31);
+            if ((allStats[base + COUNT] >= allStats[base + REFRESH_AT]
+                            || square > (float) (OUTLIER_RATIO * OUTLIER_RATIO))
+                    && value != 0) {
                 break;
             }
-            double weighted = (double) share * value;
-            all[at + SUM] += weighted;
-            all[at + SQUARES] += weighted * value;
+            double weighted = (double) sampleWeight * value;
+            allStats[base + SUM] += weighted;
+            allStats[base + SQUARES] += weighted * value;
             sum += square;
         }
         length = sum;
         return i;
     }
 
-    private void countWithCare(int column, double value) {
-        int at = FIGURES * column;
-        double earlier = figures[at + COUNT] - share, inverse = current.inverse(column);
-        boolean isConstant = inverse == 0 && earlier + share == (double) rows && figures[at + SUM] == earlier * value;
-        double limit = earlier <= FEW || inverse == 0 ? Double.MAX_VALUE : WILD / inverse,
-                counted = Math.max(-limit, Math.min(limit, value));
-        // A column's first two values may be the wild ones.
-        double excess = earlier <= 2 ? figures[at + SQUARES] / (earlier * WILD * WILD * value * value) : 0;
-        figures[at + SUM] = figures[at + SUM] / (excess > 1 ? Math.sqrt(excess) : 1) + share * counted;
-        figures[at + SQUARES] = figures[at + SQUARES] / (excess > 1 ? excess : 1) + share * counted * counted;
-        // Wild values in a row, in a column that has had few, show that its earlier ones were unusually small.
-        boolean isWild = counted != value;
-        boolean wasTooSmall = isWild && lastWasWild.get(column) && 8 * earlier <= (double) rows;
-        lastWasWild.set(column, isWild);
+    /** The slow path of {@link #count}: clips the value, adds it to the sums, and refreshes the column's scale. */
+    private void countSlow(int column, double value) {
+        int base = STRIDE * column;
+        double earlier = stats[base + COUNT] - sampleWeight, inverse = current.inverse(column);
+        boolean isConstant =
+                inverse == 0 && earlier + sampleWeight == (double) rows && stats[base + SUM] == earlier * value;
+        double limit = earlier <= FEW_VALUES || inverse == 0 ? Double.MAX_VALUE : OUTLIER_RATIO / inverse,
+                clipped = Math.max(-limit, Math.min(limit, value));
+        // The first two values may themselves have been outliers. If their root mean square is over OUTLIER_RATIO times
+        // this value, the sums are scaled down to that limit.
+        double excess =
+                earlier <= 2 ? stats[base + SQUARES] / (earlier * OUTLIER_RATIO * OUTLIER_RATIO * value * value) : 0;
+        if (excess > 1) {
+            stats[base + SUM] /= Math.sqrt(excess);
+            stats[base + SQUARES] /= excess;
+        }
+        stats[base + SUM] += sampleWeight * clipped;
+        stats[base + SQUARES] += sampleWeight * clipped * clipped;
+        // Consecutive outliers in a column that is rarely non-zero suggest that its earlier values were unusually
+        // small.
+        boolean isOutlier = clipped != value;
+        boolean wasTooSmall = isOutlier && lastWasOutlier.get(column) && 8 * earlier <= (double) rows;
+        lastWasOutlier.set(column, isOutlier);
         if (!isConstant) {
             refresh(column, false, wasTooSmall);
         }
-        figures[at + DUE] = isWild ? 0 : figures[at + DUE];
+        if (isOutlier) {
+            stats[base + REFRESH_AT] = 0;
+        }
     }
 
-    /** Works a column's scale out anew. If its divisor {@code wasTooSmall}, its weights shrink as that grows. */
+    /**
+     * Recomputes a column's centre and divisor, or a term's IDF. If the centre must move and {@code mayMove} is false,
+     * this is put off until {@link #settle}. If {@code wasTooSmall}, the weights shrink as the divisor grows.
+     */
     private void refresh(int column, boolean mayMove, boolean wasTooSmall) {
-        int at = FIGURES * column;
-        double count = figures[at + COUNT], all = (double) rows;
-        figures[at + DUE] = count <= FEW ? count + 1 : 1.125 * count;
+        int base = STRIDE * column;
+        double count = stats[base + COUNT], rowCount = (double) rows;
+        stats[base + REFRESH_AT] = count <= FEW_VALUES ? count + 1 : 1.125 * count;
         if (current.words.covers(column)) {
-            current.words.idf[column] = WordWeights.idf(all, count);
+            current.words.idf[column] = WordWeights.idf(rowCount, count);
             return;
         } else if (current.inverses.length == 0) {
             return;
         }
-        double old = current.inverses[column], mean = figures[at + SUM] / all;
-        float centre = ScalingFit.centre(centres[column] + mean, figures[at + SQUARES] / all - mean * mean);
+        double old = current.inverses[column], mean = stats[base + SUM] / rowCount;
+        float centre = ScalingFit.centre(centres[column] + mean, stats[base + SQUARES] / rowCount - mean * mean);
         double shift = (double) centre - centres[column];
         if (shift != 0 && !mayMove) {
-            moving.set(column);
+            pendingCentres.set(column);
             return;
         }
-        figures[at + SQUARES] += shift * (all * shift - 2 * figures[at + SUM]);
-        figures[at + SUM] -= all * shift;
-        boolean changesKind = (centre == 0) != (centres[column] == 0);
-        figures[at + COUNT] = centre != 0 || changesKind ? all : count;
+        stats[base + SQUARES] += shift * (rowCount * shift - 2 * stats[base + SUM]);
+        stats[base + SUM] -= rowCount * shift;
+        boolean togglesCentring = (centre == 0) != (centres[column] == 0);
+        stats[base + COUNT] = centre != 0 || togglesCentring ? rowCount : count;
         centres[column] = centre;
-        float inverse = figures[at + SQUARES] > 0
-                ? ScalingFit.reciprocal(Math.sqrt(figures[at + SQUARES] / figures[at + COUNT]))
+        float inverse = stats[base + SQUARES] > 0
+                ? ScalingFit.reciprocal(Math.sqrt(stats[base + SQUARES] / stats[base + COUNT]))
                 : (float) old;
         current.inverses[column] = inverse;
-        current = changesKind ? current.with(centres, current.inverses) : current;
-        // A weight that a few small values made with giant steps shrinks with those (Ross, Mineiro and Langford, 2013).
-        // Any other stays.
+        if (togglesCentring) {
+            current = current.with(centres, current.inverses);
+        }
+        // A divisor that came from a few small values made the steps too large, so the weights shrink by the square of
+        // its growth (Ross, Mineiro and Langford, 2013). In all other cases they are unchanged.
         listener.rescaled(
                 column,
-                (wasTooSmall || count <= FEW + share) && inverse < old ? inverse / old * (inverse / old) : 1,
+                (wasTooSmall || count <= FEW_VALUES + sampleWeight) && inverse < old
+                        ? inverse / old * (inverse / old)
+                        : 1,
                 shift);
     }
 
-    /** Moves the centres that are due. */
+    /** Moves the centres whose change was put off while a row was being learned. */
     public void settle() {
-        for (int column = moving.nextSetBit(0); column >= 0; column = moving.nextSetBit(column + 1)) {
+        for (int column = pendingCentres.nextSetBit(0); column >= 0; column = pendingCentres.nextSetBit(column + 1)) {
             refresh(column, true, false);
         }
-        moving.clear();
+        pendingCentres.clear();
     }
 
-    /** Brings every column's scale up to date with its figures. */
+    /** Recomputes every column's scale from its statistics. */
     public void refreshAll() {
-        for (int column = 0; column < Math.min(used, figures.length / FIGURES); column++) {
-            if (figures[FIGURES * column + COUNT] > 0 && current.inverse(column) != 0) {
+        for (int column = 0; column < Math.min(used, stats.length / STRIDE); column++) {
+            if (stats[STRIDE * column + COUNT] > 0 && current.inverse(column) != 0) {
                 refresh(column, true, false);
             }
         }
     }
 
+    /** Returns a snapshot in which the new columns have their final places in raw column order. */
     public Frozen frozen() {
         int[] targets = new int[used];
         Arrays.setAll(
                 targets,
-                column -> column < first.width()
-                        ? first.rawColumn(column)
-                        : additions != null ? column : indexOf(indices.get(column - first.width())));
-        int rawWidth = Math.max(first.rawWidth, Arrays.stream(targets).max().orElse(0) + 1);
+                column -> column < initial.width()
+                        ? initial.rawColumn(column)
+                        : additions != null ? column : indexOf(indices.get(column - initial.width())));
+        int rawWidth = Math.max(initial.rawWidth, Arrays.stream(targets).max().orElse(0) + 1);
         Columns grown = additions != null
                 ? additions.grown(targets)
-                : rawWidth > first.rawWidth && columns instanceof Columns.Indexed indexed
+                : rawWidth > initial.rawWidth && columns instanceof Columns.Indexed indexed
                         ? new Columns.Indexed(rawWidth, indexed.weightedLabels())
                         : columns;
-        ColumnSet kept = first.kept != null || (rawWidth > ScalingFit.WIDE && used < rawWidth / 4)
+        ColumnSet kept = initial.kept != null || (rawWidth > ScalingFit.WIDE && used < rawWidth / 4)
                 ? ColumnSet.of(targets, rawWidth)
                 : null;
         if (kept != null) {
@@ -377,10 +432,10 @@ public final class RunningScaling {
                 idf[targets[column]] = current.words.idf[column];
             }
             if (counts.length > 0 && !current.words.covers(column)) {
-                counts[targets[column]] = (float) figures[FIGURES * column + COUNT];
-                means[targets[column]] = TrainingStatistics.kept(
-                        centres[column] + figures[FIGURES * column + SUM] / (double) Math.max(1, rows),
-                        figures[FIGURES * column + COUNT],
+                counts[targets[column]] = (float) stats[STRIDE * column + COUNT];
+                means[targets[column]] = TrainingStatistics.storedMean(
+                        centres[column] + stats[STRIDE * column + SUM] / (double) Math.max(1, rows),
+                        stats[STRIDE * column + COUNT],
                         rows);
             }
         }

@@ -3,10 +3,10 @@ package dev.perceptron.internal.features;
 import java.io.Serializable;
 
 /**
- * How columns are to be scaled.
+ * The setting that says how columns are scaled.
  *
- * @param isAuto whether each column gets its own centre and divisor from the data
- * @param number what divides all columns; 0 if no number was given
+ * @param isAuto whether each column's centre and divisor are learned from the data
+ * @param number the divisor for all columns; 0 if none was given
  */
 public record Scale(boolean isAuto, double number) implements Serializable {
     public static final Scale AUTO = new Scale(true, 0);

@@ -6,11 +6,13 @@ import dev.perceptron.internal.rows.Rows;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way from raw features to what a model's weights meet: unused columns of very wide data go, terms are weighed, gaps are filled and
- * centres subtracted. The divisors leave the rows alone, and go into the update instead. {@link ScalingFit} learns one.
+ * The transformation from raw features to the row that is multiplied with a model's weights. It drops the unused
+ * columns of very wide data, applies TF-IDF to terms, fills gaps and subtracts centres. The divisors are not applied to
+ * the row, but folded into the update (see {@link UpdateScale}). {@link ScalingFit} learns a scaling.
  */
 public final class Scaling implements Serializable {
     private static final long serialVersionUID = 1;
@@ -22,15 +24,16 @@ public final class Scaling implements Serializable {
     /** The raw columns that have weights; null if all do. */
     final @Nullable ColumnSet kept;
 
-    // Each of these has an element for each column that has weights, or none at all.
+    // Each of these three arrays is either empty or has an element for every column that has weights.
     public final float[] fills;
     public final float[] centres;
 
-    /** 1 over each column's own divisor; 0 for a column that has shown no spread, and so has no weight. */
+    /** 1 / divisor for each column; 0 for a column that has been constant, whose weights therefore stay 0. */
     public final float[] inverses;
 
     public final WordWeights words;
 
+    /** The columns whose centre is not 0, in ascending order. */
     private final int[] centred;
 
     public Scaling(
@@ -58,18 +61,22 @@ public final class Scaling implements Serializable {
         this.centres = count == 0 ? NONE : centres;
     }
 
-    /** Returns a scaling of other columns, of which number {@code target(column)} is this one's {@code column}. */
+    /**
+     * Returns a copy with new columns, in which each of the first {@code count} columns has moved to
+     * {@code target(column)}.
+     */
     Scaling moved(
             int newRawWidth, @Nullable ColumnSet newKept, WordWeights newWords, int count, IntUnaryOperator target) {
-        float[][] arrays = {fills, centres, inverses};
-        for (int a = 0; a < arrays.length; a++) {
-            float[] old = arrays[a];
-            arrays[a] = new float[old.length == 0 ? 0 : newKept == null ? newRawWidth : newKept.size()];
+        int newWidth = newKept == null ? newRawWidth : newKept.size();
+        UnaryOperator<float[]> move = old -> {
+            float[] moved = new float[old.length == 0 ? 0 : newWidth];
             for (int column = 0; column < Math.min(count, old.length); column++) {
-                arrays[a][target.applyAsInt(column)] = old[column];
+                moved[target.applyAsInt(column)] = old[column];
             }
-        }
-        return new Scaling(newRawWidth, scale, newKept, newWords, arrays[0], arrays[1], arrays[2]);
+            return moved;
+        };
+        return new Scaling(
+                newRawWidth, scale, newKept, newWords, move.apply(fills), move.apply(centres), move.apply(inverses));
     }
 
     Scaling with(float[] newCentres, float[] newInverses) {
@@ -89,7 +96,7 @@ public final class Scaling implements Serializable {
         return kept == null ? column : kept.member(column);
     }
 
-    /** Returns the number of a raw column that has weights. */
+    /** Returns a raw column's index among the columns that have weights. It must be one of those. */
     public int column(int rawColumn) {
         return kept == null ? rawColumn : kept.number(rawColumn);
     }
@@ -98,12 +105,12 @@ public final class Scaling implements Serializable {
         return centres.length == 0 ? 0 : centres[column];
     }
 
-    /** Returns 1 over a column's own divisor, which is 1 if all columns share a divisor. */
+    /** Returns 1 / divisor for a column, or 1 if all columns share a divisor. */
     public float inverse(int column) {
         return inverses.length == 0 ? 1 : inverses[column];
     }
 
-    /** Returns whether a raw column of a table can have a weight other than 0. One that has shown no spread cannot. */
+    /** Returns whether a raw column of a table can have a non-zero weight. A constant column cannot. */
     public boolean weighs(int rawColumn) {
         return inverse(column(rawColumn)) != 0;
     }
@@ -113,7 +120,10 @@ public final class Scaling implements Serializable {
         return scale.divisor();
     }
 
-    /** The shared divisor goes into the bias's step, squared. Whole numbers then stay whole in the weights. */
+    /**
+     * Returns the step sizes of an update. A shared divisor d multiplies the bias's step by d², instead of dividing the
+     * weights' steps by d², so that integer rows give integer weights.
+     */
     public UpdateScale updateScale() {
         return new UpdateScale(inverses.length == 0 ? null : inverses, divisor() * divisor());
     }
@@ -123,17 +133,17 @@ public final class Scaling implements Serializable {
         return kept != null || words.exist() || centred.length > 0;
     }
 
-    /** Returns raw rows as the weights meet them: themselves if {@link #apply} would change none, and else a view. */
+    /** Returns a view of the rows after {@link #apply}, or the rows themselves if that would change none. */
     public RowSource applied(Rows rows) {
         return changesValues() || rows.width() != rawWidth || rows.hasGaps() ? rows.map(width(), this::apply) : rows;
     }
 
-    /** Does the same for {@link #select}. */
+    /** Like {@link #applied}, but only with the steps of {@link #select}. */
     RowSource selected(Rows rows) {
         return kept != null || words.exist() || rows.width() != rawWidth ? rows.map(width(), this::select) : rows;
     }
 
-    /** Turns a raw row into the row that the weights meet. */
+    /** Transforms a raw row in place: selects its columns, applies TF-IDF, fills gaps and subtracts centres. */
     public void apply(Row row) {
         select(row);
         if (row.isComplete() && centred.length == 0) {
@@ -158,18 +168,20 @@ public final class Scaling implements Serializable {
         }
     }
 
-    /** Turns a raw row into the sparse row that a kernel meets, which carries the columns' own divisors too. */
+    /** Like {@link #apply}, but also divides by the per-column divisors and makes the row sparse, for a kernel. */
     public void applyAndDivide(Row row) {
         apply(row);
         int entries = row.toSparse();
-        for (int i = 0; i < entries && inverses.length > 0; i++) {
-            row.values()[i] *= inverses[row.columns()[i]];
+        if (inverses.length > 0) {
+            for (int i = 0; i < entries; i++) {
+                row.values()[i] *= inverses[row.columns()[i]];
+            }
         }
         requireFinite(row.values(), entries);
         row.tidy();
     }
 
-    /** Drops the columns that have no weights, renumbers the rest, and weighs the terms. */
+    /** Drops the columns that have no weights, renumbers the rest, and applies TF-IDF to the terms. */
     private void select(Row row) {
         if (row.isSparse() || row.size() != rawWidth) {
             row.toSparse();
@@ -181,7 +193,7 @@ public final class Scaling implements Serializable {
         words.apply(row);
     }
 
-    /** Returns whether there was a gap. */
+    /** Replaces each NaN with its column's fill, and returns whether there was any. A dense row has null columns. */
     private boolean fill(float[] values, int count, int @Nullable [] columns) {
         boolean filled = false;
         for (int i = 0; i < count; i++) {

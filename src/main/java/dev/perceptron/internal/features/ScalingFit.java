@@ -5,29 +5,29 @@ import dev.perceptron.internal.rows.ColumnStatistics;
 import dev.perceptron.internal.rows.RowView;
 import org.jspecify.annotations.Nullable;
 
-/** Learns a {@link Scaling} from rows. {@link RunningScaling} takes it on from there. */
+/** Learns a {@link Scaling} from training rows. {@link RunningScaling} updates it if the model learns more later. */
 public final class ScalingFit {
-    /** Under this width, an array per column costs too little to be worth renumbering. */
+    /** Unused columns are dropped only above this width. Below it, per-column arrays are too small to matter. */
     static final int WIDE = 1 << 16;
 
     /**
-     * A Gaussian kernel finds distances from squared lengths, in float. A column whose squared mean is this many times
-     * the usual variance would drown them, so it is centred under any scale, which moves no distance.
+     * For a Gaussian kernel, a column may be centred under any scale if its squared mean is more than this many times
+     * the average variance of the columns. The kernel computes ‖x − y‖² as ‖x‖² + ‖y‖² − 2x·y in float, so such a
+     * column would lose the distance in rounding. Centring does not change distances.
      */
-    private static final double SWAMPS = 1e4;
+    private static final double LARGE_MEAN_RATIO = 1e4;
 
-    /** In fewer rows, all may have unit length by chance. */
-    private static final int ENOUGH = 32;
+    /** The fewest rows that are tested for unit length. Fewer could all have it by chance. */
+    private static final int MIN_UNIT_ROWS = 32;
 
-    /** Four printed digits leave a squared length this close to 1. */
-    private static final double NEARLY_UNIT = 0.01;
+    /** The tolerance on a squared length of 1. It allows for values that were printed with four digits. */
+    private static final double UNIT_TOLERANCE = 0.01;
 
     private final RowPasses rows;
 
-    /** The statistics under the scaling that these rows have, once they were needed. */
-    private @Nullable ColumnStatistics gathered;
+    /** The column statistics of the rows after {@link Scaling#selected}. Computed on first use. */
+    private @Nullable ColumnStatistics cachedStatistics;
 
-    /** Prepares to learn from some rows. */
     public ScalingFit(RowPasses rows) {
         this.rows = rows;
     }
@@ -45,13 +45,18 @@ public final class ScalingFit {
         if (!scale.isAuto() && !isTable && !isGaussian) {
             return plain;
         }
-        gathered = statistics(plain);
-        return learn(plain, gathered, isTable, isGaussian, scale.isAuto() && !haveUnitLength(plain, gathered));
+        cachedStatistics = null;
+        ColumnStatistics raw = statistics(plain);
+        return learn(plain, raw, isTable, isGaussian, scale.isAuto() && !haveUnitLength(plain, raw));
     }
 
-    /** Such rows were scaled on purpose, as TF-IDF and embeddings are. Empty rows do not count. */
+    /**
+     * Returns whether every non-empty row has unit length. Such rows, like TF-IDF vectors and embeddings, were scaled
+     * on purpose, so automatic scaling leaves them alone.
+     */
     private boolean haveUnitLength(Scaling plain, ColumnStatistics raw) {
-        if (raw.rows() < ENOUGH || Math.abs(raw.meanSquaredLength() - 0.75) > 0.25 + NEARLY_UNIT) {
+        // The pass is skipped unless the mean squared length is from 0.5 to 1, which allows half the rows to be empty.
+        if (raw.rows() < MIN_UNIT_ROWS || Math.abs(raw.meanSquaredLength() - 0.75) > 0.25 + UNIT_TOLERANCE) {
             return false;
         }
         return rows.<Boolean>run(part -> haveUnitLength(part, plain), Boolean::logicalAnd);
@@ -61,21 +66,27 @@ public final class ScalingFit {
         boolean[] all = {true};
         part.forEach(rows -> {
             RowView view = new RowView(plain.selected(rows));
-            for (int row = 0; row < rows.count() && all[0]; row++) {
+            for (int row = 0; row < rows.count(); row++) {
+                if (!all[0]) {
+                    return;
+                }
                 view.moveTo(row);
                 double squares = 0;
                 for (int i = view.firstValue; i < view.firstValue + view.size; i++) {
                     squares += (double) view.values[i] * view.values[i];
                 }
-                all[0] = squares == 0 || Math.abs(squares - 1) <= NEARLY_UNIT;
+                all[0] = squares == 0 || Math.abs(squares - 1) <= UNIT_TOLERANCE;
             }
         });
         return all[0];
     }
 
-    /** Returns the mean of the rows' squared lengths under the scaling that was learned from them, or that they go on with. */
+    /**
+     * Returns the mean squared length of the rows after scaling. The scaling may have been learned from these rows, or
+     * come from a model that is being resumed on them.
+     */
     public double meanSquaredLength(Scaling scaling) {
-        ColumnStatistics raw = gathered(scaling);
+        ColumnStatistics raw = statistics(scaling);
         double total = 0;
         for (int column = 0; column < scaling.width(); column++) {
             double filled = scaling.fills.length == 0 ? 0 : scaling.fills[column] - scaling.centre(column);
@@ -93,7 +104,7 @@ public final class ScalingFit {
         int width = plain.width();
         float[] fills = new float[isTable ? width : 0];
         float[] centres = new float[auto || isGaussian ? width : 0];
-        double swamping = isGaussian ? SWAMPS * raw.totalVariance() / width : 0;
+        double largeMeanSquared = isGaussian ? LARGE_MEAN_RATIO * raw.totalVariance() / width : 0;
         for (int column = 0; column < width; column++) {
             if (plain.words.covers(column)) {
                 continue;
@@ -102,27 +113,35 @@ public final class ScalingFit {
             if (isTable) {
                 fills[column] = (float) mean;
             }
-            if (auto ? raw.variance(column) > 0 : isGaussian && mean * mean > swamping) {
+            if (auto ? raw.variance(column) > 0 : isGaussian && mean * mean > largeMeanSquared) {
                 centres[column] = centre(mean, raw.variance(column));
             }
         }
-        Scaling moved = new Scaling(plain.rawWidth, plain.scale, plain.kept, plain.words, fills, centres, new float[0]);
-        return auto ? moved.with(centres, inverseDivisors(moved, raw)) : moved;
+        Scaling centred =
+                new Scaling(plain.rawWidth, plain.scale, plain.kept, plain.words, fills, centres, new float[0]);
+        return auto ? centred.with(centres, inverseDivisors(centred, raw)) : centred;
     }
 
-    /** Only a mean more than three standard deviations from 0 is subtracted, so that sparse data stays sparse. */
+    /**
+     * Returns a column's centre: the mean if that is more than three standard deviations from 0, and otherwise 0, so
+     * that sparse data stays sparse.
+     */
     static float centre(double mean, double variance) {
         return mean * mean > 9 * variance ? (float) mean : 0;
     }
 
-    /** Returns 1 over the root mean square of each column's values: all of them if it is centred, and else the non-zero ones once filled. */
-    private static float[] inverseDivisors(Scaling moved, ColumnStatistics raw) {
-        float[] inverses = new float[moved.width()];
+    /**
+     * Returns 1 / divisor for each column. The divisor of a centred column is its standard deviation. That of any other
+     * is the root mean square of its non-zero values, including filled gaps. The result is 1 for a term, and 0 for a
+     * constant column.
+     */
+    private static float[] inverseDivisors(Scaling centred, ColumnStatistics raw) {
+        float[] inverses = new float[centred.width()];
         for (int column = 0; column < inverses.length; column++) {
-            if (moved.words.covers(column)) {
+            if (centred.words.covers(column)) {
                 inverses[column] = 1;
             } else if (raw.variance(column) > 0) {
-                float centre = moved.centre(column);
+                float centre = centred.centre(column);
                 int filled = centre == 0 && raw.mean(column) != 0 ? raw.rows() - raw.present(column) : 0;
                 double squares = raw.squaresAround(column, centre) + filled * raw.mean(column) * raw.mean(column);
                 double count = centre == 0 ? raw.nonZero(column) + filled : raw.present(column);
@@ -132,37 +151,37 @@ public final class ScalingFit {
         return inverses;
     }
 
-    /** Returns 1 over a divisor, small enough that a weight has room to grow. */
+    /** Returns 1 / divisor, capped at 1e34 so that a weight can take many updates without overflowing a float. */
     static float reciprocal(double divisor) {
         return (float) Math.min(1e34, 1 / divisor);
     }
 
     private ColumnStatistics statistics(Scaling scaling) {
-        return rows.run(part -> part.statistics(scaling.width(), scaling::selected), ColumnStatistics::plus);
+        if (cachedStatistics == null) {
+            cachedStatistics =
+                    rows.run(part -> part.statistics(scaling.width(), scaling::selected), ColumnStatistics::plus);
+        }
+        return cachedStatistics;
     }
 
-    private ColumnStatistics gathered(Scaling scaling) {
-        gathered = gathered == null ? statistics(scaling) : gathered;
-        return gathered;
-    }
-
-    /** Returns what a model of these rows keeps of them. Its fingerprint also covers a hash of their {@code labels}. */
-    public TrainingStatistics seen(Scaling scaling, int labels) {
-        ColumnStatistics raw = gathered(scaling);
+    /** Returns the statistics that a model stores about these rows. {@code labelHash} goes into the fingerprint. */
+    public TrainingStatistics seen(Scaling scaling, int labelHash) {
+        ColumnStatistics raw = statistics(scaling);
         float[] counts = new float[scaling.inverses.length], means = new float[counts.length];
         for (int column = 0; column < counts.length; column++) {
             counts[column] = scaling.words.covers(column)
                     ? 0
                     : (float) (raw.nonZero(column) + (raw.mean(column) == 0 ? 0 : raw.rows() - raw.present(column)));
-            means[column] = TrainingStatistics.kept(raw.mean(column), counts[column], raw.rows());
+            means[column] = TrainingStatistics.storedMean(raw.mean(column), counts[column], raw.rows());
         }
         return new TrainingStatistics(
-                raw.rows(), counts, means, meanSquaredLength(scaling), fingerprint(scaling, labels));
+                raw.rows(), counts, means, meanSquaredLength(scaling), fingerprint(scaling, labelHash));
     }
 
-    public int fingerprint(Scaling scaling, int labels) {
-        ColumnStatistics raw = gathered(scaling);
-        int hash = 31 * labels + raw.rows();
+    /** Returns a positive hash of the rows' statistics and labels, by which the same data can be recognised later. */
+    public int fingerprint(Scaling scaling, int labelHash) {
+        ColumnStatistics raw = statistics(scaling);
+        int hash = 31 * labelHash + raw.rows();
         for (int column = 0; column < scaling.width(); column++) {
             hash = 31 * (hash + (int) raw.nonZero(column)) + Float.hashCode((float) raw.mean(column));
         }

@@ -11,15 +11,23 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a row of coded cells, or a record, into features, with a {@link ColumnEncoder} for each column that has any. Safe to share. */
+/**
+ * Turns a row of coded cells, or a record, into features. It has a {@link ColumnEncoder} for each column that has
+ * features. Thread-safe.
+ */
 public final class TableEncoder {
     private final ColumnEncoder[] encoders;
     private final int[] slots;
 
-    /** Whether the features are all numbers, and lie side by side among the cells. */
+    /** Whether the features are all numeric columns in adjacent cells, so that encoding only slices the row. */
     private final boolean isSlice;
 
-    /** The columns with features have their coded cells at {@code slots}, or else in their order. A date {@code order} overrides their own. */
+    /**
+     * Creates the encoder of a table.
+     *
+     * @param slots for each column with features, the index of its coded cell in a row; null for 0, 1, 2 and so on
+     * @param order overrides the columns' date order, unless it is null
+     */
     public TableEncoder(Columns.Table table, int @Nullable [] slots, Columns.@Nullable DateOrder order) {
         List<ColumnEncoder> all = new ArrayList<>();
         boolean areAdjacent = true;
@@ -35,17 +43,20 @@ public final class TableEncoder {
         isSlice = areAdjacent;
     }
 
-    /** Returns the encoder of a column, counted among those with features. */
+    /** Returns the encoder of a column. {@code number} counts only columns that have features. */
     public ColumnEncoder column(int number) {
         return encoders[number];
     }
 
-    /** Returns whether a row of so many coded cells is its features already. */
+    /** Returns whether {@link #encode(Row)} would leave a row with this number of coded cells unchanged. */
     public boolean isIdentity(int cells) {
         return isSlice && cells == encoders.length;
     }
 
-    /** Turns a row of coded cells into its features. Any additions among them are not in order. */
+    /**
+     * Replaces a row's coded cells with its features. Features added by a {@link VocabularyGrowth} may be out of column
+     * order.
+     */
     public void encode(Row row) {
         if (isSlice) {
             row.slice(slots[0], slots[0] + encoders.length);
@@ -59,10 +70,10 @@ public final class TableEncoder {
         }
     }
 
-    /** Writes the features of a record of raw values by column name, with a dense block as working space. */
-    public void encode(Map<String, ?> record, RowBlock space, Row into, @Nullable VocabularyGrowth additions) {
-        space.clear();
-        space.append(into.startFloats(encoders.length), encoders.length);
+    /** Encodes a record, which maps column names to raw values. {@code scratch} must be a dense block. */
+    public void encode(Map<String, ?> record, RowBlock scratch, Row into, @Nullable VocabularyGrowth additions) {
+        scratch.clear();
+        scratch.append(into.startFloats(encoders.length), encoders.length);
         for (int i = 0; i < encoders.length; i++) {
             String name = encoders[i].column.name();
             Object value = record.get(name);
@@ -70,14 +81,15 @@ public final class TableEncoder {
                 throw new IllegalArgumentException("the record has no '" + name + "'; a gap is a null value");
             }
             try {
-                float cell = value == null ? Float.NaN : encoders[i].code(value, space, additions);
-                space.values[i] = cell;
-            } catch (IllegalArgumentException unfit) {
-                throw new IllegalArgumentException("'" + name + "': '" + value + "'" + unfit.getMessage(), unfit);
+                // Not assigned directly, because code() may replace scratch.values with a larger array.
+                float cell = value == null ? Float.NaN : encoders[i].code(value, scratch, additions);
+                scratch.values[i] = cell;
+            } catch (IllegalArgumentException cause) {
+                throw new IllegalArgumentException("'" + name + "': '" + value + "'" + cause.getMessage(), cause);
             }
         }
-        space.endRow(into.label, 1);
-        space.read(0, into);
+        scratch.endRow(into.label, 1);
+        scratch.read(0, into);
         encode(into);
         if (additions != null && into.isSparse()) {
             into.tidy();

@@ -3,15 +3,18 @@ package dev.perceptron.internal.features;
 import dev.perceptron.internal.rows.Capacity;
 import java.util.Arrays;
 
-/** Numbers texts from 0, exactly as they are written. A lookup allocates nothing, and threads may share the table once it is complete. */
+/**
+ * A hash table that numbers distinct strings from 0, in order of insertion, using linear probing. A lookup allocates
+ * nothing. Threads may share the table once nothing more is added.
+ */
 public final class TextTable {
-    /** Keeps a file from choosing texts that all fall into one slot. */
+    /** The hash multiplier. It is random, so that a crafted file cannot make all its strings collide. */
     private final int multiplier = ((int) System.nanoTime() * 0x9E3779B9) | 1;
 
     private char[] characters = new char[16];
     private int[] starts = new int[4];
 
-    /** A slot has a text's hash above its number plus one; a free one is 0. */
+    /** A slot holds a text's hash in the high 32 bits and its number plus 1 in the low 32 bits. An empty slot is 0. */
     private long[] slots = new long[8];
 
     private int size;
@@ -25,11 +28,11 @@ public final class TextTable {
         return (int) slots[slotOf(hash(text, from, to), text, from, to)] - 1;
     }
 
-    /** Returns a text's number, which is {@link #size} if it was new. */
+    /** Adds a text if it is new, and returns its number. */
     public int add(char[] text, int from, int to) {
         int hash = hash(text, from, to);
         int slot = slotOf(hash, text, from, to);
-        return slots[slot] != 0 ? (int) slots[slot] - 1 : admit(slot, hash, text, from, to);
+        return slots[slot] != 0 ? (int) slots[slot] - 1 : insert(slot, hash, text, from, to);
     }
 
     public int add(String text) {
@@ -37,8 +40,8 @@ public final class TextTable {
     }
 
     /** Adds a text of another table. */
-    int add(TextTable other, int number) {
-        return add(other.characters, other.starts[number], other.starts[number + 1]);
+    int add(TextTable source, int number) {
+        return add(source.characters, source.starts[number], source.starts[number + 1]);
     }
 
     public String get(int number) {
@@ -53,12 +56,13 @@ public final class TextTable {
         return hash;
     }
 
-    private int home(int hash) {
+    private int firstSlot(int hash) {
         return ((hash ^ (hash >>> 15)) * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(slots.length - 1);
     }
 
+    /** Returns the slot that holds a text, or else the empty slot where it belongs. */
     private int slotOf(int hash, char[] text, int from, int to) {
-        int slot = home(hash);
+        int slot = firstSlot(hash);
         for (long entry; (entry = slots[slot]) != 0; slot = (slot + 1) & (slots.length - 1)) {
             if ((int) (entry >>> 32) == hash
                     && Arrays.equals(characters, starts[(int) entry - 1], starts[(int) entry], text, from, to)) {
@@ -68,11 +72,15 @@ public final class TextTable {
         return slot;
     }
 
-    private int admit(int slot, int hash, char[] text, int from, int to) {
+    private int insert(int slot, int hash, char[] text, int from, int to) {
         int end = Capacity.of((long) starts[size] + to - from);
-        characters = end <= characters.length ? characters : Arrays.copyOf(characters, Capacity.grown(end));
+        if (end > characters.length) {
+            characters = Arrays.copyOf(characters, Capacity.grown(end));
+        }
         System.arraycopy(text, from, characters, starts[size], to - from);
-        starts = size + 1 < starts.length ? starts : Arrays.copyOf(starts, 2 * starts.length);
+        if (size + 1 >= starts.length) {
+            starts = Arrays.copyOf(starts, 2 * starts.length);
+        }
         starts[++size] = end;
         slots[slot] = ((long) hash << 32) | size;
         if (2 * size > slots.length) {
@@ -85,7 +93,7 @@ public final class TextTable {
         long[] old = slots;
         slots = new long[2 * old.length];
         for (long entry : old) {
-            int slot = home((int) (entry >>> 32));
+            int slot = firstSlot((int) (entry >>> 32));
             while (entry != 0 && slots[slot] != 0) {
                 slot = (slot + 1) & (slots.length - 1);
             }

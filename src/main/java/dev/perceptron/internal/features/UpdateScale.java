@@ -4,10 +4,11 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Scaling, folded into the update so that rows can stay in their own units.
+ * The step sizes of an update. Adding x / divisor² to a weight has the same effect on scores as training on x /
+ * divisor, so the rows need not be divided.
  *
- * @param inverses for each column, 1 over its divisor: a weight moves by its value times this twice; null for all ones
- * @param bias how far the bias moves
+ * @param inverses 1 / divisor for each column; null if all are 1
+ * @param bias the step of the bias
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record UpdateScale(float @Nullable [] inverses, double bias) implements Serializable {
@@ -18,7 +19,10 @@ public record UpdateScale(float @Nullable [] inverses, double bias) implements S
         return inverses == null ? 1 : inverses[column];
     }
 
-    /** Returns how far an update by 1 moves the weight of a value. It takes two products, since the square alone may not fit a float. */
+    /**
+     * Returns value / divisor², the change in a weight for an update of size 1. It multiplies by the inverse twice,
+     * because the inverse's square may overflow or underflow a float.
+     */
     public float step(float value, int column) {
         return inverses == null ? value : value * inverses[column] * inverses[column];
     }

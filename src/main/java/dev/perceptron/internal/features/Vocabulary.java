@@ -6,52 +6,63 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * The terms of a column of free text, each with a code: its words, and its pairs of neighbouring words.
+ * The dictionary of a free-text column. It gives a code to each <em>term</em>: a word, or a pair of adjacent words.
  *
- * <p>While it learns, it counts a bounded number of terms. When that is reached, the rarer half are evicted, and a new <em>generation</em> reuses their
- * codes. A code that was given in an earlier generation holds only if its term is at least that old.
+ * <p>At most {@link #CAPACITY} terms are counted at once. When the dictionary is full, the rarer half is evicted and a
+ * new <em>generation</em> starts, which reuses the freed codes. A code that was handed out in generation g is therefore
+ * still valid only if the term that now has it was added in generation g or earlier.
  */
 public final class Vocabulary {
-    private static final int COUNTED = 4 * Limits.TERMS;
-    /** Counts stop here. */
-    private static final int COMMON = 1 << 16;
+    private static final int CAPACITY = 4 * Limits.TERMS;
+    /** Counts saturate at this value. */
+    private static final int MAX_COUNT = 1 << 16;
 
-    private static final int CODE_BITS = Integer.numberOfTrailingZeros(COUNTED);
+    private static final int CODE_BITS = Integer.numberOfTrailingZeros(CAPACITY);
 
-    /** Keeps a file from choosing pairs that all fall into one slot. */
+    /** The hash multiplier. It is random, so that a crafted file cannot make all its pairs collide. */
     private final long multiplier = System.nanoTime() * 0x9E3779B97F4A7C15L | 1;
 
     private TextTable words = new TextTable();
+    /** For each word in {@link #words}, its code plus 1; 0 if it has no code. */
     private int[] wordCodes = new int[64];
 
-    /** By code: a pair's key, which is the code of its first word above that of its second; or the complement of a word's number in {@link #words}. */
+    /**
+     * Each code's key. For a pair it is {@code first << CODE_BITS | second}, from the codes of the two words. For a
+     * word it is {@code ~n}, which is negative, where n is the word's number in {@link #words}.
+     */
     private long[] keys = new long[64];
 
     private int[] counts = new int[64];
     private int[] generations = new int[64];
 
-    /** The codes of the terms in the order that they came, and then the free ones that were in use. */
+    /** The {@link #size} codes in use, in order of insertion, followed by the codes that eviction has freed. */
     private int[] order = new int[64];
 
-    /** A hash table of the pairs. A slot has a pair's key above its code, to cost one cache miss; a free one is 0. */
+    /**
+     * A hash table of the pairs. A slot holds {@code key << CODE_BITS | code}, so that a lookup costs one cache miss.
+     * An empty slot is 0.
+     */
     private long[] slots = new long[256];
 
     private int size;
     private int generation;
 
-    /** Learns its terms. */
+    /** Creates an empty vocabulary. */
     public Vocabulary() {}
 
-    /** Knows these terms, as {@link #commonest} gave them, by their places. Threads may share it, to find terms. */
+    /**
+     * Creates a vocabulary from the result of {@link #commonest}; a term's code is its index in the list. Threads may
+     * share it for lookups.
+     */
     Vocabulary(List<String> terms) {
         for (String term : terms) {
             char[] text = term.toCharArray();
             int space = term.indexOf(' ');
             int expected = size;
-            if (expected
-                    != (space < 0
-                            ? codeOfWord(words.add(term))
-                            : addPair(findWord(text, 0, space), findWord(text, space + 1, text.length)))) {
+            int code = space < 0
+                    ? codeOfWord(words.add(term))
+                    : addPair(findWord(text, 0, space), findWord(text, space + 1, text.length));
+            if (code != expected) {
                 throw new IllegalArgumentException("the term '" + term + "' repeats, or comes before its words");
             }
         }
@@ -71,32 +82,39 @@ public final class Vocabulary {
         return number < 0 ? -1 : wordCodes[number] - 1;
     }
 
-    /** Returns the code of a pair of words' codes, or -1. */
+    /** Returns the code of the pair of two words, given their codes, or -1. */
     int findPair(int first, int second) {
         long slot = first < 0 || second < 0 ? 0 : slots[slotOf(((long) first << CODE_BITS) | second)];
-        return slot == 0 ? -1 : (int) slot & (COUNTED - 1);
+        return slot == 0 ? -1 : (int) slot & (CAPACITY - 1);
     }
 
-    /** Returns the code of a text of a table as a word, and admits it if it is new. The code is -1 if there is no room. */
+    /**
+     * Returns the code of the word with this number in {@code table}, and adds the word if it is new. Returns -1 if it
+     * is new and the vocabulary is full.
+     */
     public int addWord(TextTable table, int number) {
         return codeOfWord(words.add(table, number));
     }
 
     private int codeOfWord(int number) {
-        wordCodes = number < wordCodes.length ? wordCodes : Arrays.copyOf(wordCodes, 2 * number);
-        wordCodes[number] = wordCodes[number] != 0 ? wordCodes[number] : admit(~number) + 1;
+        if (number >= wordCodes.length) {
+            wordCodes = Arrays.copyOf(wordCodes, 2 * number);
+        }
+        if (wordCodes[number] == 0) {
+            wordCodes[number] = insert(~number) + 1;
+        }
         return wordCodes[number] - 1;
     }
 
-    /** Does the same for a pair of words' codes. */
+    /** Like {@link #addWord}, for the pair of two words, given their codes. */
     public int addPair(int first, int second) {
         int code = findPair(first, second);
-        return code >= 0 || first < 0 || second < 0 ? code : admit(((long) first << CODE_BITS) | second);
+        return code >= 0 || first < 0 || second < 0 ? code : insert(((long) first << CODE_BITS) | second);
     }
 
-    /** Counts a use of a code, which may be -1, and returns it. */
+    /** Counts one occurrence of a code, unless it is -1, and returns the code. */
     public int count(int code) {
-        if (code >= 0 && counts[code] < COMMON) {
+        if (code >= 0 && counts[code] < MAX_COUNT) {
             counts[code]++;
         }
         return code;
@@ -111,8 +129,8 @@ public final class Vocabulary {
         return slot;
     }
 
-    private int admit(long key) {
-        if (size == COUNTED) {
+    private int insert(long key) {
+        if (size == CAPACITY) {
             return -1;
         } else if (size == keys.length) {
             keys = Arrays.copyOf(keys, 4 * size);
@@ -120,29 +138,29 @@ public final class Vocabulary {
             generations = Arrays.copyOf(generations, 4 * size);
             order = Arrays.copyOf(order, 4 * size);
             slots = new long[8 * size];
-            IntStream.range(0, size).forEach(this::index);
+            IntStream.range(0, size).forEach(this::indexPair);
         }
         int code = generation == 0 ? size : order[size];
         order[size++] = code;
         keys[code] = key;
         counts[code] = 0;
         generations[code] = generation;
-        index(code);
+        indexPair(code);
         return code;
     }
 
-    private void index(int code) {
+    private void indexPair(int code) {
         if (keys[code] >= 0) {
             slots[slotOf(keys[code])] = (keys[code] << CODE_BITS) | code;
         }
     }
 
-    /** Evicts the rarer half of the terms if there is no room left. It is called between texts. */
+    /** Evicts the rarer half of the terms if the vocabulary is full. Call it only between texts. */
     public void makeRoom() {
-        if (size < COUNTED) {
+        if (size < CAPACITY) {
             return;
         }
-        size = keepCommonest(COUNTED / 2);
+        size = keepCommonest(CAPACITY / 2);
         generation++;
         TextTable old = words;
         words = new TextTable();
@@ -154,34 +172,40 @@ public final class Vocabulary {
                 keys[code] = ~words.add(old, (int) ~keys[code]);
                 wordCodes[(int) ~keys[code]] = code + 1;
             }
-            index(code);
+            indexPair(code);
         }
     }
 
-    /** Moves the commonest terms to the front of the order, and returns how many they are. A tie goes to the earlier term, so a pair never outlasts its words. */
-    private int keepCommonest(int most) {
-        if (size <= most) {
+    /**
+     * Moves the {@code limit} commonest terms to the front of {@link #order}, and returns how many it kept. Ties go to
+     * the earlier term, so a pair is never kept without its words.
+     */
+    private int keepCommonest(int limit) {
+        if (size <= limit) {
             return size;
         }
-        int[] having = new int[COMMON + 1];
+        int[] histogram = new int[MAX_COUNT + 1];
         for (int i = 0; i < size; i++) {
-            having[counts[order[i]]]++;
+            histogram[counts[order[i]]]++;
         }
-        int least = COMMON, ties = most;
-        for (; having[least] < ties; least--) {
-            ties -= having[least];
+        int minCount = MAX_COUNT, ties = limit;
+        while (histogram[minCount] < ties) {
+            ties -= histogram[minCount--];
         }
         for (int i = 0, kept = 0; i < size; i++) {
             int code = order[i];
-            if (counts[code] > least || (counts[code] == least && ties-- > 0)) {
+            if (counts[code] > minCount || (counts[code] == minCount && ties-- > 0)) {
                 order[i] = order[kept];
                 order[kept++] = code;
             }
         }
-        return most;
+        return limit;
     }
 
-    /** Ends the learning, and returns the terms to keep, in the order that they came. From then on a count is the term's place among them, or -1. */
+    /**
+     * Ends counting, and returns the commonest terms in order of insertion. It overwrites {@link #counts} with each
+     * term's index in the result, or -1, for {@link #placeOf}.
+     */
     public List<String> commonest() {
         String[] terms = new String[keepCommonest(Limits.TERMS)];
         Arrays.fill(counts, -1);
@@ -190,13 +214,16 @@ public final class Vocabulary {
             counts[order[place]] = place;
             terms[place] = key < 0
                     ? words.get((int) ~key)
-                    : terms[counts[(int) (key >>> CODE_BITS)]] + " " + terms[counts[(int) key & (COUNTED - 1)]];
+                    : terms[counts[(int) (key >>> CODE_BITS)]] + " " + terms[counts[(int) key & (CAPACITY - 1)]];
         }
         return List.of(terms);
     }
 
-    /** Returns the place among the {@link #commonest} of a code that was given in some generation, or -1. */
-    public int placeOf(int code, int given) {
-        return code < 0 || (given < generation && generations[code] > given) ? -1 : counts[code];
+    /**
+     * Returns the index in {@link #commonest} of the term that had {@code code} in generation {@code codeGeneration},
+     * or -1 if that term was dropped.
+     */
+    public int placeOf(int code, int codeGeneration) {
+        return code < 0 || (codeGeneration < generation && generations[code] > codeGeneration) ? -1 : counts[code];
     }
 }

@@ -5,9 +5,8 @@ import dev.perceptron.internal.rows.ColumnStatistics;
 import dev.perceptron.internal.rows.Row;
 import java.io.Serializable;
 import java.util.Arrays;
-import java.util.List;
 
-/** Turns the counts of terms into TF-IDF, with each column of free text at unit length. */
+/** Turns term counts into TF-IDF: (1 + ln count) × idf, with each free-text column then scaled to unit length. */
 public final class WordWeights implements Serializable {
     private static final long serialVersionUID = 1;
     public static final WordWeights NONE = new WordWeights(new Columns.Indexed(1), new float[0]);
@@ -15,10 +14,13 @@ public final class WordWeights implements Serializable {
     /** Each feature's inverse document frequency; 0 if no training row had it. Empty without free text. */
     public final float[] idf;
 
-    /** The first feature of each column of free text, and the one after its last. */
+    /** Two elements for each free-text column: its first feature, and the one after its last. */
     private final int[] bounds;
 
-    /** For each feature that was added after the table's last, its column's place in the bounds, or -1 if it is no term. */
+    /**
+     * For each feature added after the table's last: the index in {@link #bounds} at which its column starts, or -1 if
+     * the feature is not a term.
+     */
     private final int[] added;
 
     private WordWeights(int[] bounds, float[] idf, int[] added) {
@@ -46,12 +48,13 @@ public final class WordWeights implements Serializable {
         return idf.length - added.length;
     }
 
-    static float idf(double rows, double having) {
-        return (float) (1 + StrictMath.log((1 + rows) / (1 + having)));
+    /** Returns the smoothed inverse document frequency of a term that occurs in {@code frequency} of the rows. */
+    static float idf(double rows, double frequency) {
+        return (float) (1 + StrictMath.log((1 + rows) / (1 + frequency)));
     }
 
-    /** Returns the rows that had a term, among so many. */
-    double having(int feature, double rows) {
+    /** Returns the number of rows that had a term, by inverting {@link #idf(double, double)}. */
+    double documentFrequency(int feature, double rows) {
         return idf[feature] == 0 ? 0 : Math.max(1, Math.rint((1 + rows) / StrictMath.exp(idf[feature] - 1.0) - 1));
     }
 
@@ -67,19 +70,20 @@ public final class WordWeights implements Serializable {
     private static int[] boundsOf(Columns columns) {
         int[] bounds = {};
         int feature = 0;
-        for (Columns.Column column :
-                columns instanceof Columns.Table table ? table.columns() : List.<Columns.Column>of()) {
-            if (column.role() == Columns.Role.WORDS) {
-                bounds = Arrays.copyOf(bounds, bounds.length + 2);
-                bounds[bounds.length - 2] = feature;
-                bounds[bounds.length - 1] = feature + column.features();
+        if (columns instanceof Columns.Table table) {
+            for (Columns.Column column : table.columns()) {
+                if (column.role() == Columns.Role.WORDS) {
+                    bounds = Arrays.copyOf(bounds, bounds.length + 2);
+                    bounds[bounds.length - 2] = feature;
+                    bounds[bounds.length - 1] = feature + column.features();
+                }
+                feature += column.features();
             }
-            feature += column.features();
         }
         return bounds;
     }
 
-    /** Counts the training rows that have each term. */
+    /** Learns each term's inverse document frequency from the training rows. */
     static WordWeights learn(Columns columns, RowPasses rows) {
         if (boundsOf(columns).length == 0) {
             return NONE;
@@ -94,8 +98,8 @@ public final class WordWeights implements Serializable {
                 ColumnStatistics::plus);
         float[] idf = new float[width];
         for (int feature = 0; feature < idf.length; feature++) {
-            double having = counts.nonZero(feature) + counts.rows() - counts.present(feature);
-            idf[feature] = having == 0 ? 0 : idf(counts.rows(), having);
+            double frequency = counts.nonZero(feature) + counts.rows() - counts.present(feature);
+            idf[feature] = frequency == 0 ? 0 : idf(counts.rows(), frequency);
         }
         return new WordWeights(columns, idf);
     }
@@ -109,6 +113,7 @@ public final class WordWeights implements Serializable {
         return exist() && boundOf(feature) >= 0;
     }
 
+    /** Returns the index in {@link #bounds} at which a feature's column starts, or -1 if it is not a term. */
     private int boundOf(int feature) {
         int passed = 0;
         while (passed < bounds.length && bounds[passed] <= feature) {
@@ -145,7 +150,10 @@ public final class WordWeights implements Serializable {
         row.tidy();
     }
 
-    /** Returns whether a feature, from the column's first on, is in the column at a place in the bounds. */
+    /**
+     * Returns whether a feature belongs to the column that starts at {@code bounds[bound]}. The feature must not be
+     * before that start.
+     */
     private boolean isIn(int bound, int feature) {
         return feature < bounds[bound + 1] || (feature >= firstAdded() && added[feature - firstAdded()] == bound);
     }

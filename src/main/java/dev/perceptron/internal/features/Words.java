@@ -11,39 +11,40 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Splits text into words. The rules name code points and not the JDK's classes of them, so every JDK gives the same words. */
+/**
+ * Splits text into words. The rules use explicit ranges of code points, not the JDK's character classes, which change
+ * with the Unicode version. Every JDK therefore gives the same words.
+ */
 public final class Words {
-    /** A longer word is known by its start. */
-    private static final int LONGEST = 40;
+    /** Words are truncated to this many characters. */
+    private static final int MAX_WORD_LENGTH = 40;
 
-    /** With fewer cells than this, text that never repeats proves nothing. */
+    /** The fewest cells from which a lack of repeats is taken as evidence of free text or identifiers. */
     public static final int SIZEABLE = 20;
 
-    /** Takes each word as a stretch of an array that it may not keep. */
+    /** Receives each word as a range of an array, which it must not keep. */
     public interface Sink {
         void word(char[] text, int from, int to);
     }
 
     private Words() {}
 
-    /** Compiled only when text is not ASCII. */
-    private static final class Settled {
-        /** Blocks that were complete before Java 17's Unicode, so that every JDK folds them alike. */
-        static final Pattern RUN = Pattern.compile(
+    /** A holder class, so that the pattern is compiled only if some text is not ASCII. */
+    private static final class StableBlocks {
+        /** Matches text in Unicode blocks that were complete before Java 17, which every JDK folds alike. */
+        static final Pattern PATTERN = Pattern.compile(
                 "[\\x00-\\u058F\\u1100-\\u11FF\\u1E00-\\u1FFF\\u3040-\\u30FF\\uAC00-\\uD7A3\\uFB00-\\uFB06\\uFF00-\\uFFEF]+");
     }
 
     /** Returns text in lower case, with each accented or full-width letter in one form. */
     public static String folded(String text, Columns.Spelling spelling) {
-        for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) > 127) {
-                return Settled.RUN
-                        .matcher(text)
-                        .replaceAll(run -> Matcher.quoteReplacement(
-                                lowered(Labels.normalized(run.group(), Normalizer.Form.NFKC), spelling)));
-            }
+        if (Labels.isAscii(text)) {
+            return text.toLowerCase(Locale.ROOT);
         }
-        return text.toLowerCase(Locale.ROOT);
+        return StableBlocks.PATTERN
+                .matcher(text)
+                .replaceAll(match -> Matcher.quoteReplacement(
+                        lowered(Labels.normalized(match.group(), Normalizer.Form.NFKC), spelling)));
     }
 
     private static String lowered(String text, Columns.Spelling spelling) {
@@ -57,13 +58,16 @@ public final class Words {
         return new String(letters).replace("ß", "ss").replace("i\u0307", "i");
     }
 
-    /** Hands over each run of letters and digits, folded, and may change the text. In a script without spaces, each character is a word. */
+    /**
+     * Passes each word, a sequence of letters and digits, to {@code sink} after {@link #folded folding} it. In scripts
+     * written without spaces, each character is a word. May overwrite {@code text}.
+     */
     public static void split(char[] text, int from, int to, Columns.Spelling spelling, Sink sink) {
-        int all = 0;
+        int allBits = 0;
         for (int i = from; i < to; i++) {
-            all |= text[i];
+            allBits |= text[i];
         }
-        if (all > 127) {
+        if (allBits > 127) {
             char[] folded = folded(new String(text, from, to - from), spelling).toCharArray();
             split(folded, 0, folded.length, sink);
             return;
@@ -75,7 +79,8 @@ public final class Words {
     }
 
     private static void split(char[] characters, int start, int end, Sink sink) {
-        for (int from = start; from < end; ) {
+        int from = start;
+        while (from < end) {
             int to = from + 1;
             if (standsAlone(characters[from])) {
                 to += Character.isHighSurrogate(characters[from]) && to < end ? 1 : 0;
@@ -84,13 +89,16 @@ public final class Words {
                 while (to < end && isInWord(characters[to])) {
                     to++;
                 }
-                sink.word(characters, from, Math.min(to, from + LONGEST));
+                sink.word(characters, from, Math.min(to, from + MAX_WORD_LENGTH));
             }
             from = to;
         }
     }
 
-    /** Thai to Myanmar, Khmer, pictographs, Chinese and Japanese, and all that takes two chars, emoji among it. */
+    /**
+     * Returns whether a character is a word by itself: Thai to Myanmar, Khmer, pictographs, Chinese, Japanese, and all
+     * surrogate pairs, which include emoji.
+     */
     private static boolean standsAlone(char c) {
         return c >= 0x0E00
                 && (c <= 0x109F
@@ -116,13 +124,17 @@ public final class Words {
         return c >= first && c <= last;
     }
 
-    /** Returns whether some cells are free text: they seldom repeat, and have three words or more on average, or words that often do repeat. */
+    /**
+     * Returns whether a sample of cells looks like free text. The cells must seldom repeat, and must either average at
+     * least three words or share words with each other.
+     */
     public static boolean areFreeText(List<String> cells) {
         int distinct = new HashSet<>(cells).size();
         if (2 * distinct <= cells.size() && (distinct <= 100 || 5 * distinct <= cells.size())) {
             return false;
         }
-        // Dates and codes split into many parts too, so only what has a letter and follows a space counts.
+        // Counts only space-separated tokens that contain a letter, because dates and codes also split into many parts.
+        // A character that is a word by itself counts as half.
         double words = 0;
         for (String cell : cells) {
             boolean isAfterSpace = true;
@@ -137,21 +149,25 @@ public final class Words {
                 || (cells.size() >= SIZEABLE && 3 * distinct > 2 * cells.size() && shareWords(cells));
     }
 
-    /** Returns whether most cells have a word of letters that two others have too. A prefix that nearly all have, as in {@code CUST-17}, does not count. Nor does a cell without a space, such as a file name, which may hold the label. */
+    /**
+     * Returns whether most cells contain a word without digits that at least two other cells contain. Words in 90% or
+     * more of the cells are ignored, like the prefix of {@code CUST-17}. So are cells without a space, such as file
+     * names, which may give the label away.
+     */
     private static boolean shareWords(List<String> cells) {
-        Map<String, BitSet> having = new HashMap<>();
+        Map<String, BitSet> cellsByWord = new HashMap<>();
         for (int row = 0; row < cells.size(); row++) {
-            int own = row;
+            int cellIndex = row;
             char[] cell = cells.get(row).contains(" ") ? cells.get(row).toCharArray() : new char[0];
             split(cell, 0, cell.length, Columns.Spelling.CASELESS, (text, from, to) -> {
                 String word = new String(text, from, to - from);
                 if ((to - from > 2 || text[from] > 127) && word.chars().noneMatch(Numbers::isDigit)) {
-                    having.computeIfAbsent(word, fresh -> new BitSet()).set(own);
+                    cellsByWord.computeIfAbsent(word, absent -> new BitSet()).set(cellIndex);
                 }
             });
         }
         BitSet sharing = new BitSet();
-        having.values().stream()
+        cellsByWord.values().stream()
                 .filter(rows -> rows.cardinality() > 2 && rows.cardinality() < 0.9 * cells.size())
                 .forEach(sharing::or);
         return 2 * sharing.cardinality() > cells.size();

@@ -1,2 +1,2 @@
-/** From a raw cell to a feature: numbers, labels, categories, and all of scaling. */
+/** Turns raw cells into features: parses numbers and dates, encodes labels and text, and scales columns. */
 package dev.perceptron.internal.features;

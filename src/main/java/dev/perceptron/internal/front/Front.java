@@ -5,22 +5,23 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way between an exported class and the internal object inside it. The exported packages pass each other their
- * insides through this, so that no public method has to take or return an internal type.
+ * Converts between an exported class and the internal object that it wraps. The exported packages use it to reach each
+ * other's internal objects, so that no public method has to take or return an internal type.
  *
- * @param <I> the inside
+ * @param <I> the type of the internal object
  */
 public final class Front<I> {
     private volatile @Nullable Function<I, ?> wrap;
     private volatile @Nullable Function<Object, I> unwrap;
 
-    /** Called by the exported class, as it is initialized. */
+    /** Registers the two conversions. The exported class calls this from its static initialiser. */
     public <F> void register(Class<F> type, Function<I, F> wrapper, Function<F, I> unwrapper) {
         wrap = wrapper;
         unwrap = front -> unwrapper.apply(type.cast(front));
     }
 
     public <F> F wrap(I inside, Class<F> type) {
+        // Forces the static initialiser, which calls register, to run.
         try {
             Class.forName(type.getName(), true, type.getClassLoader());
         } catch (ClassNotFoundException e) {

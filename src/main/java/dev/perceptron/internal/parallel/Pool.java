@@ -5,11 +5,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Working spaces that threads borrow and return without allocating. Unlike those in a {@code ThreadLocal}, they go when
- * their owner goes.
+ * A lock-free pool of scratch objects, which threads borrow and return without allocating. Unlike the values of a
+ * {@code ThreadLocal}, they can be garbage-collected as soon as the pool can.
  */
 public final class Pool<T> {
-    /** Slots lie a cache line apart, so that threads do not slow each other down. */
+    /** Slots are at least a cache line apart, to avoid false sharing. */
     private static final int SPACING = 16;
 
     private static final int SLOTS =
@@ -32,10 +32,12 @@ public final class Pool<T> {
         return factory.get();
     }
 
-    public void giveBack(T space) {
-        int i = 0;
-        while (i < SLOTS && !slots.compareAndSet(slot(i), null, space)) {
-            i++;
+    /** Returns an object to the pool, or drops it if the pool is full. */
+    public void giveBack(T scratch) {
+        for (int i = 0; i < SLOTS; i++) {
+            if (slots.compareAndSet(slot(i), null, scratch)) {
+                return;
+            }
         }
     }
 

@@ -31,17 +31,22 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs tasks on the calling thread and its helpers. Helpers start on demand and stop with {@link #close}. A thread that waits for a task
- * which no helper has taken runs it itself, so tasks may hand out tasks of their own.
+ * A group of threads that run tasks: the calling thread, and helper threads that start on demand and stop on
+ * {@link #close}. A thread that joins a task which no helper has started runs the task itself, so tasks can submit and
+ * join further tasks without deadlock.
  */
 public final class Workers implements AutoCloseable {
 
     /** A thread polls for this long before it sleeps, because waking it takes about as long. */
     private static final long SPIN_NANOS = 50_000;
 
+    /** The task that tells a helper to stop. */
     private static final Runnable END = () -> {};
 
-    /** An idle thread waits a second for the next job, because starting one takes as long as scoring thousands of rows. */
+    /**
+     * The threads that all instances share. An idle one is kept for a second, because starting a thread takes as long
+     * as scoring thousands of rows.
+     */
     private static final Executor THREADS =
             new ThreadPoolExecutor(0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), work -> {
                 Thread thread = new Thread(null, work, "perceptron-worker", 0, false);
@@ -51,7 +56,10 @@ public final class Workers implements AutoCloseable {
 
     private final int threads;
 
-    /** The helpers that were started, those that are at work, and a permit for each that has stopped. */
+    /**
+     * The number of helpers started. Each is in {@link #working} while it runs, and releases a permit of
+     * {@link #stopped} when it ends.
+     */
     private int started;
 
     private final Set<Thread> working = new HashSet<>();
@@ -59,7 +67,7 @@ public final class Workers implements AutoCloseable {
 
     private final BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>();
 
-    /** The tasks that have not been joined yet; no more helpers than that are started. */
+    /** The number of tasks not yet joined, which limits how many helpers are started. */
     private final AtomicInteger unjoined = new AtomicInteger();
 
     /** Allows up to {@code threads} threads, the caller's included. */
@@ -75,12 +83,12 @@ public final class Workers implements AutoCloseable {
         return Runtime.getRuntime().availableProcessors();
     }
 
-    /** Returns the threads to use for {@code work} multiply-adds: one, if waking others would take longer than the work. */
+    /** Returns how many threads to use for {@code work} multiply-adds: 1 if waking others would take longer. */
     public int threadsFor(double work) {
         return work < 1e6 ? 1 : threads;
     }
 
-    /** Returns how many of {@code threads} threads fit an eighth of the heap with {@code bytes} each; at least one. */
+    /** Returns {@code threads}, reduced so that {@code bytes} per thread fit in an eighth of the heap; at least 1. */
     public static int affordable(int threads, double bytes) {
         return (int) Math.max(1, Math.min(threads, Runtime.getRuntime().maxMemory() / 8.0 / bytes));
     }
@@ -160,26 +168,29 @@ public final class Workers implements AutoCloseable {
         }
     }
 
-    /** Runs tasks 0 up to {@code tasks} on at most {@code most} threads, and returns when all are done. */
-    public void forEach(int tasks, int most, IntConsumer task) {
-        forEach(tasks, most, () -> task, IntConsumer::accept);
+    /** Runs tasks 0 to {@code tasks - 1} on at most {@code maxThreads} threads, and returns when all are done. */
+    public void forEach(int tasks, int maxThreads, IntConsumer task) {
+        forEach(tasks, maxThreads, () -> task, IntConsumer::accept);
     }
 
     /**
-     * Does the same, and gives each thread its own working space. After a failure no further task starts, and the failure of the lowest
-     * task is thrown, so the error does not depend on the threads.
+     * Like {@link #forEach(int, int, IntConsumer)}, but gives each thread a scratch object from {@code newScratch}.
+     * After a failure no further task starts. The exception of the lowest-numbered failed task is thrown, so the error
+     * does not depend on the scheduling.
      */
-    public <S> void forEach(int tasks, int most, Supplier<S> space, ObjIntConsumer<S> task) {
-        int parts = Math.min(Math.min(threads, most), tasks);
+    public <S> void forEach(int tasks, int maxThreads, Supplier<S> newScratch, ObjIntConsumer<S> task) {
+        int parts = Math.min(Math.min(threads, maxThreads), tasks);
         AtomicInteger next = new AtomicInteger();
         SortedMap<Integer, RuntimeException> failures = Collections.synchronizedSortedMap(new TreeMap<>());
         Callable<Boolean> loop = () -> {
             int i = next.getAndIncrement();
             try {
-                S own = i < tasks ? space.get() : null;
-                for (; own != null && i < tasks; i = next.getAndIncrement()) {
-                    checkInterrupt();
-                    task.accept(own, i);
+                if (i < tasks) {
+                    S scratch = newScratch.get();
+                    for (; i < tasks; i = next.getAndIncrement()) {
+                        checkInterrupt();
+                        task.accept(scratch, i);
+                    }
                 }
             } catch (RuntimeException e) {
                 failures.put(i, e);
@@ -188,23 +199,24 @@ public final class Workers implements AutoCloseable {
             }
             return true;
         };
-        List<FutureTask<Boolean>> others = new ArrayList<>();
-        while (others.size() + 1 < parts) {
-            others.add(submit(loop));
+        List<FutureTask<Boolean>> helperTasks = new ArrayList<>();
+        while (helperTasks.size() + 1 < parts) {
+            helperTasks.add(submit(loop));
         }
-        join(kept(loop));
-        others.forEach(this::join);
+        join(localTask(loop));
+        helperTasks.forEach(this::join);
         if (!failures.isEmpty()) {
             throw Objects.requireNonNull(failures.get(failures.firstKey()));
         }
     }
 
     /**
-     * Runs jobs on at most {@code most} threads, and hands their results to {@code finish} in order. {@code jobs} is asked for job 0, 1 and
-     * so on until it returns null. It and {@code finish} run on the calling thread, and at most {@code most + 2} results exist at once.
+     * Runs jobs on at most {@code maxThreads} threads, and passes their results to {@code finish} in order.
+     * {@code jobs} is called with 0, 1 and so on until it returns null. Both {@code jobs} and {@code finish} are called
+     * on the calling thread. At most {@code maxThreads + 2} results exist at once.
      */
-    public <T> void mapInOrder(int most, IntFunction<@Nullable Callable<T>> jobs, Consumer<T> finish) {
-        int depth = Math.min(most, threads) > 1 ? Math.min(most, threads) + 2 : 1;
+    public <T> void mapInOrder(int maxThreads, IntFunction<@Nullable Callable<T>> jobs, Consumer<T> finish) {
+        int depth = Math.min(maxThreads, threads) > 1 ? Math.min(maxThreads, threads) + 2 : 1;
         Deque<FutureTask<T>> pending = new ArrayDeque<>();
         int count = 0;
         boolean hasMore = true;
@@ -215,10 +227,10 @@ public final class Workers implements AutoCloseable {
                     Callable<T> job = jobs.apply(count++);
                     hasMore = job != null;
                     if (job != null) {
-                        pending.add(pending.isEmpty() ? kept(job) : submit(job));
+                        pending.add(pending.isEmpty() ? localTask(job) : submit(job));
                     }
                 } else {
-                    // While a helper has the oldest job, this thread runs later ones.
+                    // While a helper is running the oldest job, this thread runs later ones.
                     pending.stream()
                             .takeWhile(task -> !pending.element().isDone())
                             .forEach(FutureTask::run);
@@ -230,18 +242,18 @@ public final class Workers implements AutoCloseable {
         }
     }
 
-    /** Returns a task for this thread to join, which no helper is woken for. */
-    private <T> FutureTask<T> kept(Callable<T> work) {
+    /** Returns a task that is not queued for the helpers, so this thread runs it when it joins it. */
+    private <T> FutureTask<T> localTask(Callable<T> work) {
         unjoined.incrementAndGet();
         return new FutureTask<>(work);
     }
 
-    /** Waits for the helpers to stop. If the caller has been interrupted, so are they. */
+    /** Stops the helpers and waits for them. If the caller is interrupted, it interrupts them too. */
     @Override
     public void close() {
         int helpers;
         synchronized (this) {
-            unjoined.set(Integer.MIN_VALUE / 2); // lets no further one start
+            unjoined.set(Integer.MIN_VALUE / 2); // keeps any further helper from starting
             helpers = started;
             started = 0;
         }

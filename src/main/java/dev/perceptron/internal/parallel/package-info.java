@@ -1,2 +1,2 @@
-/** Sharing work, and working space, among threads. */
+/** Shares tasks and scratch objects among threads. */
 package dev.perceptron.internal.parallel;

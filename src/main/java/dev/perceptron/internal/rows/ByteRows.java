@@ -16,20 +16,20 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whole numbers from 0 to 255, four to a word in the blocks that {@link Routines} describes. The columns that are most
- * often non-zero get the first slots, and each row ends with its last non-zero block.
+ * Dense rows of integers from 0 to 255, packed four to a 32-bit word in blocks of {@link Routines#BLOCK_VALUES}. The
+ * columns that are most often non-zero get the first slots, and a row's trailing blocks of zeros are not stored.
  */
 public final class ByteRows extends DenseRows {
     private static final long serialVersionUID = 1;
 
-    private final int[] places;
+    private final int[] bytePositions;
 
     private final int[] starts;
     private final int[] words;
 
-    private ByteRows(int[] slots, int[] places, RaggedRows built) {
+    private ByteRows(int[] slots, int[] bytePositions, RaggedRows built) {
         super(Layout.BYTES, built.starts.length - 1, slots, padded(slots.length), 4L * built.length(), false);
-        this.places = places;
+        this.bytePositions = bytePositions;
         starts = built.starts;
         words = built.words;
         float[] largest = new float[stride];
@@ -41,28 +41,33 @@ public final class ByteRows extends DenseRows {
         return Capacity.of((width + BLOCK_VALUES - 1L) / BLOCK_VALUES * BLOCK_VALUES);
     }
 
-    /** Ends packing at the first value that does not fit a byte. */
+    /** Thrown to abandon packing at the first value that does not fit a byte. It has no stack trace. */
     @SuppressWarnings("serial")
-    private static final class Misfit extends RuntimeException {
-        Misfit() {
+    private static final class NotAByte extends RuntimeException {
+        NotAByte() {
             super(null, null, false, false);
         }
     }
 
-    /** Packs {@code source}, or returns null if a value does not fit. A sample is tried first, and sizes the array. */
+    /**
+     * Packs {@code source}, or returns null if a value does not fit a byte. A sample is packed first, to fail early and
+     * to estimate the size of the array.
+     */
     static @Nullable ByteRows copyOf(RowSource source, Workers workers) {
         RowSource sample = source.sample();
         try {
             int[] slots = slotsByFrequency(sample);
-            int[] places = new int[slots.length];
-            Arrays.setAll(places, column -> place(slots[column]));
-            RaggedRows sampled = new RaggedRows(sample.count(), 0, false, () -> new Packer(sample, places), workers);
+            int[] bytePositions = new int[slots.length];
+            Arrays.setAll(bytePositions, column -> bytePosition(slots[column]));
+            RaggedRows sampled =
+                    new RaggedRows(sample.count(), 0, false, () -> new Packer(sample, bytePositions), workers);
             double wordsPerRow = (double) sampled.length() / Math.max(1, sample.count());
             return new ByteRows(
                     slots,
-                    places,
-                    new RaggedRows(source.count(), wordsPerRow, false, () -> new Packer(source, places), workers));
-        } catch (Misfit misfit) {
+                    bytePositions,
+                    new RaggedRows(
+                            source.count(), wordsPerRow, false, () -> new Packer(source, bytePositions), workers));
+        } catch (NotAByte notAByte) {
             return null;
         }
     }
@@ -75,10 +80,11 @@ public final class ByteRows extends DenseRows {
         };
         return new ByteRows(
                 slots,
-                places,
+                bytePositions,
                 new RaggedRows(rows.length, stored() / 4.0 / count(), false, () -> copy, execution.workers()));
     }
 
+    /** Returns each column's slot: its rank by the number of non-zero values in the sample, highest first. */
     private static int[] slotsByFrequency(RowSource sample) {
         int width = sample.width();
         long[] keys = new long[width];
@@ -88,7 +94,7 @@ public final class ByteRows extends DenseRows {
         sample.forEach(row -> {
             for (int i = row.toSparse() - 1; i >= 0; i--) {
                 if (Row.lowByte(row.values()[i]) != row.values()[i]) {
-                    throw new Misfit();
+                    throw new NotAByte();
                 }
                 keys[row.columns()[i]] -= 1L << 32;
             }
@@ -101,8 +107,11 @@ public final class ByteRows extends DenseRows {
         return slots;
     }
 
-    /** The position of a slot's byte in a row, counting from the low byte of the first word. */
-    private static int place(int slot) {
+    /**
+     * Returns the position of a slot's byte in a row, counting from the low byte of the first word. Slot s of a block
+     * is byte s / 16 of word s % 16, so one shift and mask of a vector gives consecutive slots.
+     */
+    private static int bytePosition(int slot) {
         return (slot & -BLOCK_VALUES) + 4 * (slot & (BLOCK_WORDS - 1)) + ((slot / BLOCK_WORDS) & 3);
     }
 
@@ -110,32 +119,32 @@ public final class ByteRows extends DenseRows {
     private static final class Packer implements RaggedRows.Encoder {
         private static final byte[] ZEROS = new byte[BLOCK_VALUES];
 
-        /** The bits of each byte as a float. */
+        /** The bit pattern of each float from 0 to 255. */
         private static final int[] BITS =
                 IntStream.range(0, 256).map(Float::floatToRawIntBits).toArray();
 
         private final RowSource source;
-        private final int[] places;
+        private final int[] bytePositions;
         private final IntBuffer asWords;
         private final byte[] bytes;
 
-        Packer(RowSource source, int[] places) {
+        Packer(RowSource source, int[] bytePositions) {
             this.source = source;
-            this.places = places;
-            bytes = new byte[padded(places.length)];
+            this.bytePositions = bytePositions;
+            bytes = new byte[padded(bytePositions.length)];
             asWords = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
         }
 
         @Override
         public void encode(int row, Row into) {
             if (source instanceof FloatRows floats) {
-                scatter(floats.values, row * places.length);
+                scatter(floats.values, row * bytePositions.length);
             } else {
                 source.read(row, into);
                 if (into.isBytes()) {
                     scatter(into.bytes());
                 } else {
-                    scatter(into.toFloats(places.length), 0);
+                    scatter(into.toFloats(bytePositions.length), 0);
                 }
             }
             int end = bytes.length;
@@ -147,29 +156,32 @@ public final class ByteRows extends DenseRows {
         }
 
         private void scatter(byte[] values) {
-            for (int column = 0; column < places.length; column++) {
-                bytes[places[column]] = values[column];
+            for (int column = 0; column < bytePositions.length; column++) {
+                bytes[bytePositions[column]] = values[column];
             }
         }
 
-        /** A value fits if it has the bits of its own low byte. NaN and infinity do not, so this also checks a caller's array. */
+        /**
+         * Packs a row of floats. A value fits if converting its low byte back to a float gives the same bits. NaN and
+         * infinity fail that test, so this also validates a caller's array.
+         */
         private void scatter(float[] values, int offset) {
             int differences = 0;
-            for (int column = 0; column < places.length; column++) {
+            for (int column = 0; column < bytePositions.length; column++) {
                 float value = values[offset + column] + 0f; // turns -0 into 0
                 int low = Row.lowByte(value);
                 differences |= BITS[low] ^ Float.floatToRawIntBits(value);
-                bytes[places[column]] = (byte) low;
+                bytes[bytePositions[column]] = (byte) low;
             }
             if (differences != 0) {
-                throw new Misfit();
+                throw new NotAByte();
             }
         }
     }
 
     @Override
     public void read(int row, Row into) {
-        // Padding a copy of the words with zeros saves a test for each column.
+        // Copies the words and pads them with zeros, so that the loop needs no test for the end of the row.
         int length = starts[row + 1] - starts[row];
         into.startSparse(stride / 4);
         int[] padded = into.columns();
@@ -177,7 +189,7 @@ public final class ByteRows extends DenseRows {
         Arrays.fill(padded, length, stride / 4, 0);
         byte[] bytes = into.startBytes(width);
         for (int column = 0; column < width; column++) {
-            bytes[column] = (byte) (padded[places[column] >>> 2] >>> (places[column] << 3));
+            bytes[column] = (byte) (padded[bytePositions[column] >>> 2] >>> (bytePositions[column] << 3));
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.perceptron.internal.rows;
 
-/** Array lengths that cannot overflow. */
+/** Computes array lengths without integer overflow. */
 public final class Capacity {
     private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 1024;
 

@@ -10,34 +10,42 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Each column's mean and spread. The rows are cut into chunks whose size depends on the width alone. A chunk's non-zero values are summed in
- * row order, and the chunks are merged in order, so every layout, number of threads and window from disk gives the same bits. Sums are taken
- * around a column's first non-zero value, which keeps a large mean from swamping the spread.
+ * The count, mean and variance of each column.
+ *
+ * <p>The rows are cut into chunks whose size depends only on the width. A chunk's non-zero values are summed in row
+ * order, and the chunks are merged in order, so the result has the same bits for any layout, number of threads or
+ * window size. Each column's first non-zero value, its <em>origin</em>, is subtracted before summing, so that a large
+ * mean does not cancel the variance away.
  */
 public final class ColumnStatistics implements Serializable {
     private static final long serialVersionUID = 1;
-    // A column's figures lie together, to cost a sparse row one cache line.
+    // Offsets of a column's four statistics. They are adjacent, so that an entry of a sparse row touches one cache
+    // line.
     private static final int ORIGIN = 0;
     private static final int NON_ZERO = 1;
     private static final int SUM = 2;
     private static final int SQUARES = 3;
-    private static final int FIGURES = 4;
+    private static final int STRIDE = 4;
 
-    private transient double[] figures;
+    private transient double[] stats;
     private int[] gaps;
     private int rows;
 
     public ColumnStatistics(int width) {
-        figures = new double[Capacity.of((long) FIGURES * width)];
+        stats = new double[Capacity.of((long) STRIDE * width)];
         gaps = new int[width];
     }
 
-    /** Takes the statistics of rows that come a window at a time. */
+    /** Accumulates the statistics of rows that arrive one window at a time. */
     public static final class Builder {
-        /** Some rows of a chunk, and for dense ones the bits of each slot's largest absolute value. */
+        /**
+         * One task's result: a chunk's statistics so far and, for dense rows, each slot's largest {@link Magnitude}.
+         */
         @SuppressWarnings("ArrayRecordComponent")
         private record Piece(ColumnStatistics chunk, int[] maxAbs) {}
 
@@ -47,49 +55,45 @@ public final class ColumnStatistics implements Serializable {
         private @Nullable ColumnStatistics total;
 
         /** The last chunk, if the last window ended within it. */
-        private @Nullable ColumnStatistics open;
+        private @Nullable ColumnStatistics partialChunk;
 
         public Builder(int width, Execution execution) {
             this.width = width;
             this.execution = execution;
-            // A chunk is enough work for a task, and takes longer to sum than to merge.
+            // Large enough to be worth a task, and for summing a chunk to take longer than merging it.
             chunkRows = Math.max(2048, Math.max(4 * Rows.CHUNK / width, width / 6));
         }
 
-        /** Adds the next rows, on all threads. A pass over rows of floats also finds their peaks, and so checks a caller's array. */
+        /**
+         * Adds the next rows, using all threads. For {@link FloatRows} it also records each column's largest absolute
+         * value, and throws if a caller's array is not finite.
+         */
         public Builder add(RowSource rows) {
-            ColumnStatistics carried = open;
+            ColumnStatistics carried = partialChunk;
             int skipped = carried == null ? 0 : carried.rows;
             int[] maxAbs = new int[rows instanceof FloatRows floats ? floats.stride : 0];
-            execution
-                    .workers()
-                    .<Piece>mapInOrder(
-                            Workers.affordable(execution.workers().threads(), 3.0 * Double.BYTES * FIGURES * width),
-                            number -> {
-                                long from = Math.max(0, (long) number * chunkRows - skipped);
-                                int to = (int) Math.min(rows.count(), (number + 1L) * chunkRows - skipped);
-                                return from >= to
-                                        ? null
-                                        : () -> sum(
-                                                rows,
-                                                (int) from,
-                                                to,
-                                                number == 0 && carried != null ? carried : new ColumnStatistics(width));
-                            },
-                            piece -> {
-                                Arrays.setAll(maxAbs, slot -> Math.max(maxAbs[slot], piece.maxAbs[slot]));
-                                open = piece.chunk;
-                                if (piece.chunk.rows == chunkRows) {
-                                    total = build();
-                                }
-                            });
+            IntFunction<@Nullable Callable<Piece>> jobs = number -> {
+                long from = Math.max(0, (long) number * chunkRows - skipped);
+                int to = (int) Math.min(rows.count(), (number + 1L) * chunkRows - skipped);
+                return from >= to ? null : () -> sum(rows, (int) from, to, number == 0 ? carried : null);
+            };
+            Workers workers = execution.workers();
+            int threads = Workers.affordable(workers.threads(), 3.0 * Double.BYTES * STRIDE * width);
+            workers.mapInOrder(threads, jobs, piece -> {
+                Arrays.setAll(maxAbs, slot -> Math.max(maxAbs[slot], piece.maxAbs[slot]));
+                partialChunk = piece.chunk;
+                if (piece.chunk.rows == chunkRows) {
+                    total = build();
+                }
+            });
             if (rows instanceof FloatRows floats) {
-                floats.setPeaks(maxAbs);
+                floats.setMaxAbs(maxAbs);
             }
             return this;
         }
 
-        private Piece sum(RowSource rows, int from, int to, ColumnStatistics chunk) {
+        private Piece sum(RowSource rows, int from, int to, @Nullable ColumnStatistics carried) {
+            ColumnStatistics chunk = carried == null ? new ColumnStatistics(width) : carried;
             if (rows instanceof DenseRows dense) {
                 return new Piece(chunk, chunk.addDense(dense, from, to, execution.routines()));
             }
@@ -102,15 +106,16 @@ public final class ColumnStatistics implements Serializable {
         }
 
         public ColumnStatistics build() {
-            ColumnStatistics last = open;
-            open = null;
-            return total == null
-                    ? Objects.requireNonNullElseGet(last, () -> new ColumnStatistics(width))
-                    : last == null ? total : total.plus(last);
+            ColumnStatistics last = partialChunk;
+            partialChunk = null;
+            if (last == null) {
+                return total == null ? new ColumnStatistics(width) : total;
+            }
+            return total == null ? last : total.plus(last);
         }
     }
 
-    /** Returns, for each slot of some rows, a bound on the absolute values in it. Refuses a caller's array that is not finite. */
+    /** Returns an upper bound on the absolute values in each slot. Throws if a caller's array is not finite. */
     public static float[] maxAbs(DenseRows rows, Execution execution) {
         if (rows.maxAbs == null) {
             new Builder(rows.width(), execution).add(rows);
@@ -118,49 +123,56 @@ public final class ColumnStatistics implements Serializable {
         return Objects.requireNonNull(rows.maxAbs);
     }
 
-    /** Does as {@link #add(RowView)} for each of some dense rows, with the columns across the lanes, and returns the bits of their peaks. */
+    /**
+     * Like {@link #add(RowView)} for a range of dense rows, with one column in each vector lane. Returns each slot's
+     * largest {@link Magnitude}.
+     */
     private int[] addDense(DenseRows dense, int from, int to, Routines routines) {
         ColumnSums sums = new ColumnSums(dense.stride);
         for (int column = 0; column < gaps.length; column++) {
             int slot = dense.slots[column];
-            sums.origins[slot] = Float.floatToRawIntBits((float) figures[FIGURES * column + ORIGIN]);
+            sums.origins[slot] = Float.floatToRawIntBits((float) stats[STRIDE * column + ORIGIN]);
             sums.nonZero[slot] = (int) nonZero(column);
-            sums.sums[slot] = figures[FIGURES * column + SUM];
-            sums.squares[slot] = figures[FIGURES * column + SQUARES];
+            sums.sums[slot] = stats[STRIDE * column + SUM];
+            sums.squares[slot] = stats[STRIDE * column + SQUARES];
         }
         BlockLoader loader = new BlockLoader(dense, 1, routines, 0);
         for (int row = from; row < to; row++) {
             loader.load(row);
-            // This is one pass, so its work is counted low: the routine should be compiled only for many or long rows.
+            // The work is understated because there is only one pass: compiling the vector routine is worthwhile only
+            // for many or long rows.
             routines.dense(Routine.SUMMARISE, 1 + loader.length / 16)
                     .summarise(loader.values, loader.offsets[0], loader.length, sums);
         }
         for (int column = 0; column < gaps.length; column++) {
             int slot = dense.slots[column];
-            figures[FIGURES * column + ORIGIN] = Float.intBitsToFloat(sums.origins[slot]);
-            figures[FIGURES * column + NON_ZERO] = sums.nonZero[slot];
-            figures[FIGURES * column + SUM] = sums.sums[slot];
-            figures[FIGURES * column + SQUARES] = sums.squares[slot];
+            stats[STRIDE * column + ORIGIN] = Float.intBitsToFloat(sums.origins[slot]);
+            stats[STRIDE * column + NON_ZERO] = sums.nonZero[slot];
+            stats[STRIDE * column + SUM] = sums.sums[slot];
+            stats[STRIDE * column + SQUARES] = sums.squares[slot];
             gaps[column] += sums.gaps[slot];
         }
         rows += to - from;
         return sums.maxAbs;
     }
 
-    /** Adds the statistics of later rows to these, whose origins stay. */
+    /**
+     * Merges the statistics of later rows into this object, and returns it. The later sums are shifted to the origins
+     * used here.
+     */
     public ColumnStatistics plus(ColumnStatistics later) {
         rows += later.rows;
-        for (int column = 0, at = 0; column < gaps.length; column++, at += FIGURES) {
+        for (int column = 0, base = 0; column < gaps.length; column++, base += STRIDE) {
             gaps[column] += later.gaps[column];
-            double count = later.figures[at + NON_ZERO];
-            if (figures[at + NON_ZERO] == 0) {
-                figures[at + ORIGIN] = later.figures[at + ORIGIN];
+            double count = later.stats[base + NON_ZERO];
+            if (stats[base + NON_ZERO] == 0) {
+                stats[base + ORIGIN] = later.stats[base + ORIGIN];
             }
-            double shift = later.figures[at + ORIGIN] - figures[at + ORIGIN];
-            figures[at + NON_ZERO] += count;
-            figures[at + SUM] += later.figures[at + SUM] + count * shift;
-            figures[at + SQUARES] +=
-                    later.figures[at + SQUARES] + shift * (2 * later.figures[at + SUM] + count * shift);
+            double shift = later.stats[base + ORIGIN] - stats[base + ORIGIN];
+            stats[base + NON_ZERO] += count;
+            stats[base + SUM] += later.stats[base + SUM] + count * shift;
+            stats[base + SQUARES] +=
+                    later.stats[base + SQUARES] + shift * (2 * later.stats[base + SUM] + count * shift);
         }
         return this;
     }
@@ -176,17 +188,17 @@ public final class ColumnStatistics implements Serializable {
     }
 
     private void add(int column, float value) {
-        int at = FIGURES * column;
+        int base = STRIDE * column;
         if (Float.isNaN(value)) {
             gaps[column]++;
             return;
         }
-        // The first value becomes the origin. A branch would be mispredicted for each rare column, and only after its
-        // cache miss.
-        figures[at + ORIGIN] += value * ((Double.doubleToRawLongBits(figures[at + NON_ZERO]++) - 1) >>> 63);
-        double offset = value - figures[at + ORIGIN];
-        figures[at + SUM] += offset;
-        figures[at + SQUARES] += offset * offset;
+        // Sets the origin if this is the column's first value: the factor is 1 if the count was 0, and otherwise 0. A
+        // branch would be mispredicted for each rare column, and resolved only after a cache miss.
+        stats[base + ORIGIN] += value * ((Double.doubleToRawLongBits(stats[base + NON_ZERO]++) - 1) >>> 63);
+        double offset = value - stats[base + ORIGIN];
+        stats[base + SUM] += offset;
+        stats[base + SQUARES] += offset * offset;
     }
 
     public int rows() {
@@ -199,7 +211,7 @@ public final class ColumnStatistics implements Serializable {
     }
 
     public double nonZero(int column) {
-        return figures[FIGURES * column + NON_ZERO];
+        return stats[STRIDE * column + NON_ZERO];
     }
 
     public double mean(int column) {
@@ -207,7 +219,7 @@ public final class ColumnStatistics implements Serializable {
     }
 
     private double meanOfNonZero(int column) {
-        return figures[FIGURES * column + ORIGIN] + figures[FIGURES * column + SUM] / nonZero(column);
+        return stats[STRIDE * column + ORIGIN] + stats[STRIDE * column + SUM] / nonZero(column);
     }
 
     /** Returns the sum of the squared distances of the column's values from {@code centre}. */
@@ -216,8 +228,8 @@ public final class ColumnStatistics implements Serializable {
         if (nonZero(column) == 0) {
             return zeros;
         }
-        double sum = figures[FIGURES * column + SUM];
-        double spread = Math.max(0, figures[FIGURES * column + SQUARES] - sum * sum / nonZero(column));
+        double sum = stats[STRIDE * column + SUM];
+        double spread = Math.max(0, stats[STRIDE * column + SQUARES] - sum * sum / nonZero(column));
         double shift = meanOfNonZero(column) - centre;
         return spread + nonZero(column) * shift * shift + zeros;
     }
@@ -244,11 +256,11 @@ public final class ColumnStatistics implements Serializable {
 
     private void writeObject(ObjectOutputStream out) throws IOException {
         out.defaultWriteObject();
-        SparseDoubles.write(figures, out);
+        SparseDoubles.write(stats, out);
     }
 
     private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
         in.defaultReadObject();
-        figures = SparseDoubles.read(in);
+        stats = SparseDoubles.read(in);
     }
 }

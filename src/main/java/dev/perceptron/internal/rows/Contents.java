@@ -5,13 +5,14 @@ import dev.perceptron.internal.front.Front;
 import java.util.List;
 
 /**
- * What is inside a data set, in memory or on disk.
+ * The contents of a data set, in memory or on disk.
  *
- * @param notes what was decided while reading
- * @param additions what the rows' features past the columns' last stand for, if a table was read for a model; only training on uses those
+ * @param notes messages about the decisions that were made while reading
+ * @param additions for a table that was read for a model, the values and terms that the model does not have. They are
+ *     the rows' features from {@code columns.width()} on, and only resumed training uses them.
  */
 public record Contents(Columns columns, List<String> notes, Windows windows, List<Addition> additions) {
-    /** A text value or a term that a model lacks, in a column that is counted among those with features. */
+    /** A text value or term that is new to a model. {@code column} counts only columns that have features. */
     public record Addition(int column, String text) {}
 
     public static final Front<Contents> IN_MEMORY = new Front<>();

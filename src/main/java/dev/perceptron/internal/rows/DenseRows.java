@@ -5,11 +5,17 @@ import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
 import org.jspecify.annotations.Nullable;
 
-/** Rows that are multiplied with contiguous weights. A column's place among those weights is its <em>slot</em>. */
+/**
+ * Rows in a dense layout, which are multiplied with a contiguous array of weights. A column's index in that array is
+ * its <em>slot</em>.
+ */
 public abstract sealed class DenseRows extends Rows permits FloatRows, ByteRows {
     private static final long serialVersionUID = 1;
 
-    /** The number of slots, in whole vectors. Those that no column has hold zeros, or values that must be multiplied by 0. */
+    /**
+     * The number of slots, rounded up to whole vectors. The padding slots of a row may hold any finite value, so their
+     * weights must be 0.
+     */
     public final int stride;
 
     /** The slot of each column. */
@@ -25,8 +31,8 @@ public abstract sealed class DenseRows extends Rows permits FloatRows, ByteRows 
     }
 
     /**
-     * Returns the first visit from {@code from} on that these weights do not get clearly right, or the visits' end. The caller expects about
-     * {@code work} multiply-adds.
+     * Skips the visits, starting at {@code from}, whose rows these weights clearly classify correctly. Returns the
+     * first other visit, or {@code visits.end}. {@code work} is the expected number of multiply-adds.
      */
     public abstract int skipClear(Routines routines, long work, float[] weights, int offset, Visits visits, int from);
 }

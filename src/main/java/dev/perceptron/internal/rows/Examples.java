@@ -7,8 +7,8 @@ import java.util.List;
 /**
  * Rows in memory with their labels and weights: a data set, a shard, or a window of rows from disk.
  *
- * @param labels each row's place in {@code labelNames}, or {@link Row#NO_LABEL}; empty if the rows have no labels
- * @param weights what multiplies each row's updates; empty if that is always 1
+ * @param labels each row's index in {@code labelNames}, or {@link Row#NO_LABEL}; not read if there are no label names
+ * @param weights the factor for each row's updates; empty if all are 1
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Examples(Rows rows, int[] labels, List<String> labelNames, float[] weights) implements Serializable {
@@ -24,7 +24,7 @@ public record Examples(Rows rows, int[] labels, List<String> labelNames, float[]
         return weights.length == 0 ? 1 : weights[row];
     }
 
-    /** Returns a row's weight, or refuses it. */
+    /** Returns {@code weight}, or throws if it is negative or not finite. */
     public static float checkedWeight(float weight) {
         if (!(weight >= 0 && Float.isFinite(weight))) {
             throw new IllegalArgumentException("a row's weight must be finite and at least 0, not " + weight);
@@ -32,20 +32,20 @@ public record Examples(Rows rows, int[] labels, List<String> labelNames, float[]
         return weight;
     }
 
-    /** Returns these labels and weights with another form of the rows. */
-    public Examples with(Rows other) {
-        return new Examples(other, labels, labelNames, weights);
+    /** Returns examples with the same labels and weights, but with these rows instead. */
+    public Examples with(Rows newRows) {
+        return new Examples(newRows, labels, labelNames, weights);
     }
 
     /** Returns a copy of some of the examples. */
     public Examples subset(int[] members, Execution execution) {
-        int[] ownLabels = new int[members.length];
-        float[] ownWeights = new float[weights.length == 0 ? 0 : members.length];
-        Arrays.setAll(ownLabels, i -> label(members[i]));
-        for (int i = 0; i < ownWeights.length; i++) {
-            ownWeights[i] = weights[members[i]];
+        int[] newLabels = new int[members.length];
+        float[] newWeights = new float[weights.length == 0 ? 0 : members.length];
+        Arrays.setAll(newLabels, i -> label(members[i]));
+        for (int i = 0; i < newWeights.length; i++) {
+            newWeights[i] = weights[members[i]];
         }
-        return new Examples(rows.subset(members, execution), ownLabels, labelNames, ownWeights);
+        return new Examples(rows.subset(members, execution), newLabels, labelNames, newWeights);
     }
 
     /** Returns the rows that training learns from: those with a label and a weight above 0. */

@@ -6,21 +6,21 @@ import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.simd.Backend;
 
 /**
- * How a job runs. None of this changes a result.
+ * The threads, routines and row layout that a job uses. They affect its speed, but never its result.
  *
- * @param layout the layout that was asked for
+ * @param layout the requested layout, which may be {@link Layout#AUTO}
  */
 public record Execution(Workers workers, Routines routines, Layout layout) implements AutoCloseable {
-    /** Runs on at most {@code threads} threads, and leaves the routines and the layout to the library. */
+    /** Returns an execution with at most {@code threads} threads, and automatic routines and layout. */
     public static Execution on(int threads) {
         return new Execution(new Workers(threads), new Routines(Backend.AUTO), Layout.AUTO);
     }
 
-    public Execution in(Layout other) {
-        return new Execution(workers, routines, other);
+    public Execution in(Layout newLayout) {
+        return new Execution(workers, routines, newLayout);
     }
 
-    /** Returns an execution with threads of its own, which must be closed separately. */
+    /** Returns a copy with new workers, which must be closed separately. */
     public Execution withThreads(int threads) {
         return new Execution(new Workers(threads), routines, layout);
     }

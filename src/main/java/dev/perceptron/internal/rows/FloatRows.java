@@ -7,13 +7,16 @@ import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
 import java.util.Arrays;
 
-/** A flat row-major {@code float[]}. */
+/** Dense rows in one row-major {@code float[]}. */
 public final class FloatRows extends DenseRows {
     private static final long serialVersionUID = 1;
 
     public final float[] values;
 
-    /** False until a caller's array is known to hold only finite values. It is checked as it is used, so that it is read only once. */
+    /**
+     * False until a caller's array is known to hold only finite values. The check is made by the first pass that reads
+     * the array, to avoid a separate pass.
+     */
     volatile boolean isChecked;
 
     /** Wraps a caller's array, without a copy or a check. */
@@ -28,7 +31,7 @@ public final class FloatRows extends DenseRows {
 
     /** Wraps the start of an array that is known to hold no infinity. */
     static FloatRows of(float[] values, int count, int width, boolean hasGaps) {
-        // The last row's last vector runs on past it, where it must not find a NaN.
+        // A vector load at the end of the last row reads past it. Zero that part, since NaN times a zero weight is NaN.
         Arrays.fill(values, count * width, (int) Math.min(values.length, (long) count * width + Routines.LINE), 0f);
         FloatRows rows = new FloatRows(values, count, width, hasGaps);
         rows.isChecked = true;
@@ -39,66 +42,71 @@ public final class FloatRows extends DenseRows {
         int width = source.width();
         int count = source.count();
         float[] values = new float[Capacity.of((long) count * width)];
-        int rows = 1 + CHUNK / width;
+        int chunkRows = 1 + CHUNK / width;
         int[] maxAbs = new int[width];
         int threads = workers.threadsFor(values.length);
-        workers.forEach((count - 1) / rows + 1, threads, Row::new, (buffer, chunk) -> {
-            int end = (int) Math.min(count, (chunk + 1L) * rows);
-            int[] own = new int[width];
-            for (int row = chunk * rows; row < end; row++) {
+        workers.forEach((count - 1) / chunkRows + 1, threads, Row::new, (buffer, chunk) -> {
+            int end = (int) Math.min(count, (chunk + 1L) * chunkRows);
+            int[] chunkMaxAbs = new int[width];
+            for (int row = chunk * chunkRows; row < end; row++) {
                 source.read(row, buffer);
                 System.arraycopy(buffer.toFloats(width), 0, values, row * width, width);
-                raise(own, values, row * width);
+                updateMaxAbs(chunkMaxAbs, values, row * width);
             }
             synchronized (maxAbs) {
-                Arrays.setAll(maxAbs, column -> Math.max(maxAbs[column], own[column]));
+                Arrays.setAll(maxAbs, column -> Math.max(maxAbs[column], chunkMaxAbs[column]));
             }
         });
         boolean hasGaps = !areFinite(maxAbs);
         FloatRows copy = of(values, count, width, hasGaps);
         if (!hasGaps) {
-            copy.setPeaks(maxAbs);
+            copy.setMaxAbs(maxAbs);
         }
         return copy;
     }
 
-    /** Raises each column's peak to a row's absolute value. Peaks are held as {@link Magnitude}s, so that a NaN shows in them. */
-    private static void raise(int[] maxAbs, float[] values, int from) {
+    /** Updates each column's maximum with a row's absolute values. They are {@link Magnitude}s, so a NaN is kept. */
+    private static void updateMaxAbs(int[] maxAbs, float[] values, int from) {
         for (int column = 0; column < maxAbs.length; column++) {
-            int size = Magnitude.of(values[from + column]);
-            if (size > maxAbs[column]) {
-                maxAbs[column] = size;
+            int magnitude = Magnitude.of(values[from + column]);
+            if (magnitude > maxAbs[column]) {
+                maxAbs[column] = magnitude;
             }
         }
     }
 
     private static boolean areFinite(int[] maxAbs) {
-        return Arrays.stream(maxAbs).allMatch(bits -> Float.isFinite(Magnitude.toFloat(bits)));
+        return Arrays.stream(maxAbs).allMatch(bits -> Float.isFinite(Float.intBitsToFloat(bits)));
     }
 
-    /** Refuses a caller's array that holds a value which is not finite. */
+    /** Throws if a caller's array holds a value that is not finite. */
     public void check() {
         check(0, count);
         isChecked = true;
     }
 
     private void check(int from, int to) {
-        for (int at = from * width, end = isChecked ? 0 : to * width; at < end; at++) {
-            if (!Float.isFinite(values[at])) {
-                throw new IllegalArgumentException(
-                        "row " + at / width + ", column " + at % width + " is " + values[at]);
+        if (isChecked) {
+            return;
+        }
+        for (int i = from * width; i < to * width; i++) {
+            if (!Float.isFinite(values[i])) {
+                throw new IllegalArgumentException("row " + i / width + ", column " + i % width + " is " + values[i]);
             }
         }
     }
 
-    /** Keeps the bits of the peaks that a pass over all rows has found. They also show whether the array is finite. */
-    void setPeaks(int[] bits) {
+    /**
+     * Stores each column's largest {@link Magnitude}, found by a pass over all rows. Throws if those show that a
+     * caller's array is not finite.
+     */
+    void setMaxAbs(int[] bits) {
         if (!areFinite(bits)) {
             check();
         }
         float[] found = new float[stride];
         for (int column = 0; column < width; column++) {
-            found[column] = Magnitude.toFloat(bits[column]);
+            found[column] = Float.intBitsToFloat(bits[column]);
         }
         isChecked = true;
         maxAbs = found;

@@ -1,6 +1,6 @@
 package dev.perceptron.internal.rows;
 
-/** The largest inputs that are accepted. Each is checked before memory is taken for it. */
+/** The limits on the size of inputs. Each is checked before the memory is allocated. */
 public final class Limits {
     /** The most columns of sparse data. */
     public static final int SPARSE_COLUMNS = 1 << 27;

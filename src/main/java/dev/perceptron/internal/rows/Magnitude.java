@@ -1,6 +1,9 @@
 package dev.perceptron.internal.rows;
 
-/** Sizes of floats as their bits, which compare as cheap integers; a NaN is the largest of all. */
+/**
+ * The absolute value of a float as its raw bits. These integers have the same order as the values and are cheaper to
+ * compare. NaN is larger than all others.
+ */
 public final class Magnitude {
     private Magnitude() {}
 
@@ -14,10 +17,6 @@ public final class Magnitude {
         for (int i = from; i < from + count; i++) {
             largest = Math.max(largest, of(values[i]));
         }
-        return toFloat(largest);
-    }
-
-    public static float toFloat(int magnitude) {
-        return Float.intBitsToFloat(magnitude);
+        return Float.intBitsToFloat(largest);
     }
 }

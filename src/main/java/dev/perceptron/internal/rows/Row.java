@@ -7,9 +7,9 @@ import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 
 /**
- * A reusable buffer for one row, which carries rows between files, layouts and models. A producer fills it in the form
- * that it has at hand, and a consumer asks for the form that it wants. NaN marks a gap. The sparse
- * form lists no zeros.
+ * A reusable buffer for one row, which carries rows between files, layouts and models. It holds the row as bytes, dense
+ * floats or sparse entries. The producer fills in whichever form it has, and the consumer converts that to the form it
+ * needs. NaN marks a gap (a missing value). The sparse form lists no zeros.
  */
 public final class Row {
     private enum Form {
@@ -21,21 +21,21 @@ public final class Row {
     /** The label of a row that has none. */
     public static final int NO_LABEL = -1;
 
-    /** The code of the row's label, for rows on their way from a file. */
+    /** The code of the row's label, as {@link RowBlock} and {@link RowStore} store it. {@link Rows} do not set it. */
     public int label = NO_LABEL;
 
-    /** What multiplies the row's updates, for rows on their way from a file. */
+    /** The factor for the row's updates. Like the label, it is not set by {@link Rows}. */
     public float weight = 1;
 
     private Form form = Form.SPARSE;
     private int size;
 
-    /** Whether {@link #floats} were found to have no gap, and have not been handed out since. */
+    /** Whether {@link #floats} is known to have no gap. Reset whenever the array is returned to a caller. */
     private boolean isChecked;
 
     private byte[] bytes = {};
 
-    /** The same memory as {@link #bytes}, four to an element, which is how a {@link RowStore} copies it. */
+    /** A view of {@link #bytes} as floats, with which {@link RowStore} copies four bytes to each word. */
     FloatBuffer bytesAsFloats = FloatBuffer.allocate(0);
 
     private float[] floats = {};
@@ -77,51 +77,53 @@ public final class Row {
     }
 
     /** Copies another row's non-zero entries. */
-    public void set(Row other) {
-        startSparse(other.toSparse());
-        System.arraycopy(other.columns, 0, columns, 0, size);
-        System.arraycopy(other.values, 0, values, 0, size);
+    public void set(Row source) {
+        startSparse(source.toSparse());
+        System.arraycopy(source.columns, 0, columns, 0, size);
+        System.arraycopy(source.values, 0, values, 0, size);
     }
 
     /** Copies a dense row as it is, with its label. */
-    public void copy(Row other) {
-        label = other.label;
-        if (other.isBytes()) {
-            System.arraycopy(other.bytes, 0, startBytes(other.size), 0, other.size);
+    public void copy(Row source) {
+        label = source.label;
+        if (source.isBytes()) {
+            System.arraycopy(source.bytes, 0, startBytes(source.size), 0, source.size);
         } else {
-            System.arraycopy(other.floats, 0, startFloats(other.size), 0, other.size);
+            System.arraycopy(source.floats, 0, startFloats(source.size), 0, source.size);
         }
     }
 
     /** Copies a caller's dense row, and checks it. */
-    public void setFloats(float[] given, int width) {
-        if (given.length != width) {
-            throw new IllegalArgumentException("the row has " + given.length + " features, not " + width);
+    public void setFloats(float[] input, int width) {
+        if (input.length != width) {
+            throw new IllegalArgumentException("the row has " + input.length + " features, not " + width);
         }
-        boolean hasGap = !Float.isFinite(Magnitude.largest(given, 0, width));
-        for (int j = 0; hasGap && j < width; j++) {
-            if (Float.isInfinite(given[j])) {
-                throw new IllegalArgumentException("feature " + j + " is infinite");
+        boolean hasGap = !Float.isFinite(Magnitude.largest(input, 0, width));
+        if (hasGap) {
+            for (int j = 0; j < width; j++) {
+                if (Float.isInfinite(input[j])) {
+                    throw new IllegalArgumentException("feature " + j + " is infinite");
+                }
             }
         }
-        System.arraycopy(given, 0, startFloats(width), 0, width);
+        System.arraycopy(input, 0, startFloats(width), 0, width);
         isChecked = !hasGap;
     }
 
     /** Copies a caller's entries, given in any order, and checks them. */
-    public void setEntries(int[] indices, float[] given) {
-        if (indices.length != given.length) {
-            throw new IllegalArgumentException(indices.length + " indices for " + given.length + " values");
+    public void setEntries(int[] indices, float[] input) {
+        if (indices.length != input.length) {
+            throw new IllegalArgumentException(indices.length + " indices for " + input.length + " values");
         }
         startSparse(indices.length);
         System.arraycopy(indices, 0, columns, 0, size);
-        System.arraycopy(given, 0, values, 0, size);
+        System.arraycopy(input, 0, values, 0, size);
         if (isTidy()) {
             return;
         }
         for (int i = 0; i < size; i++) {
-            if (indices[i] < 0 || !Float.isFinite(given[i])) {
-                throw new IllegalArgumentException("index " + indices[i] + " with value " + given[i] + " is not valid");
+            if (indices[i] < 0 || !Float.isFinite(input[i])) {
+                throw new IllegalArgumentException("index " + indices[i] + " with value " + input[i] + " is not valid");
             }
         }
         int repeated = tidy();
@@ -158,7 +160,10 @@ public final class Row {
         return -1;
     }
 
-    /** Most rows have rising columns and finite non-zero values, which is far cheaper to see than to bring about. */
+    /**
+     * Returns whether the columns ascend and all values are finite and non-zero. Most rows pass, and the test is far
+     * cheaper than a sort.
+     */
     private boolean isTidy() {
         int previous = -1;
         for (int i = 0; i < size; i++) {
@@ -185,22 +190,22 @@ public final class Row {
         }
     }
 
-    /** Subtracts {@code amounts[column]} from a sparse row for each of {@code which}, a sorted list of columns. */
-    public void subtract(int[] which, float[] amounts) {
+    /** Subtracts {@code amounts[column]} from a sparse row for each column in {@code sortedColumns}. */
+    public void subtract(int[] sortedColumns, float[] amounts) {
         int from = size - 1;
-        int total = size + which.length;
+        int total = size + sortedColumns.length;
         startSparse(total);
-        // Merges from the back, where there is room, and then closes the gap at the front.
+        // Merges backwards into the enlarged arrays, then moves the merged entries down to follow the untouched ones.
         int to = total;
-        for (int i = which.length - 1; i >= 0; i--) {
-            for (; from >= 0 && columns[from] > which[i]; from--) {
+        for (int i = sortedColumns.length - 1; i >= 0; i--) {
+            for (; from >= 0 && columns[from] > sortedColumns[i]; from--) {
                 columns[--to] = columns[from];
                 values[to] = values[from];
             }
-            float old = from >= 0 && columns[from] == which[i] ? values[from--] : 0;
-            if (old != amounts[which[i]]) {
-                columns[--to] = which[i];
-                values[to] = old - amounts[which[i]];
+            float old = from >= 0 && columns[from] == sortedColumns[i] ? values[from--] : 0;
+            if (old != amounts[sortedColumns[i]]) {
+                columns[--to] = sortedColumns[i];
+                values[to] = old - amounts[sortedColumns[i]];
             }
         }
         System.arraycopy(columns, to, columns, from + 1, total - to);
@@ -215,7 +220,7 @@ public final class Row {
         }
     }
 
-    /** Returns whether the row lists its entries, and does not hold every column. */
+    /** Returns whether the row is in sparse form. */
     public boolean isSparse() {
         return form == Form.SPARSE;
     }
@@ -230,7 +235,7 @@ public final class Row {
         return form == Form.BYTES;
     }
 
-    /** Returns the width of a dense row, or the entries of a sparse one. */
+    /** Returns the width of a dense row, or the number of entries in a sparse one. */
     public int size() {
         return size;
     }
@@ -308,11 +313,15 @@ public final class Row {
         System.arraycopy(array, from, array, 0, size);
     }
 
-    /** Adding 2²³ leaves a small whole number in the low bits, without a cast's checks for NaN and overflow. */
+    /**
+     * Returns the low byte of a small non-negative integer. Adding 2²³ moves it into the low bits of the mantissa,
+     * which avoids a cast's checks for NaN and overflow.
+     */
     static int lowByte(float value) {
         return Float.floatToRawIntBits(value + 0x1p23f) & 0xFF;
     }
 
+    /** Returns 0 for ±0 and otherwise 1, without a branch. */
     private static int nonZero(float value) {
         return -Magnitude.of(value) >>> 31;
     }
@@ -322,7 +331,7 @@ public final class Row {
         return form == Form.BYTES ? bytes[column] & 0xFF : floats[column];
     }
 
-    /** Gives each entry the column that {@code target} names for its own, or drops it for -1. */
+    /** Moves each entry to the column {@code target(column)}, or drops it if that is -1. The row becomes sparse. */
     public void renumber(IntUnaryOperator target) {
         int kept = 0;
         for (int i = 0, entries = toSparse(); i < entries; i++) {

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Labelled rows one after the other in flat arrays, which become a layout without a copy. Dense rows may differ in length. One thread adds rows. */
+/**
+ * A growable list of labelled rows, stored end to end in flat arrays that {@link FloatRows} or {@link SparseRows} can
+ * take over without a copy. Dense rows may differ in length. Only one thread may add rows.
+ */
 public final class RowBlock implements RowSource {
     public final boolean isSparse;
     public float[] values = {};
@@ -21,7 +24,7 @@ public final class RowBlock implements RowSource {
     public boolean hasGaps;
     private int[] starts = {0};
 
-    /** Empty while all are 1. */
+    /** Each row's weight. Empty while all are 1. */
     private float[] weights = {};
 
     private int count;
@@ -30,16 +33,27 @@ public final class RowBlock implements RowSource {
         this.isSparse = isSparse;
     }
 
-    /** Makes room for so many more rows and values. If the arrays must grow, they get {@code slack} times what they need. */
-    public void reserve(long rows, long more, double slack) {
+    /**
+     * Ensures capacity for {@code rows} more rows and {@code moreValues} more values. An array that must grow gets
+     * {@code slack} times the needed length, but at most about 1.5 times.
+     */
+    public void reserve(long rows, long moreValues, double slack) {
         if (count + rows > labels.length) {
             labels = Arrays.copyOf(labels, grown(count + rows, slack));
             starts = Arrays.copyOf(starts, labels.length + 1);
-            weights = weights.length == 0 ? weights : Arrays.copyOf(weights, labels.length);
+            if (weights.length > 0) {
+                weights = Arrays.copyOf(weights, labels.length);
+            }
         }
-        if (end + more > values.length) {
-            values = Arrays.copyOf(values, grown(end + more, slack));
-            columns = isSparse ? Arrays.copyOf(columns, values.length) : columns;
+        if (end + moreValues > values.length) {
+            resize(grown(end + moreValues, slack));
+        }
+    }
+
+    private void resize(int length) {
+        values = Arrays.copyOf(values, length);
+        if (isSparse) {
+            columns = Arrays.copyOf(columns, length);
         }
     }
 
@@ -55,21 +69,21 @@ public final class RowBlock implements RowSource {
         values[end++] = value;
     }
 
-    /** Adds the first values of an array to it. */
-    public void append(float[] first, int length) {
+    /** Adds the first {@code length} values of an array to the row that is being added. */
+    public void append(float[] source, int length) {
         reserve(0, length, 2);
-        System.arraycopy(first, 0, values, end, length);
+        System.arraycopy(source, 0, values, end, length);
         end += length;
     }
 
     public void endRow(int label, float weight) {
         reserve(1, 0, 2);
         labels[count] = label;
-        weigh(count, weight);
+        setWeight(count, weight);
         starts[++count] = end;
     }
 
-    private void weigh(int row, float weight) {
+    private void setWeight(int row, float weight) {
         if (weight != 1 && weights.length == 0) {
             weights = new float[labels.length];
             Arrays.fill(weights, 1);
@@ -89,20 +103,20 @@ public final class RowBlock implements RowSource {
         endRow(row.label, row.weight);
     }
 
-    public void addAll(RowBlock other) {
-        int length = other.start(other.count);
-        reserve(other.count, length, 1.25);
-        System.arraycopy(other.values, 0, values, end, length);
+    public void addAll(RowBlock block) {
+        int length = block.start(block.count);
+        reserve(block.count, length, 1.25);
+        System.arraycopy(block.values, 0, values, end, length);
         if (isSparse) {
-            System.arraycopy(other.columns, 0, columns, end, length);
+            System.arraycopy(block.columns, 0, columns, end, length);
         }
-        System.arraycopy(other.labels, 0, labels, count, other.count);
-        for (int row = 0; row < other.count; row++) {
-            weigh(count, other.weight(row));
-            starts[++count] = end + other.starts[row + 1];
+        System.arraycopy(block.labels, 0, labels, count, block.count);
+        for (int row = 0; row < block.count; row++) {
+            setWeight(count, block.weight(row));
+            starts[++count] = end + block.starts[row + 1];
         }
         end += length;
-        hasGaps |= other.hasGaps;
+        hasGaps |= block.hasGaps;
     }
 
     public void clear() {
@@ -111,7 +125,7 @@ public final class RowBlock implements RowSource {
         hasGaps = false;
     }
 
-    /** Returns where a row starts. The one after the last is the row that is being added. */
+    /** Returns the offset of a row in {@link #values}. Row {@link #count} is the one that is being added. */
     public int start(int row) {
         return starts[row];
     }
@@ -133,11 +147,11 @@ public final class RowBlock implements RowSource {
 
     /** Returns whether the rows are dense, and hold only whole numbers from 0 to 255. */
     public boolean areBytes() {
-        int at = 0;
-        while (at < end && Row.lowByte(values[at]) == values[at]) {
-            at++;
+        int i = 0;
+        while (i < end && Row.lowByte(values[i]) == values[i]) {
+            i++;
         }
-        return !isSparse && at == end;
+        return !isSparse && i == end;
     }
 
     @Override
@@ -156,7 +170,10 @@ public final class RowBlock implements RowSource {
         System.arraycopy(values, start, isSparse ? into.values() : into.startFloats(size), 0, size);
     }
 
-    /** Changes each row in place. If rows {@code needLabels}, those that then have none are left out. No row may grow. */
+    /**
+     * Applies {@code change} to each row in place; it must not make a row longer. If {@code needLabels} is true, rows
+     * that then have no label are dropped.
+     */
     public void rewrite(Consumer<Row> change, boolean needLabels) {
         Row buffer = new Row();
         int rows = count;
@@ -171,12 +188,14 @@ public final class RowBlock implements RowSource {
         }
     }
 
-    /** Lays the rows out. They are features already, and stay where they are if that is their best layout, unless there is a way to {@code encode} them. */
+    /**
+     * Converts the rows to examples in the execution's layout. If {@code encode} is null, the rows are features
+     * already, and are not copied if they have that layout. Otherwise it is applied to each row as it is copied.
+     */
     public Examples toExamples(
             int features, @Nullable Consumer<Row> encode, List<String> labelNames, Execution execution) {
         if (encode == null && end < values.length / 2) {
-            values = Arrays.copyOf(values, end);
-            columns = isSparse ? Arrays.copyOf(columns, end) : columns;
+            resize(end);
         }
         RowSource rows = encode != null
                 ? map(features, encode)

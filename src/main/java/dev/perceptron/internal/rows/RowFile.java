@@ -17,8 +17,9 @@ import java.nio.file.Files;
 import java.util.function.IntUnaryOperator;
 
 /**
- * Records of words in a temporary file, with their offsets in a second one, so that the heap holds nothing for each row. The files are
- * deleted on closing, and by the operating system if the process dies. Several threads may read at once.
+ * The disk storage of a {@link RowStore}. One temporary file holds the records and a second holds their offsets, so
+ * nothing is kept on the heap per row. The files are deleted on closing, or by the operating system if the process
+ * dies. Several threads may read at once.
  */
 public final class RowFile {
     private static final int BUFFER_BYTES = 1 << 18;
@@ -26,7 +27,7 @@ public final class RowFile {
     private final FileChannel records;
     private final FileChannel offsets;
 
-    /** The system reads straight into a direct buffer, and would copy once more into any other. */
+    /** The buffers are direct, because reading into a heap buffer costs an extra copy. */
     private final Pool<ByteBuffer> buffers =
             new Pool<>(() -> ByteBuffer.allocateDirect(BUFFER_BYTES).order(ByteOrder.nativeOrder()));
 
@@ -45,12 +46,15 @@ public final class RowFile {
         }
     }
 
-    /** Opens a file under {@code java.io.tmpdir} that goes when it is closed, or when the process ends. */
+    /** Opens a file under {@code java.io.tmpdir} that is deleted when it is closed or the process ends. */
     public static FileChannel temporaryFile() throws IOException {
         return FileChannel.open(Files.createTempFile("perceptron", ".rows"), READ, WRITE, DELETE_ON_CLOSE);
     }
 
-    /** Appends {@code length} words that hold {@code rows} records, each of which begins at its {@code start}. */
+    /**
+     * Appends the first {@code length} words of {@code chunk}. They hold {@code rows} records, and record i begins at
+     * {@code start(i)}.
+     */
     void append(float[] chunk, int length, int rows, IntUnaryOperator start) {
         ByteBuffer starts = ByteBuffer.allocate(Long.BYTES * rows);
         for (int row = 0; row < rows; row++) {
@@ -61,19 +65,21 @@ public final class RowFile {
         }
         write(starts.flip(), offsets);
         ByteBuffer buffer = buffers.borrow();
-        for (int at = 0; at < length; at += BUFFER_BYTES / Float.BYTES) {
-            int piece = Math.min(length - at, BUFFER_BYTES / Float.BYTES);
-            buffer.clear().asFloatBuffer().put(chunk, at, piece);
+        for (int done = 0; done < length; done += BUFFER_BYTES / Float.BYTES) {
+            int piece = Math.min(length - done, BUFFER_BYTES / Float.BYTES);
+            buffer.clear().asFloatBuffer().put(chunk, done, piece);
             write(buffer.limit(Float.BYTES * piece), records);
         }
         buffers.giveBack(buffer);
         words += length;
     }
 
-    /** Returns the word at which a record starts, or after the last the number of words. */
+    /** Returns a record's offset in words. For the record after the last, returns the total number of words. */
     long offsetOf(int row) {
-        if (row == count || isUniform) {
-            return row == count ? words : words / count * row;
+        if (row == count) {
+            return words;
+        } else if (isUniform) {
+            return words / count * row;
         }
         ByteBuffer offset = ByteBuffer.allocate(Long.BYTES);
         fill(offset, offsets, (long) row * Long.BYTES);
@@ -82,10 +88,10 @@ public final class RowFile {
 
     void read(long start, float[] into, int offset, int length) {
         ByteBuffer buffer = buffers.borrow();
-        for (int at = 0; at < length; at += BUFFER_BYTES / Float.BYTES) {
-            int piece = Math.min(length - at, BUFFER_BYTES / Float.BYTES);
-            fill(buffer.clear().limit(Float.BYTES * piece), records, Float.BYTES * (start + at));
-            buffer.flip().asFloatBuffer().get(into, offset + at, piece);
+        for (int done = 0; done < length; done += BUFFER_BYTES / Float.BYTES) {
+            int piece = Math.min(length - done, BUFFER_BYTES / Float.BYTES);
+            fill(buffer.clear().limit(Float.BYTES * piece), records, Float.BYTES * (start + done));
+            buffer.flip().asFloatBuffer().get(into, offset + done, piece);
         }
         buffers.giveBack(buffer);
     }
@@ -100,7 +106,7 @@ public final class RowFile {
         }
     }
 
-    /** Fills a buffer from a place in such a file. */
+    /** Fills a buffer from a {@link #temporaryFile}, starting at byte {@code position}. */
     public static void fill(ByteBuffer buffer, FileChannel file, long position) {
         try {
             while (buffer.hasRemaining()) {

@@ -1,10 +1,13 @@
 package dev.perceptron.internal.rows;
 
-/** Orders and random numbers that depend on their arguments alone, on every JDK (SplitMix64). */
+/**
+ * Stateless random numbers (SplitMix64) and permutations. They depend only on their arguments, so they are the same on
+ * every JDK and thread.
+ */
 public final class RowOrder {
     private static final long GOLDEN = 0x9E3779B97F4A7C15L;
 
-    // Streams of one seed. Epochs use the numbers from 0.
+    // Indices of the random streams that are derived from one seed. Epoch n uses stream n, so these are negative.
     public static final int RANDOM_START = -1;
     public static final int HOLD_OUT = -2;
     public static final int FOLDS = -3;
@@ -19,7 +22,7 @@ public final class RowOrder {
         return rows;
     }
 
-    /** Returns random number {@code index} of the stream {@code key}, which can be the key of another stream. */
+    /** Returns random number {@code index} of the stream {@code key}. The result can serve as another stream's key. */
     public static long random(long key, long index) {
         long z = key + (index + 1) * GOLDEN;
         z = (z ^ (z >>> 30)) * 0xBF58476D1CE4E5B9L;
@@ -27,6 +30,7 @@ public final class RowOrder {
         return z ^ (z >>> 31);
     }
 
+    /** Like {@link #random}, but from 0 to {@code bound - 1}. */
     static int below(int bound, long key, long index) {
         return (int) (((random(key, index) >>> 32) * bound) >>> 32);
     }

@@ -15,7 +15,7 @@ public interface RowSource {
     /** Copies a row into a buffer. */
     void read(int row, Row into);
 
-    /** Hands each row to {@code action}, in a buffer that it may change but not keep. */
+    /** Passes each row to {@code action}, in a buffer that it may change but must not keep. */
     default void forEach(Consumer<Row> action) {
         Row buffer = new Row();
         for (int row = 0; row < count(); row++) {
@@ -38,7 +38,10 @@ public interface RowSource {
         return of(rows.length, width(), (row, into) -> read(rows[row], into));
     }
 
-    /** Returns rows from all over; steps of the golden ratio cannot fall in with a period in the data. */
+    /**
+     * Returns a view of up to 512 rows spread over the data. They are picked in steps of the golden ratio, which cannot
+     * coincide with a period in the data.
+     */
     default RowSource sample() {
         int size = Math.min(512, 64 + count() / 64);
         int[] rows = new int[size];
@@ -46,7 +49,10 @@ public interface RowSource {
         return count() <= size ? this : select(rows);
     }
 
-    /** Estimates the non-zero values in a row. A sample's longest rows are left out: one could outweigh all others. */
+    /**
+     * Estimates the mean number of non-zero values per row. The longest rows of the sample are left out, because one
+     * very long row could dominate the mean.
+     */
     default double nonZerosPerRow() {
         RowSource sample = sample();
         int[] lengths = new int[sample.count()];

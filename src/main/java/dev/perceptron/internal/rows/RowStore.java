@@ -10,10 +10,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects labelled rows in the order that they arrive, in memory or in a temporary file, until enough is known to lay them out. One thread
- * adds rows; after that any may read them.
+ * An append-only store of labelled rows, in memory or in a temporary file. It holds rows until enough is known to
+ * choose their layout. One thread adds rows; after that any thread may read them.
  *
- * <p>A row is a <em>record</em> of 32-bit words: its label, its size and form, its weight, and its values. The words are held in arrays of floats.
+ * <p>Each row is a <em>record</em> of 32-bit words: label + 1, {@code size << 2 | form}, the weight, the values and,
+ * for a sparse row, the columns. The words are kept in float arrays, called chunks.
  */
 public final class RowStore implements RowSource, AutoCloseable {
     private static final int HEADER = 3;
@@ -21,19 +22,22 @@ public final class RowStore implements RowSource, AutoCloseable {
     private static final int FLOATS = 1;
     private static final int SPARSE = 2;
 
-    /** Large enough that the collector leaves a chunk where it is, and just under a whole number of its regions. */
+    /**
+     * The largest chunk, in words: just under 8 MiB. G1 does not move an array this large, and with its header it fills
+     * a whole number of regions.
+     */
     private static final int LARGEST_CHUNK = (2 << 20) - 16;
 
-    /** The words that a store on disk collects before it writes them. */
+    /** The number of words that a store on disk buffers before writing them. */
     private static final int WRITE_BUFFER = 1 << 16;
 
     private final @Nullable RowFile file;
     private final List<float[]> chunks = new ArrayList<>();
 
     /** For each row in memory, its chunk in the high half and its offset in the low. */
-    private long[] places = {};
+    private long[] addresses = {};
 
-    private int inMemory;
+    private int rowsInMemory;
     private int end;
     private int count;
     private long words;
@@ -51,7 +55,7 @@ public final class RowStore implements RowSource, AutoCloseable {
         return new RowStore(new RowFile());
     }
 
-    /** Makes room, before the first row, for so many bytes of records. */
+    /** Allocates room for {@code bytes} bytes of records. The store must be empty. */
     void reserve(long bytes) {
         if (chunks.isEmpty() || last().length < bytes / Float.BYTES) {
             chunks.clear();
@@ -67,43 +71,40 @@ public final class RowStore implements RowSource, AutoCloseable {
         row.narrow();
         int size = row.size();
         int form = row.isSparse() ? SPARSE : row.isBytes() ? BYTES : FLOATS;
-        int length = length(size << 2 | form);
-        float[] chunk = room(length);
-        int at = end + HEADER;
+        int length = recordLength(size << 2 | form);
+        float[] chunk = chunkWithRoom(length);
+        int offset = end + HEADER;
         chunk[end] = Float.intBitsToFloat(row.label + 1);
         chunk[end + 1] = Float.intBitsToFloat(size << 2 | form);
         chunk[end + 2] = row.weight;
         if (form == BYTES) {
-            row.bytesAsFloats.get(0, chunk, at, length - HEADER);
+            row.bytesAsFloats.get(0, chunk, offset, length - HEADER);
         } else {
-            System.arraycopy(form == FLOATS ? row.toFloats(size) : row.values(), 0, chunk, at, size);
+            System.arraycopy(form == FLOATS ? row.toFloats(size) : row.values(), 0, chunk, offset, size);
         }
-        for (int i = form == SPARSE ? size - 1 : -1; i >= 0; i--) {
-            chunk[at + size + i] = Float.intBitsToFloat(row.columns()[i]);
+        if (form == SPARSE) {
+            for (int i = size - 1; i >= 0; i--) {
+                chunk[offset + size + i] = Float.intBitsToFloat(row.columns()[i]);
+            }
+        } else {
+            width = Math.max(width, size);
         }
-
-        width = Math.max(width, form == SPARSE ? 0 : size);
         register(length);
     }
 
-    /** Returns the words of a record, from the one that has its size and form. */
-    private static int length(int shape) {
+    /** Returns a record's length in words, given its second word, {@code size << 2 | form}. */
+    private static int recordLength(int shape) {
         int size = shape >>> 2;
         return HEADER + ((shape & 3) == BYTES ? (size + 3) / 4 : (shape & 3) * size);
     }
 
-    /** Returns the last chunk, with room for so many words at {@link #end}. */
-    private float[] room(int length) {
+    /** Returns the last chunk, after making sure that it has room for {@code recordLength} words at {@link #end}. */
+    private float[] chunkWithRoom(int length) {
         if (chunks.isEmpty() || last().length - end < length) {
-            spill();
+            flush();
             if (chunks.isEmpty() || last().length - end < length) {
-                chunks.add(
-                        new float
-                                [Math.max(
-                                        length,
-                                        file != null
-                                                ? WRITE_BUFFER
-                                                : (int) Math.min(LARGEST_CHUNK, 1024 + 3 * words))]);
+                int preferred = file != null ? WRITE_BUFFER : (int) Math.min(LARGEST_CHUNK, 1024 + 3 * words);
+                chunks.add(new float[Math.max(length, preferred)]);
                 end = 0;
             }
         }
@@ -114,28 +115,28 @@ public final class RowStore implements RowSource, AutoCloseable {
         return chunks.get(chunks.size() - 1);
     }
 
-    /** Counts the next {@code length} words of the last chunk as a row. */
+    /** Records that the next {@code recordLength} words of the last chunk are a row. */
     private void register(int length) {
-        if (inMemory == places.length) {
-            places = Arrays.copyOf(places, Capacity.grown(inMemory + 1L));
+        if (rowsInMemory == addresses.length) {
+            addresses = Arrays.copyOf(addresses, Capacity.grown(rowsInMemory + 1L));
         }
-        places[inMemory++] = ((long) (chunks.size() - 1) << 32) | end;
+        addresses[rowsInMemory++] = ((long) (chunks.size() - 1) << 32) | end;
         end += length;
         words += length;
         count++;
     }
 
     /** In a store on disk, writes the rows that are still in memory, which all lie in the last chunk. */
-    private synchronized void spill() {
-        if (file != null && inMemory > 0) {
-            file.append(last(), end, inMemory, row -> (int) places[row]);
+    private synchronized void flush() {
+        if (file != null && rowsInMemory > 0) {
+            file.append(last(), end, rowsInMemory, row -> (int) addresses[row]);
             forgetRecords();
         }
     }
 
     private void forgetRecords() {
         chunks.subList(0, Math.max(0, chunks.size() - 1)).clear();
-        inMemory = 0;
+        rowsInMemory = 0;
         end = 0;
     }
 
@@ -171,28 +172,28 @@ public final class RowStore implements RowSource, AutoCloseable {
             return;
         }
         float[] chunk = chunkOf(row);
-        int at = (int) places[row] + HEADER;
-        into.label = Float.floatToRawIntBits(chunk[at - 3]) - 1;
-        into.weight = chunk[at - 1];
-        int shape = Float.floatToRawIntBits(chunk[at - 2]);
+        int offset = (int) addresses[row] + HEADER;
+        into.label = Float.floatToRawIntBits(chunk[offset - 3]) - 1;
+        into.weight = chunk[offset - 1];
+        int shape = Float.floatToRawIntBits(chunk[offset - 2]);
         int size = shape >>> 2;
         if ((shape & 3) == FLOATS) {
-            System.arraycopy(chunk, at, into.startFloats(size), 0, size);
+            System.arraycopy(chunk, offset, into.startFloats(size), 0, size);
         } else if ((shape & 3) == BYTES) {
             into.startBytes(size);
-            into.bytesAsFloats.put(0, chunk, at, (size + 3) / 4);
+            into.bytesAsFloats.put(0, chunk, offset, (size + 3) / 4);
         } else {
             into.startSparse(size);
-            System.arraycopy(chunk, at, into.values(), 0, size);
+            System.arraycopy(chunk, offset, into.values(), 0, size);
             int[] columns = into.columns();
             for (int i = 0; i < size; i++) {
-                columns[i] = Float.floatToRawIntBits(chunk[at + size + i]);
+                columns[i] = Float.floatToRawIntBits(chunk[offset + size + i]);
             }
         }
     }
 
     private float[] chunkOf(int row) {
-        return chunks.get((int) (places[row] >>> 32));
+        return chunks.get((int) (addresses[row] >>> 32));
     }
 
     @Override
@@ -205,16 +206,22 @@ public final class RowStore implements RowSource, AutoCloseable {
         int rows = (int) Math.max(1, (double) WRITE_BUFFER * count / Math.max(1, words));
         for (int from = 0; from < count; from += loaded.count) {
             loaded.clear();
-            copyTo(loaded, from, endOfRun(from, rows, 2L * Float.BYTES * WRITE_BUFFER));
+            copyTo(loaded, from, endOfRange(from, rows, 2L * Float.BYTES * WRITE_BUFFER));
             loaded.forEach(action);
         }
     }
 
-    /** Returns where a run of at most {@code rows} rows on disk ends, after halving it until it fits {@code limit} bytes. */
-    int endOfRun(int from, int rows, long limit) {
+    /**
+     * Returns the end of a range of rows on disk that starts at {@code from}. The range has at most {@code rows} rows,
+     * and is halved until it fits in {@code limit} bytes or has one row.
+     */
+    int endOfRange(int from, int rows, long limit) {
         int length = Math.min(rows, count - from);
         while (length > 1
-                && Float.BYTES * (written().offsetOf(from + length) - written().offsetOf(from)) > limit) {
+                && Float.BYTES
+                                * (flushedFile().offsetOf(from + length)
+                                        - flushedFile().offsetOf(from))
+                        > limit) {
             length /= 2;
         }
         return from + length;
@@ -223,26 +230,26 @@ public final class RowStore implements RowSource, AutoCloseable {
     /** Appends rows on disk, from {@code from} up to {@code to}, to a store in memory. */
     void copyTo(RowStore memory, int from, int to) {
         if (from < to) {
-            long start = written().offsetOf(from);
-            int length = Capacity.of(written().offsetOf(to) - start);
-            float[] chunk = memory.room(length);
-            written().read(start, chunk, memory.end, length);
+            long start = flushedFile().offsetOf(from);
+            int length = Capacity.of(flushedFile().offsetOf(to) - start);
+            float[] chunk = memory.chunkWithRoom(length);
+            flushedFile().read(start, chunk, memory.end, length);
             for (int row = from; row < to; row++) {
-                memory.register(length(Float.floatToRawIntBits(chunk[memory.end + 1])));
+                memory.register(recordLength(Float.floatToRawIntBits(chunk[memory.end + 1])));
             }
         }
     }
 
-    private RowFile written() {
-        spill();
+    private RowFile flushedFile() {
+        flush();
         return Objects.requireNonNull(file);
     }
 
     /**
-     * Lays out the rows of a store in memory, and leaves it empty.
+     * Copies the rows of a store in memory to examples in the execution's layout, and empties the store.
      *
      * @param members the rows to take, in this order; null for all
-     * @param encode turns a stored row into one of {@code features} features
+     * @param encode turns a stored row into a row of width {@code features}
      */
     public Examples toExamples(
             int @Nullable [] members,
@@ -254,8 +261,8 @@ public final class RowStore implements RowSource, AutoCloseable {
         float[] weights = {};
         for (int i = 0; i < labels.length; i++) {
             int row = members == null ? i : members[i];
-            labels[i] = Float.floatToRawIntBits(chunkOf(row)[(int) places[row]]) - 1;
-            float weight = chunkOf(row)[(int) places[row] + 2];
+            labels[i] = Float.floatToRawIntBits(chunkOf(row)[(int) addresses[row]]) - 1;
+            float weight = chunkOf(row)[(int) addresses[row] + 2];
             if (weight != 1 && weights.length == 0) {
                 weights = new float[labels.length];
                 Arrays.fill(weights, 1);
@@ -269,14 +276,14 @@ public final class RowStore implements RowSource, AutoCloseable {
         return new Examples(rows, labels, labelNames, weights);
     }
 
-    /** Gives each row in memory a new label, and returns the rows that get one. */
+    /** Replaces the label of each row in memory, and returns the rows whose new label is not {@link Row#NO_LABEL}. */
     public int[] relabel(ToIntFunction<Row> labelOf) {
         Row buffer = new Row();
         return IntStream.range(0, count)
                 .filter(row -> {
                     read(row, buffer);
                     int label = labelOf.applyAsInt(buffer);
-                    chunkOf(row)[(int) places[row]] = Float.intBitsToFloat(label + 1);
+                    chunkOf(row)[(int) addresses[row]] = Float.intBitsToFloat(label + 1);
                     return label != Row.NO_LABEL;
                 })
                 .toArray();

@@ -1,6 +1,9 @@
 package dev.perceptron.internal.rows;
 
-/** One row at a time, as its values in column order. Rows of floats and sparse rows are not copied. For one thread. */
+/**
+ * A cursor that exposes one row at a time as columns and values, in column order. {@link SparseRows} and checked
+ * {@link FloatRows} are read in place, and other rows through a buffer. Not thread-safe.
+ */
 public final class RowView {
     private final RowSource rows;
     private final Row buffer;
@@ -29,7 +32,9 @@ public final class RowView {
         this.buffer = buffer;
     }
 
-    /** Returns a view whose every row is what a buffer holds at that moment. */
+    /**
+     * Returns a view of a buffer: {@link #moveTo} ignores the row number, and exposes the buffer's current contents.
+     */
     public static RowView of(Row buffer) {
         return new RowView(RowSource.of(1, 0, (row, into) -> {}), buffer);
     }
@@ -51,7 +56,7 @@ public final class RowView {
         }
     }
 
-    /** Storing a reference costs a barrier of the collector, so it is done only when the array changes. */
+    /** Points the view at a row. The arrays are assigned only if they change, to avoid GC write barriers. */
     @SuppressWarnings("ReferenceEquality")
     private void point(boolean dense, float[] rowValues, int entries) {
         isDense = dense;

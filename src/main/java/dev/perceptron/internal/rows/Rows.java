@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class Rows implements RowSource, Serializable permits DenseRows, SparseRows {
     private static final long serialVersionUID = 1;
 
-    // The shares of non-zero values, and the width, at which the layouts' epoch times cross; see bench/cliffs.py.
+    // Break-even points between the layouts' epoch times, from bench/cliffs.py. Sparse rows are faster below the first
+    // two fractions of non-zero values, and bytes are faster than floats from the third, a width, upwards.
     private static final double SPARSE_BEATS_FLOATS = 0.22;
     private static final double SPARSE_BEATS_BYTES = 0.09;
     private static final int BYTES_BEAT_FLOATS = 16;
@@ -18,7 +19,7 @@ public abstract sealed class Rows implements RowSource, Serializable permits Den
     /** Threads take about this many values at a time. */
     static final int CHUNK = 1 << 16;
 
-    // The last request for a layout, and its result.
+    // The cache of arranged(): the last layout requested, and the resulting rows.
     private transient @Nullable Layout requested;
     private transient @Nullable Rows arranged;
 
@@ -67,7 +68,10 @@ public abstract sealed class Rows implements RowSource, Serializable permits Den
         return hasGaps;
     }
 
-    /** Reads a word from each cache line of some rows, and returns their sum. Java has no prefetch instruction. */
+    /**
+     * Prefetches a range of rows by reading a word from each cache line, since Java has no prefetch instruction.
+     * Returns the words' sum, which the caller must store so that the JIT keeps the reads.
+     */
     abstract int prefetch(int from, int to);
 
     static int prefetch(int[] array, int from, int to) {
@@ -95,7 +99,7 @@ public abstract sealed class Rows implements RowSource, Serializable permits Den
         return arranged;
     }
 
-    /** Returns the fastest layout of these rows that exists already. */
+    /** Returns the cached copy in the automatic layout if there is one, and otherwise these rows. Never copies. */
     public final synchronized Rows fastestAtHand() {
         return arranged != null && requested == Layout.AUTO ? arranged : this;
     }
@@ -107,7 +111,6 @@ public abstract sealed class Rows implements RowSource, Serializable permits Den
 
     /** Returns {@code source} in the execution's layout; itself, if it has that already. */
     public static Rows of(RowSource source, Execution execution) {
-
         Layout layout = execution.layout();
         Workers workers = execution.workers();
         double density = layout == Layout.AUTO ? source.nonZerosPerRow() / Math.max(1, source.width()) : 0;

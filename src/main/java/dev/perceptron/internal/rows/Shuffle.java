@@ -6,75 +6,90 @@ import java.math.BigInteger;
 import java.util.Arrays;
 
 /**
- * An epoch's random order, chosen with the cache in mind. Immutable; any part of it can be drawn by any thread.
+ * The random order of an epoch's rows, designed for cache locality. It is immutable, and any thread can compute any
+ * part of it.
  *
- * <p>A row fetched from a random place costs several times one fetched in sequence. So a large data set is visited in <em>blocks</em> that
- * fit the second-level cache. The rows are cut into equal strata; a block takes one short <em>run</em> of rows from each, and visits them
- * in a random order. Every block is thus a fair sample, even of data that is sorted by class. The rows that are left over come last, fully
+ * <p>Fetching a row from a random address costs several times as much as fetching the next one. So a large data set is
+ * visited in <em>blocks</em> that fit the L2 cache. The rows are cut into equal <em>strata</em>. A block takes one
+ * short <em>segment</em> of consecutive rows from each stratum, and visits all those rows in random order. Every block
+ * is thus a stratified sample, even if the data is sorted by class. The rows that fill no block come last, fully
  * shuffled; in a small data set those are all the rows.
  */
 public final class Shuffle {
     private static final int STRATA = 128;
-    private static final int SHORTEST_RUN = 8;
-    private static final int LONGEST_RUN = 64;
-    static final int LARGEST_BLOCK = STRATA * LONGEST_RUN;
+    private static final int SHORTEST_SEGMENT = 8;
+    private static final int LONGEST_SEGMENT = 64;
+    static final int LARGEST_BLOCK = STRATA * LONGEST_SEGMENT;
 
-    /** Successive blocks form a <em>group</em>, and take neighbouring runs, up to this many rows, which are then one read from disk. */
+    /**
+     * The most rows in one read from disk. Successive blocks form a <em>group</em> and take adjacent segments, so that
+     * the group needs only one read from each stratum.
+     */
     private static final int LONGEST_READ = 128;
 
     /** An epoch has at least this many groups, so that a rare class in a sorted file is still spread over it. */
     private static final int FEWEST_GROUPS = 32;
 
-    /** Takes the rows from {@code from} up to {@code to}. */
+    /** Reads the rows from {@code from} up to, but not including, {@code to}. */
     interface RangeReader {
         void read(int from, int to);
     }
 
     private final int rows;
-    private final int run;
+    private final int segmentRows;
     private final long key;
     private final int blocks;
 
-    /** The blocks that take neighbouring runs. */
-    private final int group;
+    /** The number of blocks in a group. */
+    private final int groupBlocks;
 
-    /** From one group to the next, each stratum's runs move on by this many groups, round and round. */
+    /**
+     * How far each stratum's position advances from one group to the next, in groups and modulo their number. It is
+     * coprime with that number, so every position is visited once.
+     */
     private final int step;
 
-    /** The rows form a ring, cut at this random place, so that runs have other members in each epoch. */
-    private final int turn;
+    /** A random rotation of all row numbers, so that segments contain different rows in each epoch. */
+    private final int rotation;
 
-    /** One order of a block's rows serves all blocks, each under another random mask. */
+    /** A random order of the rows within a block. All blocks share it, each XORing it with a different random mask. */
     private final int[] pattern;
 
-    private final int[] rest;
+    /** The rows that are in no block, shuffled. */
+    private final int[] remainder;
 
-    /** The shape of a data set's shuffles. It follows from the values, and not from their layout. */
-    public record Plan(int rows, int run, int group) implements Serializable {
+    /**
+     * The parameters of a data set's shuffles: the number of rows, the rows per segment and the blocks per group. They
+     * depend on the values but not on the layout, so every layout gives the same order.
+     */
+    public record Plan(int rows, int segmentRows, int groupBlocks) implements Serializable {
         /**
-         * Short rows of two classes take so little arithmetic that longer runs pay. With more classes they would make blocks unfair, and so
-         * would groups if a stratum could hold whole classes.
+         * Chooses the parameters. Short rows of two classes need so little arithmetic that memory access dominates, so
+         * they get longer segments. With more classes, long segments would make a block unrepresentative. Groups would
+         * too if a class could fit in a few strata, so they are not used above 32 classes.
          */
         public static Plan of(RowSource rows, int classes) {
             int count = rows.count();
             int fitting = count > LARGEST_BLOCK && classes <= 2 ? (int) (1024 / Math.max(1, rows.nonZerosPerRow())) : 0;
-            int run = Math.max(SHORTEST_RUN, Math.min(LONGEST_RUN, Integer.highestOneBit(fitting)));
-            int group = classes > STRATA / 4 ? 1 : Math.min(LONGEST_READ / run, count / (run * STRATA) / FEWEST_GROUPS);
-            return new Plan(count, run, Math.max(1, group));
+            int segmentRows = Math.max(SHORTEST_SEGMENT, Math.min(LONGEST_SEGMENT, Integer.highestOneBit(fitting)));
+            int groupBlocks = classes > STRATA / 4
+                    ? 1
+                    : Math.min(LONGEST_READ / segmentRows, count / (segmentRows * STRATA) / FEWEST_GROUPS);
+            return new Plan(count, segmentRows, Math.max(1, groupBlocks));
         }
     }
 
     public Shuffle(Plan plan, long seed, int epoch) {
         rows = plan.rows();
-        run = plan.run();
-        group = plan.group();
+        segmentRows = plan.segmentRows();
+        groupBlocks = plan.groupBlocks();
         key = RowOrder.random(seed, epoch);
         blocks = rows > LARGEST_BLOCK ? rows / blockRows() : 0;
-        turn = RowOrder.below(rows, ~key, -1);
+        rotation = RowOrder.below(rows, ~key, -1);
         pattern = RowOrder.shuffled(RowOrder.identity(blocks > 0 ? blockRows() : 0), key);
-        rest = RowOrder.shuffled(blocks > 0 ? leftOver() : RowOrder.identity(rows), key);
-        // A step near the golden ratio spreads the runs of a class evenly over the epoch.
-        int groups = blocks / group;
+        remainder = RowOrder.shuffled(blocks > 0 ? leftOver() : RowOrder.identity(rows), key);
+        // A step near the golden ratio spreads the segments of a class evenly over the epoch.
+        int groups = blocks / groupBlocks;
         int candidate = (int) (0.618 * groups) + 1;
         while (groups > 0
                 && BigInteger.valueOf(candidate).gcd(BigInteger.valueOf(groups)).intValue() > 1) {
@@ -88,36 +103,39 @@ public final class Shuffle {
         int found = 0;
         for (int stratum = 0; stratum < STRATA; stratum++) {
             int end = Workers.share(rows, stratum + 1, STRATA);
-            for (int place = Workers.share(rows, stratum, STRATA) + blocks * run; place < end; place++) {
-                left[found++] = after(turn, place);
+            for (int place = Workers.share(rows, stratum, STRATA) + blocks * segmentRows; place < end; place++) {
+                left[found++] = wrappedAdd(rotation, place);
             }
         }
         return left;
     }
 
-    int run() {
-        return run;
+    int segmentRows() {
+        return segmentRows;
     }
 
     private int blockRows() {
-        return run * STRATA;
+        return segmentRows * STRATA;
     }
 
-    /** Writes the rows of the visits from {@code from} on, up to {@code to} or the end of a block, and returns their number. */
+    /**
+     * Writes the rows of visits {@code from} onwards to {@code order}, stopping at {@code to} or at the end of the
+     * block. Returns the number written.
+     */
     int draw(int from, int to, int[] order) {
-        int[] starts = runStarts(from);
+        int[] starts = segmentStarts(from);
         if (starts.length == 0) {
             int count = Math.min(to - from, order.length);
-            System.arraycopy(rest, from - blocks * blockRows(), order, 0, count);
+            System.arraycopy(remainder, from - blocks * blockRows(), order, 0, count);
             return count;
         }
         int first = from % blockRows();
         int count = Math.min(to - from, blockRows() - first);
         int mask = maskAt(from);
-        int shift = Integer.numberOfTrailingZeros(run);
+        int shift = Integer.numberOfTrailingZeros(segmentRows);
         for (int i = 0; i < count; i++) {
             int slot = pattern[first + i] ^ mask;
-            order[i] = after(starts[(slot >>> shift) & (STRATA - 1)], slot & (run - 1));
+            order[i] = wrappedAdd(starts[(slot >>> shift) & (STRATA - 1)], slot & (segmentRows - 1));
         }
         return count;
     }
@@ -126,10 +144,11 @@ public final class Shuffle {
     public int[] order(int from, int to) {
         int[] order = new int[to - from];
         int[] block = new int[Math.min(order.length, LARGEST_BLOCK)];
-        for (int at = from; at < to; ) {
-            int count = draw(at, to, block);
-            System.arraycopy(block, 0, order, at - from, count);
-            at += count;
+        int visit = from;
+        while (visit < to) {
+            int count = draw(visit, to, block);
+            System.arraycopy(block, 0, order, visit - from, count);
+            visit += count;
         }
         return order;
     }
@@ -138,34 +157,40 @@ public final class Shuffle {
         return RowOrder.below(blockRows(), ~key, STRATA + (long) (visit / blockRows()));
     }
 
-    /** Returns the first row of each run in the block of a visit; none, if the visit is to a row that was left over. */
-    int[] runStarts(int visit) {
+    /** Returns the first row of each segment in a visit's block, or an empty array if the visit is in no block. */
+    int[] segmentStarts(int visit) {
         int block = visit / blockRows();
-        int groups = blocks / group;
+        int groups = blocks / groupBlocks;
         int[] starts = new int[block < blocks ? STRATA : 0];
-        int moved = (int) ((long) (block / group) * step % Math.max(1, groups));
+        int moved = (int) ((long) (block / groupBlocks) * step % Math.max(1, groups));
         for (int stratum = 0; stratum < starts.length; stratum++) {
             int picked = RowOrder.below(groups, ~key, stratum) + moved;
-            // The blocks after the last whole group take the runs at the end of each stratum.
-            int place = block >= groups * group
+            // The blocks after the last whole group take the segments at the end of each stratum.
+            int place = block >= groups * groupBlocks
                     ? block
-                    : (picked < groups ? picked : picked - groups) * group + block % group;
-            starts[stratum] = after(turn, Workers.share(rows, stratum, STRATA) + place * run);
+                    : (picked < groups ? picked : picked - groups) * groupBlocks + block % groupBlocks;
+            starts[stratum] = wrappedAdd(rotation, Workers.share(rows, stratum, STRATA) + place * segmentRows);
         }
         return starts;
     }
 
-    /** Returns where to end a load of at most {@code most} visits from {@code from} on: after whole blocks of one group, if any fit. */
-    int endOfLoad(int from, int most) {
+    /**
+     * Returns the end of a window from disk that starts at visit {@code from} and has at most {@code maxVisits} visits.
+     * If any whole blocks fit, the window consists of whole blocks from one group.
+     */
+    int endOfLoad(int from, int maxVisits) {
         int block = from / blockRows();
-        int fitting = Math.min(most / blockRows(), Math.min(blocks - block, group - block % group));
-        return fitting > 0 ? from + fitting * blockRows() : (int) Math.min(rows, (long) from + most);
+        int fitting = Math.min(maxVisits / blockRows(), Math.min(blocks - block, groupBlocks - block % groupBlocks));
+        return fitting > 0 ? from + fitting * blockRows() : (int) Math.min(rows, (long) from + maxVisits);
     }
 
-    /** Has the rows of such a load read, in as few ranges as it can, and returns each visit's place among the rows that were read. */
+    /**
+     * Reads the rows of a window from {@link #endOfLoad} through {@code reader}, in as few ranges as possible. Returns,
+     * for each visit, the index of its row among the rows read.
+     */
     int[] gather(int from, int to, RangeReader reader) {
         int[] places = RowOrder.identity(to - from);
-        int[] starts = runStarts(from);
+        int[] starts = segmentStarts(from);
         if (starts.length == 0 || to - from < blockRows()) {
             Arrays.stream(order(from, to)).forEach(row -> reader.read(row, row + 1));
             return places;
@@ -176,18 +201,19 @@ public final class Shuffle {
             reader.read(start, start + beforeEnd);
             reader.read(0, length - beforeEnd);
         }
-        for (int block = 0; block < length / run; block++) {
+        for (int block = 0; block < length / segmentRows; block++) {
             int mask = maskAt(from + block * blockRows());
             for (int i = 0; i < pattern.length; i++) {
                 int slot = pattern[i] ^ mask;
-                places[block * pattern.length + i] = slot / run * length + block * run + slot % run;
+                places[block * pattern.length + i] =
+                        slot / segmentRows * length + block * segmentRows + slot % segmentRows;
             }
         }
         return places;
     }
 
-    /** Returns the row that lies {@code distance} after another on the ring. */
-    private int after(int row, int distance) {
+    /** Returns (row + distance) mod rows, without a division or a branch. */
+    private int wrappedAdd(int row, int distance) {
         int beyond = row - rows + distance;
         return beyond + ((beyond >> 31) & rows);
     }

@@ -7,7 +7,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 
-/** Sends an array that may be mostly zeros: a bit for each element, and then the elements that are not 0. */
+/**
+ * Serialises a double array that may be mostly zeros, as a bit map of the non-zero elements followed by their values.
+ */
 public final class SparseDoubles {
     private SparseDoubles() {}
 

@@ -5,13 +5,16 @@ import dev.perceptron.internal.parallel.Workers;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Compressed sparse rows: the non-zero values of each row, in column order. If all are 1, they take no room. */
+/**
+ * Rows in compressed sparse row (CSR) form: each row's non-zero values, in column order. If all values are 1, they are
+ * not stored per entry.
+ */
 public final class SparseRows extends Rows {
     private static final long serialVersionUID = 1;
     private final int[] starts;
     private final int[] columns;
 
-    /** For rows of ones, just as many as the longest row has. */
+    /** The values. If {@link #areOnes}, this is one array of ones, as long as the longest row, that all rows share. */
     private final float[] values;
 
     private final boolean areOnes;
@@ -39,11 +42,13 @@ public final class SparseRows extends Rows {
         return of(source.width(), built.starts, built.words, built.values, built.hasGaps);
     }
 
-    /** Wraps the arrays, and lets go of the values if all are 1, as null says they are. */
+    /** Wraps the arrays, but drops {@code values} if all are 1. Null also means that all are 1. */
     static SparseRows of(int width, int[] starts, int[] columns, float @Nullable [] values, boolean hasGaps) {
-        for (int at = 0; values != null && at < starts[starts.length - 1]; at++) {
-            if (values[at] != 1) {
-                return new SparseRows(width, starts, columns, values, false, hasGaps);
+        if (values != null) {
+            for (int i = 0; i < starts[starts.length - 1]; i++) {
+                if (values[i] != 1) {
+                    return new SparseRows(width, starts, columns, values, false, hasGaps);
+                }
             }
         }
         int longest = 0;

@@ -6,17 +6,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of an epoch whose rows are in memory: all of it, or a few mebibytes of rows from disk.
  *
- * @param shuffle the order of the visits; null if that is the order of the rows
- * @param first the visits that the epoch makes before these
+ * @param shuffle the order of the visits; null to visit the rows in stored order
+ * @param first the number of visits in the epoch before this window
  */
 public record Window(Examples examples, @Nullable Shuffle shuffle, int first) {
 
-    /** Returns a place for the next visits, to pass to {@link #load}. */
+    /** Returns a buffer of visits to pass to {@link #load}. */
     public Visits newVisits() {
         return new Visits(new int[Math.min(examples.count(), Shuffle.LARGEST_BLOCK)], examples.labels(), 0);
     }
 
-    /** Puts the visits from {@code from} on into {@code visits}, as many as fit and none from {@code to} on. */
+    /** Fills {@code visits} with as many of the visits from {@code from} up to {@code to} as fit in one block. */
     public void load(int from, int to, Visits visits) {
         if (shuffle == null) {
             visits.end = Math.min(to - from, visits.order.length);
@@ -26,9 +26,10 @@ public record Window(Examples examples, @Nullable Shuffle shuffle, int first) {
             return;
         }
         visits.end = shuffle.draw(from, to, visits.order);
-        // The hardware cannot foresee a shuffled order, but loads that depend on nothing overlap their cache misses.
-        for (int start : shuffle.runStarts(from)) {
-            int end = Math.min(examples.count(), start + shuffle.run());
+        // Prefetches the block's rows and labels. The hardware prefetcher cannot predict a shuffled order, but these
+        // loads are independent of each other, so their cache misses overlap.
+        for (int start : shuffle.segmentStarts(from)) {
+            int end = Math.min(examples.count(), start + shuffle.segmentRows());
             visits.prefetched += examples.rows().prefetch(start, end) + Rows.prefetch(examples.labels(), start, end);
         }
     }

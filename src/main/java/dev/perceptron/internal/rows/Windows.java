@@ -4,22 +4,26 @@ import dev.perceptron.data.Layout;
 import dev.perceptron.internal.parallel.Pool;
 import dev.perceptron.internal.parallel.Workers;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Examples that are visited a window at a time. In memory and on disk they come in the same order. */
+/** A data set's examples, visited one {@link Window} at a time. The order is the same in memory and on disk. */
 public sealed interface Windows {
     /** Returns the rows as they were stored. Reading one may be slow. */
     RowSource rows();
 
     List<String> labelNames();
 
-    /** Hands over every example once, in a shuffle's order or else in their own. */
+    /**
+     * Passes each window to {@code action}. The examples come in the shuffle's order, or in stored order if it is null.
+     */
     void forEach(@Nullable Shuffle shuffle, Execution execution, Consumer<Window> action);
 
-    /** Returns these windows with their examples changed: at once in memory, and at each pass on disk. */
+    /** Returns windows with {@code change} applied to their examples: at once in memory, or on each load from disk. */
     Windows map(UnaryOperator<Examples> change);
 
     /** Examples in memory, which are one window. */
@@ -51,7 +55,7 @@ public sealed interface Windows {
         /** A few windows of this size stay in the last-level cache, and fit a small heap. */
         private static final int WINDOW_BYTES = 2 << 20;
 
-        /** What a row takes in a window besides its values: its place, its label and its weight. */
+        /** The bytes that a row takes in a window besides its values: its address, label and weight. */
         private static final int BOOKKEEPING_BYTES = 32;
 
         @Override
@@ -66,40 +70,40 @@ public sealed interface Windows {
 
         @Override
         public void forEach(@Nullable Shuffle shuffle, Execution execution, Consumer<Window> action) {
-            int most = (int) Math.max(1, WINDOW_BYTES / ((double) store.bytes() / store.count() + BOOKKEEPING_BYTES));
+            int maxRows =
+                    (int) Math.max(1, WINDOW_BYTES / ((double) store.bytes() / store.count() + BOOKKEEPING_BYTES));
             int[] next = {0};
             Pool<RowStore> buffers = new Pool<>(RowStore::inMemory);
-            execution
-                    .workers()
-                    .<Window>mapInOrder(
-                            Workers.affordable(execution.workers().threads(), 2.0 * WINDOW_BYTES),
-                            number -> {
-                                int from = next[0];
-                                if (from == store.count()) {
-                                    return null;
-                                }
-                                int to = shuffle == null
-                                        ? store.endOfRun(from, most, 2L * WINDOW_BYTES)
-                                        : shuffle.endOfLoad(from, most);
-                                next[0] = to;
-                                return () -> new Window(
-                                        prepare.apply(load(shuffle, from, to, buffers, execution)), null, from);
-                            },
-                            action);
+            IntFunction<@Nullable Callable<Window>> jobs = number -> {
+                int from = next[0];
+                if (from == store.count()) {
+                    return null;
+                }
+                int to = shuffle == null
+                        ? store.endOfRange(from, maxRows, 2L * WINDOW_BYTES)
+                        : shuffle.endOfLoad(from, maxRows);
+                next[0] = to;
+                return () -> new Window(prepare.apply(load(shuffle, from, to, buffers, execution)), null, from);
+            };
+            Workers workers = execution.workers();
+            workers.mapInOrder(Workers.affordable(workers.threads(), 2.0 * WINDOW_BYTES), jobs, action);
         }
 
-        /** Returns the examples of some visits, laid out in the order of those visits. */
+        /**
+         * Reads the examples of the visits from {@code from} up to {@code to}, and stores them in the order of the
+         * visits.
+         */
         private Examples load(
                 @Nullable Shuffle shuffle, int from, int to, Pool<RowStore> buffers, Execution execution) {
             RowStore loaded = buffers.borrow();
             loaded.reserve((long) (1.02 * (double) store.bytes() / store.count() * (to - from)));
-            int[] places = null;
+            int[] order = null;
             if (shuffle == null) {
                 store.copyTo(loaded, from, to);
             } else {
-                places = shuffle.gather(from, to, (first, end) -> store.copyTo(loaded, first, end));
+                order = shuffle.gather(from, to, (first, end) -> store.copyTo(loaded, first, end));
             }
-            Examples examples = loaded.toExamples(places, width, row -> {}, labelNames, execution.in(Layout.AUTO));
+            Examples examples = loaded.toExamples(order, width, row -> {}, labelNames, execution.in(Layout.AUTO));
             buffers.giveBack(loaded);
             return examples;
         }
