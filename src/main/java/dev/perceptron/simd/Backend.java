@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /** Which inner loops run. The choice changes the time, never a model or a prediction. */
 public enum Backend {
-    /** Vector loops where they pay, else scalar ones. */
+    /** Vector loops if the JVM runs them well and there is enough work to justify compiling them, else scalar ones. */
     AUTO,
     /** Plain loops. */
     SCALAR,

@@ -5,7 +5,9 @@ import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
 import java.util.Objects;
 
-/** Dot, axpy and matrix products on {@code float[]}. The calls are safe from any thread; dot and axpy allocate nothing. */
+/**
+ * Dot, axpy and matrix products on {@code float[]}. The calls are safe from any thread; dot and axpy allocate nothing.
+ */
 public final class Simd {
     private final Routines routines;
 
@@ -14,13 +16,15 @@ public final class Simd {
     }
 
     /**
-     * Returns the routines of a backend. Vector loops are slow until the JVM has compiled them, so {@link Backend#AUTO} and {@link Backend#VECTOR} start with the scalar ones, and change over once there has been enough work. {@code VECTOR} demands that they can.
+     * Returns the routines of a backend. Vector loops are slow until the JVM has compiled them, so both
+     * {@link Backend#AUTO} and {@link Backend#VECTOR} start with the scalar loops, and switch once there has been
+     * enough work. The difference is that {@code VECTOR} throws if the switch is impossible.
      *
      * @throws UnsupportedOperationException for {@link Backend#VECTOR} on a JVM without fast vectors
      */
     public static Simd of(Backend backend) {
-        Routines asked = new Routines(backend); // refuses a backend that is unavailable
-        return new Simd(backend == Backend.VECTOR ? new Routines(Backend.AUTO) : asked);
+        Routines requested = new Routines(backend); // refuses a backend that is unavailable
+        return new Simd(backend == Backend.VECTOR ? new Routines(Backend.AUTO) : requested);
     }
 
     /**
@@ -66,8 +70,8 @@ public final class Simd {
     }
 
     /**
-     * Writes the products of a row-major matrix with many vectors to {@code out}. Both the vectors and their products lie
-     * one after the other.
+     * Writes the products of a row-major matrix with many vectors to {@code out}. The vectors lie one after the other
+     * in {@code vectors}, and so do their products in {@code out}.
      *
      * @throws IllegalArgumentException if the lengths do not fit together, or {@code out} is one of the other arrays
      */
@@ -107,7 +111,10 @@ public final class Simd {
         routines.dense(Routine.AXPY, length).axpy(a, x, xOffset, y, yOffset, length);
     }
 
-    /** Returns {@code scalar}, or the width of the vectors that it runs on once they are compiled, as in {@code vector 512-bit}. */
+    /**
+     * Returns {@code scalar}, or the width of the vectors that it runs on once they are compiled, as in
+     * {@code vector 512-bit}.
+     */
     @Override
     public String toString() {
         boolean hasVectors =

@@ -1,24 +1,34 @@
 package dev.perceptron.internal.vector;
 
-/** The running figures of dense columns, one array for each, so that a vector holds neighbouring columns. */
+/**
+ * Running statistics of dense columns. Each statistic is an array indexed by column, so that one vector updates several
+ * columns.
+ */
 public final class ColumnSums {
-    /** The bits of infinity. Those of a NaN are greater. */
+    /** The bits of positive infinity. Without the sign bit, those of any NaN are greater. */
     static final int INFINITY = 0x7F800000;
 
-    /** The bits of the first value that is neither 0 nor NaN. */
+    /**
+     * The bits of the column's <em>origin</em>: its first value that is neither 0 nor NaN. It is subtracted before
+     * summing, to avoid cancellation in the variance.
+     */
     public final int[] origins;
 
+    /** The number of values that are neither 0 nor NaN. */
     public final int[] nonZero;
+    /** The number of missing values (NaN). */
     public final int[] gaps;
 
     /** The bits of the largest absolute value. */
     public final int[] maxAbs;
 
-    /** The sum of {@code value - origin} over the non-zero values, and the sum of its square. */
+    /** {@code Σ (value - origin)} over the non-zero values. */
     public final double[] sums;
 
+    /** {@code Σ (value - origin)²} over the non-zero values. */
     public final double[] squares;
 
+    /** Scratch space for {@link VectorDenseRoutines#summarise}. */
     final float[] masked;
 
     public ColumnSums(int length) {

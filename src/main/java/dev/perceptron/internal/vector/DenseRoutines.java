@@ -1,6 +1,6 @@
 package dev.perceptron.internal.vector;
 
-/** The loops over one row of floats. */
+/** The scalar loops over one dense row of floats. */
 @SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
 public sealed class DenseRoutines extends NotInlined permits VectorDenseRoutines {
     static final DenseRoutines SCALAR = new DenseRoutines();
@@ -9,7 +9,7 @@ public sealed class DenseRoutines extends NotInlined permits VectorDenseRoutines
 
     /** Estimates {@code Σ x[i] y[i]}. */
     public float dot(float[] x, int xOffset, float[] y, int yOffset, int length) {
-        // Four sums, because each addition has to wait for the one before it.
+        // Four independent sums, because with one each addition would wait for the previous one.
         float a = 0, b = 0, c = 0, d = 0;
         int i = 0;
         for (; i < length - 3; i += 4) {
@@ -25,13 +25,14 @@ public sealed class DenseRoutines extends NotInlined permits VectorDenseRoutines
     }
 
     /**
-     * Returns the first visit from {@code from} on whose row of {@code x} is not clearly right, or the visits' end. The
-     * weights are padded with zeros to whole vectors.
+     * Skips the rows of {@code x} that one plane clearly classifies correctly. Returns the first other visit from
+     * {@code from} on, and leaves its dot product in {@link Visits#estimate}; returns {@code visits.end} if there is
+     * none. The weights must be padded with zeros to whole vectors.
      */
     public int skipClear(float[] x, int width, float[] w, int wOffset, Visits visits, int from) {
         for (int i = from; i < visits.end; i++) {
             visits.estimate = dot(x, visits.order[i] * width, w, wOffset, width);
-            if (!visits.isClear(visits.order[i], visits.estimate)) {
+            if (!visits.isClearlyCorrect(visits.order[i], visits.estimate)) {
                 return i;
             }
         }
@@ -59,7 +60,10 @@ public sealed class DenseRoutines extends NotInlined permits VectorDenseRoutines
         }
     }
 
-    /** {@code y[i] += a (x[i] s[i] s[i])}; two products, since the square alone may not fit a float. */
+    /**
+     * {@code y[i] += a (x[i] s[i] s[i])}. It multiplies by {@code s[i]} twice, since the square alone may overflow or
+     * underflow a float.
+     */
     public void addScaled(float a, float[] x, int xOffset, float[] s, int sOffset, float[] y, int yOffset, int length) {
         for (int i = 0; i < length; i++) {
             y[yOffset + i] += a * (x[xOffset + i] * s[sOffset + i] * s[sOffset + i]);
@@ -75,23 +79,24 @@ public sealed class DenseRoutines extends NotInlined permits VectorDenseRoutines
     }
 
     /**
-     * Adds a row to the figures of its columns. It may run on to whole vectors, and the figures there mean nothing. Masks take the place of
-     * branches, which zeros would make unpredictable.
+     * Adds a row to the statistics of its columns. The vector form rounds {@code length} up to whole vectors, which
+     * leaves garbage in the statistics past the end. Conditions are bit masks (-1 or 0), because branches on zeros
+     * would be mispredicted.
      */
     public void summarise(float[] x, int xOffset, int length, ColumnSums into) {
         for (int i = 0; i < length; i++) {
             int bits = Float.floatToRawIntBits(x[xOffset + i]);
-            int size = bits & Integer.MAX_VALUE;
-            int isGap = (ColumnSums.INFINITY - size) >> 31;
-            int counts = (-size >> 31) & ~isGap;
-            into.origins[i] |= bits & counts & ((into.nonZero[i] - 1) >> 31);
-            into.nonZero[i] -= counts;
+            int absBits = bits & Integer.MAX_VALUE;
+            int isGap = (ColumnSums.INFINITY - absBits) >> 31;
+            int isNonZero = (-absBits >> 31) & ~isGap;
+            into.origins[i] |= bits & isNonZero & ((into.nonZero[i] - 1) >> 31);
+            into.nonZero[i] -= isNonZero;
             into.gaps[i] -= isGap;
-            into.maxAbs[i] = Math.max(into.maxAbs[i], size);
-            double offset =
-                    (double) Float.intBitsToFloat(bits & counts) - Float.intBitsToFloat(into.origins[i] & counts);
-            into.sums[i] += offset;
-            into.squares[i] += offset * offset;
+            into.maxAbs[i] = Math.max(into.maxAbs[i], absBits);
+            double deviation =
+                    (double) Float.intBitsToFloat(bits & isNonZero) - Float.intBitsToFloat(into.origins[i] & isNonZero);
+            into.sums[i] += deviation;
+            into.squares[i] += deviation * deviation;
         }
     }
 }

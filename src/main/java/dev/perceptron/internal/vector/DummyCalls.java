@@ -5,58 +5,78 @@ import static dev.perceptron.internal.vector.Routines.LINE;
 
 import java.util.Arrays;
 
-/** Calls on dummy data that get the vector routines compiled. */
+/** Calls the vector routines on dummy data, so that HotSpot compiles them. */
 final class DummyCalls {
-    /** HotSpot compiles a routine after 5,000 calls, so that takes ten rounds. */
-    private static final int CALLS = 512;
+    /** HotSpot compiles a routine after 5,000 calls, which is ten rounds. */
+    private static final int CALLS_PER_ROUND = 512;
 
-    /** A vector operation that has run too seldom by then can stay boxed for good. */
-    private static final int CALLS_PER_FULL_ONE = 128;
+    /**
+     * One call in this many does real work. A vector operation that has run too seldom when C2 compiles it can stay
+     * boxed permanently.
+     */
+    private static final int FULL_CALL_INTERVAL = 128;
 
-    /** The passes that a full call makes through its loop. */
-    private static final int PASSES = 24;
+    /** The loop iterations of a full call. */
+    private static final int ITERATIONS = 24;
 
-    private final float[] x = new float[PASSES * LINE];
+    private final float[] x = new float[ITERATIONS * LINE];
     private final float[] y = new float[8 * Routines.TILE];
     private final float[] table = new float[64 * x.length];
     private final double[] sums = new double[y.length];
     private final int[] zeros = new int[2 * x.length];
     private final int[] offsets = new int[Routines.BLOCK_ROWS];
-    private final int[] columns = new int[PASSES / 2];
+    private final int[] columns = new int[ITERATIONS / 2];
     private final int[] starts = {0, 8 * LANES, 16 * LANES, 24 * LANES, 32 * LANES};
-    private final float[] firstLeads = new float[LINE];
-    private final ColumnSums figures = new ColumnSums(x.length);
-    private final Table everyShape = new Table(table, (Lanes.MANY_REGISTERS ? 6 : 3) * LANES, x);
+    private final float[] laneBias = new float[LINE];
+    private final ColumnSums statistics = new ColumnSums(x.length);
+    /** Has enough planes for one call to use both shapes of tile. */
+    private final Table allShapesTable = new Table(table, (Lanes.MANY_REGISTERS ? 6 : 3) * LANES, x);
 
-    /** Three rows that are clearly right, and one without a label, as in prediction. */
+    /** Three rows that are clearly correct, and a fourth without a label, as in prediction. */
     private final Visits visits = new Visits(new int[] {0, 1, 2, 3}, new int[3], 0);
 
-    // Each of these is 1 or 0, for the call that is being made.
+    // 1 if the current call does real work, else 0. Lengths are multiplied by it.
     private int full;
+    /** 1 if the current call takes the uncommon branches, such as a scalar tail, else 0. */
     private int rare;
 
     DummyCalls() {
         visits.bias = 1;
-        Arrays.fill(firstLeads, 1, LINE, Float.NEGATIVE_INFINITY);
+        // Plane 0, which is every row's class, then has the highest score.
+        Arrays.fill(laneBias, 1, LINE, Float.NEGATIVE_INFINITY);
     }
 
     /**
-     * Makes a round of calls, which allocates nothing once the routine is compiled. HotSpot counts calls, so most have nothing to do. It assigns
-     * registers by how often each loop has run, so the full ones are as long as real ones. A few others take the remaining branches, because a branch
-     * that no call here takes would send the routine back to the interpreter when a job takes it.
+     * Makes one round of calls, which allocates nothing once the routine is compiled. There are three kinds:
+     *
+     * <ul>
+     *   <li>Most calls are empty. They are cheap, and count towards HotSpot's compilation threshold.
+     *   <li>Full calls are as long as real ones, because C2 assigns registers by how often each loop has run.
+     *   <li>A few take the remaining branches. C2 leaves out a branch that was never taken, so a job that took it would
+     *       send the routine back to the interpreter.
+     * </ul>
      */
     void round(Runnable call) {
-        for (int number = 0; number < CALLS; number++) {
-            full = number % CALLS_PER_FULL_ONE == 0 ? 1 : 0;
+        for (int number = 0; number < CALLS_PER_ROUND; number++) {
+            full = number % FULL_CALL_INTERVAL == 0 ? 1 : 0;
             rare = number == 0 ? 1 : 0;
-            visits.end = number == 1 ? 1 : number % CALLS_PER_FULL_ONE == 2 ? 3 : 4 * full - rare;
-            visits.positive = number == 1 ? 1 : 0;
-
+            visits.positive = 0;
+            if (number == 1) {
+                visits.end = 1;
+                visits.positive = 1; // makes the one row a mistake
+            } else if (number == 0 || number % FULL_CALL_INTERVAL == 2) {
+                visits.end = 3; // reaches the end without stopping
+            } else {
+                visits.end = 4 * full; // a full call stops at the unlabelled row
+            }
             call.run();
         }
     }
 
-    /** Each call is a lambda of its own. C2 may inline routines into their caller, and several in one would exceed its budget and stay boxed. */
+    /**
+     * Returns a call of a routine. Each is a separate lambda, because several routines inlined into one caller would
+     * exceed C2's inlining budget, and their vectors would stay boxed.
+     */
     Runnable callOf(Routine routine) {
         DenseRoutines dense = VectorDenseRoutines.VECTOR;
         BlockRoutines block = VectorBlockRoutines.VECTOR;
@@ -66,23 +86,24 @@ final class DummyCalls {
             case AXPY_DOUBLE -> () -> dense.axpy(1.0, x, 0, sums, 0, length() / 2);
             case ADD_SCALED -> () -> dense.addScaled(1f, x, 0, x, 0, y, 0, length());
             case ADD_SCALED_DOUBLE -> () -> dense.addScaled(1.0, x, 0, x, 0, sums, 0, length() / 2);
-            case SUMMARISE -> () -> dense.summarise(x, 0, full * 8 * LANES, figures);
+            case SUMMARISE -> () -> dense.summarise(x, 0, full * 8 * LANES, statistics);
             case SKIP_FLOATS ->
                 () -> dense.skipClear(x, rare == 1 ? x.length / 3 + 1 : 20 + full * 60, y, 0, visits, 0);
             case SKIP_PACKED -> () -> VectorPackedRoutines.VECTOR.skipClear(zeros, starts, y, 0, visits, 0);
             case AXPY_PACKED -> () -> VectorPackedRoutines.VECTOR.axpy(1f, zeros, 0, starts[full], y, 0);
             case UNPACK -> () -> VectorPackedRoutines.VECTOR.unpack(zeros, 0, starts[full], y, 0);
-            case ROW_DOTS -> () -> block.oneRow(x, 0, PASSES * LANES, x, 0, 0, 5 * full + 3 * rare, x, y, y);
+            case ROW_DOTS -> () -> block.oneRow(x, 0, ITERATIONS * LANES, x, 0, 0, 5 * full + 3 * rare, x, y, y);
             case SKIP_LANES ->
                 () -> VectorLaneRoutines.VECTOR.skipClear(
-                        x, 0, 0, PASSES - rare, table, 0, 2 + 14 * rare, firstLeads, visits, 0, visits.end, y);
+                        x, 0, 0, ITERATIONS - rare, table, 0, 2 + 14 * rare, laneBias, visits, 0, visits.end, y);
             case MOVE_LANES ->
-                () -> VectorLaneRoutines.VECTOR.move(1, 0, 1, x, 0, full * PASSES, x, 0, table, 0, 2 + 14 * rare);
-            case TILE -> () -> block.tile(x, offsets, 1, 4 * full + 10 * rare * PASSES, everyShape, y);
+                () -> VectorLaneRoutines.VECTOR.move(1, 0, 1, x, 0, full * ITERATIONS, x, 0, table, 0, 2 + 14 * rare);
+            case TILE -> () -> block.tile(x, offsets, 1, 4 * full + 10 * rare * ITERATIONS, allShapesTable, y);
             case TILE_DOUBLE ->
-                () -> block.tile(x, zeros, 1, full * PASSES, table, (Lanes.MANY_REGISTERS ? 8 : 3) * LANES / 2, sums);
+                () -> block.tile(
+                        x, zeros, 1, full * ITERATIONS, table, (Lanes.MANY_REGISTERS ? 8 : 3) * LANES / 2, sums);
             case ABS_DOT -> () -> block.absDot(x, zeros, 0, Routines.BLOCK_ROWS, length() / 2, x, 0);
-            case COMBINE -> () -> block.combine(zeros, 0, x, 0, PASSES, table, full * 7 * LANES / 2, sums);
+            case COMBINE -> () -> block.combine(zeros, 0, x, 0, ITERATIONS, table, full * 7 * LANES / 2, sums);
             case TOP_TWO -> () -> block.topTwo(x, 0, length() / 2, 255);
             case TILE_DOTS ->
                 () -> VectorKernelRoutines.VECTOR.tileDots(columns, x, zeros, y, full + 8 * rare * LANES, 0);
@@ -93,6 +114,6 @@ final class DummyCalls {
     }
 
     private int length() {
-        return full * PASSES * LANES - rare;
+        return full * ITERATIONS * LANES - rare;
     }
 }

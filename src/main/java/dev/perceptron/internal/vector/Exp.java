@@ -1,8 +1,12 @@
 package dev.perceptron.internal.vector;
 
-/** The one polynomial {@code exp} of both backends; {@code Math.exp} and vector {@code EXP} differ between CPUs. */
+/**
+ * A polynomial {@code exp} that gives the same bits in both backends, whereas {@code Math.exp} and the vector
+ * {@code EXP} differ between CPUs. It computes {@code 2ⁿ exp(r)}, where {@code n = round(x / ln 2)} and
+ * {@code r = x - n ln 2}.
+ */
 final class Exp {
-    /** Arguments stop here, which keeps results out of the slow subnormal range. */
+    /** Lower arguments are clamped to this, which keeps results out of the slow subnormal range. */
     static final float FLOOR = -80f;
 
     static final float LOG2_E = 1.442695f;
@@ -14,7 +18,7 @@ final class Exp {
     static final float LN2_HIGH = 0x1.63p-1f;
     static final float LN2_LOW = (float) (0.6931471805599453 - LN2_HIGH);
 
-    // Taylor's series to the sixth power is good to 2e-7 within ln 2 / 2 of zero.
+    // Taylor coefficients. Up to the sixth power, the error is about 2e-7 for |r| <= ln 2 / 2.
     static final float C2 = 1f / 2;
     static final float C3 = 1f / 6;
     static final float C4 = 1f / 24;
@@ -23,7 +27,7 @@ final class Exp {
 
     private Exp() {}
 
-    /** Returns {@code e} to the power of {@code x}, taking {@code x} to be within {@link #FLOOR} and 0. */
+    /** Returns {@code exp(x)}, with {@code x} clamped to the range from {@link #FLOOR} to 0. */
     static float of(float x) {
         float clamped = Math.max(Math.min(x, 0f), FLOOR);
         float shifted = clamped * LOG2_E + ROUNDER;

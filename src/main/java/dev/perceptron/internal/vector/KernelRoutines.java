@@ -2,52 +2,63 @@ package dev.perceptron.internal.vector;
 
 import java.util.Arrays;
 
-/** The loops over a kernel's tile, which has a row in each lane. Each lane sums in column order, without fusing. */
+/**
+ * The scalar loops over a kernel's tile, which stores up to {@link Routines#TILE} rows column by column. Column
+ * {@code c} starts at {@code tile[offsets[c]]}, and results go to the same array from index {@code out} on. Each row is
+ * summed in column order without fused multiply-add, so both forms give the same bits.
+ */
 @SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
 public sealed class KernelRoutines extends NotInlined permits VectorKernelRoutines {
     static final KernelRoutines SCALAR = new KernelRoutines();
 
     KernelRoutines() {}
 
-    /** {@code tile[sums + r] = Σ values[i] tile[places[columns[i]] + r]}, for at least {@code rows} rows. */
-    public void tileDots(int[] columns, float[] values, int[] places, float[] tile, int rows, int sums) {
+    /**
+     * Writes the dot products of a sparse vector with at least the first {@code rows} rows:
+     * {@code tile[out + r] = Σ values[i] * tile[offsets[columns[i]] + r]}.
+     */
+    public void tileDots(int[] columns, float[] values, int[] offsets, float[] tile, int rows, int out) {
         if (rows == 1) {
             float sum = 0;
             for (int i = 0; i < columns.length; i++) {
-                sum += values[i] * tile[places[columns[i]]];
+                sum += values[i] * tile[offsets[columns[i]]];
             }
-            tile[sums] = sum;
+            tile[out] = sum;
             return;
         }
-        Arrays.fill(tile, sums, sums + rows, 0f);
+        Arrays.fill(tile, out, out + rows, 0f);
         for (int i = 0; i < columns.length; i++) {
-            addColumn(values[i], tile, places[columns[i]], sums, rows);
+            addColumn(values[i], tile, offsets[columns[i]], out, rows);
         }
     }
 
     /**
-     * Does the same for a {@link Routines#GROUP} of vectors, whose values lie side by side for each of the columns that any of them uses.
-     * Their results lie {@link Routines#TILE} apart.
+     * Like {@link #tileDots}, for {@link Routines#GROUP} vectors at once. {@code columns} is the union of their
+     * columns, and {@code values[i * GROUP + v]} is the value of vector {@code v} in {@code columns[i]}. The results of
+     * vector {@code v} start at {@code out + v * TILE}.
      */
-    public void groupDots(int[] columns, float[] values, int[] places, float[] tile, int rows, int sums) {
-        Arrays.fill(tile, sums, sums + Routines.GROUP * Routines.TILE, 0f);
+    public void groupDots(int[] columns, float[] values, int[] offsets, float[] tile, int rows, int out) {
+        Arrays.fill(tile, out, out + Routines.GROUP * Routines.TILE, 0f);
         for (int i = 0; i < values.length; i++) {
             addColumn(
                     values[i],
                     tile,
-                    places[columns[i / Routines.GROUP]],
-                    sums + i % Routines.GROUP * Routines.TILE,
+                    offsets[columns[i / Routines.GROUP]],
+                    out + i % Routines.GROUP * Routines.TILE,
                     rows);
         }
     }
 
-    private static void addColumn(float value, float[] tile, int place, int sums, int rows) {
+    private static void addColumn(float value, float[] tile, int offset, int out, int rows) {
         for (int r = 0; r < rows; r++) {
-            tile[sums + r] += value * tile[place + r];
+            tile[out + r] += value * tile[offset + r];
         }
     }
 
-    /** Turns at least {@code rows} of a tile's dot products into {@code exp(-gamma (norm + norms[r] - 2 dots[r]))}. */
+    /**
+     * Replaces at least {@code rows} dot products with the RBF kernel,
+     * {@code exp(-gamma (norm + norms[r] - 2 dots[r]))}. The norms are squared lengths.
+     */
     public void gaussian(float gamma, float norm, float[] norms, float[] dots, int offset, int rows) {
         for (int r = 0; r < rows; r++) {
             dots[offset + r] = Exp.of((norms[r] + norm - dots[offset + r] * 2f) * -gamma);

@@ -3,8 +3,9 @@ package dev.perceptron.internal.vector;
 import static dev.perceptron.internal.vector.Routines.LINE;
 
 /**
- * The loops that train up to {@link Routines#LINE} planes on narrow rows. Their table starts at {@code origin}, and has a line for each column, padded
- * with zeros. So a score takes no sum over lanes, and one pass moves two planes.
+ * The scalar loops that train up to {@link Routines#LINE} planes on narrow rows, with one plane in each vector lane.
+ * The weights start at {@code table[tableOffset]}, with one zero-padded cache line for each column. So scoring needs no
+ * sum across lanes, and one pass updates two planes.
  */
 @SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
 public sealed class LaneRoutines extends NotInlined permits VectorLaneRoutines {
@@ -13,8 +14,9 @@ public sealed class LaneRoutines extends NotInlined permits VectorLaneRoutines {
     LaneRoutines() {}
 
     /**
-     * Returns the first visit from {@code from} up to {@code to} whose own class does not lead all others by the visits' clearance, and leaves its
-     * estimates in {@code out}; else returns {@code to}. Rows lie {@code rowStep} apart. The biases are padded with -∞ to whole vectors.
+     * Skips the rows whose true class leads all others by more than {@link Visits#clearance}. Returns the first other
+     * visit in {@code [from, to)} and leaves its estimates in {@code out}; returns {@code to} if there is none. Rows
+     * start {@code rowStep} apart. The biases must be padded with -∞ to whole vectors.
      */
     public int skipClear(
             float[] x,
@@ -22,31 +24,30 @@ public sealed class LaneRoutines extends NotInlined permits VectorLaneRoutines {
             int rowStep,
             int length,
             float[] table,
-            int origin,
+            int tableOffset,
             int planes,
             float[] bias,
             Visits visits,
             int from,
             int to,
             float[] out) {
-
         for (int visit = from; visit < to; visit++) {
             int row = visits.order[visit];
             for (int p = 0; p < planes; p += 4) {
                 float a = bias[p], b = bias[p + 1], c = bias[p + 2], d = bias[p + 3];
-                for (int i = 0, at = origin + p; i < length; i++, at += LINE) {
+                for (int i = 0, pos = tableOffset + p; i < length; i++, pos += LINE) {
                     float value = x[xOffset + row * rowStep + i];
-                    a += value * table[at];
-                    b += value * table[at + 1];
-                    c += value * table[at + 2];
-                    d += value * table[at + 3];
+                    a += value * table[pos];
+                    b += value * table[pos + 1];
+                    c += value * table[pos + 2];
+                    d += value * table[pos + 3];
                 }
                 BlockRoutines.store(out, p, a, b, c, d);
             }
-            float ceiling = visits.ceiling(row, out);
+            float rivalLimit = visits.rivalLimit(row, out);
             int below = 0;
             for (int p = 0; p < planes; p++) {
-                below += out[p] < ceiling ? 1 : 0;
+                below += out[p] < rivalLimit ? 1 : 0;
             }
             if (below != planes - 1) {
                 return visit;
@@ -55,7 +56,9 @@ public sealed class LaneRoutines extends NotInlined permits VectorLaneRoutines {
         return to;
     }
 
-    /** Adds {@code amount * (x[i] * s[i] * s[i])} to one plane, and subtracts it from another. */
+    /**
+     * Adds {@code amount * (x[i] * s[i] * s[i])} to plane {@code gainer}, and subtracts it from plane {@code loser}.
+     */
     public void move(
             float amount,
             int gainer,
@@ -66,12 +69,12 @@ public sealed class LaneRoutines extends NotInlined permits VectorLaneRoutines {
             float[] s,
             int sOffset,
             float[] table,
-            int origin,
+            int tableOffset,
             int planes) {
-        for (int i = 0, at = origin; i < length; i++, at += LINE) {
+        for (int i = 0, pos = tableOffset; i < length; i++, pos += LINE) {
             float change = amount * (x[xOffset + i] * s[sOffset + i] * s[sOffset + i]);
-            table[at + gainer] += change;
-            table[at + loser] -= change;
+            table[pos + gainer] += change;
+            table[pos + loser] -= change;
         }
     }
 }

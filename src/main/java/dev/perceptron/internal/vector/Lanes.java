@@ -8,15 +8,17 @@ import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
- * The vector shapes of this CPU, from 128 to 512 bits. The vector routines keep to these rules:
+ * The vector species for this CPU, from 128 to 512 bits wide. To keep vectors in registers, and not boxed on the heap,
+ * the vector routines follow these rules:
  *
  * <ul>
- *   <li>No method takes or returns a vector: one that crosses a call that is not inlined gets boxed.
- *   <li>The receiver of an addition or a product, and any sum that a loop carries, is cast to its exact class. Else the
- *       compiler guesses the class from other calls, and once two species are in use that boxes vectors at random.
+ *   <li>No method takes or returns a vector, because it is boxed unless the call is inlined.
+ *   <li>The receiver of an addition or a product, and any sum that a loop carries, is cast to its exact class, such as
+ *       {@link #FLOAT_VECTOR}. Otherwise C2 guesses the class from other calls, which boxes vectors unpredictably once
+ *       two species are in use.
  *   <li>Tails are scalar, or rows are padded, because masked loads are slow on JDK 17.
  *   <li>No sum is carried by two nested loops, which also boxes it.
- *   <li>A call with nothing to do touches no vector, which keeps the warm-up cheap.
+ *   <li>A call with nothing to do creates no vector, which keeps the warm-up cheap.
  * </ul>
  */
 final class Lanes {
@@ -35,7 +37,7 @@ final class Lanes {
 
     static final Class<? extends IntVector> INT_VECTOR = IntVector.zero(INTS).getClass();
     static final int LANES = FLOATS.length();
-    static final int WIDE_LANES = DOUBLES.length();
+    static final int DOUBLE_LANES = DOUBLES.length();
 
     /** AVX-512 and NEON have 32 vector registers, and AVX2 has 16. */
     static final boolean MANY_REGISTERS =
@@ -51,17 +53,17 @@ final class Lanes {
     private Lanes() {}
 
     /**
-     * Returns the sum of a vector that has been stored at {@code at}. On JDK 17 {@code reduceLanes} adds floats one by one, and each shuffle
-     * checks its indices, so adding the stored quarters is faster.
+     * Returns the sum of the lanes of a vector stored at {@code stored[pos]}. It first adds the stored parts of four
+     * floats each. That is faster on JDK 17, where {@code reduceLanes} adds floats one by one and each shuffle checks
+     * its indices.
      */
-    static float sum(float[] stored, int at) {
-
-        FloatVector four = FOUR_VECTOR.cast(FloatVector.fromArray(FOUR, stored, at));
-        four = LANES > 4 ? four.add(FloatVector.fromArray(FOUR, stored, at + 4)) : four;
+    static float sum(float[] stored, int pos) {
+        FloatVector four = FOUR_VECTOR.cast(FloatVector.fromArray(FOUR, stored, pos));
+        four = LANES > 4 ? four.add(FloatVector.fromArray(FOUR, stored, pos + 4)) : four;
         four = LANES > 8
                 ? four.add(FOUR_VECTOR
-                        .cast(FloatVector.fromArray(FOUR, stored, at + 8))
-                        .add(FloatVector.fromArray(FOUR, stored, at + 12)))
+                        .cast(FloatVector.fromArray(FOUR, stored, pos + 8))
+                        .add(FloatVector.fromArray(FOUR, stored, pos + 12)))
                 : four;
         return four.reduceLanes(VectorOperators.ADD);
     }

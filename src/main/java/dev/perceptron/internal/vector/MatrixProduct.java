@@ -2,14 +2,17 @@ package dev.perceptron.internal.vector;
 
 import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
 
-/** Multiplies a matrix with vectors on the tile of prediction: the side with fewer rows is transposed into tables, and the other makes the blocks. */
+/**
+ * Multiplies a matrix with many vectors, using {@link BlockRoutines#tile}. The operand with fewer rows is transposed
+ * into {@link Table}s, as if its rows were planes, and the other is read in blocks.
+ */
 public final class MatrixProduct {
-    /** The most rows of a table, which one tile takes at once. */
-    private static final int MOST = 5 * Routines.LINE;
+    /** The most planes in a table: what the widest shape of tile covers in one pass. */
+    private static final int MAX_PLANES = 5 * Routines.LINE;
 
     private MatrixProduct() {}
 
-    /** Writes the products vector after vector. */
+    /** Writes {@code out[v * matrixRows + r]}, the dot product of vector {@code v} with row {@code r} of the matrix. */
     public static void multiply(Routines routines, float[] matrix, int columns, float[] vectors, float[] out) {
         if (matrix.length < vectors.length) {
             multiply(routines, vectors, matrix, columns, out, matrix.length / columns, 1);
@@ -18,41 +21,45 @@ public final class MatrixProduct {
         }
     }
 
-    /** The products of neighbouring rows of each side lie a step apart. */
+    /**
+     * Writes {@code out[i * tallStep + j * flatStep]}, the dot product of row {@code i} of {@code tall} with row
+     * {@code j} of {@code flat}, the operand with fewer rows.
+     */
     private static void multiply(
-            Routines routines, float[] many, float[] few, int columns, float[] out, int manyStep, int fewStep) {
-        int manyRows = many.length / columns, fewRows = few.length / columns;
-        if (fewRows <= 2 || manyRows < 2 * BLOCK_ROWS) {
-            for (int row = 0; row < manyRows; row++) {
-                for (int p = 0; p < fewRows; p++) {
-                    out[row * manyStep + p * fewStep] =
-                            routines.dense(Routine.DOT, columns).dot(many, row * columns, few, p * columns, columns);
+            Routines routines, float[] tall, float[] flat, int columns, float[] out, int tallStep, int flatStep) {
+        int tallRows = tall.length / columns, flatRows = flat.length / columns;
+        if (flatRows <= 2 || tallRows < 2 * BLOCK_ROWS) {
+            for (int row = 0; row < tallRows; row++) {
+                for (int p = 0; p < flatRows; p++) {
+                    out[row * tallStep + p * flatStep] =
+                            routines.dense(Routine.DOT, columns).dot(tall, row * columns, flat, p * columns, columns);
                 }
             }
             return;
         }
-        float[] table = new float[Math.min(MOST, fewRows) * columns + Routines.PADDING];
-        float[] noBias = new float[MOST + Routines.PADDING];
+        float[] table = new float[Math.min(MAX_PLANES, flatRows) * columns + Routines.PADDING];
+        float[] noBias = new float[MAX_PLANES + Routines.PADDING];
         float[] dots = new float[BLOCK_ROWS * noBias.length];
         int[] offsets = new int[BLOCK_ROWS];
-        int apart = (manyRows - 1) / BLOCK_ROWS + 1;
-        for (int first = 0; first < fewRows; first += MOST) {
-            int planes = Math.min(MOST, fewRows - first);
+        int blocks = (tallRows - 1) / BLOCK_ROWS + 1;
+        for (int first = 0; first < flatRows; first += MAX_PLANES) {
+            int planes = Math.min(MAX_PLANES, flatRows - first);
             for (int column = 0; column < columns; column++) {
                 for (int p = 0; p < planes; p++) {
-                    table[column * planes + p] = few[(first + p) * columns + column];
+                    table[column * planes + p] = flat[(first + p) * columns + column];
                 }
             }
-            Table turned = new Table(table, planes, noBias);
-            for (int block = 0; block < apart; block++) {
+            Table transposed = new Table(table, planes, noBias);
+            // The rows of a block lie far apart, for the reason given at Visits.spread.
+            for (int block = 0; block < blocks; block++) {
                 for (int r = 0; r < BLOCK_ROWS; r++) {
-                    offsets[r] = Math.min(block + r * apart, manyRows - 1) * columns;
+                    offsets[r] = Math.min(block + r * blocks, tallRows - 1) * columns;
                 }
                 routines.block(Routine.TILE, (long) BLOCK_ROWS * table.length)
-                        .tile(many, offsets, BLOCK_ROWS, columns, turned, dots);
-                for (int r = 0, row = block; row < manyRows; r++, row += apart) {
+                        .tile(tall, offsets, BLOCK_ROWS, columns, transposed, dots);
+                for (int r = 0, row = block; row < tallRows; r++, row += blocks) {
                     for (int p = 0; p < planes; p++) {
-                        out[row * manyStep + (first + p) * fewStep] = dots[r * noBias.length + p];
+                        out[row * tallStep + (first + p) * flatStep] = dots[r * noBias.length + p];
                     }
                 }
             }

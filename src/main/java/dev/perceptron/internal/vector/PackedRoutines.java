@@ -3,9 +3,9 @@ package dev.perceptron.internal.vector;
 import static dev.perceptron.internal.vector.Routines.BLOCK_WORDS;
 
 /**
- * The loops over packed rows. These come in blocks of 16 words that hold 64 bytes. Byte {@code q} of word {@code i} is
- * value {@code 16q + i} of its block, so a shift and a mask turn a vector of words into values that meet contiguous
- * weights.
+ * The scalar loops over packed rows, which store each value in a byte. A row consists of blocks of 16 ints
+ * (<em>words</em>) that hold 64 values. Byte {@code q} of word {@code i} is value {@code 16q + i} of its block, so a
+ * shift and a mask turn a vector of words into consecutive values, with no shuffle.
  */
 @SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
 public sealed class PackedRoutines extends NotInlined permits VectorPackedRoutines {
@@ -22,12 +22,15 @@ public sealed class PackedRoutines extends NotInlined permits VectorPackedRoutin
 
     PackedRoutines() {}
 
-    /** Returns the first visit from {@code from} on whose row is not clearly right, or the visits' end. */
+    /**
+     * Like {@link DenseRoutines#skipClear}. Row {@code r} is the words from {@code starts[r]} up to
+     * {@code starts[r + 1]}.
+     */
     public int skipClear(int[] words, int[] starts, float[] w, int wOffset, Visits visits, int from) {
         for (int i = from; i < visits.end; i++) {
             int row = visits.order[i];
             visits.estimate = dot(words, starts[row], starts[row + 1] - starts[row], w, wOffset);
-            if (!visits.isClear(row, visits.estimate)) {
+            if (!visits.isClearlyCorrect(row, visits.estimate)) {
                 return i;
             }
         }
@@ -39,11 +42,11 @@ public sealed class PackedRoutines extends NotInlined permits VectorPackedRoutin
         for (int block = 0; block < count; block += BLOCK_WORDS) {
             for (int i = 0; i < BLOCK_WORDS; i++) {
                 int word = words[offset + block + i];
-                int at = wOffset + 4 * block + i;
-                a += BYTES[word & 0xFF] * w[at];
-                b += BYTES[(word >>> 8) & 0xFF] * w[at + BLOCK_WORDS];
-                c += BYTES[(word >>> 16) & 0xFF] * w[at + 2 * BLOCK_WORDS];
-                d += BYTES[word >>> 24] * w[at + 3 * BLOCK_WORDS];
+                int pos = wOffset + 4 * block + i;
+                a += BYTES[word & 0xFF] * w[pos];
+                b += BYTES[(word >>> 8) & 0xFF] * w[pos + BLOCK_WORDS];
+                c += BYTES[(word >>> 16) & 0xFF] * w[pos + 2 * BLOCK_WORDS];
+                d += BYTES[word >>> 24] * w[pos + 3 * BLOCK_WORDS];
             }
         }
         return (a + b) + (c + d);
@@ -54,25 +57,25 @@ public sealed class PackedRoutines extends NotInlined permits VectorPackedRoutin
         for (int block = 0; block < count; block += BLOCK_WORDS) {
             for (int i = 0; i < BLOCK_WORDS; i++) {
                 int word = words[offset + block + i];
-                int at = yOffset + 4 * block + i;
-                y[at] += a * BYTES[word & 0xFF];
-                y[at + BLOCK_WORDS] += a * BYTES[(word >>> 8) & 0xFF];
-                y[at + 2 * BLOCK_WORDS] += a * BYTES[(word >>> 16) & 0xFF];
-                y[at + 3 * BLOCK_WORDS] += a * BYTES[word >>> 24];
+                int pos = yOffset + 4 * block + i;
+                y[pos] += a * BYTES[word & 0xFF];
+                y[pos + BLOCK_WORDS] += a * BYTES[(word >>> 8) & 0xFF];
+                y[pos + 2 * BLOCK_WORDS] += a * BYTES[(word >>> 16) & 0xFF];
+                y[pos + 3 * BLOCK_WORDS] += a * BYTES[word >>> 24];
             }
         }
     }
 
-    /** Writes the {@code 4 count} values of a row to {@code out}. */
+    /** Writes the {@code 4 * count} values of a row of {@code count} words to {@code out}. */
     public void unpack(int[] words, int offset, int count, float[] out, int outOffset) {
         for (int block = 0; block < count; block += BLOCK_WORDS) {
             for (int i = 0; i < BLOCK_WORDS; i++) {
                 int word = words[offset + block + i];
-                int at = outOffset + 4 * block + i;
-                out[at] = BYTES[word & 0xFF];
-                out[at + BLOCK_WORDS] = BYTES[(word >>> 8) & 0xFF];
-                out[at + 2 * BLOCK_WORDS] = BYTES[(word >>> 16) & 0xFF];
-                out[at + 3 * BLOCK_WORDS] = BYTES[word >>> 24];
+                int pos = outOffset + 4 * block + i;
+                out[pos] = BYTES[word & 0xFF];
+                out[pos + BLOCK_WORDS] = BYTES[(word >>> 8) & 0xFF];
+                out[pos + 2 * BLOCK_WORDS] = BYTES[(word >>> 16) & 0xFF];
+                out[pos + 3 * BLOCK_WORDS] = BYTES[word >>> 24];
             }
         }
     }

@@ -1,6 +1,6 @@
 package dev.perceptron.internal.vector;
 
-/** Each vector routine that is compiled by itself. */
+/** Names the vector routines. {@link WarmUp} counts the work of each, and has it compiled, separately. */
 public enum Routine {
     DOT,
     AXPY,

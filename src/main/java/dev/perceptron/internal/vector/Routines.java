@@ -1,15 +1,16 @@
 package dev.perceptron.internal.vector;
 
 import dev.perceptron.simd.Backend;
-import java.util.stream.Stream;
 
 /**
- * Every inner loop of the library, unchecked, by family. Each family is a class of plain loops, with a subclass on the Vector API. A caller
- * names the routine that it is about to call. Under {@link Backend#AUTO} it gets the vector form once {@link WarmUp} has had that compiled,
- * so a job starts scalar and changes over as it runs.
+ * The entry point to the library's inner loops (<em>routines</em>), which do not check their arguments. Each family of
+ * routines is a class of scalar loops with a subclass that uses the Vector API. A caller names the routine that it is
+ * about to call, and gets one of the two forms. Under {@link Backend#AUTO} it gets the vector form once {@link WarmUp}
+ * has had it compiled, so a job starts scalar and switches as it goes.
  *
- * <p>An <em>estimate</em> may add in any order and fuse as it likes, within {@link #roundings}. Every other routine gives the same bits in
- * both forms. A length of "whole vectors" is a multiple of {@link #LINE}.
+ * <p>A routine that <em>estimates</em> may add in any order and use fused multiply-add, as long as no term is rounded
+ * more often than {@link #roundings} or {@link #tileRoundings} allows. Every other routine gives the same bits in both
+ * forms. A length of "whole vectors" is a multiple of {@link #LINE}.
  */
 public record Routines(Backend backend) {
     /** The floats in a cache line, and in the widest vector. */
@@ -21,7 +22,10 @@ public record Routines(Backend backend) {
     /** The values in a block of a packed row. */
     public static final int BLOCK_VALUES = 4 * BLOCK_WORDS;
 
-    /** The spare elements that an array by plane needs at its end, where whole vectors run over. */
+    /**
+     * The extra elements at the end of an array indexed by plane, so that vector loads and stores may go past the last
+     * plane.
+     */
     public static final int PADDING = 32;
 
     /** The dense rows that share each load of a weight. */
@@ -30,10 +34,10 @@ public record Routines(Backend backend) {
     /** The planes that share each load of a single row. More would spill the registers that hold their addresses. */
     public static final int SHARING_PLANES = 5;
 
-    /** The rows that lie side by side in a kernel's tile. */
+    /** The number of rows in a kernel's tile. */
     public static final int TILE = 128;
 
-    /** The vectors that share each load of a kernel's tile. */
+    /** The sparse vectors that share each load of a kernel's tile. */
     public static final int GROUP = 6;
 
     public static final Routines SCALAR = new Routines(Backend.SCALAR);
@@ -51,14 +55,18 @@ public record Routines(Backend backend) {
     }
 
     /**
-     * Returns how often, at most, a term of an estimate of {@code terms} terms is rounded. Every form keeps at least four sums, and then adds
-     * at most 16 lanes, a tail of under 16 terms, and a bias.
+     * Returns the most times that one term is rounded in an estimate of {@code terms} terms. Every form keeps at least
+     * four partial sums, hence {@code terms / 4}. The constant covers adding up to 16 lanes, a tail of under 16 terms,
+     * and a bias.
      */
     public static double roundings(int terms) {
         return terms / 4.0 + 40;
     }
 
-    /** Does the same for a tile, which keeps one sum for each score, or for a dot product in its place. */
+    /**
+     * Like {@link #roundings}, for a tile, which keeps only one sum for each score. It also covers a dot product that
+     * replaces one of the tile's scores.
+     */
     public static double tileRoundings(int terms) {
         return Math.max(terms + 2, roundings(terms));
     }
@@ -70,17 +78,20 @@ public record Routines(Backend backend) {
                 : "scalar";
     }
 
-    /** Returns whether a call of {@code routine} that makes about {@code work} multiply-adds takes the vector form. */
+    /**
+     * Returns whether to call {@code routine} in its vector form. Under {@link Backend#AUTO}, {@code work}, the call's
+     * approximate multiply-adds, counts towards starting the warm-up.
+     */
     public boolean isVector(Routine routine, long work) {
         return backend == Backend.AUTO ? WarmUp.isWarm(routine, work) : backend == Backend.VECTOR;
     }
 
     /**
-     * Hears that a job of so many multiply-adds is starting. If it is large, each routine is compiled as soon as the job calls it, and the
-     * Vector API starts to load now.
+     * Announces a job of {@code work} multiply-adds. If it is large, the Vector API starts to load now, and each
+     * routine is warmed up as soon as it has done a little work.
      */
     public void expect(double work) {
-        if (work >= WarmUp.WORK_IN_ALL) {
+        if (work >= WarmUp.MIN_TOTAL_WORK) {
             warmUp(Routine.ABS_DOT);
         }
     }
@@ -90,9 +101,11 @@ public record Routines(Backend backend) {
         return backend == Backend.AUTO && WarmUp.isPending(routine);
     }
 
-    /** Has some routines compiled in the background, whatever work they have done. */
+    /** Starts to compile routines in the background, however little work they have done. */
     public void warmUp(Routine... routines) {
-        Stream.of(routines).forEach(routine -> isVector(routine, WarmUp.WORK_IN_ALL));
+        for (Routine routine : routines) {
+            isVector(routine, WarmUp.MIN_TOTAL_WORK);
+        }
     }
 
     /** See {@link TopTwo#of}. With few scores, the scalar loop is faster than two reductions of a vector. */
@@ -102,6 +115,9 @@ public record Routines(Backend backend) {
                 : block(Routine.TOP_TWO, count).topTwo(scores, offset, count, mask);
     }
 
+    /**
+     * Returns the form of its family in which to call {@code routine}, as do the methods below: see {@link #isVector}.
+     */
     public DenseRoutines dense(Routine routine, long work) {
         return isVector(routine, work) ? VectorDenseRoutines.VECTOR : DenseRoutines.SCALAR;
     }

@@ -1,13 +1,15 @@
 package dev.perceptron.internal.vector;
 
-/** Finds the two highest of some scores without a branch, since one would be unpredictable. Unlike the routines, it can be inlined. */
+/**
+ * Finds the two highest scores without branches, which would be mispredicted. Unlike the routines, it can be inlined.
+ */
 final class TopTwo {
-
     private TopTwo() {}
 
     /**
-     * Turns each score into an int that sorts as the float does, with its place in the bits of {@code mask}. Returns the highest such key in the high
-     * half, and the second in the low.
+     * Returns the keys of the two highest scores: the highest in the upper 32 bits, and the second in the lower. A key
+     * is an int that sorts as the float does, with the low bits in {@code mask} replaced by the score's index. Scores
+     * that differ only in those bits may therefore be ranked wrongly.
      */
     static long of(float[] scores, int offset, int count, int mask) {
         int top = Integer.MIN_VALUE, second = top;

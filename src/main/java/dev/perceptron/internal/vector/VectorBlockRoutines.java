@@ -1,6 +1,7 @@
 package dev.perceptron.internal.vector;
 
 import static dev.perceptron.internal.vector.Lanes.DOUBLES;
+import static dev.perceptron.internal.vector.Lanes.DOUBLE_LANES;
 import static dev.perceptron.internal.vector.Lanes.DOUBLE_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.FLOATS;
 import static dev.perceptron.internal.vector.Lanes.FLOAT_VECTOR;
@@ -9,7 +10,6 @@ import static dev.perceptron.internal.vector.Lanes.INTS;
 import static dev.perceptron.internal.vector.Lanes.INT_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.LANES;
 import static dev.perceptron.internal.vector.Lanes.MANY_REGISTERS;
-import static dev.perceptron.internal.vector.Lanes.WIDE_LANES;
 import static dev.perceptron.internal.vector.Routines.SHARING_PLANES;
 import static java.lang.Math.min;
 import static jdk.incubator.vector.FloatVector.fromArray;
@@ -26,14 +26,17 @@ import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 
-/** Loads are the limit of a dot product, so each loop here keeps a tile of sums in registers, and uses a load many times. */
+/**
+ * The vector form of {@link BlockRoutines}. A dot product is limited by its loads, so these loops keep several sums in
+ * registers and use each loaded vector several times.
+ */
 @SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
 final class VectorBlockRoutines extends BlockRoutines {
     static final BlockRoutines VECTOR = new VectorBlockRoutines();
 
-    private static final int[] PLACES = IntStream.range(0, LANES).toArray();
+    private static final int[] LANE_INDICES = IntStream.range(0, LANES).toArray();
 
-    /** Takes the widest shape of tile that the remaining planes nearly fill. */
+    /** Uses the wide shape of tile while the remaining planes nearly fill it, and the narrow shape for the rest. */
     @Override
     public void tile(float[] x, int[] rows, int count, int length, Table table, float[] out) {
         int p = 0, planes = table.planes();
@@ -53,12 +56,14 @@ final class VectorBlockRoutines extends BlockRoutines {
     @Override
     public void tile(float[] x, int[] rows, int count, int length, float[] table, int planes, double[] out) {
         int p = 0;
-        for (; MANY_REGISTERS && p < planes - 4 * WIDE_LANES; p += 5 * WIDE_LANES) {
-            for (int r = 0; r < count; r += 4) {
-                Tiles.fiveVectors(x, rows, r, length, table, planes, p, out);
+        if (MANY_REGISTERS) {
+            for (; p < planes - 4 * DOUBLE_LANES; p += 5 * DOUBLE_LANES) {
+                for (int r = 0; r < count; r += 4) {
+                    Tiles.fiveVectors(x, rows, r, length, table, planes, p, out);
+                }
             }
         }
-        for (; p < planes - WIDE_LANES; p += 2 * WIDE_LANES) {
+        for (; p < planes - DOUBLE_LANES; p += 2 * DOUBLE_LANES) {
             for (int r = 0; r < count; r += 4) {
                 Tiles.twoVectors(x, rows, r, length, table, planes, p, out);
             }
@@ -70,13 +75,16 @@ final class VectorBlockRoutines extends BlockRoutines {
 
     @Override
     public float absDot(float[] x, int[] rows, int from, int to, int length, float[] y, int yOffset) {
-        int whole = length & -LANES;
-        float sum = absDotOfWhole(x, rows, from, to, whole, y, yOffset);
-        return whole == length ? sum : sum + absDotFrom(whole, x, rows, from, to, length, y, yOffset);
+        int vectorLength = length & -LANES;
+        float sum = vectorAbsDot(x, rows, from, to, vectorLength, y, yOffset);
+        return vectorLength == length ? sum : sum + scalarAbsDot(vectorLength, x, rows, from, to, length, y, yOffset);
     }
 
-    /** Takes each column's largest absolute value among the rows. They are compared as bits, which is cheaper, and keeps a NaN. */
-    private static float absDotOfWhole(float[] x, int[] rows, int from, int to, int length, float[] y, int yOffset) {
+    /**
+     * Returns {@code Σ |y[i]| * max |x[i]|}, where the maximum is over the rows. Absolute values are compared as int
+     * bits, which is cheaper than a float maximum and still propagates a NaN.
+     */
+    private static float vectorAbsDot(float[] x, int[] rows, int from, int to, int length, float[] y, int yOffset) {
         if (length == 0) {
             return 0;
         }
@@ -93,17 +101,17 @@ final class VectorBlockRoutines extends BlockRoutines {
             IntVector f = FLOAT_VECTOR.cast(fromArray(FLOATS, x, x5 + i)).abs().reinterpretAsInts();
             IntVector g = FLOAT_VECTOR.cast(fromArray(FLOATS, x, x6 + i)).abs().reinterpretAsInts();
             IntVector h = FLOAT_VECTOR.cast(fromArray(FLOATS, x, x7 + i)).abs().reinterpretAsInts();
-            IntVector size = a.max(b).max(c.max(d)).max(e.max(f).max(g.max(h)));
+            IntVector maxAbs = a.max(b).max(c.max(d)).max(e.max(f).max(g.max(h)));
             sum = FLOAT_VECTOR
                     .cast(fromArray(FLOATS, y, yOffset + i))
                     .abs()
-                    .mul(size.reinterpretAsFloats())
+                    .mul(maxAbs.reinterpretAsFloats())
                     .add(sum);
         }
         return FLOAT_VECTOR.cast(sum).reduceLanes(ADD);
     }
 
-    /** Five planes share each load of the row; if there are fewer, the last is repeated. */
+    /** Five planes share each load of the row. If fewer are left, the last is repeated. */
     @Override
     public void oneRow(
             float[] x,
@@ -114,7 +122,7 @@ final class VectorBlockRoutines extends BlockRoutines {
             int stride,
             int planes,
             float[] bias,
-            float[] lanes,
+            float[] scratch,
             float[] out) {
         int last = wOffset + (planes - 1) * stride;
         for (int p = 0; p < planes; p += SHARING_PLANES) {
@@ -129,38 +137,40 @@ final class VectorBlockRoutines extends BlockRoutines {
                 d = row.fma(fromArray(FLOATS, w, w3 + i), d);
                 e = row.fma(fromArray(FLOATS, w, w4 + i), e);
             }
-            FLOAT_VECTOR.cast(a).intoArray(lanes, 0);
-            FLOAT_VECTOR.cast(b).intoArray(lanes, LANES);
-            FLOAT_VECTOR.cast(c).intoArray(lanes, 2 * LANES);
-            FLOAT_VECTOR.cast(d).intoArray(lanes, 3 * LANES);
-            FLOAT_VECTOR.cast(e).intoArray(lanes, 4 * LANES);
+            FLOAT_VECTOR.cast(a).intoArray(scratch, 0);
+            FLOAT_VECTOR.cast(b).intoArray(scratch, LANES);
+            FLOAT_VECTOR.cast(c).intoArray(scratch, 2 * LANES);
+            FLOAT_VECTOR.cast(d).intoArray(scratch, 3 * LANES);
+            FLOAT_VECTOR.cast(e).intoArray(scratch, 4 * LANES);
             for (int k = 0; k < min(SHARING_PLANES, planes - p); k++) {
-                out[p + k] = Lanes.sum(lanes, k * LANES) + bias[p + k];
+                out[p + k] = Lanes.sum(scratch, k * LANES) + bias[p + k];
             }
         }
     }
 
-    /** Each lane keeps its own two highest keys. The second of all is then the highest that is left once the first is replaced by its runner-up. */
+    /**
+     * Each lane tracks the two highest keys that it sees. The overall second is the maximum across lanes, after the
+     * winning lane's highest key is replaced by its second.
+     */
     @Override
     long topTwo(float[] scores, int offset, int count, int mask) {
         if (count == 0) {
             return 0;
         }
         IntVector tops = IntVector.broadcast(INTS, Integer.MIN_VALUE), seconds = tops;
-        IntVector places = INT_VECTOR.cast(IntVector.fromArray(INTS, PLACES, 0));
+        IntVector laneIndices = INT_VECTOR.cast(IntVector.fromArray(INTS, LANE_INDICES, 0));
         for (int i = 0; i < count; i += LANES) {
             IntVector bits = INT_VECTOR.cast(
                     FLOAT_VECTOR.cast(fromArray(FLOATS, scores, offset + i)).reinterpretAsInts());
-            IntVector place = places.add(i);
-            IntVector ceiling = place.sub(count)
-                    .lanewise(ASHR, 31)
-                    .lanewise(XOR, Integer.MIN_VALUE); // the lowest int past the last score
+            IntVector indices = laneIndices.add(i);
+            // Integer.MAX_VALUE in the lanes that hold a score, and Integer.MIN_VALUE in those past the end.
+            IntVector keyLimit = indices.sub(count).lanewise(ASHR, 31).lanewise(XOR, Integer.MIN_VALUE);
             IntVector keys = bits.lanewise(ASHR, 31)
                     .lanewise(LSHR, 1)
                     .lanewise(XOR, bits)
                     .and(~mask)
-                    .or(place)
-                    .min(ceiling);
+                    .or(indices)
+                    .min(keyLimit);
             seconds = keys.min(tops).max(seconds);
             tops = keys.max(tops);
         }
@@ -172,7 +182,7 @@ final class VectorBlockRoutines extends BlockRoutines {
         return ((long) top << 32) | Integer.toUnsignedLong(second);
     }
 
-    /** The planes lie across the lanes. A product of two floats is exact in double, so fusing changes no bit. */
+    /** Each lane holds one plane. A product of two floats is exact in double, so fusing changes no bit. */
     @Override
     public void combine(
             int[] columns,
@@ -184,33 +194,33 @@ final class VectorBlockRoutines extends BlockRoutines {
             int planes,
             double[] out) {
         int p = 0;
-        for (; p < planes - 2 * WIDE_LANES; p += 5 * WIDE_LANES) {
+        for (; p < planes - 2 * DOUBLE_LANES; p += 5 * DOUBLE_LANES) {
             DoubleVector a = DoubleVector.zero(DOUBLES), b = a, c = a, d = a, e = a;
             for (int i = 0; i < count; i++) {
                 DoubleVector value = DoubleVector.broadcast(DOUBLES, (double) values[valueOffset + i]);
-                int at = columns[columnOffset + i] * planes + p;
-                a = value.fma(fromArray(HALF, table, at).convertShape(F2D, DOUBLES, 0), a);
-                b = value.fma(fromArray(HALF, table, at + WIDE_LANES).convertShape(F2D, DOUBLES, 0), b);
-                c = value.fma(fromArray(HALF, table, at + 2 * WIDE_LANES).convertShape(F2D, DOUBLES, 0), c);
-                d = value.fma(fromArray(HALF, table, at + 3 * WIDE_LANES).convertShape(F2D, DOUBLES, 0), d);
-                e = value.fma(fromArray(HALF, table, at + 4 * WIDE_LANES).convertShape(F2D, DOUBLES, 0), e);
+                int pos = columns[columnOffset + i] * planes + p;
+                a = value.fma(fromArray(HALF, table, pos).convertShape(F2D, DOUBLES, 0), a);
+                b = value.fma(fromArray(HALF, table, pos + DOUBLE_LANES).convertShape(F2D, DOUBLES, 0), b);
+                c = value.fma(fromArray(HALF, table, pos + 2 * DOUBLE_LANES).convertShape(F2D, DOUBLES, 0), c);
+                d = value.fma(fromArray(HALF, table, pos + 3 * DOUBLE_LANES).convertShape(F2D, DOUBLES, 0), d);
+                e = value.fma(fromArray(HALF, table, pos + 4 * DOUBLE_LANES).convertShape(F2D, DOUBLES, 0), e);
             }
             DOUBLE_VECTOR.cast(a).intoArray(out, p);
-            DOUBLE_VECTOR.cast(b).intoArray(out, p + WIDE_LANES);
-            DOUBLE_VECTOR.cast(c).intoArray(out, p + 2 * WIDE_LANES);
-            DOUBLE_VECTOR.cast(d).intoArray(out, p + 3 * WIDE_LANES);
-            DOUBLE_VECTOR.cast(e).intoArray(out, p + 4 * WIDE_LANES);
+            DOUBLE_VECTOR.cast(b).intoArray(out, p + DOUBLE_LANES);
+            DOUBLE_VECTOR.cast(c).intoArray(out, p + 2 * DOUBLE_LANES);
+            DOUBLE_VECTOR.cast(d).intoArray(out, p + 3 * DOUBLE_LANES);
+            DOUBLE_VECTOR.cast(e).intoArray(out, p + 4 * DOUBLE_LANES);
         }
         if (p < planes) {
             DoubleVector a = DoubleVector.zero(DOUBLES), b = a;
             for (int i = 0; i < count; i++) {
                 DoubleVector value = DoubleVector.broadcast(DOUBLES, (double) values[valueOffset + i]);
-                int at = columns[columnOffset + i] * planes + p;
-                a = value.fma(fromArray(HALF, table, at).convertShape(F2D, DOUBLES, 0), a);
-                b = value.fma(fromArray(HALF, table, at + WIDE_LANES).convertShape(F2D, DOUBLES, 0), b);
+                int pos = columns[columnOffset + i] * planes + p;
+                a = value.fma(fromArray(HALF, table, pos).convertShape(F2D, DOUBLES, 0), a);
+                b = value.fma(fromArray(HALF, table, pos + DOUBLE_LANES).convertShape(F2D, DOUBLES, 0), b);
             }
             DOUBLE_VECTOR.cast(a).intoArray(out, p);
-            DOUBLE_VECTOR.cast(b).intoArray(out, p + WIDE_LANES);
+            DOUBLE_VECTOR.cast(b).intoArray(out, p + DOUBLE_LANES);
         }
     }
 }

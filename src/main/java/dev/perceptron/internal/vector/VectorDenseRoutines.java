@@ -1,6 +1,7 @@
 package dev.perceptron.internal.vector;
 
 import static dev.perceptron.internal.vector.Lanes.DOUBLES;
+import static dev.perceptron.internal.vector.Lanes.DOUBLE_LANES;
 import static dev.perceptron.internal.vector.Lanes.DOUBLE_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.FLOATS;
 import static dev.perceptron.internal.vector.Lanes.FLOAT_VECTOR;
@@ -11,7 +12,6 @@ import static dev.perceptron.internal.vector.Lanes.HALF_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.INTS;
 import static dev.perceptron.internal.vector.Lanes.INT_VECTOR;
 import static dev.perceptron.internal.vector.Lanes.LANES;
-import static dev.perceptron.internal.vector.Lanes.WIDE_LANES;
 import static jdk.incubator.vector.FloatVector.fromArray;
 import static jdk.incubator.vector.FloatVector.zero;
 import static jdk.incubator.vector.VectorOperators.ADD;
@@ -22,11 +22,15 @@ import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 
+/** The vector form of {@link DenseRoutines}. */
 @SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
 final class VectorDenseRoutines extends DenseRoutines {
     static final DenseRoutines VECTOR = new VectorDenseRoutines();
 
-    /** Up to this width, vectors of four floats are faster, because summing the lanes of a wider one takes longer than the row. */
+    /**
+     * Up to this row width, 128-bit vectors are faster, because summing the lanes of a wider vector would take longer
+     * than the multiplications.
+     */
     private static final int NARROW = 48;
 
     @Override
@@ -55,17 +59,19 @@ final class VectorDenseRoutines extends DenseRoutines {
         return i == length ? sum : sum + super.dot(x, xOffset + i, y, yOffset + i, length - i);
     }
 
-    /** A row's last vector runs on into the next row, and meets zeros. The array's last rows cannot, and get no estimate. */
+    /**
+     * There is no scalar tail: a row's last load reaches into the next row, and those values are multiplied by the
+     * zeros that pad the weights. Where that load would pass the end of the array, the estimate is NaN.
+     */
     @Override
     public int skipClear(float[] x, int width, float[] w, int wOffset, Visits visits, int from) {
         int[] order = visits.order;
-        float[] lanes = visits.lanes;
-        int last = x.length - ((width + LANES - 1) & -LANES);
+        float[] scratch = visits.scratch;
+        int lastSafeOffset = x.length - ((width + LANES - 1) & -LANES);
         for (int i = from; i < visits.end; i++) {
             int offset = order[i] * width;
             float dot = Float.NaN;
-            if (offset <= last && width <= NARROW) {
-
+            if (offset <= lastSafeOffset && width <= NARROW) {
                 FloatVector sum = zero(FOUR);
                 for (int j = 0; j < width; j += 4) {
                     sum = FOUR_VECTOR
@@ -74,8 +80,9 @@ final class VectorDenseRoutines extends DenseRoutines {
                             .add(sum);
                 }
                 dot = FOUR_VECTOR.cast(sum).reduceLanes(ADD);
-            } else if (offset <= last) {
-                // One sum will do: an addition waits half as long as a fused one, and the next row's overlap it.
+            } else if (offset <= lastSafeOffset) {
+                // One sum is enough: a plain addition has half the latency of a fused one, and the CPU overlaps it with
+                // the next row's work.
                 FloatVector sum = zero(FLOATS);
                 for (int j = 0; j < width; j += LANES) {
                     sum = FLOAT_VECTOR
@@ -83,10 +90,10 @@ final class VectorDenseRoutines extends DenseRoutines {
                             .mul(fromArray(FLOATS, w, wOffset + j))
                             .add(sum);
                 }
-                FLOAT_VECTOR.cast(sum).intoArray(lanes, 0);
-                dot = Lanes.sum(lanes, 0);
+                FLOAT_VECTOR.cast(sum).intoArray(scratch, 0);
+                dot = Lanes.sum(scratch, 0);
             }
-            if (!visits.isClear(order[i], dot)) {
+            if (!visits.isClearlyCorrect(order[i], dot)) {
                 visits.estimate = dot;
                 return i;
             }
@@ -112,7 +119,7 @@ final class VectorDenseRoutines extends DenseRoutines {
     @Override
     public void axpy(double a, float[] x, int xOffset, double[] y, int yOffset, int length) {
         int i = 0;
-        for (; i <= length - WIDE_LANES; i += WIDE_LANES) {
+        for (; i <= length - DOUBLE_LANES; i += DOUBLE_LANES) {
             DoubleVector sum = DoubleVector.fromArray(DOUBLES, y, yOffset + i);
             ((DoubleVector) fromArray(HALF, x, xOffset + i).convertShape(F2D, DOUBLES, 0))
                     .mul(a)
@@ -144,7 +151,7 @@ final class VectorDenseRoutines extends DenseRoutines {
     public void addScaled(
             double a, float[] x, int xOffset, float[] s, int sOffset, double[] y, int yOffset, int length) {
         int i = 0;
-        for (; i <= length - WIDE_LANES; i += WIDE_LANES) {
+        for (; i <= length - DOUBLE_LANES; i += DOUBLE_LANES) {
             FloatVector scale = HALF_VECTOR.cast(fromArray(HALF, s, sOffset + i));
             ((DoubleVector) HALF_VECTOR
                             .cast(fromArray(HALF, x, xOffset + i))
@@ -158,7 +165,11 @@ final class VectorDenseRoutines extends DenseRoutines {
         super.addScaled(a, x, xOffset + i, s, sOffset + i, y, yOffset + i, length - i);
     }
 
-    /** The first loop leaves each value and its origin, or zeros, for the second, whose vectors of doubles hold half as many. */
+    /**
+     * The first loop updates the int statistics, and writes the values and their origins to {@code masked}, with 0 for
+     * both where the value is 0 or NaN. The second sums their differences; it is separate because a vector of doubles
+     * has half as many lanes.
+     */
     @Override
     public void summarise(float[] x, int xOffset, int count, ColumnSums into) {
         int length = (count + LANES - 1) & -LANES;
@@ -166,23 +177,24 @@ final class VectorDenseRoutines extends DenseRoutines {
         for (int i = 0; i < length; i += LANES) {
             IntVector bits = INT_VECTOR.cast(
                     FLOAT_VECTOR.cast(fromArray(FLOATS, x, xOffset + i)).reinterpretAsInts());
-            IntVector size = bits.and(Integer.MAX_VALUE);
-            IntVector isNumber = size.sub(ColumnSums.INFINITY + 1).lanewise(ASHR, 31);
-            IntVector counts = size.add(Integer.MAX_VALUE).lanewise(ASHR, 31).and(isNumber);
-            IntVector value = INT_VECTOR.cast(bits.and(counts));
+            IntVector absBits = bits.and(Integer.MAX_VALUE);
+            IntVector isNumber = absBits.sub(ColumnSums.INFINITY + 1).lanewise(ASHR, 31);
+            IntVector isNonZero =
+                    absBits.add(Integer.MAX_VALUE).lanewise(ASHR, 31).and(isNumber);
+            IntVector value = INT_VECTOR.cast(bits.and(isNonZero));
             IntVector nonZero = INT_VECTOR.cast(IntVector.fromArray(INTS, into.nonZero, i));
             IntVector origin =
                     nonZero.sub(1).lanewise(ASHR, 31).and(value).or(IntVector.fromArray(INTS, into.origins, i));
             origin.intoArray(into.origins, i);
-            nonZero.sub(counts).intoArray(into.nonZero, i);
+            nonZero.sub(isNonZero).intoArray(into.nonZero, i);
             isNumber.add(1).add(IntVector.fromArray(INTS, into.gaps, i)).intoArray(into.gaps, i);
-            size.max(IntVector.fromArray(INTS, into.maxAbs, i)).intoArray(into.maxAbs, i);
+            absBits.max(IntVector.fromArray(INTS, into.maxAbs, i)).intoArray(into.maxAbs, i);
             FLOAT_VECTOR.cast(value.reinterpretAsFloats()).intoArray(masked, i);
             FLOAT_VECTOR
-                    .cast(INT_VECTOR.cast(origin.and(counts)).reinterpretAsFloats())
+                    .cast(INT_VECTOR.cast(origin.and(isNonZero)).reinterpretAsFloats())
                     .intoArray(masked, length + i);
         }
-        for (int i = 0; i < length; i += WIDE_LANES) {
+        for (int i = 0; i < length; i += DOUBLE_LANES) {
             DoubleVector offset = DOUBLE_VECTOR
                     .cast(fromArray(HALF, masked, i).convertShape(F2D, DOUBLES, 0))
                     .sub(DOUBLE_VECTOR.cast(fromArray(HALF, masked, length + i).convertShape(F2D, DOUBLES, 0)));

@@ -14,56 +14,50 @@ import static jdk.incubator.vector.VectorOperators.LSHL;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 
+/** The vector form of {@link KernelRoutines}, with one row of the tile in each lane. */
 @SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
 final class VectorKernelRoutines extends KernelRoutines {
     static final KernelRoutines VECTOR = new VectorKernelRoutines();
 
     @Override
-    public void tileDots(int[] columns, float[] values, int[] places, float[] tile, int rows, int sums) {
+    public void tileDots(int[] columns, float[] values, int[] offsets, float[] tile, int rows, int out) {
         for (int r = 0; r < rows; r += 8 * LANES) {
-            FloatVector zero = zero(FLOATS),
-                    a = zero,
-                    b = zero,
-                    c = zero,
-                    d = zero,
-                    e = zero,
-                    f = zero,
-                    g = zero,
-                    h = zero;
+            FloatVector zero = zero(FLOATS);
+            FloatVector a = zero, b = zero, c = zero, d = zero, e = zero, f = zero, g = zero, h = zero;
             for (int i = 0; i < columns.length; i++) {
                 FloatVector value = FLOAT_VECTOR.cast(broadcast(FLOATS, values[i]));
-                int at = places[columns[i]] + r;
-                a = value.mul(fromArray(FLOATS, tile, at)).add(a);
-                b = value.mul(fromArray(FLOATS, tile, at + LANES)).add(b);
-                c = value.mul(fromArray(FLOATS, tile, at + 2 * LANES)).add(c);
-                d = value.mul(fromArray(FLOATS, tile, at + 3 * LANES)).add(d);
-                e = value.mul(fromArray(FLOATS, tile, at + 4 * LANES)).add(e);
-                f = value.mul(fromArray(FLOATS, tile, at + 5 * LANES)).add(f);
-                g = value.mul(fromArray(FLOATS, tile, at + 6 * LANES)).add(g);
-                h = value.mul(fromArray(FLOATS, tile, at + 7 * LANES)).add(h);
+                int pos = offsets[columns[i]] + r;
+                a = value.mul(fromArray(FLOATS, tile, pos)).add(a);
+                b = value.mul(fromArray(FLOATS, tile, pos + LANES)).add(b);
+                c = value.mul(fromArray(FLOATS, tile, pos + 2 * LANES)).add(c);
+                d = value.mul(fromArray(FLOATS, tile, pos + 3 * LANES)).add(d);
+                e = value.mul(fromArray(FLOATS, tile, pos + 4 * LANES)).add(e);
+                f = value.mul(fromArray(FLOATS, tile, pos + 5 * LANES)).add(f);
+                g = value.mul(fromArray(FLOATS, tile, pos + 6 * LANES)).add(g);
+                h = value.mul(fromArray(FLOATS, tile, pos + 7 * LANES)).add(h);
             }
-            FLOAT_VECTOR.cast(a).intoArray(tile, sums + r);
-            FLOAT_VECTOR.cast(b).intoArray(tile, sums + r + LANES);
-            FLOAT_VECTOR.cast(c).intoArray(tile, sums + r + 2 * LANES);
-            FLOAT_VECTOR.cast(d).intoArray(tile, sums + r + 3 * LANES);
-            FLOAT_VECTOR.cast(e).intoArray(tile, sums + r + 4 * LANES);
-            FLOAT_VECTOR.cast(f).intoArray(tile, sums + r + 5 * LANES);
-            FLOAT_VECTOR.cast(g).intoArray(tile, sums + r + 6 * LANES);
-            FLOAT_VECTOR.cast(h).intoArray(tile, sums + r + 7 * LANES);
+            FLOAT_VECTOR.cast(a).intoArray(tile, out + r);
+            FLOAT_VECTOR.cast(b).intoArray(tile, out + r + LANES);
+            FLOAT_VECTOR.cast(c).intoArray(tile, out + r + 2 * LANES);
+            FLOAT_VECTOR.cast(d).intoArray(tile, out + r + 3 * LANES);
+            FLOAT_VECTOR.cast(e).intoArray(tile, out + r + 4 * LANES);
+            FLOAT_VECTOR.cast(f).intoArray(tile, out + r + 5 * LANES);
+            FLOAT_VECTOR.cast(g).intoArray(tile, out + r + 6 * LANES);
+            FLOAT_VECTOR.cast(h).intoArray(tile, out + r + 7 * LANES);
         }
     }
 
-    /** Six vectors against two vectors of rows. */
+    /** Each pass multiplies the group's six sparse vectors with {@code 2 * LANES} rows, which takes twelve sums. */
     @Override
-    public void groupDots(int[] columns, float[] values, int[] places, float[] tile, int rows, int sums) {
+    public void groupDots(int[] columns, float[] values, int[] offsets, float[] tile, int rows, int out) {
         for (int r = 0; r < rows; r += 2 * LANES) {
             FloatVector zero = zero(FLOATS);
             FloatVector a0 = zero, b0 = zero, c0 = zero, d0 = zero, e0 = zero, f0 = zero;
             FloatVector a1 = zero, b1 = zero, c1 = zero, d1 = zero, e1 = zero, f1 = zero;
             for (int i = 0; i < columns.length; i++) {
-                int at = places[columns[i]] + r;
-                FloatVector x0 = FLOAT_VECTOR.cast(fromArray(FLOATS, tile, at)),
-                        x1 = FLOAT_VECTOR.cast(fromArray(FLOATS, tile, at + LANES));
+                int pos = offsets[columns[i]] + r;
+                FloatVector x0 = FLOAT_VECTOR.cast(fromArray(FLOATS, tile, pos));
+                FloatVector x1 = FLOAT_VECTOR.cast(fromArray(FLOATS, tile, pos + LANES));
                 FloatVector a = FLOAT_VECTOR.cast(broadcast(FLOATS, values[GROUP * i]));
                 a0 = FLOAT_VECTOR.cast(a0).add(a.mul(x0));
                 a1 = FLOAT_VECTOR.cast(a1).add(a.mul(x1));
@@ -83,27 +77,26 @@ final class VectorKernelRoutines extends KernelRoutines {
                 f0 = FLOAT_VECTOR.cast(f0).add(f.mul(x0));
                 f1 = FLOAT_VECTOR.cast(f1).add(f.mul(x1));
             }
-            int at = sums + r;
-            FLOAT_VECTOR.cast(a0).intoArray(tile, at);
-            FLOAT_VECTOR.cast(b0).intoArray(tile, at + TILE);
-            FLOAT_VECTOR.cast(c0).intoArray(tile, at + 2 * TILE);
-            FLOAT_VECTOR.cast(d0).intoArray(tile, at + 3 * TILE);
-            FLOAT_VECTOR.cast(e0).intoArray(tile, at + 4 * TILE);
-            FLOAT_VECTOR.cast(f0).intoArray(tile, at + 5 * TILE);
-            at += LANES;
-            FLOAT_VECTOR.cast(a1).intoArray(tile, at);
-            FLOAT_VECTOR.cast(b1).intoArray(tile, at + TILE);
-            FLOAT_VECTOR.cast(c1).intoArray(tile, at + 2 * TILE);
-            FLOAT_VECTOR.cast(d1).intoArray(tile, at + 3 * TILE);
-            FLOAT_VECTOR.cast(e1).intoArray(tile, at + 4 * TILE);
-            FLOAT_VECTOR.cast(f1).intoArray(tile, at + 5 * TILE);
+            int pos = out + r;
+            FLOAT_VECTOR.cast(a0).intoArray(tile, pos);
+            FLOAT_VECTOR.cast(b0).intoArray(tile, pos + TILE);
+            FLOAT_VECTOR.cast(c0).intoArray(tile, pos + 2 * TILE);
+            FLOAT_VECTOR.cast(d0).intoArray(tile, pos + 3 * TILE);
+            FLOAT_VECTOR.cast(e0).intoArray(tile, pos + 4 * TILE);
+            FLOAT_VECTOR.cast(f0).intoArray(tile, pos + 5 * TILE);
+            pos += LANES;
+            FLOAT_VECTOR.cast(a1).intoArray(tile, pos);
+            FLOAT_VECTOR.cast(b1).intoArray(tile, pos + TILE);
+            FLOAT_VECTOR.cast(c1).intoArray(tile, pos + 2 * TILE);
+            FLOAT_VECTOR.cast(d1).intoArray(tile, pos + 3 * TILE);
+            FLOAT_VECTOR.cast(e1).intoArray(tile, pos + 4 * TILE);
+            FLOAT_VECTOR.cast(f1).intoArray(tile, pos + 5 * TILE);
         }
     }
 
-    /** {@link Exp#of}, operation for operation. */
+    /** Performs the same operations as {@link Exp#of}, in the same order, to give the same bits. */
     @Override
     public void gaussian(float gamma, float norm, float[] norms, float[] dots, int offset, int rows) {
-
         if (rows == 0) {
             return;
         }

@@ -10,11 +10,15 @@ import static jdk.incubator.vector.FloatVector.zero;
 
 import jdk.incubator.vector.FloatVector;
 
+/**
+ * The vector form of {@link LaneRoutines}. The loop bound {@code LANES == LINE ? LINE : planes} is a constant where one
+ * vector holds all planes, so that C2 can remove the loop over planes.
+ */
 @SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
 final class VectorLaneRoutines extends LaneRoutines {
     static final LaneRoutines VECTOR = new VectorLaneRoutines();
 
-    /** The line from {@code LINE - plane} on has a 1 for that plane alone. */
+    /** A vector loaded from index {@code LINE - plane} has 1 in that plane's lane, and 0 in the others. */
     private static final float[] ONE_HOT = new float[2 * LINE];
 
     static {
@@ -28,7 +32,7 @@ final class VectorLaneRoutines extends LaneRoutines {
             int rowStep,
             int length,
             float[] table,
-            int origin,
+            int tableOffset,
             int planes,
             float[] bias,
             Visits visits,
@@ -38,44 +42,43 @@ final class VectorLaneRoutines extends LaneRoutines {
         for (int visit = from; visit < to; visit++) {
             int row = visits.order[visit], start = xOffset + row * rowStep;
             for (int p = 0; p < (LANES == LINE ? LINE : planes); p += LANES) {
-                // Two sums, and nothing fused, because the next decision waits for the result.
-                FloatVector
-                        a =
-                                FLOAT_VECTOR
-                                        .cast(fromArray(FLOATS, table, origin + p))
-                                        .mul((length & 1) * x[start]),
-                        b = zero(FLOATS);
+                // Two sums and no fused multiply-add, for low latency: the next decision waits for the result. If the
+                // length is odd, the first sum starts with column 0.
+                FloatVector a = FLOAT_VECTOR
+                        .cast(fromArray(FLOATS, table, tableOffset + p))
+                        .mul((length & 1) * x[start]);
+                FloatVector b = zero(FLOATS);
                 for (int i = length & 1; i < length - 1; i += 2) {
-                    int at = origin + p + LINE * i;
+                    int pos = tableOffset + p + LINE * i;
                     a = FLOAT_VECTOR
                             .cast(broadcast(FLOATS, x[start + i]))
-                            .mul(fromArray(FLOATS, table, at))
+                            .mul(fromArray(FLOATS, table, pos))
                             .add(a);
                     b = FLOAT_VECTOR
                             .cast(broadcast(FLOATS, x[start + i + 1]))
-                            .mul(fromArray(FLOATS, table, at + LINE))
+                            .mul(fromArray(FLOATS, table, pos + LINE))
                             .add(b);
                 }
                 FLOAT_VECTOR.cast(a).add(b).add(fromArray(FLOATS, bias, p)).intoArray(out, p);
             }
-            float ceiling = visits.ceiling(row, out);
-            int others = -1;
-
+            float rivalLimit = visits.rivalLimit(row, out);
+            // Counts the scores that are not below the limit, less one for the true class.
+            int closeRivals = -1;
             for (int p = 0; p < (LANES == LINE ? LINE : planes); p += LANES) {
-                others += LANES
+                closeRivals += LANES
                         - FLOAT_VECTOR
                                 .cast(fromArray(FLOATS, out, p))
-                                .lt(ceiling)
+                                .lt(rivalLimit)
                                 .trueCount();
             }
-            if (others != 0) {
+            if (closeRivals != 0) {
                 return visit;
             }
         }
         return to;
     }
 
-    /** The other planes gain 0, which changes no bit, since no weight is -0. */
+    /** Adds 0 to the other planes, which changes no bit, since no weight is -0. */
     @Override
     public void move(
             float amount,
@@ -87,18 +90,21 @@ final class VectorLaneRoutines extends LaneRoutines {
             float[] s,
             int sOffset,
             float[] table,
-            int origin,
+            int tableOffset,
             int planes) {
-        for (int p = 0; p < (LANES == LINE ? LINE : planes) && length > 0; p += LANES) {
+        if (length == 0) {
+            return;
+        }
+        for (int p = 0; p < (LANES == LINE ? LINE : planes); p += LANES) {
             FloatVector amounts = FLOAT_VECTOR
                     .cast(fromArray(FLOATS, ONE_HOT, LINE - gainer + p))
                     .sub(fromArray(FLOATS, ONE_HOT, LINE - loser + p))
                     .mul(amount);
             for (int i = 0; i < length; i++) {
-                int at = origin + p + LINE * i;
+                int pos = tableOffset + p + LINE * i;
                 amounts.mul(x[xOffset + i] * s[sOffset + i] * s[sOffset + i])
-                        .add(fromArray(FLOATS, table, at))
-                        .intoArray(table, at);
+                        .add(fromArray(FLOATS, table, pos))
+                        .intoArray(table, pos);
             }
         }
     }

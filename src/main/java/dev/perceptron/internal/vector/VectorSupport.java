@@ -6,13 +6,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides once whether this JVM runs the Vector API well, and keeps the reason if it does not. */
 public final class VectorSupport {
+    /** What the user must change for the Vector API to run well, or null if it already does. */
     public static final @Nullable String OBSTACLE = !hasModule()
             ? "start java with --add-modules jdk.incubator.vector"
             : obstacle(VmFlags::get, Runtime.version().feature(), System.getProperty("java.vm.info", ""));
 
     private VectorSupport() {}
 
-    /** The module may have been loaded after the JVM started, so its classes are asked for, and not the boot layer. */
+    /**
+     * Looks for one of the module's classes, because a module that was loaded after the JVM started is not in the boot
+     * layer.
+     */
     private static boolean hasModule() {
         try {
             Class.forName("jdk.incubator.vector.Vector", false, VectorSupport.class.getClassLoader());
@@ -22,7 +26,10 @@ public final class VectorSupport {
         }
     }
 
-    /** Only an optimizing compiler turns vector objects into registers; without one they are far slower than scalars. */
+    /**
+     * Returns the value of {@link #OBSTACLE} for a JVM with these flags. Vectors need an optimizing compiler to keep
+     * them in registers; without one they are far slower than scalars.
+     */
     static @Nullable String obstacle(UnaryOperator<String> flag, int jdk, String vmInfo) {
         if (flag.apply("MaxVectorSize").isEmpty()) {
             return "use a HotSpot JVM with the C2 compiler and the module jdk.management";

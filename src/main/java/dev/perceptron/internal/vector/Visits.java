@@ -2,36 +2,48 @@ package dev.perceptron.internal.vector;
 
 import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
 
-/** Rows to be scored one after the other. In training, it also says when a row needs no closer look. */
+/**
+ * A sequence of rows to score; a <em>visit</em> is an index into it. In training it also holds what the
+ * {@code skipClear} routines need to skip the rows that are clearly classified correctly.
+ */
 public final class Visits {
-    /** The rows, in the order of their visits. */
+    /** The row of each visit. */
     public final int[] order;
 
     /** Each row's class; empty in prediction. */
     public final int[] labels;
 
-    /** The visits up to here may be looked at ahead of their turn. */
+    /** The number of visits. Rows up to here may be read ahead of their turn. */
     public int end;
 
-    /** A row may be passed over if it is certain to lead by more than this. If this is infinite, every row is visited. */
+    /**
+     * A row may be skipped if its true class is certain to lead by more than this. If it is infinite, no row is
+     * skipped.
+     */
     public double margin = Double.POSITIVE_INFINITY;
 
-    /** The class on the positive side of the plane. */
+    /** With one plane, the class on its positive side. */
     public int positive;
 
+    /** With one plane, its bias. */
     public float bias;
 
-    /** A row is clearly right if its estimate is further than this on its own side, or ahead of all others. */
+    /**
+     * The margin plus the error bound. A row is <em>clearly correct</em> if {@code y * estimate} exceeds this, or with
+     * many classes, if the estimate of its true class leads all others by more than this.
+     */
     public float clearance;
 
     /** The estimate, without the bias, of the row at which a routine stopped; NaN if it made none. */
     public float estimate;
 
-    /** The sum of the words that were read to prefetch rows. Storing it keeps the compiler from dropping those reads. */
+    /**
+     * The sum of the words that were read to prefetch rows. Storing it keeps the compiler from dropping those reads.
+     */
     public int prefetched;
 
-    /** Working space for summing a vector's lanes. */
-    final float[] lanes = new float[Routines.LINE];
+    /** Scratch space for summing a vector's lanes. */
+    final float[] scratch = new float[Routines.LINE];
 
     public Visits(int[] order, int[] labels, int end) {
         this.order = order;
@@ -39,22 +51,23 @@ public final class Visits {
         this.end = end;
     }
 
-    /** Makes room for so many visits in prediction. */
-    public Visits(int most) {
-        this(new int[most], new int[0], most);
+    /** Creates unlabelled visits for prediction, with room for {@code capacity} rows. */
+    public Visits(int capacity) {
+        this(new int[capacity], new int[0], capacity);
     }
 
     /**
-     * Makes these the visits to the rows from {@code from} up to {@code to}. The rows of each block lie far apart, and each follows one of the block
-     * before. Memory is then read in unbroken streams, whereas neighbouring rows would restart the CPU's prefetcher at each block.
+     * Sets the visits to the rows {@code [from, to)}, in an order that suits the CPU's prefetcher. The range is cut
+     * into {@link Routines#BLOCK_ROWS} parts, and each block takes the next row of every part. Memory is then read in
+     * that many sequential streams, whereas blocks of neighbouring rows would restart the prefetcher at each block.
      */
     public void spread(int from, int to) {
         end = to - from;
-        int apart = end / BLOCK_ROWS;
+        int blocks = end / BLOCK_ROWS;
         int i = 0;
-        for (int block = 0; block < apart; block++) {
+        for (int block = 0; block < blocks; block++) {
             for (int r = 0; r < BLOCK_ROWS; r++) {
-                order[i++] = from + r * apart + block;
+                order[i++] = from + r * blocks + block;
             }
         }
         for (; i < end; i++) {
@@ -67,13 +80,16 @@ public final class Visits {
         return (((labels[row] ^ positive) - 1) >>> 31) * 2 - 1;
     }
 
-    /** Returns what all other scores must be below, for a row of many classes to be clearly right. */
-    float ceiling(int row, float[] scores) {
+    /**
+     * With many classes, returns the value that all other scores must be below for the row to be clearly correct; NaN
+     * if the row has no label.
+     */
+    float rivalLimit(int row, float[] scores) {
         return row < labels.length ? scores[labels[row]] - clearance : Float.NaN;
     }
 
-    /** Returns whether a row with this dot product is clearly right. */
-    boolean isClear(int row, float dot) {
+    /** With one plane, returns whether a row with this dot product is clearly correct. */
+    boolean isClearlyCorrect(int row, float dot) {
         return row < labels.length && (dot + bias) * sign(row) > clearance;
     }
 }

@@ -3,7 +3,7 @@ package dev.perceptron.internal.vector;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
 
-/** What HotSpot says of itself. Asking takes 40 ms the first time. */
+/** Reads HotSpot's {@code -XX} flags. The first call takes about 40 ms. */
 final class VmFlags {
     private VmFlags() {}
 

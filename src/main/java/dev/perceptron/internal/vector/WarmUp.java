@@ -12,27 +12,37 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Has a vector routine compiled in the background, once its scalar form has done enough work. Until then each vector operation allocates,
- * and takes about a hundred times as long.
+ * Gets a vector routine compiled by calling it on a background thread, once its scalar form has done enough work. Until
+ * C2 has compiled it, each vector operation allocates, and takes about a hundred times as long.
  *
- * <p>The counts are updated without locks. Threads may lose each other's counts or see a flag late, which only delays the changeover.
+ * <p>The work counts are updated without locks. Threads may lose updates or see a flag late, which only delays the
+ * switch to the vector form.
  */
 @SuppressWarnings("EnumOrdinal") // the arrays are read on every call of a routine
 final class WarmUp {
-    /** No routine is compiled before the scalar ones have done this many multiply-adds, which take about as long as compiling would. */
-    static final long WORK_IN_ALL = 300_000_000;
+    /**
+     * No warm-up starts before the scalar routines together have done this many multiply-adds, which take about as long
+     * as compiling would.
+     */
+    static final long MIN_TOTAL_WORK = 300_000_000;
 
-    /** After that, a routine is compiled once it has done this many itself. */
-    private static final long WORK_OF_ONE = 2_000_000;
+    /** After that, a routine is warmed up once it has done this many multiply-adds itself. */
+    private static final long MIN_ROUTINE_WORK = 2_000_000;
 
-    /** One in this many small calls is counted for all, so that threads seldom write to the same cache line. */
+    /**
+     * Small calls are sampled: one in this many is counted, with this weight, so that threads seldom write to the same
+     * cache line.
+     */
     private static final int SAMPLING = 64;
 
-    /** Pauses leave the core to the compiler. The calls must go on, because HotSpot drops a queued method that is not being called. */
+    /**
+     * The pause between rounds, which frees the core for the compiler. The calls cannot simply stop, because HotSpot
+     * drops a method from its compile queue if it is no longer being called.
+     */
     private static final long PAUSE_NANOS = 5_000_000;
 
     /** A routine that still allocates after this many rounds, which take half a minute or more, stays scalar. */
-    private static final int MOST_ROUNDS = 6000;
+    private static final int MAX_ROUNDS = 6000;
 
     /** Where the JVM does not count allocation, a routine is taken to be compiled after this many rounds. */
     private static final int UNMEASURED_ROUNDS = 300;
@@ -43,24 +53,33 @@ final class WarmUp {
     private static final long[] WORK = new long[ROUTINES];
     private static long totalWork;
 
-    /** The routines being warmed up, with the rounds that each has had. A thread runs for as long as there are any. */
+    /**
+     * The routines being warmed up, with the number of rounds that each has had. The warm-up thread lives until this is
+     * empty.
+     */
     private static final Map<Routine, Integer> COLD = new EnumMap<>(Routine.class);
 
-    /** Routines change over together once none is cold, because each changeover makes the JVM compile their callers anew. */
+    /**
+     * The routines that are compiled. They are marked as warm together, once {@link #COLD} is empty, because each
+     * switch makes the JVM recompile their callers.
+     */
     private static final Set<Routine> COMPILED = EnumSet.noneOf(Routine.class);
 
     private WarmUp() {}
 
-    /** Returns whether a routine's vector form is compiled. If not, counts the {@code work} that its scalar form is about to do. */
+    /**
+     * Returns whether a routine's vector form is compiled. If not, counts the {@code work} that its scalar form is
+     * about to do.
+     */
     static boolean isWarm(Routine routine, long work) {
         int i = routine.ordinal();
-        int weight = work < WORK_OF_ONE / SAMPLING ? SAMPLING : 1;
+        int weight = work < MIN_ROUTINE_WORK / SAMPLING ? SAMPLING : 1;
         if (!IS_WARM[i]
                 && !IS_REQUESTED[i]
                 && (weight == 1 || ThreadLocalRandom.current().nextInt(SAMPLING) == 0)) {
             totalWork += weight * work;
             WORK[i] += weight * work;
-            if (totalWork >= WORK_IN_ALL && WORK[i] >= WORK_OF_ONE) {
+            if (totalWork >= MIN_TOTAL_WORK && WORK[i] >= MIN_ROUTINE_WORK) {
                 request(routine);
             }
         }
@@ -98,7 +117,8 @@ final class WarmUp {
         }
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         Map<Routine, DummyCalls> dummies = new EnumMap<>(Routine.class);
-        for (List<Routine> cold = next(Map.of()); !cold.isEmpty(); ) {
+        List<Routine> cold = finishRound(Map.of());
+        while (!cold.isEmpty()) {
             Map<Routine, Long> allocated = new EnumMap<>(Routine.class);
             for (Routine routine : cold) {
                 DummyCalls dummy = dummies.computeIfAbsent(routine, key -> new DummyCalls());
@@ -107,19 +127,22 @@ final class WarmUp {
                 dummy.round(call);
                 allocated.put(routine, before < 0 ? -1 : threads.getCurrentThreadAllocatedBytes() - before);
             }
-            cold = next(allocated);
+            cold = finishRound(allocated);
             LockSupport.parkNanos(PAUSE_NANOS);
         }
     }
 
-    /** Takes the bytes that each routine allocated in a round, or -1 if unknown, and returns the routines that need another. */
-    private static synchronized List<Routine> next(Map<Routine, Long> allocated) {
+    /**
+     * Records the bytes that each routine allocated in a round (-1 if unknown), and returns the routines that need
+     * another round. A routine that allocated nothing is compiled.
+     */
+    private static synchronized List<Routine> finishRound(Map<Routine, Long> allocated) {
         allocated.forEach((routine, bytes) -> {
             int rounds = COLD.merge(routine, 1, Integer::sum);
             if (bytes == 0 || (bytes < 0 && rounds == UNMEASURED_ROUNDS)) {
                 COMPILED.add(routine);
             }
-            if (COMPILED.contains(routine) || rounds == MOST_ROUNDS) {
+            if (COMPILED.contains(routine) || rounds == MAX_ROUNDS) {
                 COLD.remove(routine);
             }
         });

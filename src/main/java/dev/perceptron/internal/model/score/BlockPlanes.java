@@ -15,49 +15,62 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Estimates dense rows a block at a time, so that they share each load of a weight. The error bound comes in one of two ways:
+ * Fixed planes that estimate dense rows a block at a time, so that the rows share each load of a weight. The error
+ * bound is found in one of two ways:
  *
  * <ul>
- *   <li>It is measured, by a second pass over the block while that is in the cache.
- *   <li>For many rows, the weights are multiplied by a power of two, so that any sum past a <em>ceiling</em> overflows. An overflow lasts to the end
- *       of the sum, so a finite estimate proves that every step stayed under the ceiling, and was rounded by at most 2⁻²⁴ of it. The first block
- *       sets the ceiling. A block that overflows is measured instead, and if many do, the ceiling is raised.
+ *   <li>By measuring {@code Σ |w x|}, in a second pass over the block while it is in the cache.
+ *   <li>For many rows, by overflow, which needs no second pass. The weights are multiplied by a power of two, so that
+ *       any product or partial sum above a <em>ceiling</em> becomes infinite, and the sum then never becomes finite
+ *       again. A finite estimate thus proves that every step stayed under the ceiling, and was rounded by at most 2⁻²⁴
+ *       of it. The first block sets the ceiling. A block that overflows is measured instead, and if several do, the
+ *       ceiling is raised.
  * </ul>
  */
 final class BlockPlanes extends Planes {
-    /** Copying the weights takes about as long as scoring a hundred rows. */
+    /**
+     * The fewest rows for which the overflow method is used. It needs a scaled copy of the weights, which takes about
+     * as long as scoring a hundred rows.
+     */
     static final int MANY_ROWS = 2048;
 
-    /** Each tile flushes the first-level cache, so floats in place are estimated many blocks at a time, and only then decided. */
-    private static final int BATCH = 21 * BLOCK_ROWS;
+    /**
+     * The rows estimated at once when many {@link FloatRows} are scored. Each tile flushes the L1 cache, so it is
+     * faster to estimate many blocks before deciding any row.
+     */
+    private static final int BATCH_ROWS = 21 * BLOCK_ROWS;
 
+    /** The ceiling is raised each time this many blocks have overflowed. */
     private static final int OVERFLOWS_PER_CEILING = 4;
 
     private final RowSource rows;
     private final Weights weights;
     private final Routines routines;
     private final BlockLoader loader;
-    private final boolean takesDots;
+    private final boolean usesDotProducts;
 
-    /** By slot, the largest weight in size among those of all planes. */
-    private final float[] largest;
+    /** For each slot, the largest absolute weight in any plane. */
+    private final float[] maxAbsWeights;
 
-    /** Where each eighth of the estimates starts, and zeros to multiply them with, which shows an overflow as a NaN. */
-    private final int[] starts = new int[BLOCK_ROWS];
+    /**
+     * The offsets of eight equal parts of {@link #scores}. To detect an overflow, {@code absDot} multiplies each part
+     * with {@link #zeros}, which gives NaN if any estimate is not finite.
+     */
+    private final int[] partOffsets = new int[BLOCK_ROWS];
 
     private final float[] zeros;
-    private Table plain;
-    private double largestBias;
+    private Table unscaled;
+    private double maxAbsBias;
 
-    /** The weights that overflow at {@link #ceiling}, if there is one. */
+    /** The weights, scaled so that sums overflow at {@link #ceiling}; null while bounds are measured instead. */
     private @Nullable Table scaled;
 
     private double ceiling;
     private double ceilingBound;
-    private boolean awaitsCeiling;
+    private boolean needsCeiling;
     private int overflows;
     private double blockBound;
-    private int place;
+    private int rowInBlock;
 
     BlockPlanes(RowSource rows, Weights weights, Routines routines) {
         super(weights.planes, rowsAtOnce(rows, weights));
@@ -65,48 +78,49 @@ final class BlockPlanes extends Planes {
         this.weights = weights;
         this.routines = routines;
         loader = new BlockLoader(rows, rowsAtOnce(rows, weights), routines, 0);
-        takesDots = planes == 1 && weights.width >= ColumnMajorPlanes.WIDE; // a tile would use only one lane
-        largest = new float[weights.width];
+        usesDotProducts = planes == 1 && weights.width >= ColumnMajorPlanes.WIDE; // a tile would use only one lane
+        maxAbsWeights = new float[weights.width];
         zeros = new float[(scores.length / BLOCK_ROWS) & -Routines.LINE]; // leaves out only padding
-
-        Arrays.setAll(starts, r -> r * scores.length / BLOCK_ROWS);
-        plain = loaded();
+        Arrays.setAll(partOffsets, r -> r * scores.length / BLOCK_ROWS);
+        unscaled = readWeights();
     }
 
     private static int rowsAtOnce(RowSource rows, Weights weights) {
         return rows instanceof FloatRows && rows.count() >= MANY_ROWS && weights.planes > 1 && weights.planes <= 128
-                ? BATCH
+                ? BATCH_ROWS
                 : BLOCK_ROWS;
     }
 
     @Override
     public void load() {
-        plain = loaded();
+        unscaled = readWeights();
     }
 
-    private Table loaded() {
+    private Table readWeights() {
         for (int column = 0; column < weights.width; column++) {
-            largest[loader.slots[column]] = Magnitude.largest(weights.values, column * planes, planes);
+            maxAbsWeights[loader.slots[column]] = Magnitude.largest(weights.values, column * planes, planes);
         }
-        largestBias = Arrays.stream(weights.bias).map(Math::abs).max().orElse(0);
+        maxAbsBias = Arrays.stream(weights.bias).map(Math::abs).max().orElse(0);
         scaled = null;
         ceiling = 0;
-        awaitsCeiling = rows.count() >= MANY_ROWS
-                && !(rows instanceof ByteRows); // unpacking brings those into the cache anyway
-        return tableTimes(1);
+        // Unpacking puts a block of packed rows in the cache, so measuring their bound is cheap.
+        needsCeiling = rows.count() >= MANY_ROWS && !(rows instanceof ByteRows);
+        return scaledTable(1);
     }
 
-    /** Returns the weights in place if they need no change. */
-    private Table tableTimes(float scale) {
+    /** Returns the weights in slot order, times {@code scale}. They are copied only if that changes them. */
+    private Table scaledTable(float scale) {
         float[] bias = new float[planes + Routines.PADDING];
         for (int plane = 0; plane < planes; plane++) {
             bias[plane] = (float) weights.bias[plane] * scale;
         }
-        boolean isCopy = scale != 1 || rows instanceof ByteRows;
-        float[] values = isCopy ? new float[weights.values.length] : weights.values;
-        for (int column = 0; isCopy && column < weights.width; column++) {
-            for (int plane = 0, at = loader.slots[column] * planes; plane < planes; plane++) {
-                values[at + plane] = weights.values[column * planes + plane] * scale;
+        if (scale == 1 && !(rows instanceof ByteRows)) {
+            return new Table(weights.values, planes, bias);
+        }
+        float[] values = new float[weights.values.length];
+        for (int column = 0; column < weights.width; column++) {
+            for (int plane = 0, pos = loader.slots[column] * planes; plane < planes; plane++) {
+                values[pos + plane] = weights.values[column * planes + plane] * scale;
             }
         }
         return new Table(values, planes, bias);
@@ -114,48 +128,51 @@ final class BlockPlanes extends Planes {
 
     @Override
     public int estimate(Visits visits, int visit) {
-        place = visit == 0 || place + 1 == loader.offsets.length ? 0 : place + 1;
-        if (place == 0) {
+        rowInBlock = visit == 0 || rowInBlock + 1 == loader.offsets.length ? 0 : rowInBlock + 1;
+        if (rowInBlock == 0) {
             int count = loader.load(visits, visit);
             if (scaled == null || !staysUnderCeiling(scaled, count)) {
                 estimateAndMeasure(count);
             }
         }
-        first = place * (planes + Routines.PADDING);
+        scoreOffset = rowInBlock * (planes + Routines.PADDING);
         errorBound = blockBound;
         return visit;
     }
 
+    /** Estimates the block with the scaled weights, and returns whether no estimate overflowed. */
     private boolean staysUnderCeiling(Table table, int count) {
         tile(table, count);
-        factor = ceiling * 0x1p-128;
+        scoreScale = ceiling * 0x1p-128;
         blockBound = ceilingBound;
-        if (routines.block(Routine.ABS_DOT, 4L * scores.length)
-                        .absDot(scores, starts, 0, BLOCK_ROWS, zeros.length, zeros, 0)
-                == 0) {
+        float zeroOrNaN = routines.block(Routine.ABS_DOT, 4L * scores.length)
+                .absDot(scores, partOffsets, 0, BLOCK_ROWS, zeros.length, zeros, 0);
+        if (zeroOrNaN == 0) {
             return true;
         }
-        awaitsCeiling = ++overflows % OVERFLOWS_PER_CEILING == 0;
+        needsCeiling = ++overflows % OVERFLOWS_PER_CEILING == 0;
         return false;
     }
 
+    /** Estimates the block with the unscaled weights, and measures its error bound. */
     private void estimateAndMeasure(int count) {
-        factor = 1;
-        if (takesDots) {
-            blockBound = bound(absDot(0, count)); // first, because it fetches all rows at once
+        scoreScale = 1;
+        if (usesDotProducts) {
+            // The bound comes first, because its pass fetches all rows from memory in parallel.
+            blockBound = bound(absDot(0, count));
             for (int r = 0; r < count; r++) {
-                scores[starts[r]] = routines.dense(Routine.DOT, loader.length)
-                                .dot(loader.values, loader.offsets[r], plain.values(), 0, loader.length)
-                        + plain.bias()[0];
+                scores[partOffsets[r]] = routines.dense(Routine.DOT, loader.length)
+                                .dot(loader.values, loader.offsets[r], unscaled.values(), 0, loader.length)
+                        + unscaled.bias()[0];
             }
             return;
         }
-        tile(plain, count);
+        tile(unscaled, count);
         blockBound = 0;
         for (int r = 0; r < count; r += BLOCK_ROWS) {
             blockBound = Math.max(blockBound, bound(absDot(r, Math.min(count, r + BLOCK_ROWS))));
         }
-        if (awaitsCeiling) {
+        if (needsCeiling) {
             raiseCeiling(Magnitude.largest(scores, 0, count * (planes + Routines.PADDING)));
         }
     }
@@ -166,41 +183,46 @@ final class BlockPlanes extends Planes {
     }
 
     /**
-     * Takes a power of two well over the block's estimates, and high enough for the scaled weights to fit a float. There is no ceiling from now on if
-     * its bound would be much worse than the measured one.
+     * Sets the ceiling to a power of two that is well above the block's estimates, and high enough for the scaled
+     * weights to fit a float. If the resulting bound is 32 times the measured one or more, the overflow method is
+     * abandoned.
      */
     private void raiseCeiling(float largestEstimate) {
-        double highest = Math.max(largestBias, largestEstimate);
-        double least = Math.max(
-                Math.max(2 * highest, 2 * ceiling), Math.max(1, Magnitude.largest(largest, 0, largest.length)));
-        ceiling = Math.scalb(2.0, Math.getExponent(least));
+        double highest = Math.max(maxAbsBias, largestEstimate);
+        double minimum = Math.max(
+                Math.max(2 * highest, 2 * ceiling),
+                Math.max(1, Magnitude.largest(maxAbsWeights, 0, maxAbsWeights.length)));
+        ceiling = Math.scalb(2.0, Math.getExponent(minimum));
         ceilingBound = bound(2 * ceiling); // a step may round its product and its sum
-        scaled = ceilingBound < 32 * blockBound ? tableTimes((float) (0x1p128 / ceiling)) : null;
-        awaitsCeiling = false;
+        scaled = ceilingBound < 32 * blockBound ? scaledTable((float) (0x1p128 / ceiling)) : null;
+        needsCeiling = false;
     }
 
-    /** Bounds {@code Σ |w x| + |b|} for some of the block's rows. That also shows a value that is not finite. */
+    /**
+     * Returns a bound on {@code Σ |w x| + |b|} for the block's rows {@code [from, to)}. If it is not finite,
+     * {@link FloatRows} are checked for invalid values.
+     */
     private double absDot(int from, int to) {
         float absDot = routines.block(Routine.ABS_DOT, (long) (to - from) * loader.length)
-                .absDot(loader.values, loader.offsets, from, to, loader.length, largest, 0);
+                .absDot(loader.values, loader.offsets, from, to, loader.length, maxAbsWeights, 0);
         if (!Float.isFinite(absDot) && rows instanceof FloatRows floats) {
             floats.check();
         }
-        return absDot + largestBias;
+        return absDot + maxAbsBias;
     }
 
     private double bound(double absDot) {
         return RoundingBound.of(absDot, Routines.tileRoundings(loader.length));
     }
 
-    /** The row's own values may give a lower bound than the block's. */
+    /** Measures the bound of the current row alone, which may be lower than the block's. */
     @Override
     void tighten() {
-        errorBound = Math.min(errorBound, bound(absDot(place, place + 1)));
+        errorBound = Math.min(errorBound, bound(absDot(rowInBlock, rowInBlock + 1)));
     }
 
     @Override
     public double definedScore(int plane) {
-        return loader.dot(place, plain.values(), plane, planes) + weights.bias[plane];
+        return loader.dot(rowInBlock, unscaled.values(), plane, planes) + weights.bias[plane];
     }
 }

@@ -10,21 +10,24 @@ import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
 
-/** The defined scores of dense rows, a block at a time, for callers who want every score and not just the decision. */
+/**
+ * Fixed planes that compute the defined scores of dense rows a block at a time, for callers that need every score and
+ * not just the class.
+ */
 final class BlockScores extends Planes {
     private final RowSource rows;
     private final Weights weights;
     private final Routines routines;
     private final BlockLoader loader;
     private final double[] sums;
-    private int firstSum;
+    private int sumOffset;
 
     BlockScores(RowSource rows, Weights weights, Routines routines) {
         super(weights.planes, 1);
         this.rows = rows;
         this.weights = weights;
         this.routines = routines;
-        // A view of packed rows gives their values in column order, which is that of the defined sum.
+        // Packed rows are read through a view, which gives their values in column order, as the defined score needs.
         loader = new BlockLoader(
                 rows instanceof ByteRows ? rows.map(rows.width(), row -> {}) : rows, BLOCK_ROWS, routines, 0);
         errorBound = Double.POSITIVE_INFINITY; // there are no estimates, so each decision takes the defined scores
@@ -33,13 +36,13 @@ final class BlockScores extends Planes {
 
     @Override
     public int estimate(Visits visits, int visit) {
-        firstSum = visit % BLOCK_ROWS * (sums.length / BLOCK_ROWS);
-        if (firstSum == 0) {
+        sumOffset = visit % BLOCK_ROWS * (sums.length / BLOCK_ROWS);
+        if (sumOffset == 0) {
             int count = loader.load(visits, visit);
             routines.block(Routine.TILE_DOUBLE, (long) count * weights.size())
                     .tile(loader.values, loader.offsets, count, loader.length, weights.values, planes, sums);
         }
-        if (!Double.isFinite(sums[firstSum]) && rows instanceof FloatRows floats) {
+        if (!Double.isFinite(sums[sumOffset]) && rows instanceof FloatRows floats) {
             floats.check();
         }
 
@@ -48,6 +51,6 @@ final class BlockScores extends Planes {
 
     @Override
     public double definedScore(int plane) {
-        return sums[firstSum + plane] + weights.bias[plane];
+        return sums[sumOffset + plane] + weights.bias[plane];
     }
 }

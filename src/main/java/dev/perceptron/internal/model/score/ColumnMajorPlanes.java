@@ -7,12 +7,12 @@ import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
 
 /**
- * Works on {@link Weights} in place, where each column's lie side by side, so an entry of a sparse row costs one cache line for all planes.
- * It also serves narrow rows of many classes, and single rows, for which a copy of the weights would cost more than it saves.
+ * Planes that work directly on {@link Weights}. There a column's weights for all planes are adjacent, so an entry of a
+ * sparse row touches few cache lines. They also serve narrow rows with many classes, and single rows, for which copying
+ * the weights would cost more than it saves.
  */
 public final class ColumnMajorPlanes extends Planes {
-
-    /** From this width on, one plane is estimated by a dot product, with the columns across the lanes. */
+    /** From this row width on, a single plane is estimated by a vector dot product. */
     static final int WIDE = 4 * Routines.LINE;
 
     private final RowView row;
@@ -65,10 +65,11 @@ public final class ColumnMajorPlanes extends Planes {
 
     @Override
     public double definedScore(int plane) {
+        // A bound of 0 means that estimate() computed the exact sums.
         return (errorBound == 0 ? sums[plane] : dot()) + weights.bias[plane];
     }
 
-    /** Returns the row's defined dot product with a lone plane. */
+    /** Returns the row's dot product in double, in column order. Only for a single plane. */
     private double dot() {
         double sum = 0;
         for (int i = 0; i < row.size; i++) {

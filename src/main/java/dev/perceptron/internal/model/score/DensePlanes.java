@@ -11,21 +11,27 @@ import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
 import java.util.Arrays;
 
-/** Planes that learn from dense rows. They work on a copy of {@link Weights} in the rows' slot order, and take their error bound from the rows' peaks. */
+/**
+ * The base class of planes that learn from dense rows. They work on a copy of {@link Weights} in the rows' slot order,
+ * and derive their error bound from the largest absolute value in each column.
+ */
 abstract class DensePlanes extends Planes {
-    private static final int[] AT_START = {0};
+    private static final int[] ZERO_OFFSET = {0};
 
     final DenseRows rows;
     final Routines routines;
     final BlockLoader loader;
 
-    /** From {@link #origin} on, the weights, and then from {@link #inverses} on the inverse divisors. Both start a cache line, and are padded with zeros. */
+    /**
+     * The weights, from {@link #weightsOffset} on, and then the inverse divisors, from {@link #inversesOffset} on. Both
+     * are padded with zeros, and aligned as {@link Alignment} allows.
+     */
     final float[] values;
 
-    final int origin;
-    final int inverses;
+    final int weightsOffset;
+    final int inversesOffset;
 
-    /** Padded with -∞. */
+    /** The biases as floats, padded with -∞ so that an unused lane never has the highest score. */
     final float[] roundedBias;
 
     private final Weights source;
@@ -35,71 +41,84 @@ abstract class DensePlanes extends Planes {
     private final double biasStep;
     private final RoundingBound bound;
 
-    /** The copy has each plane's weights side by side if it {@code isByPlane}, and else each column's. It must then be {@link #load loaded}. */
+    /**
+     * Allocates the copy, which {@link #load} must then fill. If {@code isPlaneMajor}, each plane's weights are
+     * contiguous; otherwise each column's are.
+     */
     DensePlanes(
-            DenseRows rows, Weights source, UpdateScale scale, Execution execution, boolean isByPlane, int rowsAtOnce) {
+            DenseRows rows,
+            Weights source,
+            UpdateScale scale,
+            Execution execution,
+            boolean isPlaneMajor,
+            int rowsAtOnce) {
         super(source.planes, rowsAtOnce);
         this.rows = rows;
         this.source = source;
         routines = execution.routines();
         int stride = rows.stride;
-        planeStep = isByPlane ? stride : 1;
-        slotStep = isByPlane ? 1 : Routines.LINE;
-        long size = (long) stride * (isByPlane ? planes : slotStep);
+        planeStep = isPlaneMajor ? stride : 1;
+        slotStep = isPlaneMajor ? 1 : Routines.LINE;
+        long size = (long) stride * (isPlaneMajor ? planes : slotStep);
         double work = (double) rows.count() * (double) size;
         loader = new BlockLoader(rows, rowsAtOnce, routines, planes > 1 && rowsAtOnce == 1 ? work : 0);
-        values = new float[Capacity.of(Alignment.length(size + stride, isByPlane ? work : 10 * work))];
-        origin = Alignment.start(values.length);
-        inverses = origin + (int) size;
+        values = new float[Capacity.of(Alignment.length(size + stride, isPlaneMajor ? work : 10 * work))];
+        weightsOffset = Alignment.start(values.length);
+        inversesOffset = weightsOffset + (int) size;
         bias = new double[planes];
         roundedBias = new float[planes + Routines.PADDING];
         Arrays.fill(roundedBias, Float.NEGATIVE_INFINITY);
         biasStep = scale.bias();
         float[] maxAbs = ColumnStatistics.maxAbs(rows, execution);
+        // The most that an update by 1 can add to Σ |w x| + |b|.
         double growth = biasStep;
         for (int column = 0; column < source.width; column++) {
-            values[inverses + rows.slots[column]] = scale.inverse(column);
-            double peak = (double) maxAbs[rows.slots[column]] * scale.inverse(column);
-            growth += peak * peak;
+            values[inversesOffset + rows.slots[column]] = scale.inverse(column);
+            double scaledMax = (double) maxAbs[rows.slots[column]] * scale.inverse(column);
+            growth += scaledMax * scaledMax;
         }
-        double roundings = isByPlane && rowsAtOnce == 1 ? Routines.roundings(stride) : Routines.tileRoundings(stride);
+        double roundings =
+                isPlaneMajor && rowsAtOnce == 1 ? Routines.roundings(stride) : Routines.tileRoundings(stride);
         bound = new RoundingBound(planes, roundings, growth, plane -> Math.abs(bias[plane]) + absDot(maxAbs, plane));
     }
 
+    /** Returns {@code Σ maxAbs[slot] * |w[slot]|} for a plane, which bounds {@code Σ |w x|} for every row. */
     private double absDot(float[] maxAbs, int plane) {
         if (slotStep == 1) {
             return routines.block(Routine.ABS_DOT, maxAbs.length)
-                    .absDot(maxAbs, AT_START, 0, 1, maxAbs.length, values, start(plane));
+                    .absDot(maxAbs, ZERO_OFFSET, 0, 1, maxAbs.length, values, planeOffset(plane));
         }
         double sum = 0;
         for (int slot = 0; slot < source.width; slot++) {
-            sum += (double) maxAbs[slot] * Math.abs(values[start(plane) + slot * slotStep]);
+            sum += (double) maxAbs[slot] * Math.abs(values[planeOffset(plane) + slot * slotStep]);
         }
         return sum;
     }
 
-    final int start(int plane) {
-        return origin + plane * planeStep;
+    final int planeOffset(int plane) {
+        return weightsOffset + plane * planeStep;
     }
 
-    /** Has the current row in the loader, and returns its place there. */
+    /** Makes sure that the loader holds the current row, and returns its index in the loader's block. */
     abstract int loadRow();
 
     @Override
     final void tighten() {
-        errorBound = bound.tightened();
+        errorBound = bound.measureStale();
     }
 
     @Override
     public final double definedScore(int plane) {
-        return loader.dot(loadRow(), values, start(plane), slotStep) + bias[plane];
+        return loader.dot(loadRow(), values, planeOffset(plane), slotStep) + bias[plane];
     }
 
-    /** Finishes an update, after the weights have moved. */
-    final void moved(int plane, float amount) {
+    /**
+     * Updates the bias and the error bound, after a plane's weights have been updated by {@code amount} times a row.
+     */
+    final void finishUpdate(int plane, float amount) {
         bias[plane] += amount * biasStep;
         roundedBias[plane] = (float) bias[plane];
-        errorBound = bound.moved(plane, amount);
+        errorBound = bound.afterUpdate(plane, amount);
     }
 
     @Override
@@ -110,10 +129,10 @@ abstract class DensePlanes extends Planes {
         }
         for (int column = 0; column < source.width; column++) {
             for (int plane = 0; plane < planes; plane++) {
-                values[start(plane) + rows.slots[column] * slotStep] = source.values[column * planes + plane];
+                values[planeOffset(plane) + rows.slots[column] * slotStep] = source.values[column * planes + plane];
             }
         }
-        errorBound = bound.measured();
+        errorBound = bound.measureAll();
     }
 
     @Override
@@ -121,7 +140,7 @@ abstract class DensePlanes extends Planes {
         System.arraycopy(bias, 0, source.bias, 0, planes);
         for (int column = 0; column < source.width; column++) {
             for (int plane = 0; plane < planes; plane++) {
-                source.values[column * planes + plane] = values[start(plane) + rows.slots[column] * slotStep];
+                source.values[column * planes + plane] = values[planeOffset(plane) + rows.slots[column] * slotStep];
             }
         }
     }

@@ -11,52 +11,60 @@ import dev.perceptron.internal.rows.Rows;
 import dev.perceptron.internal.rows.SparseRows;
 import dev.perceptron.internal.vector.Routines;
 
-/** Picks the way to estimate scores that suits some rows. */
+/** Chooses the fastest kind of {@link Planes} for a set of rows. */
 public final class Estimators {
-
-    /** On rows narrower than this, it is faster to have many planes across the lanes. */
+    /** On rows narrower than this, competing planes are faster with one plane in each vector lane. */
     private static final int NARROW = 128;
 
-    /** Up to so many weights stay in the first-level cache, and so many planes leave too much of a tile empty. */
+    /** Up to this many weights fit the L1 cache, so sharing their loads among rows gains nothing. */
     private static final int CACHED_WEIGHTS = 10_000;
 
+    /** Up to this many planes leave too many lanes of a tile unused. */
     private static final int FEW_PLANES = 12;
 
     private Estimators() {}
 
-    /** Returns planes that learn from so many {@code visits} to some rows in each epoch. If the rule {@code isJoint}, they compete for each row. */
+    /**
+     * Returns planes for training.
+     *
+     * @param visits the number of rows visited in each epoch
+     * @param isJoint whether the planes compete for each row, and are not independent two-class perceptrons
+     */
     public static Planes learning(
             Rows rows, int visits, boolean isJoint, Weights weights, UpdateScale scale, Execution execution) {
-        // The copy takes a pass over all columns, which a small shard or a window from disk would not make up for.
+        // SparsePlane copies all columns, which costs too much for a small shard or a window from disk.
         if (rows instanceof SparseRows sparse
                 && weights.planes == 1
                 && scale.inverses() != null
                 && (double) rows.stored() * visits / rows.count() > 4.0 * weights.width) {
             return new SparsePlane(sparse, weights, scale);
         }
-        if (rows instanceof DenseRows dense && isJoint && weights.planes <= Routines.LINE && rows.width() < NARROW) {
-            return loaded(new LanePlanes(dense, weights, scale, execution));
+        if (rows instanceof DenseRows dense) {
+            if (isJoint && weights.planes <= Routines.LINE && rows.width() < NARROW) {
+                return loaded(new LanePlanes(dense, weights, scale, execution));
+            } else if (rows.width() >= 2 * Routines.LINE || weights.planes <= Routines.SHARING_PLANES) {
+                return planeMajor(dense, weights, scale, execution);
+            }
         }
-        return rows instanceof DenseRows dense
-                        && (rows.width() >= 2 * Routines.LINE || weights.planes <= Routines.SHARING_PLANES)
-                ? planeMajor(dense, weights, scale, execution)
-                : new ColumnMajorPlanes(new RowView(rows), weights, scale, execution.routines());
+        return new ColumnMajorPlanes(new RowView(rows), weights, scale, execution.routines());
     }
 
     /**
-     * Returns planes that stay as they are while they score some rows. Rows that are not laid out may be {@code dense}. If the caller
-     * {@code readsScores} of most rows, the estimates are the defined scores.
+     * Returns planes for scoring rows with weights that do not change.
+     *
+     * @param dense whether to treat the rows as dense
+     * @param readsScores whether the caller needs the scores of most rows; if so, defined scores are computed directly
      */
     public static Planes fixed(
             RowSource rows, boolean dense, boolean readsScores, Weights weights, Execution execution) {
-        // Estimates start with a pass over the weights, which takes longer than scoring a few rows.
+        // BlockPlanes start with a pass over the weights, which takes longer than scoring a few rows.
         if (!dense || rows.count() < 4 * Routines.BLOCK_ROWS) {
             return new ColumnMajorPlanes(new RowView(rows), weights, UpdateScale.UNIT, execution.routines());
         } else if (readsScores) {
             return new BlockScores(rows, weights, execution.routines());
         }
-        // Packed rows come from the cache, and their peaks are known, so a tile saves nothing unless it fills its
-        // lanes.
+        // Packed rows fit the cache and their columns' maxima are known, so a tile is faster only if there are enough
+        // planes to fill its lanes.
         return rows instanceof ByteRows packed && weights.planes <= FEW_PLANES
                 ? planeMajor(packed, weights, UpdateScale.UNIT, execution)
                 : new BlockPlanes(rows, weights, execution.routines());
@@ -69,7 +77,7 @@ public final class Estimators {
         return 64.0 * weights.width + (copies ? 4.0 * weights.size() : 0) + (4 << 20);
     }
 
-    /** Returns planes that score the dense row in a buffer, whatever it holds at that moment. */
+    /** Returns planes that score a single dense row: whatever {@code buffer} holds at the time of each estimate. */
     public static Planes forOneRow(Row buffer, Weights weights, Routines routines) {
         return new BlockPlanes(RowSource.of(1, weights.width, (row, into) -> into.copy(buffer)), weights, routines);
     }

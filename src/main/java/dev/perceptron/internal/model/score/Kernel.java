@@ -5,7 +5,10 @@ import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.learn.KernelType;
 
-/** A kernel between a set of rows and the rows of a tile, in float, with the same bits on every backend. */
+/**
+ * A kernel function (linear, polynomial or RBF), evaluated between sparse vectors and the rows of a {@link Tile}. It
+ * works in float, and gives the same bits on every backend.
+ */
 public final class Kernel {
     private final KernelType type;
     private final float gamma;
@@ -13,7 +16,10 @@ public final class Kernel {
     private final float coef0;
     private final float[] norms;
 
-    /** Takes the gamma for rows that have not been divided by a shared divisor, which leaves whole numbers whole. */
+    /**
+     * Creates a kernel, and computes the squared lengths of {@code rows}. A divisor that all columns share must be
+     * folded into {@code gamma}: the rows are not divided by it, so that whole numbers stay exact.
+     */
     public Kernel(KernelType type, double gamma, int degree, double coef0, SparseRows rows) {
         this.type = type;
         this.gamma = (float) gamma;
@@ -25,17 +31,20 @@ public final class Kernel {
         }
     }
 
-    /** Leaves in a tile's results the kernel of its rows with some others, from {@code first} on; returns how many. */
-    public int values(Routines routines, VectorList others, int first, Tile tile) {
-        int size = tile.dots(routines, others, first);
+    /**
+     * Evaluates the kernel between the tile's rows and vector {@code first}, or the whole group that starts there.
+     * Writes the values to {@link Tile#results}, and returns the number of vectors done.
+     */
+    public int values(Routines routines, VectorList vectors, int first, Tile tile) {
+        int size = tile.dots(routines, vectors, first);
         float[] dots = tile.results();
         for (int i = 0; i < size; i++) {
-            int at = tile.result(i);
+            int offset = tile.result(i);
             if (type == KernelType.RBF) {
                 routines.kernel(Routine.GAUSSIAN, 16L * tile.count())
-                        .gaussian(gamma, others.get(first + i).norm(), tile.norms(), dots, at, tile.count());
+                        .gaussian(gamma, vectors.get(first + i).norm(), tile.norms(), dots, offset, tile.count());
             } else if (type == KernelType.POLY) {
-                for (int r = at; r < at + tile.count(); r++) {
+                for (int r = offset; r < offset + tile.count(); r++) {
                     dots[r] = polynomial(dots[r]);
                 }
             }
@@ -43,6 +52,7 @@ public final class Kernel {
         return size;
     }
 
+    /** Returns the squared length of a row. */
     public float norm(int row) {
         return norms[row];
     }
@@ -56,15 +66,15 @@ public final class Kernel {
         return power;
     }
 
-    /** Returns a generous bound on the kernel of any two of the rows; not finite if a float cannot hold it. */
+    /** Returns a loose upper bound on the kernel of any two of the rows; not finite if a float may overflow. */
     public double bound() {
-        float longest = 0;
+        float twiceMaxNorm = 0;
         for (float norm : norms) {
-            longest = Math.max(longest, 2 * norm);
+            twiceMaxNorm = Math.max(twiceMaxNorm, 2 * norm);
         }
         if (type == KernelType.RBF) {
-            return Float.isFinite(longest) && Float.isFinite(gamma) ? 2 : Double.POSITIVE_INFINITY;
+            return Float.isFinite(twiceMaxNorm) && Float.isFinite(gamma) ? 2 : Double.POSITIVE_INFINITY;
         }
-        return type == KernelType.POLY ? 2.0 * polynomial(longest / 1.99f) : longest;
+        return type == KernelType.POLY ? 2.0 * polynomial(twiceMaxNorm / 1.99f) : twiceMaxNorm;
     }
 }

@@ -8,12 +8,15 @@ import dev.perceptron.internal.vector.LaneRoutines;
 import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Visits;
 
-/** Planes that compete for narrow rows, with the planes across the lanes. One routine runs over the rows until it meets one that may be a mistake. */
+/**
+ * Competing planes that learn from narrow rows, with one plane in each vector lane. A single routine loops over the
+ * rows until it finds a possible mistake.
+ */
 final class LanePlanes extends DensePlanes {
     private int row;
 
-    /** The rows that the last call passed over, which stands for the work of the next. */
-    private int passed;
+    /** The number of rows that the last call skipped, used to predict the work of the next. */
+    private int lastSkipped;
 
     LanePlanes(DenseRows rows, Weights source, UpdateScale scale, Execution execution) {
         super(rows, source, scale, execution, false, 1);
@@ -21,9 +24,10 @@ final class LanePlanes extends DensePlanes {
 
     @Override
     public int estimate(Visits visits, int from) {
-        // Both estimates can be off, and so can the subtraction from the first.
+        // The error bound counts twice, since two estimates are compared; the extra 0.1 covers rounding in the
+        // subtraction. The last factor rounds up.
         visits.clearance = (float) ((visits.margin + 2.1 * errorBound) * (1 + 0x1p-22));
-        LaneRoutines lanes = routines.lanes(Routine.SKIP_LANES, (passed + 1L) * planes * rows.width());
+        LaneRoutines lanes = routines.lanes(Routine.SKIP_LANES, (lastSkipped + 1L) * planes * rows.width());
         int visit = from;
         if (rows instanceof FloatRows floats) {
             visit = lanes.skipClear(
@@ -32,7 +36,7 @@ final class LanePlanes extends DensePlanes {
                     rows.width(),
                     rows.width(),
                     values,
-                    origin,
+                    weightsOffset,
                     planes,
                     roundedBias,
                     visits,
@@ -42,26 +46,28 @@ final class LanePlanes extends DensePlanes {
         } else {
             for (; visit < visits.end; visit++) {
                 loader.load(visits.order[visit]);
-                if (lanes.skipClear(
-                                loader.values,
-                                loader.offsets[0],
-                                0,
-                                length(),
-                                values,
-                                origin,
-                                planes,
-                                roundedBias,
-                                visits,
-                                visit,
-                                visit + 1,
-                                scores)
-                        == visit) {
+                int stop = lanes.skipClear(
+                        loader.values,
+                        loader.offsets[0],
+                        0,
+                        length(),
+                        values,
+                        weightsOffset,
+                        planes,
+                        roundedBias,
+                        visits,
+                        visit,
+                        visit + 1,
+                        scores);
+                if (stop == visit) {
                     break;
                 }
             }
         }
-        passed = visit - from;
-        row = visit < visits.end ? visits.order[visit] : row;
+        lastSkipped = visit - from;
+        if (visit < visits.end) {
+            row = visits.order[visit];
+        }
         return visit;
     }
 
@@ -89,11 +95,11 @@ final class LanePlanes extends DensePlanes {
                         loader.offsets[0],
                         length(),
                         values,
-                        inverses,
+                        inversesOffset,
                         values,
-                        origin,
+                        weightsOffset,
                         planes);
-        moved(gainer, amount);
-        moved(loser, -amount);
+        finishUpdate(gainer, amount);
+        finishUpdate(loser, -amount);
     }
 }

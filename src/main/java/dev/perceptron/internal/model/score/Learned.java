@@ -2,21 +2,24 @@ package dev.perceptron.internal.model.score;
 
 import dev.perceptron.internal.rows.SparseRows;
 
-/** What training has found, and a model scores rows with. Nothing in it changes any more. */
+/** The immutable result of training: the parameters that a model scores rows with. */
 public sealed interface Learned {
-    /** Returns what the sums are multiplied by, besides the rate and the divisor: the rest of a mean's division. */
+    /**
+     * Returns the {@link Mean#factor} that scores must be multiplied by, besides the learning rate and the divisor; 1
+     * if the weights are not averaged.
+     */
     double factor();
 
     /**
-     * What the primal form found.
+     * The result of the primal form.
      *
      * @param weights the weights that predict: the last ones, or their mean
-     * @param last where training stopped
+     * @param last the state at which training stopped, and from which it can resume
      */
     record Linear(Weights weights, double factor, LinearState last) implements Learned {}
 
     /**
-     * What the dual form found.
+     * The result of the dual form.
      *
      * @param gamma the kernel's scale, or 0 for the linear kernel
      * @param coefficients for each support vector, its coefficient in each plane

@@ -4,16 +4,19 @@ import dev.perceptron.internal.rows.RowView;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 
-/** The weights of a linear learner as it goes, and what it takes to know their mean. */
+/**
+ * The mutable state of a linear learner: its current weights, and the sums needed to compute their mean over all
+ * visits.
+ */
 public final class LinearState {
-    /** What a restart divides the weights by. */
+    /** The number that {@link #restart} divides the weights and biases by. */
     public static final int SHORTENING = 4;
 
     public final Weights weights;
 
     /**
-     * The sum of each change times the visits made before it, kept for the averaged rule. The sum of a weight over
-     * {@code t} visits is {@code t w} less this, so the mean costs nothing on rows that change nothing.
+     * {@code Σ (update * visits before it)}, kept for the averaged rule. The sum of a weight {@code w} over {@code t}
+     * visits is {@code t * w} minus this, so averaging costs nothing on rows that cause no update.
      */
     public final UpdateSums timeWeightedUpdates;
 
@@ -30,13 +33,13 @@ public final class LinearState {
         return timeWeightedUpdates.areKept();
     }
 
-    /** Returns a state of another size, at the same visit and with all weights 0. */
+    /** Returns a state of the given size with all weights 0, and the same count of visits. */
     public LinearState blank(int planes, int width) {
         return new LinearState(
                 new Weights(planes, width), keepsMean() ? new UpdateSums(planes, width) : UpdateSums.NONE, visits);
     }
 
-    /** Returns a copy of some weights to train, with sums that start at zero if it {@code keepsSums}. */
+    /** Returns a state at visit 0 with a copy of {@code weights}, and with zeroed sums if {@code keepsSums}. */
     public static LinearState startingAt(Weights weights, boolean keepsSums) {
         return new LinearState(
                 weights.copy(), keepsSums ? new UpdateSums(weights.planes, weights.width) : UpdateSums.NONE, 0);
@@ -55,34 +58,41 @@ public final class LinearState {
             System.arraycopy(source.timeWeightedUpdates.bias, from, timeWeightedUpdates.bias, plane, count);
         }
         if (count == weights.planes && count == source.weights.planes) {
-            setValues(0, source, 0, Math.min(weights.size(), source.weights.size()));
+            copyValues(0, source, 0, Math.min(weights.size(), source.weights.size()));
             return;
         }
         for (int column = 0; column < weights.width; column++) {
-            setValues(column * weights.planes + plane, source, column * source.weights.planes + from, count);
+            copyValues(column * weights.planes + plane, source, column * source.weights.planes + from, count);
         }
     }
 
-    private void setValues(int at, LinearState source, int from, int count) {
-        System.arraycopy(source.weights.values, from, weights.values, at, count);
+    private void copyValues(int to, LinearState source, int from, int count) {
+        System.arraycopy(source.weights.values, from, weights.values, to, count);
         if (keepsMean()) {
-            System.arraycopy(source.timeWeightedUpdates.values, from, timeWeightedUpdates.values, at, count);
+            System.arraycopy(source.timeWeightedUpdates.values, from, timeWeightedUpdates.values, to, count);
         }
     }
 
-    /** Returns a copy of {@code width} columns, in which each of the first {@code count} has moved to its target. */
+    /**
+     * Returns a copy with {@code width} columns, in which each column {@code c < count} has moved to {@code target(c)}.
+     * The other columns are 0.
+     */
     public LinearState withColumns(int width, int count, IntUnaryOperator target) {
         int planes = weights.planes;
         LinearState moved = blank(planes, width);
         System.arraycopy(weights.bias, 0, moved.weights.bias, 0, planes);
-        System.arraycopy(timeWeightedUpdates.bias, 0, moved.timeWeightedUpdates.bias, 0, keepsMean() ? planes : 0);
+        if (keepsMean()) {
+            System.arraycopy(timeWeightedUpdates.bias, 0, moved.timeWeightedUpdates.bias, 0, planes);
+        }
         for (int column = 0; column < count; column++) {
-            moved.setValues(target.applyAsInt(column) * planes, this, column * planes, planes);
+            moved.copyValues(target.applyAsInt(column) * planes, this, column * planes, planes);
         }
         return moved;
     }
 
-    /** Turns a plane around. Subtracting from 0 leaves no -0 behind. */
+    /**
+     * Negates a plane, which swaps its two sides. It computes {@code 0 - w}, because {@code -w} would turn 0 into -0.
+     */
     public void negate(int plane) {
         for (int i = plane; i < weights.size(); i += weights.planes) {
             weights.values[i] = 0 - weights.values[i];
@@ -96,7 +106,10 @@ public final class LinearState {
         }
     }
 
-    /** Multiplies a column's weights by {@code shrink}, and moves the biases to make up for a shift of its centre. */
+    /**
+     * Adjusts for a change in a column's scaling: multiplies its weights by {@code shrink}, and adds the new weight
+     * times {@code shift} to each bias, to compensate for the move of the column's centre.
+     */
     public void rescale(int column, double shrink, double shift) {
         for (int plane = 0, i = column * weights.planes; plane < weights.planes; plane++, i++) {
             weights.values[i] = (float) (weights.values[i] * shrink) + 0f;
@@ -108,40 +121,46 @@ public final class LinearState {
         }
     }
 
-    /** Lets the mean so far count as no more than {@code most} visits. With 0 it starts anew from the last weights. */
-    public void shortenMean(long most) {
-        if (keepsMean() && visits > most) {
-            double share = (double) most / (double) visits;
+    /**
+     * Caps the weight of the past in the mean: the mean keeps its value, but counts as at most {@code maxVisits}
+     * visits. With 0, averaging restarts from the last weights.
+     */
+    public void shortenMean(long maxVisits) {
+        if (keepsMean() && visits > maxVisits) {
+            double share = (double) maxVisits / (double) visits;
             Arrays.setAll(timeWeightedUpdates.values, i -> timeWeightedUpdates.values[i] * share + 0);
             Arrays.setAll(timeWeightedUpdates.bias, i -> timeWeightedUpdates.bias[i] * share + 0);
-            visits = most;
+            visits = maxVisits;
         }
     }
 
     /** Writes a row's scores under the last weights, and under their mean if that is kept. */
     public void score(RowView row, double[] last, double[] mean) {
         int planes = weights.planes;
-        double[] late = timeWeightedUpdates.values;
+        double[] timeWeighted = timeWeightedUpdates.values;
         System.arraycopy(weights.bias, 0, last, 0, planes);
         Arrays.fill(mean, 0);
         System.arraycopy(timeWeightedUpdates.bias, 0, mean, 0, timeWeightedUpdates.bias.length);
         for (int plane = 0; plane < planes; plane++) {
-            double own = last[plane], sum = mean[plane];
+            double lastSum = last[plane], timeWeightedSum = mean[plane];
             for (int i = 0; i < row.size; i++) {
-                int at = row.columns[row.firstColumn + i] * planes + plane;
+                int to = row.columns[row.firstColumn + i] * planes + plane;
                 double value = row.values[row.firstValue + i];
-                own += value * weights.values[at];
-                sum += late.length == 0 ? 0 : value * late[at];
+                lastSum += value * weights.values[to];
+                timeWeightedSum += timeWeighted.length == 0 ? 0 : value * timeWeighted[to];
             }
-            last[plane] = own;
-            mean[plane] = sum;
+            last[plane] = lastSum;
+            mean[plane] = timeWeightedSum;
         }
         for (int plane = 0; plane < planes; plane++) {
             mean[plane] = last[plane] - mean[plane] / (double) Math.max(1, visits);
         }
     }
 
-    /** Starts the mean anew, and shortens the last weights. That leaves the planes where they are, and lets new rows turn them sooner. */
+    /**
+     * Restarts the mean, and divides the weights and biases by {@link #SHORTENING}. The decision boundaries stay the
+     * same, but new updates move them faster.
+     */
     public void restart() {
         for (int i = 0; i < weights.size(); i++) {
             weights.values[i] /= SHORTENING;

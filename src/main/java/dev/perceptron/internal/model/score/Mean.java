@@ -1,8 +1,9 @@
 package dev.perceptron.internal.model.score;
 
 /**
- * The mean of a weight over some visits, from its last value and its time-weighted updates. It is kept as the sum over
- * a power of two, with the rest of the division in a factor, so that whole numbers stay exact and ties stay ties.
+ * Computes the mean of a weight over some visits: {@code (visits * last - timeWeighted) / visits}. The numerator is
+ * divided only by a power of two, which is exact, so whole numbers are not rounded and ties stay ties. Multiplying by
+ * {@link #factor} completes the division. Adding 0 to a result turns -0 into 0.
  */
 public record Mean(long visits) {
     /** No mean: the last value. */
@@ -10,22 +11,26 @@ public record Mean(long visits) {
 
     /** Returns the mean, divided by {@link #factor}. */
     public double of(double last, double timeWeighted) {
-        return visits == 0 ? last : (visits * last - timeWeighted) / power() + 0;
+        return visits == 0 ? last : (visits * last - timeWeighted) / powerOfTwo() + 0;
     }
 
-    /** Does the same for each weight, and rounds it. Multiplying by the inverse of a power of two is exact. */
+    /**
+     * Writes {@link #of} for each weight, rounded to a float. Multiplying by the inverse of a power of two is exact.
+     */
     public void write(float[] last, double[] timeWeighted, float[] means) {
-        double inverse = 1 / power();
+        double inverse = 1 / powerOfTwo();
         for (int i = 0; i < timeWeighted.length; i++) {
             means[i] = visits == 0 ? last[i] : (float) (((double) visits * last[i] - timeWeighted[i]) * inverse) + 0f;
         }
     }
 
+    /** Returns what the result of {@link #of} must be multiplied by to give the true mean. */
     public double factor() {
-        return visits == 0 ? 1 : power() / (double) visits;
+        return visits == 0 ? 1 : powerOfTwo() / (double) visits;
     }
 
-    private double power() {
+    /** Returns the smallest power of two above {@code visits}. */
+    private double powerOfTwo() {
         return 2.0 * (double) Long.highestOneBit(visits);
     }
 }

@@ -8,25 +8,28 @@ import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
 
-/** Scores one dense row at a time, with each plane's weights side by side. A score is then a dot product, and an update an axpy. */
+/**
+ * Planes that score one dense row at a time, with each plane's weights contiguous. A score is then a dot product, and
+ * an update an axpy.
+ */
 class PlaneMajorPlanes extends DensePlanes {
-    /** Working space for summing vectors' lanes. */
-    private final float[] lanes = new float[Routines.SHARING_PLANES * Routines.LINE];
+    /** Scratch space for summing the lanes of vectors. */
+    private final float[] scratch = new float[Routines.SHARING_PLANES * Routines.LINE];
 
-    /** Whether an update of the one plane can unpack a row as it goes, because the columns share a divisor. */
+    /** Whether updates read a packed row directly. That needs a single plane, and no per-column divisors. */
     private final boolean addsPacked;
 
     private int row;
 
-    /** The rows that the last call passed over, which stands for the work of the next. */
-    private int passed;
+    /** The number of rows that the last call skipped, used to predict the work of the next. */
+    private int lastSkipped;
 
     PlaneMajorPlanes(DenseRows rows, Weights source, UpdateScale scale, Execution execution, int rowsAtOnce) {
         super(rows, source, scale, execution, true, rowsAtOnce);
         addsPacked = planes == 1 && rows instanceof ByteRows && scale.inverses() == null;
     }
 
-    /** With one plane, one routine runs over the rows until it meets one that may be a mistake. */
+    /** With one plane, a single routine loops over the rows until it finds a possible mistake. */
     @Override
     public int estimate(Visits visits, int from) {
         if (planes > 1) {
@@ -37,18 +40,18 @@ class PlaneMajorPlanes extends DensePlanes {
                             loader.offsets[0],
                             loader.length,
                             values,
-                            origin,
+                            weightsOffset,
                             rows.stride,
                             planes,
                             roundedBias,
-                            lanes,
+                            scratch,
                             scores);
             return from;
         }
         visits.bias = roundedBias[0];
         visits.clearance = (float) ((visits.margin + errorBound) * (1 + 0x1p-22)); // rounded up
-        int visit = rows.skipClear(routines, (passed + 1L) * rows.stride, values, origin, visits, from);
-        passed = visit - from;
+        int visit = rows.skipClear(routines, (lastSkipped + 1L) * rows.stride, values, weightsOffset, visits, from);
+        lastSkipped = visit - from;
         if (visit < visits.end) {
             row = visits.order[visit];
             scores[0] = visits.estimate + visits.bias;
@@ -56,7 +59,7 @@ class PlaneMajorPlanes extends DensePlanes {
         return visit;
     }
 
-    /** With one plane a row is loaded only if it is needed. */
+    /** With several planes {@link #estimate} has loaded the row already. With one, it is loaded only on demand. */
     @Override
     int loadRow() {
         if (planes == 1) {
@@ -68,20 +71,20 @@ class PlaneMajorPlanes extends DensePlanes {
     @Override
     public void add(int plane, float amount) {
         if (addsPacked) {
-            ((ByteRows) rows).addTo(routines, row, amount, values, origin);
+            ((ByteRows) rows).addTo(routines, row, amount, values, weightsOffset);
         } else {
-            int place = loadRow();
+            int rowInBlock = loadRow();
             routines.dense(Routine.ADD_SCALED, rows.stride)
                     .addScaled(
                             amount,
                             loader.values,
-                            loader.offsets[place],
+                            loader.offsets[rowInBlock],
                             values,
-                            inverses,
+                            inversesOffset,
                             values,
-                            start(plane),
+                            planeOffset(plane),
                             Routines.whole(loader.length));
         }
-        moved(plane, amount);
+        finishUpdate(plane, amount);
     }
 }

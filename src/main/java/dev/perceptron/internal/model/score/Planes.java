@@ -4,21 +4,28 @@ import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
 
 /**
- * Some planes, which score one row at a time, for one thread. A score is <em>defined</em> as the sum in double, in column order. An estimate
- * may differ from it by up to {@link #errorBound}, and by its own rounding to a float.
+ * A set of hyperplanes that score one row at a time, the <em>current row</em>. For one thread.
+ *
+ * <p>The <em>defined score</em> is {@code w·x + b} summed in double, in column order, and is the same on every machine.
+ * An <em>estimate</em> is a faster float sum. It may differ from the defined score by up to {@link #errorBound}, plus
+ * its final rounding to a float.
  */
 public abstract class Planes {
     public final int planes;
 
-    /** Has an equal part, with {@link Routines#PADDING}, for each row that is estimated at once. The current row's starts at {@link #first}. */
+    /** The estimates: {@code planes + PADDING} elements for each of the rows that are estimated at once. */
     final float[] scores;
 
-    int first;
+    /** Where the current row's estimates start in {@link #scores}. */
+    int scoreOffset;
 
-    /** What an element of {@link #scores} is multiplied by, to give an estimate. It is a power of two. */
-    double factor = 1;
+    /** The power of two that an element of {@link #scores} is multiplied by to give an estimate. */
+    double scoreScale = 1;
 
-    /** The most that an estimate of the current row can be off. It is infinite if an estimate may be NaN, or there is none. */
+    /**
+     * The largest possible error of the current row's estimates. It is infinite if they may be NaN, or were not
+     * computed.
+     */
     double errorBound;
 
     protected Planes(int planes, int rowsAtOnce) {
@@ -27,36 +34,39 @@ public abstract class Planes {
     }
 
     /**
-     * Moves to visit {@code from}, or on past any that are certain to lead by more than the visits' margin, and estimates that row. Returns the
-     * visit, or the visits' end if none is left. The visits must be taken in turn from the first, so that blocks can be scored ahead.
+     * Makes the row of visit {@code from} current, and estimates its scores. It may first skip rows whose true class is
+     * certain to lead by more than {@link Visits#margin}. Returns the visit reached, or {@code visits.end} if none is
+     * left. Visits must be taken in order from 0, because blocks of rows are scored ahead.
      */
     public abstract int estimate(Visits visits, int from);
 
     /** Returns the current row's defined score. */
     public abstract double definedScore(int plane);
 
-    /** Moves a plane by {@code amount} times the current row. Only the subclasses for the online rules can, and of
-     * those for competing planes some can only {@link #move}. */
+    /**
+     * Adds {@code amount} times the current row to a plane. Fixed planes do not support this, and {@link LanePlanes}
+     * supports only {@link #move}.
+     */
     public void add(int plane, float amount) {
         throw new UnsupportedOperationException();
     }
 
-    /** Moves one plane by {@code amount} times the current row, and another by as much the other way. */
+    /** Adds {@code amount} times the current row to plane {@code gainer}, and subtracts it from plane {@code loser}. */
     public void move(int gainer, int loser, float amount) {
         add(gainer, amount);
         add(loser, -amount);
     }
 
-    /** Writes back to the weights, if this works on a copy of them. */
+    /** Writes the weights back to their {@link Weights}, if these planes work on a copy. */
     public void store() {}
 
-    /** Takes the weights anew, after they were changed from outside. */
+    /** Reads the {@link Weights} again, after other code has changed them. */
     public void load() {}
 
-    /** Lowers the error bound, if that is cheaper than a defined score. */
+    /** Tries to lower the error bound, if that is cheaper than computing a defined score. */
     void tighten() {}
 
-    /** Takes the defined scores as the estimates, for subclasses that have them at hand. */
+    /** Sets the estimates to the defined scores rounded to float, for subclasses that have already computed those. */
     protected final void round() {
         for (int plane = 0; plane < planes; plane++) {
             scores[plane] = (float) definedScore(plane);

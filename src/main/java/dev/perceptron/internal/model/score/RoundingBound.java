@@ -4,13 +4,19 @@ import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
 
 /**
- * How far a float estimate can be off: at most its roundings, times 2⁻²⁴, times {@code Σ |w x| + |b|}.
+ * A bound on the rounding error of a float estimate: about {@code roundings * 2⁻²⁴ * absDot}, where
+ * {@code absDot = Σ |w x| + |b|}, and {@code roundings} is the most times that any term is rounded. It is derived in
+ * docs/vector-api.md.
  *
- * <p>In training, the columns' peaks bound that sum for every row at once. An update merely adds its worst case to the bound, which is
- * measured again when a row falls within it.
+ * <p>An instance tracks the bound during training. With each column's largest absolute value in place of {@code x}, one
+ * {@code absDot} covers all rows. An update just adds its worst case to that, and the sum is measured again only when
+ * an estimate is too close to call.
  */
 final class RoundingBound {
-    /** With a smaller sum no float estimate overflows, even on bytes that are left unshifted. */
+    /**
+     * Below this {@code absDot} no float estimate overflows, even where packed bytes are summed at 2¹⁶ times their
+     * value.
+     */
     private static final double SAFE_ABS_DOT = 1e30;
 
     private final IntToDoubleFunction measure;
@@ -18,30 +24,38 @@ final class RoundingBound {
     private final double roundings;
     private final double errorPerAbsDot;
 
-    /** For each plane, a bound on {@code Σ |w x| + |b|}, and whether the plane has moved since that was measured. */
+    /** For each plane, an upper bound on {@code Σ |w x| + |b|}. */
     private final double[] absDots;
 
-    private final boolean[] isLoose;
-    private boolean anyIsLoose;
-    private double largest;
+    /** For each plane, whether it has been updated since its {@code absDot} was measured. */
+    private final boolean[] isStale;
 
-    /** Takes the way to {@code measure} a plane's sum at the peaks, and the most that an update by 1 adds to it. */
+    private boolean anyIsStale;
+    private double maxAbsDot;
+
+    /**
+     * Creates a bound, on which {@link #measureAll} must be called first.
+     *
+     * @param growth the most that an update by 1 adds to a plane's {@code absDot}
+     * @param measure computes a plane's {@code absDot} from the columns' largest absolute values
+     */
     RoundingBound(int planes, double roundings, double growth, IntToDoubleFunction measure) {
         this.measure = measure;
         this.roundings = roundings;
-        growthPerUpdate = 2.01 * growth; // rounding can double a change that is small beside its weight
+        // Rounding can double a change that is small compared with its weight.
+        growthPerUpdate = 2.01 * growth;
         errorPerAbsDot = errorPerAbsDot(roundings);
         absDots = new double[planes];
-        isLoose = new boolean[planes];
+        isStale = new boolean[planes];
     }
 
-    /** The last factor covers second-order terms, and the sum of sizes being an estimate itself. */
+    /** The last factor covers second-order terms, and the rounding error of {@code absDot} itself. */
     private static double errorPerAbsDot(double roundings) {
         double error = roundings * 0x1p-24;
         return error < 0.01 ? error * (1.01 + 32 * error) : Double.POSITIVE_INFINITY;
     }
 
-    /** Returns the bound for an estimate in which a term is rounded up to so many times. */
+    /** Returns the bound for an estimate in which each term is rounded at most {@code roundings} times. */
     static double of(double absDot, double roundings) {
         return of(absDot, errorPerAbsDot(roundings), roundings);
     }
@@ -53,28 +67,34 @@ final class RoundingBound {
                 : Double.POSITIVE_INFINITY;
     }
 
-    /** Hears of an update, and returns the bound for every row and plane, as the next two methods do. */
-    double moved(int plane, float amount) {
+    /** Accounts for an update of a plane, and returns the new bound for all rows and planes. */
+    double afterUpdate(int plane, float amount) {
         absDots[plane] += Math.abs(amount) * growthPerUpdate;
-        largest = Math.max(largest, absDots[plane]);
-        isLoose[plane] = anyIsLoose = true;
-        return of(largest, errorPerAbsDot, roundings);
+        maxAbsDot = Math.max(maxAbsDot, absDots[plane]);
+        isStale[plane] = anyIsStale = true;
+        return of(maxAbsDot, errorPerAbsDot, roundings);
     }
 
-    double measured() {
-        Arrays.fill(isLoose, true);
-        anyIsLoose = true;
-        return tightened();
+    /** Measures every plane, and returns the bound. */
+    double measureAll() {
+        Arrays.fill(isStale, true);
+        anyIsStale = true;
+        return measureStale();
     }
 
-    double tightened() {
-        largest = anyIsLoose ? 0 : largest;
-        for (int plane = 0; anyIsLoose && plane < isLoose.length; plane++) {
-            absDots[plane] = isLoose[plane] ? measure.applyAsDouble(plane) : absDots[plane];
-            isLoose[plane] = false;
-            largest = Math.max(largest, absDots[plane]);
+    /** Measures the planes that were updated since they were last measured, and returns the bound. */
+    double measureStale() {
+        if (anyIsStale) {
+            maxAbsDot = 0;
+            for (int plane = 0; plane < isStale.length; plane++) {
+                if (isStale[plane]) {
+                    absDots[plane] = measure.applyAsDouble(plane);
+                    isStale[plane] = false;
+                }
+                maxAbsDot = Math.max(maxAbsDot, absDots[plane]);
+            }
+            anyIsStale = false;
         }
-        anyIsLoose = false;
-        return of(largest, errorPerAbsDot, roundings);
+        return of(maxAbsDot, errorPerAbsDot, roundings);
     }
 }

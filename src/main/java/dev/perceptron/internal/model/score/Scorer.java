@@ -4,8 +4,9 @@ import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
 
 /**
- * Makes every decision about a row: its class, and whether it is a mistake. A decision is taken on estimates if they are further from a tie
- * than they can be wrong, and otherwise on the defined scores, so it never depends on how the estimates were made. For one thread.
+ * Decides a row's class, and whether the row is a mistake. It uses the estimates if they are further from a tie than
+ * their error bound, and otherwise the defined scores. So no decision depends on how the estimates were computed. For
+ * one thread.
  */
 public final class Scorer {
     private final Planes estimates;
@@ -13,11 +14,11 @@ public final class Scorer {
     private final int planes;
     private final float[] scores;
 
-    /** The low bits of a score that the search for the highest replaces with its plane. */
-    private final int mask;
+    /** The low bits of a score that {@link Routines#topTwo} replaces with the plane's index. */
+    private final int indexMask;
 
-    /** Relative to a score, more than it can lose to that search and to its rounding to a float. */
-    private final double rounding;
+    /** Bounds the relative error from replacing those bits, and from rounding a score to a float. */
+    private final double relativeSlack;
 
     private final double[] spare;
 
@@ -27,8 +28,8 @@ public final class Scorer {
         this.routines = routines;
         planes = estimates.planes;
         scores = estimates.scores;
-        mask = 2 * Integer.highestOneBit(planes) - 1;
-        rounding = (mask + 2) * 0x1p-23;
+        indexMask = 2 * Integer.highestOneBit(planes) - 1;
+        relativeSlack = (indexMask + 2) * 0x1p-23;
     }
 
     public int planes() {
@@ -47,19 +48,20 @@ public final class Scorer {
     /** Returns a score on the same side of {@code threshold} as the defined one. */
     public double score(int plane, double threshold) {
         double score = estimate(plane);
-        return isClear(Math.abs(score - threshold) - slack(score)) ? score : definedScore(plane);
+        return exceedsBound(Math.abs(score - threshold) - slack(score)) ? score : definedScore(plane);
     }
 
     private double estimate(int plane) {
-        return estimates.factor * scores[estimates.first + plane];
+        return estimates.scoreScale * scores[estimates.scoreOffset + plane];
     }
 
+    /** Returns the error of an estimate that {@link Planes#errorBound} does not cover. */
     private double slack(double score) {
-        return rounding * Math.abs(score) + Float.MIN_NORMAL;
+        return relativeSlack * Math.abs(score) + Float.MIN_NORMAL;
     }
 
-    /** Returns whether an estimate is further from a threshold than it can be wrong; a NaN is not. */
-    private boolean isClear(double distance) {
+    /** Returns whether {@code distance} exceeds the error bound, which is tightened if necessary; false for NaN. */
+    private boolean exceedsBound(double distance) {
         if (distance > estimates.errorBound) {
             return true;
         }
@@ -67,64 +69,77 @@ public final class Scorer {
         return distance > estimates.errorBound;
     }
 
-    /** Returns whether it is clear on which side of {@code margin} the lead of one estimate over another lies. */
-    private boolean isClear(double score, double other, double margin) {
-        return isClear((Math.abs(score - other - margin) - slack(score) - slack(other)) / 2);
+    /** Returns whether the estimates prove on which side of {@code margin} the lead {@code score - otherScore} lies. */
+    private boolean isLeadClear(double score, double otherScore, double margin) {
+        return exceedsBound((Math.abs(score - otherScore - margin) - slack(score) - slack(otherScore)) / 2);
     }
 
     /**
-     * Returns the row's class: by the sign with one plane, else the first with the highest score. Scores are compared as a model reports
-     * them, multiplied by {@code unit}, since that product can round two different sums to one number.
+     * Returns the row's class. With one plane that is 1 if the score is at least 0, else 0. With more it is the first
+     * plane with the highest score. Scores are compared as a model reports them, multiplied by {@code unit}, since that
+     * product can round two different sums to the same number.
      */
     public int predict(double unit) {
-        return planes > 1 ? highest(topTwo(), -1, unit) : score(0, 0) >= 0 ? 1 : 0;
+        if (planes > 1) {
+            return argmax(topTwo(), -1, unit);
+        }
+        return score(0, 0) >= 0 ? 1 : 0;
     }
 
-    /** Returns the plane with the highest {@code slope * score + bonus}, or -1 if the estimates leave a doubt. No slope is larger in size than {@code steepest}. */
-    public int clearLeader(double[] slopes, double[] bonuses, double steepest) {
-        double top = Double.NEGATIVE_INFINITY, second = top, sizes = 0;
+    /**
+     * Returns the plane with the highest {@code slope * score + bonus}, or -1 if the estimates are too close to tell.
+     * No slope's absolute value may exceed {@code maxAbsSlope}.
+     */
+    public int clearLeader(double[] slopes, double[] bonuses, double maxAbsSlope) {
+        double top = Double.NEGATIVE_INFINITY, second = top, sumAbs = 0;
         int best = -1;
         for (int plane = 0; plane < planes; plane++) {
-            double score = estimate(plane), merit = slopes[plane] * score + bonuses[plane];
-            sizes += Math.abs(score);
-            if (merit > second) {
-                second = merit > top ? top : merit;
-                best = merit > top ? plane : best;
-                top = merit > top ? merit : top;
+            double score = estimate(plane), adjusted = slopes[plane] * score + bonuses[plane];
+            sumAbs += Math.abs(score);
+            if (adjusted > second) {
+                second = adjusted > top ? top : adjusted;
+                best = adjusted > top ? plane : best;
+                top = adjusted > top ? adjusted : top;
             }
         }
         double lead = top - second - 0x1p-30 * (Math.abs(top) + Math.abs(second));
-        return isClear(lead / (2 * steepest) - 0x1p-23 * sizes - Float.MIN_NORMAL) ? best : -1;
+        return exceedsBound(lead / (2 * maxAbsSlope) - 0x1p-23 * sumAbs - Float.MIN_NORMAL) ? best : -1;
     }
 
-    /** Returns the best other plane if {@code own} does not lead it by more than {@code margin}, else -1. */
-    public int rival(int own, double margin) {
-        float stored = scores[estimates.first + own];
-        double ownScore = estimate(own);
-        scores[estimates.first + own] = Float.NEGATIVE_INFINITY;
+    /**
+     * Returns the highest-scoring plane other than {@code label}, or -1 if {@code label} leads it by more than
+     * {@code margin}.
+     */
+    public int rival(int label, double margin) {
+        float stored = scores[estimates.scoreOffset + label];
+        double labelScore = estimate(label);
+        scores[estimates.scoreOffset + label] = Float.NEGATIVE_INFINITY;
         long topTwo = topTwo();
-        double top = estimate((int) (topTwo >> 32) & mask);
-        boolean isClear = isClear(ownScore, top, margin);
-        int rival = isClear && ownScore - top > margin ? -1 : highest(topTwo, own, 1);
-        scores[estimates.first + own] = stored;
-        return isClear || definedScore(own) - definedScore(rival) <= margin ? rival : -1;
+        double top = estimate((int) (topTwo >> 32) & indexMask);
+        boolean isDecided = isLeadClear(labelScore, top, margin);
+        int rival = isDecided && labelScore - top > margin ? -1 : argmax(topTwo, label, 1);
+        scores[estimates.scoreOffset + label] = stored;
+        return isDecided || definedScore(label) - definedScore(rival) <= margin ? rival : -1;
     }
 
     private long topTwo() {
-        return routines.topTwo(scores, estimates.first, planes, mask);
+        return routines.topTwo(scores, estimates.scoreOffset, planes, indexMask);
     }
 
-    /** Returns the first plane with the highest defined score, other than {@code except}. Only those whose estimates come close are asked for it. */
-    private int highest(long topTwo, int except, double unit) {
-        int best = (int) (topTwo >> 32) & mask;
+    /**
+     * Returns the first plane with the highest defined score, other than {@code excluded}. Defined scores are computed
+     * only for planes whose estimates are close to the highest.
+     */
+    private int argmax(long topTwo, int excluded, double unit) {
+        int best = (int) (topTwo >> 32) & indexMask;
         double top = estimate(best);
-        if (isClear(top, estimate((int) topTwo & mask), 0)) {
+        if (isLeadClear(top, estimate((int) topTwo & indexMask), 0)) {
             return best;
         }
-        double least = top - 2 * (estimates.errorBound + slack(top));
+        double cutoff = top - 2 * (estimates.errorBound + slack(top));
         best = -1;
         for (int plane = 0; plane < planes; plane++) {
-            if (plane != except && !(estimate(plane) < least)) {
+            if (plane != excluded && !(estimate(plane) < cutoff)) {
                 double score = unit * definedScore(plane);
                 if (best < 0 || score > top) {
                     top = score;
@@ -135,7 +150,7 @@ public final class Scorer {
         return best;
     }
 
-    /** Returns an array with room for one row's scores, for the caller's use. */
+    /** Returns a scratch array for the caller, with room for one row's scores. */
     public double[] spare() {
         return spare;
     }

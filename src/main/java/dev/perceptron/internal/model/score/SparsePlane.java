@@ -6,8 +6,8 @@ import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
 
 /**
- * One plane that learns from sparse rows, on a copy that has each weight beside its column's inverse divisor. An update then finds both in the
- * cache line that the estimate has just fetched.
+ * A single plane that learns from sparse rows. It works on a copy that interleaves each weight with its column's
+ * inverse divisor, so an update finds both in the cache line that the estimate has just fetched.
  */
 final class SparsePlane extends Planes {
     private final SparseRows rows;
@@ -56,11 +56,10 @@ final class SparsePlane extends Planes {
     public void add(int plane, float amount) {
         int[] columns = rows.columns();
         float[] values = rows.values();
-        for (int i = 0, entries = rows.entries(row), column = rows.firstColumn(row), value = rows.firstValue(row);
-                i < entries;
-                i++) {
-            int at = 2 * columns[column + i];
-            pairs[at] += amount * (values[value + i] * pairs[at + 1] * pairs[at + 1]);
+        int entries = rows.entries(row), column = rows.firstColumn(row), value = rows.firstValue(row);
+        for (int i = 0; i < entries; i++) {
+            int pos = 2 * columns[column + i];
+            pairs[pos] += amount * (values[value + i] * pairs[pos + 1] * pairs[pos + 1]);
         }
         source.bias[0] += amount * scale.bias();
     }

@@ -10,7 +10,10 @@ import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
 import java.util.Arrays;
 
-/** Scores rows against support vectors: the sum in double, in their order, of coefficient times kernel value. */
+/**
+ * The support vectors of a kernel model. A row's score is {@code Σ coefficient * kernel(vector, row) + b}, summed in
+ * double in the order of the vectors.
+ */
 public final class SupportVectors {
     private final Learned.Dual learned;
     private final Kernel kernel;
@@ -24,20 +27,21 @@ public final class SupportVectors {
         }
     }
 
-    /** Returns a scorer for scaled rows, which is fastest if the visits are taken in turn. */
+    /** Returns a scorer for rows that are already scaled. Visits must be taken in order from 0. */
     public Scorer scorer(RowSource rows, Routines routines) {
         return new Scorer(new TileScores(rows, routines), routines);
     }
 
-    /** Scores a whole tile of rows at the first one's visit. */
+    /** Planes that compute the defined scores of a whole tile of rows when its first row is visited. */
     private final class TileScores extends Planes {
-
         private final RowSource rows;
         private final Routines routines;
         private final Tile tile;
         private final Row buffer = new Row();
 
-        private final double[] lanes = new double[planes * TILE];
+        /** The tile's scores without the bias, at {@code plane * TILE + lane}. */
+        private final double[] sums = new double[planes * TILE];
+
         private int lane;
 
         TileScores(RowSource rows, Routines routines) {
@@ -59,7 +63,7 @@ public final class SupportVectors {
 
         @Override
         public double definedScore(int plane) {
-            double score = lanes[plane * TILE + lane] + learned.bias()[plane];
+            double score = sums[plane * TILE + lane] + learned.bias()[plane];
             if (!Double.isFinite(score)) {
                 throw new IllegalArgumentException(
                         "the kernel overflows on a row whose values are far larger than any in training");
@@ -67,18 +71,19 @@ public final class SupportVectors {
             return score;
         }
 
-        private void scoreTile(Visits next, int from) {
+        private void scoreTile(Visits visits, int from) {
             tile.clear();
-            for (int visit = from; visit < Math.min(from + TILE, next.end); visit++) {
-                rows.read(next.order[visit], buffer);
+            for (int visit = from; visit < Math.min(from + TILE, visits.end); visit++) {
+                rows.read(visits.order[visit], buffer);
                 tile.add(buffer);
             }
-            Arrays.fill(lanes, 0);
+            Arrays.fill(sums, 0);
             SparseRows coefficients = learned.coefficients();
-            for (int vector = 0, firstHeld = 0, endHeld = 0; vector < coefficients.count(); vector++) {
-                if (vector == endHeld) {
-                    firstHeld = vector;
-                    endHeld += kernel.values(routines, vectors, vector, tile);
+            for (int vector = 0, groupStart = 0, groupEnd = 0; vector < coefficients.count(); vector++) {
+                // Kernel values are computed for one vector, or for a group of them, at a time.
+                if (vector == groupEnd) {
+                    groupStart = vector;
+                    groupEnd += kernel.values(routines, vectors, vector, tile);
                 }
                 for (int i = 0; i < coefficients.entries(vector); i++) {
                     double coefficient = coefficients.values()[coefficients.firstValue(vector) + i];
@@ -87,8 +92,8 @@ public final class SupportVectors {
                             .axpy(
                                     coefficient,
                                     tile.results(),
-                                    tile.result(vector - firstHeld),
-                                    lanes,
+                                    tile.result(vector - groupStart),
+                                    sums,
                                     plane * TILE,
                                     tile.count());
                 }

@@ -14,35 +14,42 @@ import dev.perceptron.internal.vector.Routines;
 import java.util.Arrays;
 
 /**
- * Up to {@link Routines#TILE} rows turned on their side, a row to a lane, so that one walk over another row's non-zero
- * values gives its dot product with them all. Only columns in use take room. For one thread at a time.
+ * Up to {@link Routines#TILE} sparse rows, transposed so that each column's values are contiguous and each row has one
+ * <em>lane</em>. One pass over another vector's non-zero values then gives its dot products with all the rows. Only the
+ * columns in use take up memory. For one thread at a time.
  */
 public final class Tile {
-    /** An odd number of cache lines, so that one lane's values spread over all sets of the cache as they are written. */
+    /**
+     * The distance between columns. It is an odd number of cache lines, so that the writes of one row spread over all
+     * cache sets.
+     */
     private static final int STRIDE = TILE + LINE;
 
-    private static final int RESULTS = GROUP * TILE;
+    private static final int RESULTS_LENGTH = GROUP * TILE;
 
-    /** Where each column's values start; unused columns share the zeros at place 0. */
-    private final int[] places;
+    /** Where each column starts in {@link #values}. All unused columns share one column of zeros. */
+    private final int[] columnOffsets;
 
     private final float[] norms = new float[TILE];
-    private int[] used = new int[16];
+    private int[] usedColumns = new int[16];
     private int usedCount;
 
-    /** From {@link #first} on, the results and then the columns. */
-    private float[] values = new float[(int) room()];
+    /** From {@link #base} on: the results, the column of zeros, and the columns in use. */
+    private float[] values = new float[(int) requiredLength()];
 
-    private int first;
+    private int base;
     private int count;
 
     /** Starts empty. */
     public Tile(int width) {
-        places = new int[width];
-        Arrays.fill(places, place(0));
+        columnOffsets = new int[width];
+        Arrays.fill(columnOffsets, offset(0));
     }
 
-    /** Returns how many of {@code tiles} tiles of rows like these the heap can spare. A column in use costs all lanes. */
+    /**
+     * Returns how many tiles of such rows fit in the heap, up to {@code tiles}. Each column that any row of a tile uses
+     * takes space for all its rows.
+     */
     public static int affordable(int tiles, SparseRows rows) {
         long columns = Math.min(rows.width(), TILE * rows.stored() / Math.max(1, rows.count()));
         // The array grows by doubling, and a huge one takes whole regions of the heap.
@@ -50,7 +57,10 @@ public final class Tile {
                 tiles, Float.BYTES * (rows.width() + 2.0 * Alignment.length(columns * STRIDE, work(columns))));
     }
 
-    /** A tile is used over and over, so one that outgrows the first-level cache is worth aligning at any price. */
+    /**
+     * Returns the work to declare to {@link Alignment#length}. A tile is used many times, so one that outgrows the L1
+     * cache is always aligned.
+     */
     private static double work(long columns) {
         return columns >= 128 ? Double.POSITIVE_INFINITY : 0;
     }
@@ -58,9 +68,9 @@ public final class Tile {
     /** Removes the rows. */
     public void clear() {
         for (int i = 0; i < usedCount; i++) {
-            places[used[i]] = place(0);
+            columnOffsets[usedColumns[i]] = offset(0);
         }
-        Arrays.fill(values, place(1), place(usedCount + 1), 0f);
+        Arrays.fill(values, offset(1), offset(usedCount + 1), 0f);
         usedCount = 0;
         count = 0;
     }
@@ -79,44 +89,47 @@ public final class Tile {
     private void add(int[] columns, int firstColumn, float[] entries, int firstValue, int size, float norm) {
         int lane = count++;
         for (int i = 0; i < size; i++) {
-            int place = places[columns[firstColumn + i]];
-            if (place == place(0)) {
-                place = admit(columns[firstColumn + i]);
+            int offset = columnOffsets[columns[firstColumn + i]];
+            if (offset == offset(0)) {
+                offset = addColumn(columns[firstColumn + i]);
             }
-            values[place + lane] = entries[firstValue + i];
+            values[offset + lane] = entries[firstValue + i];
         }
         norms[lane] = norm;
     }
 
-    private int admit(int column) {
-        if (usedCount == used.length) {
-            used = Arrays.copyOf(used, Math.min(places.length, 2 * usedCount));
-            if (values.length < first + room()) {
+    /** Allocates space for a column on its first use, and returns its offset. */
+    private int addColumn(int column) {
+        if (usedCount == usedColumns.length) {
+            usedColumns = Arrays.copyOf(usedColumns, Math.min(columnOffsets.length, 2 * usedCount));
+            if (values.length < base + requiredLength()) {
                 grow();
             }
         }
-        used[usedCount++] = column;
-        places[column] = place(usedCount);
-        return places[column];
+        usedColumns[usedCount++] = column;
+        columnOffsets[column] = offset(usedCount);
+        return columnOffsets[column];
     }
 
     private void grow() {
-        float[] larger = new float[Capacity.of(Alignment.length(room(), count > 1 ? work(used.length) : 0))];
-        int shift = Alignment.start(larger.length) - first;
-        System.arraycopy(values, first, larger, first + shift, place(usedCount + 1) - first);
-        for (int column = 0; column < places.length && shift != 0; column++) {
-            places[column] += shift;
+        float[] larger =
+                new float[Capacity.of(Alignment.length(requiredLength(), count > 1 ? work(usedColumns.length) : 0))];
+        int shift = Alignment.start(larger.length) - base;
+        System.arraycopy(values, base, larger, base + shift, offset(usedCount + 1) - base);
+        if (shift != 0) {
+            Arrays.setAll(columnOffsets, column -> columnOffsets[column] + shift);
         }
         values = larger;
-        first += shift;
+        base += shift;
     }
 
-    private long room() {
-        return RESULTS + (used.length + 1L) * STRIDE;
+    private long requiredLength() {
+        return RESULTS_LENGTH + (usedColumns.length + 1L) * STRIDE;
     }
 
-    private int place(int number) {
-        return first + RESULTS + number * STRIDE;
+    /** Returns where stored column {@code number} starts; number 0 is the column of zeros. */
+    private int offset(int number) {
+        return base + RESULTS_LENGTH + number * STRIDE;
     }
 
     /** Returns the number of rows. */
@@ -136,21 +149,25 @@ public final class Tile {
 
     /** Returns where the results of vector number {@code i} of the last {@link #dots} start. */
     public int result(int i) {
-        return first + i * TILE;
+        return base + i * TILE;
     }
 
-    /** Finds the dot products of each row here with a vector, or with the group that it starts; returns their number. */
-    int dots(Routines routines, VectorList others, int index) {
-        VectorList.Group group = others.groupAt(index);
-        // In scalar loops the zeros of a group cost more than its shared loads save.
+    /**
+     * Computes the dot products of all rows with vector {@code index}, or with the whole group that starts there.
+     * Returns the number of vectors done.
+     */
+    int dots(Routines routines, VectorList vectors, int index) {
+        VectorList.Group group = vectors.groupAt(index);
+        // Only the vector form uses groups: in scalar loops, multiplying a group's zeros costs more than sharing loads
+        // saves.
         if (group != null && routines.isVector(Routine.GROUP_DOTS, (long) group.values().length * count)) {
             routines.kernel(Routine.GROUP_DOTS, 0)
-                    .groupDots(group.columns(), group.values(), places, values, count, result(0));
+                    .groupDots(group.columns(), group.values(), columnOffsets, values, count, result(0));
             return GROUP;
         }
-        VectorList.Vector other = others.get(index);
-        routines.kernel(Routine.TILE_DOTS, (long) other.columns().length * count)
-                .tileDots(other.columns(), other.values(), places, values, count, result(0));
+        VectorList.Vector vector = vectors.get(index);
+        routines.kernel(Routine.TILE_DOTS, (long) vector.columns().length * count)
+                .tileDots(vector.columns(), vector.values(), columnOffsets, values, count, result(0));
         return 1;
     }
 }

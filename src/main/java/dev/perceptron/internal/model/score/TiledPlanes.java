@@ -11,14 +11,17 @@ import dev.perceptron.internal.vector.Visits;
 import java.util.BitSet;
 
 /**
- * Many planes that learn, and estimate a block of rows at a time with a tile. The tile reads a table, into which the planes that have moved are
- * copied before each block. Within a block, a plane that moves is estimated again for the remaining rows, so training stays exactly the online rule.
+ * Planes for training many classes, which estimate a block of rows at a time with a tile. The tile reads a column-major
+ * {@link Table}, into which the updated planes are copied before each block. A plane that is updated within a block is
+ * estimated again for the remaining rows, so the result is exactly that of the online rule.
  */
 final class TiledPlanes extends PlaneMajorPlanes {
     private final Table table;
+    /** The planes that have changed since they were copied to the table. */
     private final BitSet stale = new BitSet();
-    private int count;
-    private int place;
+
+    private int blockRows;
+    private int rowInBlock;
 
     TiledPlanes(DenseRows rows, Weights source, UpdateScale scale, Execution execution) {
         super(rows, source, scale, execution, BLOCK_ROWS);
@@ -27,28 +30,28 @@ final class TiledPlanes extends PlaneMajorPlanes {
 
     @Override
     public int estimate(Visits visits, int visit) {
-        place = visit % BLOCK_ROWS;
-        if (place == 0) {
+        rowInBlock = visit % BLOCK_ROWS;
+        if (rowInBlock == 0) {
             for (int plane = stale.nextSetBit(0); plane >= 0; plane = stale.nextSetBit(plane + 1)) {
                 copyToTable(plane);
             }
             stale.clear();
-            count = loader.load(visits, visit);
-            routines.block(Routine.TILE, (long) count * table.values().length)
-                    .tile(loader.values, loader.offsets, count, loader.length, table, scores);
+            blockRows = loader.load(visits, visit);
+            routines.block(Routine.TILE, (long) blockRows * table.values().length)
+                    .tile(loader.values, loader.offsets, blockRows, loader.length, table, scores);
         }
-        first = place * roundedBias.length;
+        scoreOffset = rowInBlock * roundedBias.length;
         return visit;
     }
 
     @Override
     int loadRow() {
-        return place;
+        return rowInBlock;
     }
 
     private void copyToTable(int plane) {
-        for (int from = start(plane), end = from + rows.width(), at = plane; from < end; from++, at += planes) {
-            table.values()[at] = values[from];
+        for (int from = planeOffset(plane), end = from + rows.width(), to = plane; from < end; from++, to += planes) {
+            table.values()[to] = values[from];
         }
     }
 
@@ -56,10 +59,10 @@ final class TiledPlanes extends PlaneMajorPlanes {
     public void add(int plane, float amount) {
         super.add(plane, amount);
         stale.set(plane);
-        for (int r = place + 1; r < count; r++) {
+        for (int r = rowInBlock + 1; r < blockRows; r++) {
             scores[r * roundedBias.length + plane] = roundedBias[plane]
                     + routines.dense(Routine.DOT, loader.length)
-                            .dot(loader.values, loader.offsets[r], values, start(plane), loader.length);
+                            .dot(loader.values, loader.offsets[r], values, planeOffset(plane), loader.length);
         }
     }
 

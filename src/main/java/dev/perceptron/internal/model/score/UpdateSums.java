@@ -20,7 +20,7 @@ public final class UpdateSums {
         this(new double[Capacity.of((long) planes * width)], new double[planes]);
     }
 
-    /** Takes the arrays over. */
+    /** Uses the arrays without copying them. */
     public UpdateSums(double[] values, double[] bias) {
         this.values = values;
         this.bias = bias;
@@ -30,7 +30,7 @@ public final class UpdateSums {
         return bias.length > 0;
     }
 
-    /** Adds {@code amount} times the update by a row to a plane's sums. */
+    /** Adds {@code amount} times a row, scaled as an update is, to a plane's sums. */
     public void add(RowView row, int plane, double amount, UpdateScale scale, Routines routines) {
         float[] inverses = scale.inverses();
         if (!row.isDense || bias.length > 1) {

@@ -8,9 +8,15 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Sparse vectors that meet a kernel's tiles. Neighbours that share columns are also kept merged, to share each load. */
+/**
+ * A list of sparse vectors to multiply with a {@link Tile}. Each {@link Routines#GROUP} consecutive vectors are also
+ * stored merged if their columns overlap enough, so that they share each load from the tile.
+ */
 public final class VectorList {
-    /** A {@link Routines#GROUP} of vectors, with their values side by side for each column that any of them uses. */
+    /**
+     * Merged vectors: the union of their columns, and at {@code values[i * GROUP + v]} the value of vector {@code v} in
+     * {@code columns[i]}, which may be 0.
+     */
     @SuppressWarnings("ArrayRecordComponent")
     record Group(int[] columns, float[] values) {}
 
@@ -18,20 +24,20 @@ public final class VectorList {
     @SuppressWarnings("ArrayRecordComponent")
     record Vector(int[] columns, float[] values, float norm) {}
 
-    /** A group repays its zeros while it has at most this many columns for each of a member's. */
-    private static final double MOST_SPREAD = 3.5;
+    /** Vectors are grouped only if the union of their columns is at most this many times their mean length. */
+    private static final double MAX_UNION_RATIO = 3.5;
 
     private final List<Vector> vectors = new ArrayList<>();
     private final List<@Nullable Group> groups = new ArrayList<>();
 
-    /** Appends a copy of a row. Copies lie side by side in memory, where the rows themselves are scattered. */
+    /**
+     * Appends a copy of a row. Copies are allocated close together in memory, whereas the original rows are scattered.
+     */
     public void add(SparseRows rows, int row) {
         int entries = rows.entries(row);
         float[] values = Arrays.copyOfRange(rows.values(), rows.firstValue(row), rows.firstValue(row) + entries);
-        vectors.add(new Vector(
-                Arrays.copyOfRange(rows.columns(), rows.firstColumn(row), rows.firstColumn(row) + entries),
-                values,
-                norm(values, 0, entries)));
+        int[] columns = Arrays.copyOfRange(rows.columns(), rows.firstColumn(row), rows.firstColumn(row) + entries);
+        vectors.add(new Vector(columns, values, norm(values, 0, entries)));
         if (size() % Routines.GROUP == 0) {
             groups.add(merge(vectors.subList(size() - Routines.GROUP, size()), rows.width()));
         }
@@ -46,23 +52,24 @@ public final class VectorList {
         return sum;
     }
 
+    /** Returns the vectors as a group, or null if they are too sparse or share too few columns. */
     private static @Nullable Group merge(List<Vector> members, int width) {
-        int[] all = members.stream()
+        int[] allColumns = members.stream()
                 .flatMapToInt(member -> Arrays.stream(member.columns()))
                 .toArray();
-        if (width > 64L * all.length) {
+        if (width > 64L * allColumns.length) {
             return null;
         }
-        ColumnSet used = ColumnSet.of(all, width);
-        if (used.size() > MOST_SPREAD * all.length / Routines.GROUP) {
+        ColumnSet union = ColumnSet.of(allColumns, width);
+        if (union.size() > MAX_UNION_RATIO * allColumns.length / Routines.GROUP) {
             return null;
         }
-        Group group = new Group(new int[used.size()], new float[Routines.GROUP * used.size()]);
-        Arrays.setAll(group.columns(), used::member);
+        Group group = new Group(new int[union.size()], new float[Routines.GROUP * union.size()]);
+        Arrays.setAll(group.columns(), union::member);
         for (int m = 0; m < members.size(); m++) {
             Vector member = members.get(m);
             for (int i = 0; i < member.columns().length; i++) {
-                group.values()[used.number(member.columns()[i]) * Routines.GROUP + m] = member.values()[i];
+                group.values()[union.number(member.columns()[i]) * Routines.GROUP + m] = member.values()[i];
             }
         }
         return group;

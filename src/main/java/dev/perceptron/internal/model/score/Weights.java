@@ -4,8 +4,12 @@ import dev.perceptron.internal.rows.Capacity;
 import dev.perceptron.internal.rows.Magnitude;
 import dev.perceptron.internal.vector.Routines;
 import java.io.Serializable;
+import java.util.Arrays;
 
-/** The weights and biases of some planes, whatever the rows' layout: element {@code column * planes + plane}. */
+/**
+ * The weights and biases of a set of planes. Whatever the rows' layout, a weight is
+ * {@code values[column * planes + plane]}.
+ */
 public final class Weights implements Serializable {
     private static final long serialVersionUID = 1;
     public final int planes;
@@ -34,23 +38,20 @@ public final class Weights implements Serializable {
         return copy;
     }
 
-    public void set(Weights other) {
-        System.arraycopy(other.values, 0, values, 0, size());
-        System.arraycopy(other.bias, 0, bias, 0, planes);
+    public void set(Weights source) {
+        System.arraycopy(source.values, 0, values, 0, size());
+        System.arraycopy(source.bias, 0, bias, 0, planes);
     }
 
-    /** Refuses weights that have overflowed. */
+    /** Throws {@link #overflow} if a weight or a bias is not finite. */
     public void requireFinite() {
-        boolean finite = Float.isFinite(Magnitude.largest(values, 0, size()));
-        for (double value : bias) {
-            finite &= Double.isFinite(value);
-        }
-        if (!finite) {
+        if (!Float.isFinite(Magnitude.largest(values, 0, size()))
+                || !Arrays.stream(bias).allMatch(Double::isFinite)) {
             throw overflow();
         }
     }
 
-    /** Returns the refusal of a weight or a coefficient that a float cannot hold. */
+    /** Returns the exception for a weight or a coefficient that a float cannot hold. */
     public static IllegalArgumentException overflow() {
         return new IllegalArgumentException(
                 "the weights overflowed; use `scale auto`, or smaller values or row weights");

@@ -112,7 +112,7 @@ class ScorerTest {
                         learning.tighten();
                     }
                     // Only a row at the array's end may get no estimate.
-                    double error = Math.abs(defined - learning.scores[learning.first + plane]);
+                    double error = Math.abs(defined - learning.scores[learning.scoreOffset + plane]);
                     double ownRounding = Math.ulp((float) defined) / 2.0;
                     assertTrue(error <= learning.errorBound + ownRounding || (Double.isNaN(error) && row == ROWS - 1));
                     inexact += error > 0 ? 1 : 0;
@@ -167,7 +167,7 @@ class ScorerTest {
                 for (int plane = 0; plane < planes; plane++) {
                     assertEquals(
                             fixed.definedScore(plane),
-                            fixed.factor * fixed.scores[fixed.first + plane],
+                            fixed.scoreScale * fixed.scores[fixed.scoreOffset + plane],
                             fixed.errorBound);
                 }
                 assertEquals(definedClass(x, row, weights), scorer.predict(1), "trial " + trial);
