@@ -6,14 +6,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** The headings and the cells of what {@code predict} writes. */
+/** The column headings of the CSV that {@code predict} writes, and the escaping of its cells. */
 final class AnswerColumns {
-    /** Goes before a heading that could be mistaken for another. */
+    /** The prefix for an output heading that could be confused with an input column. */
     static final String PREDICTED = "predicted ";
 
     private AnswerColumns() {}
 
-    /** Returns the heading of the class: that of the training file's label, if it had one. */
+    /** Returns the heading of the class column: the name of the training file's label column, or else "label". */
     static String labelName(Model model) {
         List<Columns.Column> columns =
                 model.columns() instanceof Columns.Table table && table.hasHeader() ? table.columns() : List.of();
@@ -34,29 +34,35 @@ final class AnswerColumns {
         return model.classes().stream().map(name -> "probability " + name).toList();
     }
 
+    /** Returns the headings that {@code --explain} adds; none if {@code reasons} is 0. */
     static List<String> explanationNames(int reasons) {
+        if (reasons == 0) {
+            return List.of();
+        }
         List<String> names = new ArrayList<>(List.of("rival", "base"));
         for (int i = 1; i <= reasons; i++) {
             names.addAll(List.of("reason " + i, "amount " + i));
         }
         names.add("unseen");
-        return reasons == 0 ? List.of() : names;
+        return names;
     }
 
-    /** Returns text that a spreadsheet will not take for a formula, nor a terminal for a command. */
-    static String harmless(String written) {
-        boolean looksLikeFormula = written.length() > 1
-                && "=+-@".indexOf(written.charAt(0)) >= 0
-                && !written.matches("[-+][0-9.]+([eE][-+]?[0-9]+)?");
-        String safe = looksLikeFormula ? "'" + written : written;
+    /**
+     * Makes text safe for spreadsheets and terminals. An apostrophe goes before anything that looks like a formula, and
+     * control characters other than line breaks become spaces.
+     */
+    static String sanitise(String raw) {
+        boolean looksLikeFormula =
+                raw.length() > 1 && "=+-@".indexOf(raw.charAt(0)) >= 0 && !raw.matches("[-+][0-9.]+([eE][-+]?[0-9]+)?");
+        String safe = looksLikeFormula ? "'" + raw : raw;
         return safe.indexOf('\n') < 0
                 ? Text.printable(safe)
                 : safe.lines().map(Text::printable).collect(Collectors.joining("\n"));
     }
 
-    /** Returns text as a harmless CSV cell. */
-    static String cell(String written) {
-        String text = harmless(written);
+    /** Returns sanitised text as a CSV cell, quoted if necessary. */
+    static String cell(String raw) {
+        String text = sanitise(raw);
         boolean needsQuotes = text.contains(",") || text.contains(";") || text.contains("\"") || text.contains("\n");
         return needsQuotes ? '"' + text.replace("\"", "\"\"") + '"' : text;
     }

@@ -25,10 +25,13 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The CSV that {@code predict} writes: the kept cells, the class, its scores or probabilities, and its explanation. */
+/**
+ * Formats the CSV that {@code predict} writes. A line holds the input cells named by {@code --keep}, the predicted
+ * class, and optionally its scores or probabilities and an explanation.
+ */
 final class Answers {
-    private static final int PIECE = 1 << 16;
-    private static final int MOST_REASONS = 10_000;
+    private static final int FLUSH_CHARS = 1 << 16;
+    private static final int MAX_REASONS = 10_000;
 
     private final Model model;
     private final Options speedOptions;
@@ -36,8 +39,10 @@ final class Answers {
     private final boolean withProbabilities;
     private final int reasons;
     private final List<String> keptNames;
-    private final Queue<List<String>> kept = new ArrayDeque<>();
-    private final Queue<List<String>> unseen = new ArrayDeque<>();
+    /** The reader adds an entry per row to these two queues, and {@link #write} removes them in the same order. */
+    private final Queue<List<String>> keptCells = new ArrayDeque<>();
+
+    private final Queue<List<String>> unseenValues = new ArrayDeque<>();
     private final Map<String, String> classCells = new HashMap<>();
     private final StringBuilder text = new StringBuilder();
 
@@ -50,35 +55,34 @@ final class Answers {
             throw new OptionException("give --scores or --probabilities, not both");
         }
         reasons = arguments.count("explain", 0);
-        if (arguments.has("explain") && (reasons < 1 || reasons > MOST_REASONS)) {
-            throw new OptionException("--explain takes a number from 1 to " + MOST_REASONS);
+        if (arguments.has("explain") && (reasons < 1 || reasons > MAX_REASONS)) {
+            throw new OptionException("--explain takes a number from 1 to " + MAX_REASONS);
         }
         keptNames = Stream.of(arguments.items("keep")).distinct().toList();
         for (String name : model.classes()) {
             classCells.put(name, name.isEmpty() ? "\"\"" : cell(Text.printable(name)));
         }
-        text.append(
-                keptNames.isEmpty()
-                        ? ""
-                        : header().stream().map(AnswerColumns::cell).collect(Collectors.joining(",", "", "\n")));
+        if (!keptNames.isEmpty()) {
+            text.append(header().stream().map(AnswerColumns::cell).collect(Collectors.joining(",", "", "\n")));
+        }
     }
 
-    DataFile keepFrom(DataFile file) {
-        return (reasons == 0 ? file : file.onUnseen(unseen::add)).keep(keptNames, kept::add);
+    /** Returns the file with listeners that collect each row's kept cells and, for explanations, its unseen values. */
+    DataFile attachTo(DataFile file) {
+        return (reasons == 0 ? file : file.onUnseen(unseenValues::add)).keep(keptNames, keptCells::add);
     }
 
     /**
-     * A heading of the answer gets a prefix if another column has it already. So does the class beside a kept feature, or the output could
-     * not be told from training data.
+     * Returns the headings: the kept columns, then the output columns. An output heading gets the prefix "predicted "
+     * if its name is already in use. The class heading also gets it if a feature column is kept, because the output
+     * would otherwise look like training data.
      */
     private List<String> header() {
         List<String> names = new ArrayList<>(keptNames);
-
-        List<String> answer = new ArrayList<>(List.of((keepsAFeature() ? PREDICTED : "") + labelName(model)));
-        answer.addAll(withScores ? scoreNames(model) : withProbabilities ? probabilityNames(model) : List.of());
-        answer.addAll(AnswerColumns.explanationNames(reasons));
-        for (String wanted : answer) {
-            String name = wanted;
+        List<String> outputNames = new ArrayList<>(List.of((keepsAFeature() ? PREDICTED : "") + labelName(model)));
+        outputNames.addAll(withScores ? scoreNames(model) : withProbabilities ? probabilityNames(model) : List.of());
+        outputNames.addAll(AnswerColumns.explanationNames(reasons));
+        for (String name : outputNames) {
             while (keptNames.stream().anyMatch(name::equalsIgnoreCase) || names.contains(name)) {
                 name = PREDICTED + name;
             }
@@ -94,7 +98,7 @@ final class Answers {
                                 column.features() > 0 && keptNames.stream().anyMatch(column.name()::equalsIgnoreCase));
     }
 
-    /** Returns the kind of file that {@code predict} may replace. */
+    /** Returns the kind of file that {@code predict} may overwrite without {@code --force}: its own earlier output. */
     FileKind kind() {
         return new FileKind(
                 "clearly an output of predict for this model's classes",
@@ -102,31 +106,34 @@ final class Answers {
                         model, header(), AnswerColumns.explanationNames(reasons).size())::recognises);
     }
 
+    /** Predicts a batch, and passes its lines to {@code out} in pieces of about {@link #FLUSH_CHARS} characters. */
     void write(Dataset batch, Consumer<String> out) {
         double[] scores = withScores || withProbabilities ? model.scores(batch, speedOptions) : new double[0];
         String[] classes = scores.length == 0 ? model.predict(batch, speedOptions) : model.classesOf(scores);
         double[] numbers = withProbabilities ? calibration().probabilities(scores, model.planes()) : scores;
-        int each = numbers.length / classes.length;
+        int numbersPerRow = numbers.length / classes.length;
         for (int row = 0; row < classes.length; row++) {
-            for (String written : keptNames.isEmpty() ? List.<String>of() : kept.remove()) {
-                text.append(cell(written)).append(',');
+            if (!keptNames.isEmpty()) {
+                for (String keptCell : keptCells.remove()) {
+                    text.append(cell(keptCell)).append(',');
+                }
             }
             text.append(classCells.get(classes[row]));
-            for (int i = row * each; i < (row + 1) * each; i++) {
+            for (int i = row * numbersPerRow; i < (row + 1) * numbersPerRow; i++) {
                 text.append(',').append(NumberOutput.toString(numbers[i], true));
             }
             if (reasons > 0) {
                 append(model.explain(batch, row));
             }
             text.append('\n');
-            if (text.length() > PIECE || row == classes.length - 1) {
+            if (text.length() > FLUSH_CHARS || row == classes.length - 1) {
                 out.accept(text.toString());
                 text.setLength(0);
             }
         }
     }
 
-    /** Every line gets the same number of cells, some of which may be empty. */
+    /** Appends the cells of an explanation. Missing reasons are left empty, so that all lines have as many cells. */
     private void append(Explanation explanation) {
         text.append(',')
                 .append(classCells.get(explanation.rival()))
@@ -138,7 +145,8 @@ final class Answers {
                 .append(NumberOutput.toString(part.amount(), true)));
         text.append(
                 ",,".repeat(Math.max(0, reasons - explanation.contributions().size())));
-        text.append(',').append(unseen.isEmpty() ? "" : cell(Text.printable(String.join("; ", unseen.remove()))));
+        text.append(',')
+                .append(unseenValues.isEmpty() ? "" : cell(Text.printable(String.join("; ", unseenValues.remove()))));
     }
 
     private Calibration calibration() {

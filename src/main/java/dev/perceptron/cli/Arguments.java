@@ -3,8 +3,8 @@ package dev.perceptron.cli;
 import dev.perceptron.learn.Option;
 import dev.perceptron.learn.OptionException;
 import dev.perceptron.learn.Options;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
 import org.apache.commons.cli.MissingArgumentException;
@@ -12,14 +12,19 @@ import org.apache.commons.cli.ParseException;
 import org.apache.commons.cli.UnrecognizedOptionException;
 import org.jspecify.annotations.Nullable;
 
-/** A command's parsed arguments. A wrong call is an {@link OptionException}. */
+/** A command's parsed flags and operands. Usage errors are thrown as {@link OptionException}. */
 final class Arguments {
     private final CommandLine line;
 
+    /**
+     * Parses the words that follow the command's name.
+     *
+     * @param operands the operands as the help shows them, such as {@code MODEL [DATA]}; only the last may be optional
+     */
     Arguments(String command, String operands, List<Flag> flags, List<String> words) {
-        var known = new org.apache.commons.cli.Options();
+        var accepted = new org.apache.commons.cli.Options();
         for (Flag flag : flags) {
-            known.addOption(
+            accepted.addOption(
                     flag.name().equals(Flag.OUTPUT) ? "o" : null,
                     flag.name(),
                     !flag.argument().isEmpty(),
@@ -31,7 +36,7 @@ final class Arguments {
                     .setAllowPartialMatching(false)
                     .setStripLeadingAndTrailingQuotes(false)
                     .get()
-                    .parse(known, words.toArray(new String[0]));
+                    .parse(accepted, words.toArray(new String[0]));
         } catch (UnrecognizedOptionException e) {
             throw new OptionException(command + " has no option " + e.getOption()
                     + Typos.suggestion(
@@ -44,17 +49,18 @@ final class Arguments {
             throw new OptionException(e.getMessage() + seeHelp);
         }
         for (var option : line.getOptions()) {
-            // A mistyped flag must not pass for the value of the one before it.
+            // In "--label --jsno" the parser takes the unknown flag as the value of --label, so reject that here.
+            // "--label=--x" is still allowed.
             if (option.hasArg() && option.getValue().startsWith("--") && words.contains(option.getValue())) {
                 throw new OptionException(
                         "--" + option.getLongOpt() + " needs a value, and got " + option.getValue() + seeHelp);
             }
         }
-        int most = operands.split(" ").length;
-        int given = line.getArgList().size();
-        if (given > most || given < (operands.endsWith("]") ? most - 1 : most)) {
+        int maxOperands = operands.split(" ").length;
+        int operandCount = line.getArgList().size();
+        if (operandCount > maxOperands || operandCount < (operands.endsWith("]") ? maxOperands - 1 : maxOperands)) {
             throw new OptionException(command + " takes " + operands + ", and got "
-                    + (given == 0 ? "nothing" : "'" + String.join("' '", line.getArgList()) + "'") + seeHelp);
+                    + (operandCount == 0 ? "nothing" : "'" + String.join("' '", line.getArgList()) + "'") + seeHelp);
         }
     }
 
@@ -66,6 +72,10 @@ final class Arguments {
         return line.hasOption(flag);
     }
 
+    boolean has(Flag flag) {
+        return has(flag.name());
+    }
+
     /** Returns the values of a flag that may be repeated. */
     List<String> all(String flag) {
         return has(flag) ? List.of(line.getOptionValues(flag)) : List.of();
@@ -73,15 +83,13 @@ final class Arguments {
 
     /** Returns the comma-separated items of a flag that may be repeated. */
     String[] items(String flag) {
-        List<String> items = new ArrayList<>();
-        for (String value : all(flag)) {
-            for (String item : value.split(",", -1)) {
-                items.add(item.strip());
-            }
-        }
-        return items.toArray(new String[0]);
+        return all(flag).stream()
+                .flatMap(value -> Stream.of(value.split(",", -1)))
+                .map(String::strip)
+                .toArray(String[]::new);
     }
 
+    /** Returns the value of a flag that may be given only once, or null if it is absent. */
     @Nullable
     String value(String flag) {
         if (all(flag).size() > 1) {
@@ -90,6 +98,7 @@ final class Arguments {
         return line.getOptionValue(flag);
     }
 
+    /** Returns a flag's value as a positive integer, or {@code fallback} if the flag is absent. */
     int count(String flag, int fallback) {
         String text = value(flag);
         if (text != null && !text.matches("[1-9]\\d{0,8}")) {
@@ -98,17 +107,19 @@ final class Arguments {
         return text == null ? fallback : Integer.parseInt(text);
     }
 
-    /** Returns {@code base} with the options that were given. */
+    /** Returns {@code base}, overridden by the training options on the command line. */
     Options options(Options base) {
-        Options options = has(Flag.NO_SHUFFLE.name()) ? base.withShuffle(false) : base;
+        Options options = has(Flag.NO_SHUFFLE) ? base.withShuffle(false) : base;
         for (Option option : Option.values()) {
             String text = value(option.key());
-            options = text == null ? options : options.with(option, text);
+            if (text != null) {
+                options = options.with(option, text);
+            }
         }
         return options;
     }
 
-    /** Returns the threads, backend and layout that were given. */
+    /** Returns the validated options of a command that does not train: threads, backend and layout. */
     Options speedOptions() {
         Options speedOptions = options(Options.defaults());
         speedOptions.check();

@@ -9,33 +9,43 @@ import dev.perceptron.learn.Training;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Tells the user when a model is no better than guessing. */
+/** Warns when a model is no better than the majority-class baseline, which always predicts the commonest class. */
 final class Baseline {
     private Baseline() {}
 
-    /** Notes that a model gives all of some {@code rows} one class, or does no better than their commonest class. Rows of one class show neither. Returns the one class, if that is what was noted. */
-    static Optional<String> note(Model model, Evaluation evaluation, String rows, Console console) {
+    /**
+     * Prints a warning if the model predicts one class for every row, or is no more accurate than the baseline. Prints
+     * nothing if all rows have the same true class.
+     *
+     * @param rowName what the warning calls a row, such as "held-out row"
+     * @return the predicted class, if the warning was that only one is predicted
+     */
+    static Optional<String> note(Model model, Evaluation evaluation, String rowName, Console console) {
         int classes = evaluation.classes().size();
-        long present = IntStream.range(0, classes)
+        long trueClasses = IntStream.range(0, classes)
                 .filter(c -> evaluation.support(c) > 0)
                 .count();
         long commonest =
                 IntStream.range(0, classes).mapToLong(evaluation::support).max().orElse(0);
-        int[] given = IntStream.range(0, classes)
+        int[] predictedClasses = IntStream.range(0, classes)
                 .filter(c -> evaluation.predictions(c) > 0)
                 .toArray();
-        if (present > 1 && given.length == 1) {
-            console.note("the model gives every " + rows + " one class, "
-                    + evaluation.classes().get(given[0]) + advice(model));
-            return Optional.of(evaluation.classes().get(given[0]));
-        } else if (present > 1
+        if (trueClasses > 1 && predictedClasses.length == 1) {
+            console.note("the model gives every " + rowName + " one class, "
+                    + evaluation.classes().get(predictedClasses[0]) + advice(model));
+            return Optional.of(evaluation.classes().get(predictedClasses[0]));
+        } else if (trueClasses > 1
                 && evaluation.correct() <= commonest
-                && !(tradesAccuracy(model) && evaluation.balancedAccuracy() * (double) present > 1)) {
-            noteCommonest(model, commonest, evaluation.rows(), rows, console);
+                && !(tradesAccuracy(model) && evaluation.balancedAccuracy() * (double) trueClasses > 1)) {
+            noteCommonest(model, commonest, evaluation.rows(), rowName, console);
         }
         return Optional.empty();
     }
-    /** Does the same for training rows, which are evaluated only if the counts leave a doubt. */
+
+    /**
+     * Does the same for the training rows. They are evaluated again only if the model fails to beat the baseline and
+     * they are in memory; streamed rows are judged by the counts in {@code training}.
+     */
     static Optional<String> note(Training training, Data data, Console console) {
         Model model = training.model();
         if (training.correct() > training.commonest()) {
@@ -48,19 +58,24 @@ final class Baseline {
         return Optional.empty();
     }
 
-    private static void noteCommonest(Model model, long commonest, long all, String rows, Console console) {
-        console.note("the model does no better than giving every " + rows + " the commonest class, which gets "
-                + Text.percent((double) commonest / (double) all) + advice(model));
+    private static void noteCommonest(Model model, long commonest, long rows, String rowName, Console console) {
+        console.note("the model does no better than giving every " + rowName + " the commonest class, which gets "
+                + Text.percent((double) commonest / (double) rows) + advice(model));
     }
 
-    /** Class weights and thresholds give up accuracy on purpose, so such a model is judged by its balanced accuracy. */
+    /**
+     * Returns whether the model has class weights or a threshold. Both give up accuracy on purpose, so such a model
+     * also passes if its balanced accuracy is above chance.
+     */
     private static boolean tradesAccuracy(Model model) {
         return model.options().isOn(Option.CLASS_WEIGHT)
-                || model.calibration().filter(own -> own.threshold() >= 0).isPresent();
+                || model.calibration()
+                        .filter(calibration -> calibration.threshold() >= 0)
+                        .isPresent();
     }
 
     private static String advice(Model model) {
-        if (model.calibration().filter(own -> own.slope() == 0).isPresent()) {
+        if (model.calibration().filter(calibration -> calibration.slope() == 0).isPresent()) {
             return "; calibration found that its scores tell nothing about unseen rows, so train on more rows or without --calibrate";
         }
         return "; try "

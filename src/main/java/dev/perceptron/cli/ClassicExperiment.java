@@ -5,9 +5,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What runs with no command: one call of {@code train}, and a pointer to the next thing to try. */
+/**
+ * The demonstration that runs when no command is given. It trains the classic perceptron on MNIST, digits 5-9 against
+ * 0-4, and suggests a command to try next.
+ */
 final class ClassicExperiment {
-    private static final List<String> CALL = List.of(
+    private static final List<String> DEFAULT_ARGUMENTS = List.of(
             "mnist:train",
             "--test=mnist:test",
             "--positive=5,6,7,8,9",
@@ -19,10 +22,10 @@ final class ClassicExperiment {
 
     private ClassicExperiment() {}
 
-    /** Runs the experiment; {@code extra} are further options of {@code train}, which replace its own. */
+    /** Runs the experiment. {@code extra} holds further options of {@code train}, which override the defaults. */
     static void run(List<String> extra, Console console) throws IOException {
         List<String> words = new ArrayList<>();
-        for (String word : CALL) {
+        for (String word : DEFAULT_ARGUMENTS) {
             if (!mentions(extra, word.split("=", 2)[0])) {
                 words.add(word);
             }
@@ -30,29 +33,25 @@ final class ClassicExperiment {
         words.addAll(extra);
         Command train = new TrainCommand();
         Arguments arguments = new Arguments(CommandName.TRAIN.word(), CommandName.TRAIN.operands, train.flags(), words);
-        boolean forPeople = !arguments.has(Flag.JSON.name());
-        if (forPeople) {
+        boolean printsText = !arguments.has(Flag.JSON);
+        if (printsText) {
             console.println("The classic experiment: MNIST, digits 5-9 against 0-4.");
             console.println("perceptron train " + String.join(" ", words).replace('=', ' ') + "\n");
             console.flush();
         }
         train.run(arguments, console);
-        if (forPeople) {
-            console.println("\nNext, all ten digits:\n  " + launcher() + " train mnist:train --test mnist:test");
+        if (printsText) {
+            console.println("\nNext, all ten digits:\n  " + launchCommand() + " train mnist:train --test mnist:test");
         }
     }
 
     private static boolean mentions(List<String> words, String flag) {
-        for (String word : words) {
-            if (flag.startsWith("--") && (word.equals(flag) || word.startsWith(flag + "="))) {
-                return true;
-            }
-        }
-        return false;
+        return flag.startsWith("--")
+                && words.stream().anyMatch(word -> word.equals(flag) || word.startsWith(flag + "="));
     }
 
-    /** Returns the words that start this jar. */
-    private static String launcher() {
+    /** Returns the shell command that starts this jar. */
+    private static String launchCommand() {
         String jar = System.getProperty("java.class.path");
         boolean isOneJar = jar.endsWith(".jar") && !jar.contains(File.pathSeparator);
         return "java -jar " + (isOneJar ? jar : "perceptron.jar");

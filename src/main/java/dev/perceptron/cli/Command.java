@@ -3,7 +3,7 @@ package dev.perceptron.cli;
 import java.io.IOException;
 import java.util.List;
 
-/** One verb of the command line. */
+/** A subcommand of the command line, such as {@code train}. */
 interface Command {
     List<Flag> flags();
 

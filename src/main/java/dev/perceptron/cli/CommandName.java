@@ -4,7 +4,10 @@ import dev.perceptron.learn.OptionException;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** The commands. Each is loaded only when it is called, so that none pays for another's libraries. */
+/**
+ * The name, operands and summary of each command. A command's class is loaded only by {@link #create}, so that starting
+ * one command does not load the libraries of the others.
+ */
 enum CommandName {
     TRAIN("DATA", "train a model"),
     EVALUATE("MODEL DATA", "compare a model's predictions with the labels"),

@@ -14,10 +14,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The three streams: results on standard output; notes, errors and progress on standard error. Always UTF-8. */
+/**
+ * The standard streams of a command. Results go to standard output; notes, errors and progress go to standard error.
+ * Output is always UTF-8.
+ */
 final class Console {
-    private static final long QUIET_NANOS = 500_000_000;
-    private static final long REFRESH_NANOS = 100_000_000;
+    private static final long PROGRESS_DELAY_NANOS = 500_000_000;
+    private static final long PROGRESS_INTERVAL_NANOS = 100_000_000;
 
     final InputStream in;
     private Writer out;
@@ -30,11 +33,11 @@ final class Console {
         this.in = in;
         this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8), 1 << 16);
         this.err = new PrintStream(err, true, UTF_8);
-        nextProgress = mayBeTerminal ? System.nanoTime() + QUIET_NANOS : Long.MAX_VALUE;
+        nextProgress = mayBeTerminal ? System.nanoTime() + PROGRESS_DELAY_NANOS : Long.MAX_VALUE;
     }
 
-    /** Sends results to standard error from now on, because a file is written to standard output. */
-    void leaveStandardOutput() {
+    /** Sends results to standard error from now on. Used when an output file is standard output itself. */
+    void redirectResultsToStandardError() {
         flush();
         out = new OutputStreamWriter(err, UTF_8);
     }
@@ -53,7 +56,7 @@ final class Console {
         }
     }
 
-    /** Returns standard output, for a writer of its own. */
+    /** Returns the writer for results, for callers that stream to it directly. */
     Writer out() {
         clearProgress();
         return out;
@@ -77,24 +80,26 @@ final class Console {
         return pipeClosed;
     }
 
+    /** Prints a line on standard error, with the names of library settings rewritten as flags. */
     void note(String line) {
         clearProgress();
         err.print(Text.printable(Flag.inMessage(line)) + "\n");
     }
 
     void notes(List<String> lines) {
-        for (String line : lines) {
-            note(line);
-        }
+        lines.forEach(this::note);
     }
 
-    /** Returns whether it is time to show progress: the run is long, and standard error is a terminal. */
+    /**
+     * Returns whether a progress line is due: first after 0.5 s, then at most every 0.1 s, and only if standard error
+     * is a terminal.
+     */
     boolean wantsProgress() {
         if (System.nanoTime() < nextProgress) {
             return false;
         }
         boolean terminal = showsProgress || errorIsTerminal();
-        nextProgress = terminal ? System.nanoTime() + REFRESH_NANOS : Long.MAX_VALUE;
+        nextProgress = terminal ? System.nanoTime() + PROGRESS_INTERVAL_NANOS : Long.MAX_VALUE;
         return terminal;
     }
 
@@ -111,7 +116,10 @@ final class Console {
         }
     }
 
-    /** Java can only ask about standard input and output, so where Linux tells about standard error, that counts. */
+    /**
+     * Returns whether standard error is a terminal. On Linux, {@code /proc} says so. Elsewhere this falls back on
+     * {@link System#console}, which reflects only standard input and output.
+     */
     @SuppressWarnings("SystemConsoleNull")
     private static boolean errorIsTerminal() {
         try {

@@ -14,18 +14,22 @@ import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Turns DATA and the flags that describe it into a {@link DataFile}. */
+/** Builds a {@link DataFile} from a DATA operand and the flags that say how to read it. */
 final class DataOperand {
     static final String STANDARD_INPUT = "-";
 
     private DataOperand() {}
 
-    /** Returns the data that the flags describe. */
-    static DataFile described(String operand, Arguments arguments, Console console) {
-        DataFile file = plain(operand, arguments.value("labels"), arguments, console);
+    /** Returns the data file with all reading flags applied, including those for its header, label and columns. */
+    static DataFile withColumnFlags(String operand, Arguments arguments, Console console) {
+        DataFile file = withoutColumnFlags(operand, arguments.value("labels"), arguments, console);
         String label = arguments.value("label");
-        file = label == null ? file : file.label(label);
-        file = arguments.has("header") ? file.header(isYes("header", arguments)) : file;
+        if (label != null) {
+            file = file.label(label);
+        }
+        if (arguments.has("header")) {
+            file = file.header(isYes("header", arguments));
+        }
         return file.ignore(arguments.items("ignore"))
                 .text(arguments.items("text"))
                 .numbers(arguments.items("numbers"))
@@ -40,8 +44,13 @@ final class DataOperand {
         return value.equals("yes");
     }
 
-    /** Returns data whose columns a model will settle; only the encoding, the quotes and the order of dates carry over. */
-    static DataFile plain(String operand, @Nullable String labels, Arguments arguments, Console console) {
+    /**
+     * Returns the data file with only {@code --encoding}, {@code --quotes}, {@code --dates} and {@code --threads}
+     * applied. This suits {@code --test} data, whose columns are determined by the training data.
+     *
+     * @param labels the path of a separate label file, or null
+     */
+    static DataFile withoutColumnFlags(String operand, @Nullable String labels, Arguments arguments, Console console) {
         DataFile file =
                 switch (operand) {
                     case STANDARD_INPUT -> DataFile.of("standard input", () -> console.in);
@@ -49,15 +58,26 @@ final class DataOperand {
                     case "mnist:test" -> mnist(operand, "t10k");
                     default -> DataFile.of(Path.of(operand));
                 };
-        file = labels == null ? file : file.labels(DataFile.of(Path.of(labels)));
+        if (labels != null) {
+            file = file.labels(DataFile.of(Path.of(labels)));
+        }
         String encoding = arguments.value("encoding");
-        file = encoding == null ? file : file.encoding(charset(encoding));
-        file = arguments.has("quotes") ? file.quotes(isYes("quotes", arguments)) : file;
-        file = arguments.has("dates") ? file.dates(dateOrder(String.valueOf(arguments.value("dates")))) : file;
+        if (encoding != null) {
+            file = file.encoding(charset(encoding));
+        }
+        if (arguments.has("quotes")) {
+            file = file.quotes(isYes("quotes", arguments));
+        }
+        String dates = arguments.value("dates");
+        if (dates != null) {
+            file = file.dates(dateOrder(dates));
+        }
         String threads = Options.defaults()
                 .with(Option.THREADS, Objects.requireNonNullElse(arguments.value("threads"), "auto"))
                 .get(Option.THREADS);
-        file = threads.equals("auto") ? file : file.threads(Integer.parseInt(threads));
+        if (!threads.equals("auto")) {
+            file = file.threads(Integer.parseInt(threads));
+        }
         return file.onProgress(rows -> {
             if (console.wantsProgress()) {
                 console.progress("reading " + operand + ": " + rows + " rows");
@@ -65,8 +85,11 @@ final class DataOperand {
         });
     }
 
-    /** Returns whether data seems, by its name, to be a large array or compressed file. One thread reads those. */
-    static boolean leavesCoresIdle(String operand) {
+    /**
+     * Returns whether the operand is the built-in MNIST or, by its name, a compressed or array file of at least 4 MiB.
+     * One thread reads such data, which leaves a core free to warm up the vector routines.
+     */
+    static boolean isReadByOneThread(String operand) {
         return operand.startsWith("mnist:")
                 || (operand.matches(".*(\\.gz|\\.bz2|\\.npy|-ubyte)") && new File(operand).length() >= 4 << 20);
     }

@@ -10,18 +10,18 @@ import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** {@code evaluate}, in bounded memory. */
+/** The {@code evaluate} command: compares a model's predictions with the labels. It reads the data in batches. */
 final class EvaluateCommand implements Command {
-    /** A wider confusion matrix is of no use on a screen. */
-    private static final int CLASSES_IN_MATRIX = 30;
+    /** With more classes than this, the confusion matrix is too wide for a screen and is not printed. */
+    private static final int MAX_CLASSES_IN_MATRIX = 30;
 
-    /** With more classes, the most confused pairs are listed. */
+    /** With more classes than this, the most confused pairs are listed. */
     private static final int FEW_CLASSES = 12;
 
     private static final int PAIRS_SHOWN = 10;
 
-    /** Average precisions take a sort of every row's score for every class. */
-    private static final int MOST_RANKED_CLASSES = 500;
+    /** With more classes than this, average precision is skipped: it sorts all rows' scores once per class. */
+    private static final int MAX_RANKED_CLASSES = 500;
 
     @Override
     public List<Flag> flags() {
@@ -48,12 +48,12 @@ final class EvaluateCommand implements Command {
         ModelOnData job = ModelOnData.open(arguments, console);
         Path picture = job.outputs(arguments, console).claimPicture(arguments.value("plot"));
         Evaluation evaluation = TestData.streamed(job.file(), job.speedOptions(), console)
-                .evaluateAndReport(job.model(), job.model().planes() <= MOST_RANKED_CLASSES);
+                .evaluateAndReport(job.model(), job.model().planes() <= MAX_RANKED_CLASSES);
         Baseline.note(job.model(), evaluation, "row", console);
         if (picture != null) {
             EvaluationCharts.figure(evaluation).save(picture);
         }
-        if (arguments.has(Flag.JSON.name())) {
+        if (arguments.has(Flag.JSON)) {
             json(evaluation).print(console);
         } else {
             print(evaluation, console);
@@ -66,39 +66,35 @@ final class EvaluateCommand implements Command {
         console.println("accuracy  " + Text.accuracy(evaluation.correct(), evaluation.rows()));
         console.println("loss      " + Text.brief(evaluation.loss()) + "\n");
         List<List<String>> summary = new ArrayList<>();
-        measures(evaluation)
-                .forEach(measure -> summary.add(
-                        List.of(measure.name(), Text.fixed(measure.value().orElseThrow(), 4))));
+        for (Measure measure : measures(evaluation)) {
+            summary.add(List.of(measure.name(), Text.fixed(measure.value(), 4)));
+        }
         console.println(Text.table(summary, 1));
         List<List<String>> scores = new ArrayList<>();
         scores.add(List.of("class", "rows", "precision", "recall", "F1", "average precision"));
         for (int c = 0; c < classes.size(); c++) {
+            OptionalDouble averagePrecision = evaluation.averagePrecision(c);
             scores.add(List.of(
                     classes.get(c),
                     Long.toString(evaluation.support(c)),
                     Text.fixed(evaluation.precision(c), 4),
                     Text.fixed(evaluation.recall(c), 4),
                     Text.fixed(evaluation.f1(c), 4),
-                    evaluation.averagePrecision(c).stream()
-                            .mapToObj(value -> Text.fixed(value, 4))
-                            .findFirst()
-                            .orElse("-")));
+                    averagePrecision.isPresent() ? Text.fixed(averagePrecision.getAsDouble(), 4) : "-"));
         }
         console.print(Text.table(scores, 1));
         printChoices(Thresholds.choices(evaluation), console);
         if (classes.size() > FEW_CLASSES) {
             printPairs(evaluation, console);
         }
-        if (classes.size() > CLASSES_IN_MATRIX) {
+        if (classes.size() > MAX_CLASSES_IN_MATRIX) {
             console.println("\n--json gives the confusion matrix of these " + classes.size() + " classes.");
             return;
         }
         List<List<String>> matrix = new ArrayList<>();
-        matrix.add(headed("true \\ predicted", classes));
+        matrix.add(withHeading("true \\ predicted", classes));
         for (int c = 0; c < classes.size(); c++) {
-            matrix.add(headed(
-                    classes.get(c),
-                    confusion(evaluation, c).stream().map(Object::toString).toList()));
+            matrix.add(withHeading(classes.get(c), confusion(evaluation, c)));
         }
         console.println("");
         console.print(Text.table(matrix, 1));
@@ -126,27 +122,24 @@ final class EvaluateCommand implements Command {
         console.print(rows.size() == 1 ? "" : "\n" + Text.table(rows, 2));
     }
 
-    private record Measure(String key, String name, OptionalDouble value) {}
+    /** A summary metric, with its JSON key and its name in the text report. */
+    private record Measure(String key, String name, double value) {}
 
     private static List<Measure> measures(Evaluation evaluation) {
-        return Stream.of(
-                        new Measure(
-                                "balancedAccuracy",
-                                "balanced accuracy",
-                                OptionalDouble.of(evaluation.balancedAccuracy())),
-                        new Measure("macroF1", "macro F1", OptionalDouble.of(evaluation.macroF1())),
-                        new Measure("auc", "AUC", evaluation.auc()),
-                        new Measure("logLoss", "log loss", evaluation.logLoss()))
-                .filter(measure -> measure.value().isPresent())
+        List<Measure> measures = new ArrayList<>();
+        measures.add(new Measure("balancedAccuracy", "balanced accuracy", evaluation.balancedAccuracy()));
+        measures.add(new Measure("macroF1", "macro F1", evaluation.macroF1()));
+        evaluation.auc().ifPresent(auc -> measures.add(new Measure("auc", "AUC", auc)));
+        evaluation.logLoss().ifPresent(loss -> measures.add(new Measure("logLoss", "log loss", loss)));
+        return measures;
+    }
+
+    private static List<String> withHeading(String heading, List<?> cells) {
+        return Stream.concat(Stream.of(heading), cells.stream().map(Object::toString))
                 .toList();
     }
 
-    private static List<String> headed(String heading, List<String> cells) {
-        List<String> row = new ArrayList<>(List.of(heading));
-        row.addAll(cells);
-        return row;
-    }
-
+    /** Returns the row of the confusion matrix for one true class. */
     private static List<Long> confusion(Evaluation evaluation, int actual) {
         return IntStream.range(0, evaluation.classes().size())
                 .mapToObj(predicted -> evaluation.confusion(actual, predicted))
@@ -157,18 +150,17 @@ final class EvaluateCommand implements Command {
         int classes = evaluation.classes().size();
         List<Json> perClass = new ArrayList<>();
         for (int c = 0; c < classes; c++) {
-            Json own = new Json()
+            Json entry = new Json()
                     .put("class", evaluation.classes().get(c))
                     .put("rows", evaluation.support(c))
                     .put("precision", evaluation.precision(c))
                     .put("recall", evaluation.recall(c))
                     .put("f1", evaluation.f1(c));
-            evaluation.averagePrecision(c).ifPresent(value -> own.put("averagePrecision", value));
-            perClass.add(own);
+            evaluation.averagePrecision(c).ifPresent(value -> entry.put("averagePrecision", value));
+            perClass.add(entry);
         }
         Json json = Json.accuracy(evaluation.correct(), evaluation.rows());
-        measures(evaluation)
-                .forEach(measure -> json.put(measure.key(), measure.value().orElseThrow()));
+        measures(evaluation).forEach(measure -> json.put(measure.key(), measure.value()));
         evaluation.averagePrecision().ifPresent(value -> json.put("averagePrecision", value)
                 .put("averagePrecisionClass", evaluation.classes().get(1)));
         List<Json> choices = Thresholds.choices(evaluation).stream()

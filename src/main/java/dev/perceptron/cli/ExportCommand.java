@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 
-/** {@code export}. */
+/** The {@code export} command: writes a linear model as an ONNX file. */
 final class ExportCommand implements Command {
     @Override
     public List<Flag> flags() {
@@ -23,9 +23,7 @@ final class ExportCommand implements Command {
     @Override
     public void run(Arguments arguments, Console console) throws IOException {
         Path model = Path.of(arguments.operands().get(0));
-        Path output = new Outputs(arguments, console)
-                .protect(List.of(model))
-                .claim(arguments.value(Flag.OUTPUT), FileKind.ONNX);
+        Path output = new Outputs(arguments, console).protect(model).claim(arguments.value(Flag.OUTPUT), FileKind.ONNX);
         if (output == null || !output.toString().toLowerCase(Locale.ROOT).endsWith(".onnx")) {
             throw new OptionException("export needs -o FILE.onnx");
         }

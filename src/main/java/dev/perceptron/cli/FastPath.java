@@ -4,7 +4,10 @@ import dev.perceptron.learn.Option;
 import dev.perceptron.learn.Options;
 import dev.perceptron.simd.Backend;
 
-/** Tells the user if the vector backend is missing. Finding that out takes 40 ms, so it starts early, on another thread. */
+/**
+ * Tells the user when the scalar backend was used because the vector backend is unavailable. The check takes 40 ms, so
+ * the constructor starts it on a background thread.
+ */
 final class FastPath {
     private final boolean isAuto;
 
@@ -16,9 +19,10 @@ final class FastPath {
     }
 
     void report(Console console) {
-        if (isAuto && Backend.vectorObstacle().isPresent()) {
-            console.note("ran on the scalar path, with the same result; for the fast one, "
-                    + Backend.vectorObstacle().orElseThrow());
+        if (isAuto) {
+            Backend.vectorObstacle()
+                    .ifPresent(remedy ->
+                            console.note("ran on the scalar path, with the same result; for the fast one, " + remedy));
         }
     }
 }

@@ -10,9 +10,12 @@ import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 
-/** A kind of output, which is recognised by its content. An output replaces only a file of its own kind. */
+/**
+ * A kind of output file, recognised by its content. Without {@code --force}, an output may overwrite only a file of the
+ * same kind.
+ */
 record FileKind(String name, Recogniser recogniser) {
-    /** Reads as much of a file as it takes to recognise it. */
+    /** Decides whether content is of this kind, reading no more of it than necessary. */
     interface Recogniser {
         boolean recognises(InputStream content) throws IOException;
     }
@@ -20,7 +23,7 @@ record FileKind(String name, Recogniser recogniser) {
     static final FileKind MODEL = startingWith("a model", "\\s*\\{\\s*\"format\"\\s*:\\s*\"perceptron-model\"");
     static final FileKind PICTURE = startingWith("a picture", "\\x89PNG\\r\\n|(<[?!][^>]*>\\s*)*+<svg\\b");
 
-    /** The first two fields of the protocol buffer are the format's version and the producer's name. */
+    /** Matches the first two fields of the protocol buffer: the format version and the producer's name. */
     static final FileKind ONNX = startingWith("an exported model", "\\x08.\\x12\\nperceptron");
 
     private static final int START_BYTES = 1024;
@@ -31,7 +34,7 @@ record FileKind(String name, Recogniser recogniser) {
                 .lookingAt());
     }
 
-    /** Returns whether a file, gzipped or not, is of this kind. One that cannot be read is not. */
+    /** Returns whether a file, gzipped or not, is of this kind. Returns false if it cannot be read. */
     boolean includes(Path file) {
         try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
             in.mark(2);

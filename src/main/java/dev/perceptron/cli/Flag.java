@@ -6,17 +6,18 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * An option of a command.
+ * A command-line flag and its entry in the help.
  *
- * @param argument the form of its value; empty for a switch
+ * @param argument the placeholder for its value, such as {@code FILE}; empty if it takes no value
+ * @param group the heading under which the help lists it
  */
 record Flag(String name, String argument, String help, String group) {
     Flag(String name, String argument, String help) {
         this(name, argument, help, "Options");
     }
 
-    private Flag in(String other) {
-        return new Flag(name, argument, help, other);
+    private Flag inGroup(String newGroup) {
+        return new Flag(name, argument, help, newGroup);
     }
 
     static final Flag JSON = new Flag("json", "", "print one JSON object");
@@ -30,29 +31,32 @@ record Flag(String name, String argument, String help, String group) {
             "CLASS=P",
             "predict that class where its probability is at least P; P alone means the second of two");
 
-    /** The one option with a short name, {@code -o}. */
+    /** The name of {@code --output}, the only flag with a short form, {@code -o}. */
     static final String OUTPUT = "output";
 
-    /** The library writes a setting as {@code `margin 1`}; here that is {@code --margin 1}. Quoted text stays as it is. */
+    /**
+     * Rewrites the settings in a library message as flags: {@code `margin 1`} becomes {@code --margin 1}. Text in
+     * single quotes comes from the user, and is left unchanged.
+     */
     static String inMessage(String message) {
         if (!message.contains("`")) {
             return message;
         }
         return Pattern.compile("(?<!\\w)'[^']*'|`([a-z][^`]*)`")
                 .matcher(message)
-                .replaceAll(found -> found.group(1) == null ? "$0" : "--$1");
+                .replaceAll(match -> match.group(1) == null ? "$0" : "--$1");
     }
 
-    /** Returns the flags for all training options, or only for those that choose how fast the work is done. */
-    static List<Flag> ofOptions(boolean all) {
+    /** Returns the flags for all training options, or only for those that affect speed but not the result. */
+    private static List<Flag> ofOptions(boolean all) {
         List<Flag> flags = new ArrayList<>();
         for (Option option : Option.values()) {
             if (all || !option.changesResult()) {
                 String fallback = option.fallback().isEmpty() ? "" : " (default: " + option.fallback() + ")";
-                flags.add((option == Option.SHUFFLE
-                                ? NO_SHUFFLE
-                                : new Flag(option.key(), option.argument(), option.help() + fallback))
-                        .in(groupOf(option)));
+                Flag flag = option == Option.SHUFFLE
+                        ? NO_SHUFFLE
+                        : new Flag(option.key(), option.argument(), option.help() + fallback);
+                flags.add(flag.inGroup(groupOf(option)));
             }
         }
         return flags;
@@ -85,12 +89,15 @@ record Flag(String name, String argument, String help, String group) {
         flags.add(new Flag("dates", "day-first|month-first", "CSV: how to read dates that could be either"));
         flags.add(new Flag("encoding", "NAME", "CSV and LIBSVM: the encoding (default: detected)"));
         flags.add(new Flag("labels", "FILE", "IDX and NumPy: the label file (default: found beside IDX images)"));
-        return flags.stream().map(flag -> flag.in("Reading the data")).toList();
+        return flags.stream().map(flag -> flag.inGroup("Reading the data")).toList();
     }
 
-    /** Returns a command's own flags and {@code --force}, then those for reading data, then the options. */
-    static List<Flag> withDataAndOptions(boolean training, Flag... own) {
-        List<Flag> flags = new ArrayList<>(List.of(own));
+    /**
+     * Returns {@code commandFlags}, then {@code --force}, the flags for reading data, and the training or speed
+     * options.
+     */
+    static List<Flag> withDataAndOptions(boolean training, Flag... commandFlags) {
+        List<Flag> flags = new ArrayList<>(List.of(commandFlags));
         flags.add(FORCE);
         flags.addAll(ofData(training));
         flags.addAll(ofOptions(training));

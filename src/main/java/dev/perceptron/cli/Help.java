@@ -1,6 +1,6 @@
 package dev.perceptron.cli;
 
-/** The help pages, in 80 columns. */
+/** Prints the help pages, wrapped at 80 columns. */
 final class Help {
     private static final int WIDTH = 80;
     private static final int INDENT = 26;
@@ -23,11 +23,15 @@ final class Help {
         Command command = name.create();
         console.println("Usage: perceptron " + name.word() + " " + name.operands + " [options]");
         console.println(Character.toUpperCase(name.summary.charAt(0)) + name.summary.substring(1) + ".");
-        console.print(name.operands.contains("DATA") ? DATA + "\n" : "");
+        if (name.operands.contains("DATA")) {
+            console.println(DATA);
+        }
         String group = "";
         for (Flag flag : command.flags()) {
-            console.print(flag.group().equals(group) ? "" : "\n" + flag.group() + ":\n");
-            group = flag.group();
+            if (!flag.group().equals(group)) {
+                group = flag.group();
+                console.println("\n" + group + ":");
+            }
             console.println(entry(
                     (flag.name().equals(Flag.OUTPUT) ? "-o, --" : "--") + flag.name() + " " + flag.argument(),
                     flag.help()));

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** {@code inspect}. */
+/** The {@code inspect} command: shows how a model was trained, and its strongest features. */
 final class InspectCommand implements Command {
     private static final int DEFAULT_TOP = 10;
 
@@ -30,7 +30,7 @@ final class InspectCommand implements Command {
     public void run(Arguments arguments, Console console) throws IOException {
         int top = arguments.count("top", DEFAULT_TOP);
         Model model = ModelFile.load(Path.of(arguments.operands().get(0)));
-        if (arguments.has(Flag.JSON.name())) {
+        if (arguments.has(Flag.JSON)) {
             json(model, top).print(console);
             return;
         }
@@ -40,12 +40,12 @@ final class InspectCommand implements Command {
 
     private static List<List<String>> summary(Model model) {
         History history = model.history();
-        String changed = model.options().toString();
+        String nonDefaultOptions = model.options().toString();
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("classes", String.join(", ", model.classes())));
         rows.add(List.of("features", Integer.toString(model.columns().width())));
         rows.add(List.of("rule", model.options().get(Option.RULE)));
-        rows.add(List.of("options", changed.isEmpty() ? "the defaults" : changed));
+        rows.add(List.of("options", nonDefaultOptions.isEmpty() ? "the defaults" : nonDefaultOptions));
         rows.add(List.of(
                 "trained", history.epochs() + " epochs on " + history.rows() + " rows; " + history.stopReason()));
         if (model.calibration().isPresent()) {

@@ -13,7 +13,10 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A JSON object for standard output. Values are numbers, text, {@code double[]}, iterables, maps and other objects. */
+/**
+ * A JSON object to print as the result of a command. Values may be numbers, booleans, strings, {@code double[]},
+ * iterables, maps and other {@code Json} objects.
+ */
 final class Json {
     private final Map<String, Object> fields = new LinkedHashMap<>();
 
@@ -26,7 +29,7 @@ final class Json {
         return new Json().put("rows", rows).put("correct", correct).put("accuracy", (double) correct / (double) rows);
     }
 
-    /** Returns a list whose items are made as they are written, since all at once may be large. */
+    /** Returns a JSON array whose items are computed as they are written, so that they are never all in memory. */
     static Iterable<Object> lazily(int size, IntFunction<Object> item) {
         return () -> IntStream.range(0, size).mapToObj(item).iterator();
     }
@@ -65,7 +68,7 @@ final class Json {
         }
     }
 
-    /** JSON lets the control characters from 127 to 159 stand, but a terminal would obey them. */
+    /** Also escapes the control characters 127 to 159. JSON allows them unescaped, but a terminal may act on them. */
     private static final class ControlEscapes extends CharacterEscapes {
         private static final long serialVersionUID = 1;
 

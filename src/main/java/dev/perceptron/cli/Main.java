@@ -12,10 +12,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The entry point: picks the command, and turns every failure into one line and an exit code. */
+/**
+ * The entry point of the command line. It runs the named command, and reports a failure as one line and an exit code.
+ */
 public final class Main {
     private static final int FAILURE = 1;
-    private static final int WRONG_CALL = 2;
+    private static final int USAGE_ERROR = 2;
 
     private Main() {}
 
@@ -42,12 +44,15 @@ public final class Main {
             }
             return 0;
         } catch (OptionException e) {
-            return fail(console, e.getMessage(), WRONG_CALL);
+            return fail(console, e.getMessage(), USAGE_ERROR);
         } catch (UncheckedIOException | IOException | IllegalArgumentException e) {
-            // A reader that has had enough, as `head` does, is no news to the user.
+            // Print nothing for a broken pipe: the reader, such as `head`, has stopped on purpose.
             return console.isPipeClosed() ? FAILURE : fail(console, e.getMessage(), FAILURE);
         } catch (OutOfMemoryError e) {
             long heap = Runtime.getRuntime().maxMemory() >> 20;
+            // Suggest --stream only where it can help: train was called without a flag that needs the rows in memory,
+            // and the stack trace does not point at the model, the header or the categories, which --stream keeps in
+            // memory too.
             boolean couldStream = args.length > 0
                     && args[0].equals("train")
                     && Stream.of(args)
@@ -74,7 +79,7 @@ public final class Main {
             console.println("perceptron " + Main.class.getPackage().getImplementationVersion());
         } else if (first.equals("help") && args.size() > 1) {
             Help.print(CommandName.of(args.get(1)), console);
-        } else if (Arrays.asList("help", "--help", "-h").contains(first)) {
+        } else if (List.of("help", "--help", "-h").contains(first)) {
             Help.printOverview(console);
         } else if (args.isEmpty() || first.startsWith("-")) {
             ClassicExperiment.run(args, console);

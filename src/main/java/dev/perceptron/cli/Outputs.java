@@ -13,34 +13,38 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks output files before the work starts. Each can be written, is not one of the command's other files, and replaces only an empty
- * file or one of its own kind, unless {@code --force} is given.
+ * Checks a command's output paths before the work starts. Each must be writable, and must differ from the command's
+ * inputs and other outputs. Unless {@code --force} is given, an existing file must also be empty or of the same
+ * {@link FileKind}.
  */
 final class Outputs {
     private static final Path STANDARD_OUTPUT = Path.of("/dev/stdout");
 
-    private final List<Path> taken = new ArrayList<>();
+    private final List<Path> pathsInUse = new ArrayList<>();
     private final Console console;
-
     private final boolean isForced;
 
     Outputs(Arguments arguments, Console console) {
         this.console = console;
-        isForced = arguments.has(Flag.FORCE.name());
+        isForced = arguments.has(Flag.FORCE);
     }
 
-    /** Marks files as inputs. */
+    /** Marks files as inputs, which no output may overwrite. */
     Outputs protect(List<Path> inputs) {
-        taken.addAll(inputs);
+        pathsInUse.addAll(inputs);
         return this;
     }
 
-    /** Marks the file that a shell may have put on standard input, if the data is read from there. */
-    Outputs protectStandardInput(@Nullable String operand) {
-        return DataOperand.STANDARD_INPUT.equals(operand) ? protect(List.of(Path.of("/dev/stdin"))) : this;
+    Outputs protect(Path input) {
+        return protect(List.of(input));
     }
 
-    /** Returns the path of an output of this kind, or null if no name was given. */
+    /** If the operand is "-", protects the file that the shell may have redirected to standard input. */
+    Outputs protectStandardInput(@Nullable String operand) {
+        return DataOperand.STANDARD_INPUT.equals(operand) ? protect(Path.of("/dev/stdin")) : this;
+    }
+
+    /** Checks and reserves an output path, and returns it. Returns null if {@code name} is null. */
     @Nullable
     Path claim(@Nullable String name, FileKind kind) throws IOException {
         if (name == null) {
@@ -50,13 +54,13 @@ final class Outputs {
             throw new OptionException("an output needs a file name, not '" + name + "'");
         }
         Path path = Path.of(name);
-        for (Path other : taken) {
-            if (isSameFile(path, other)) {
+        for (Path used : pathsInUse) {
+            if (isSameFile(path, used)) {
                 throw new OptionException(
                         "will not write over " + name + ", which this command also uses; choose another name");
             }
         }
-        // A device, a pipe or a descriptor such as /dev/stdout is appended to, so it loses nothing.
+        // Only a regular file can lose content. A device, a pipe or a descriptor such as /dev/stdout is appended to.
         Path target = AtomicFile.destination(path);
         boolean holdsContent = Files.isRegularFile(target, LinkOption.NOFOLLOW_LINKS) && Files.size(target) > 0;
         if (holdsContent && !isForced && !kind.includes(target)) {
@@ -65,9 +69,9 @@ final class Outputs {
         }
         AtomicFile.checkWritable(path);
         if (isSameFile(path, STANDARD_OUTPUT) && !isSameFile(path, Path.of("/dev/null"))) {
-            console.leaveStandardOutput();
+            console.redirectResultsToStandardError();
         }
-        taken.add(path);
+        pathsInUse.add(path);
         return path;
     }
 
@@ -77,14 +81,14 @@ final class Outputs {
                 : AtomicFile.destination(first).equals(AtomicFile.destination(second));
     }
 
+    /** Like {@link #claim}, but also checks the extension, and that a font is available. */
     @Nullable
     Path claimPicture(@Nullable String name) throws IOException {
-        if (name != null
-                && !name.toLowerCase(Locale.ROOT).endsWith(".png")
-                && !name.toLowerCase(Locale.ROOT).endsWith(".svg")) {
-            throw new OptionException("a picture's name must end in .png or .svg, not '" + name + "'");
-        }
         if (name != null) {
+            String lowerCase = name.toLowerCase(Locale.ROOT);
+            if (!lowerCase.endsWith(".png") && !lowerCase.endsWith(".svg")) {
+                throw new OptionException("a picture's name must end in .png or .svg, not '" + name + "'");
+            }
             Fonts.require();
         }
         return claim(name, FileKind.PICTURE);

@@ -17,7 +17,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** {@code plot}: picks the picture that suits the model. */
+/**
+ * The {@code plot} command. It draws decision regions if it is given data with two features. Otherwise it draws the
+ * weights as images or bars, or the support vector counts of a kernel model.
+ */
 final class PlotCommand implements Command {
     @Override
     public List<Flag> flags() {
@@ -39,10 +42,10 @@ final class PlotCommand implements Command {
     public void run(Arguments arguments, Console console) throws IOException {
         List<String> operands = arguments.operands();
         Path modelPath = Path.of(operands.get(0));
-        DataFile file = operands.size() < 2 ? null : DataOperand.described(operands.get(1), arguments, console);
+        DataFile file = operands.size() < 2 ? null : DataOperand.withColumnFlags(operands.get(1), arguments, console);
         Path output = new Outputs(arguments, console)
                 .protectStandardInput(operands.get(operands.size() - 1))
-                .protect(List.of(modelPath))
+                .protect(modelPath)
                 .protect(file == null ? List.of() : file.paths())
                 .claimPicture(arguments.value(Flag.OUTPUT));
         if (output == null) {

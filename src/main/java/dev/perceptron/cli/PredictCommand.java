@@ -9,9 +9,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** {@code predict}: a line of CSV for each row, written batch by batch. */
+/** The {@code predict} command: writes a line of CSV for each input row, one batch at a time. */
 final class PredictCommand implements Command {
-
     @Override
     public List<Flag> flags() {
         return Flag.withDataAndOptions(
@@ -63,7 +62,7 @@ final class PredictCommand implements Command {
     private static void write(ModelOnData job, Answers answers, Console console, Consumer<String> out)
             throws IOException {
         Model model = job.model();
-        console.notes(answers.keepFrom(job.file())
+        console.notes(answers.attachTo(job.file())
                 .withoutLabels(model.classes().toArray(new String[0]))
                 .forEachBatch(
                         model.columns(),

@@ -2,10 +2,10 @@ package dev.perceptron.cli;
 
 import dev.perceptron.learn.Epoch;
 
-/** Shows how far training has come, and how long it has to go. */
+/** Shows the progress of training, with an estimate of the time left. */
 final class Progress {
     private final Console console;
-    private long epochBegan;
+    private long epochStartNanos;
     private int epochsDone;
 
     Progress(Console console) {
@@ -13,13 +13,13 @@ final class Progress {
     }
 
     void start() {
-        epochBegan = System.nanoTime();
+        epochStartNanos = System.nanoTime();
     }
 
-    void withinEpoch(double share) {
-        if (share > 0.001 && console.wantsProgress()) {
-            console.progress("epoch " + (epochsDone + 1) + ": " + Math.round(100 * share) + "%, about "
-                    + secondsFor((1 - share) / share) + " s left in it");
+    void withinEpoch(double fractionDone) {
+        if (fractionDone > 0.001 && console.wantsProgress()) {
+            console.progress("epoch " + (epochsDone + 1) + ": " + Math.round(100 * fractionDone) + "%, about "
+                    + secondsFor((1 - fractionDone) / fractionDone) + " s left in it");
         }
     }
 
@@ -32,8 +32,8 @@ final class Progress {
         start();
     }
 
-    /** Returns so many times what this epoch has taken. */
-    private long secondsFor(double times) {
-        return Math.round(times * (double) (System.nanoTime() - epochBegan) / 1e9);
+    /** Returns {@code factor} times the time since the current epoch started, in seconds. */
+    private long secondsFor(double factor) {
+        return Math.round(factor * (double) (System.nanoTime() - epochStartNanos) / 1e9);
     }
 }

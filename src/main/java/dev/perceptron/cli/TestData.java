@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Labelled data to evaluate models on, held in memory or read again in batches each time. */
+/**
+ * Labelled data on which to evaluate models. It is either held in memory, or read from the file in batches for each
+ * evaluation.
+ */
 final class TestData {
     private static final int UNSEEN_LABELS_SHOWN = 8;
 
@@ -50,11 +53,10 @@ final class TestData {
                 + " --label (CSV) or --labels (IDX), or use predict");
     }
 
-    Evaluation evaluate(Model model) {
-        return evaluate(model, false);
-    }
-
-    private Evaluation evaluate(Model model, boolean withCurves) {
+    /**
+     * Evaluates a model. {@code withCurves} keeps the scores for ranking metrics, and applies only to streamed data.
+     */
+    Evaluation evaluate(Model model, boolean withCurves) {
         if (loaded != null) {
             return model.evaluate(loaded, speedOptions);
         }
@@ -67,11 +69,10 @@ final class TestData {
         } catch (IOException e) {
             throw new UncheckedIOException(e.getMessage(), e);
         }
-        Evaluation result = total;
-        if (result == null) {
+        if (total == null) {
             throw withoutLabels(file);
         }
-        return result;
+        return total;
     }
 
     private void add(Model model, Dataset batch, boolean withCurves) {
@@ -82,7 +83,10 @@ final class TestData {
         }
     }
 
-    /** Evaluates, and notes what reading decided and which labels the model does not know. */
+    /**
+     * Evaluates a model, and prints the reader's notes, the labels that were not seen in training, and those that were
+     * matched to a class with another spelling. Throws if no row has a known label.
+     */
     Evaluation evaluateAndReport(Model model, boolean withCurves) {
         Evaluation evaluation = evaluate(model, withCurves);
         console.notes(notes);

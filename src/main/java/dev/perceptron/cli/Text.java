@@ -3,10 +3,12 @@ package dev.perceptron.cli;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
-import java.util.ArrayList;
 import java.util.List;
 
-/** Numbers and tables for people, the same in every locale. {@code String.format} would slow a short run's start. */
+/**
+ * Formats numbers and tables, the same in every locale. It avoids {@code String.format}, whose first call would add to
+ * the start-up time.
+ */
 final class Text {
     private Text() {}
 
@@ -14,7 +16,7 @@ final class Text {
         return new BigDecimal(number).setScale(decimals, RoundingMode.HALF_EVEN).toPlainString();
     }
 
-    /** Returns five significant digits at most. */
+    /** Formats a number with at most five significant digits. */
     static String brief(double number) {
         if (!Double.isFinite(number)) {
             return Double.toString(number);
@@ -24,7 +26,7 @@ final class Text {
     }
 
     static String percent(double share) {
-        // One wrong row in a great many must not round to perfect.
+        // Cap at 99.99%, so that only a perfect result prints as 100.00%.
         return fixed(share < 1 ? Math.min(99.99, 100 * share) : 100, 2) + "%";
     }
 
@@ -32,7 +34,7 @@ final class Text {
         return percent((double) correct / (double) rows) + " (" + correct + " of " + rows + ")";
     }
 
-    /** Keeps users' text from breaking a line or steering a terminal. */
+    /** Replaces control characters with spaces, so that a user's text cannot break a line or control the terminal. */
     static String printable(String text) {
         char[] characters = text.toCharArray();
         for (int i = 0; i < characters.length; i++) {
@@ -41,22 +43,21 @@ final class Text {
         return new String(characters);
     }
 
-    /** Returns aligned rows: the first {@code textColumns} columns to the left, the others to the right. */
+    /**
+     * Formats rows of equal length as a table. The first {@code textColumns} columns are aligned left, the rest right.
+     */
     static String table(List<List<String>> rows, int textColumns) {
         StringBuilder table = new StringBuilder();
-        List<Integer> widths = new ArrayList<>();
+        int[] widths = new int[rows.get(0).size()];
         for (List<String> row : rows) {
             for (int c = 0; c < row.size(); c++) {
-                if (c == widths.size()) {
-                    widths.add(0);
-                }
-                widths.set(c, Math.max(widths.get(c), row.get(c).length()));
+                widths[c] = Math.max(widths[c], row.get(c).length());
             }
         }
         for (List<String> row : rows) {
             StringBuilder line = new StringBuilder();
             for (int c = 0; c < row.size(); c++) {
-                String padding = " ".repeat(widths.get(c) - row.get(c).length());
+                String padding = " ".repeat(widths[c] - row.get(c).length());
                 line.append(c == 0 ? "" : "  ").append(c < textColumns ? row.get(c) + padding : padding + row.get(c));
             }
             table.append(printable(line.toString()).stripTrailing()).append('\n');

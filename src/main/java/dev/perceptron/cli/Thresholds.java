@@ -1,40 +1,47 @@
 package dev.perceptron.cli;
 
+import dev.perceptron.learn.Calibration;
 import dev.perceptron.learn.Evaluation;
 import dev.perceptron.learn.Model;
 import dev.perceptron.learn.Option;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** Thresholds as the user writes them, and as they are printed. */
+/** Parses {@code --threshold}, and describes probability thresholds in reports. */
 final class Thresholds {
-    private static final double[] OFFERED = {
+    private static final double[] CANDIDATES = {
         0.9, 0.7, 0.5, 0.3, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001, 0.0005, 0.0002, 0.0001
     };
 
-    /** The value of {@code --threshold}. A class may have an equals sign in its name. */
-    record Given(@Nullable String name, double least) {
-        static Optional<Given> in(Arguments arguments) {
-            return Optional.ofNullable(arguments.value(Flag.THRESHOLD.name())).map(text -> {
-                int sign = text.lastIndexOf('=');
-                String number = text.substring(sign + 1);
-                return new Given(
-                        sign < 0 ? null : text.substring(0, sign),
-                        number.matches("(\\d+\\.?\\d*|\\.\\d+)([eE]-?\\d+)?")
-                                ? Double.parseDouble(number)
-                                : Double.NaN);
-            });
+    /**
+     * The value of {@code --threshold}: {@code CLASS=P} or {@code P}.
+     *
+     * @param name the class, or null for the second of two
+     * @param probability NaN if P is not a number, which the library then rejects
+     */
+    record Setting(@Nullable String name, double probability) {
+        /** Returns null if the flag is absent. */
+        static @Nullable Setting parse(Arguments arguments) {
+            String text = arguments.value(Flag.THRESHOLD.name());
+            if (text == null) {
+                return null;
+            }
+            // Split at the last equals sign, because a class name may contain one.
+            int sign = text.lastIndexOf('=');
+            String number = text.substring(sign + 1);
+            boolean isNumber = number.matches("(\\d+\\.?\\d*|\\.\\d+)([eE]-?\\d+)?");
+            return new Setting(
+                    sign < 0 ? null : text.substring(0, sign), isNumber ? Double.parseDouble(number) : Double.NaN);
         }
 
-        Model setOn(Model model) {
-            return name == null ? model.withThreshold(least) : model.withThreshold(name, least);
+        Model applyTo(Model model) {
+            return name == null ? model.withThreshold(probability) : model.withThreshold(name, probability);
         }
     }
 
-    /** What a class would get at a threshold. */
+    /** The precision and recall that a class would have at a threshold. */
     record Choice(String name, double threshold, double precision, double recall) {
         Json json() {
             return new Json()
@@ -47,7 +54,11 @@ final class Thresholds {
 
     private Thresholds() {}
 
-    /** Returns a handful of choices for the class of interest, down to a fifth of its share; none unless a calibrated model has two classes, and both occur. */
+    /**
+     * Returns the precision and recall of the class of interest at each candidate threshold, down to 0.1 or a fifth of
+     * the class's share of the rows, whichever is lower. The list is empty unless the model is calibrated and has two
+     * classes, both of which occur in the data.
+     */
     static List<Choice> choices(Evaluation evaluation) {
         int c = evaluation.classOfInterest();
         if (evaluation.auc().isEmpty() || evaluation.logLoss().isEmpty()) {
@@ -55,11 +66,12 @@ final class Thresholds {
         }
         double[][] curve = evaluation.precisionRecallCurve(c);
         double lowest = Math.min(0.1, (double) evaluation.support(c) / (double) evaluation.rows() / 5);
-        return Arrays.stream(OFFERED)
+        return Arrays.stream(CANDIDATES)
                 .filter(threshold -> threshold >= lowest)
                 .mapToObj(threshold -> {
+                    // The curve is {recall, precision, threshold}, with thresholds falling from infinity.
                     int last = (int) Arrays.stream(curve[2])
-                                    .filter(reached -> reached >= threshold)
+                                    .filter(t -> t >= threshold)
                                     .count()
                             - 1;
                     return new Choice(
@@ -68,28 +80,29 @@ final class Thresholds {
                 .toList();
     }
 
-    /** Returns the class whose threshold is worth printing: the one for which it was set, or else the rarer of two. */
-    private static OptionalInt classOf(Model model) {
-        return model.calibration().stream()
-                .mapToInt(own -> own.threshold() >= 0
-                        ? own.thresholdClass()
-                        : own.shares().size() == 2
-                                        && own.shares().get(0) < own.shares().get(1)
-                                ? 0
-                                : 1)
-                .filter(c -> model.threshold(c).isPresent())
-                .findFirst();
+    /** Returns the class whose threshold is reported: the one for which it was set, or else the rarer of two. */
+    private static OptionalInt reportedClass(Model model) {
+        Calibration calibration = model.calibration().orElse(null);
+        if (calibration == null) {
+            return OptionalInt.empty();
+        }
+        List<Double> shares = calibration.shares();
+        int rarer = shares.size() == 2 && shares.get(0) < shares.get(1) ? 0 : 1;
+        int c = calibration.threshold() >= 0 ? calibration.thresholdClass() : rarer;
+        return model.threshold(c).isPresent() ? OptionalInt.of(c) : OptionalInt.empty();
     }
 
-    /** Adds a row to a summary, on how a calibrated model decides. */
+    /** Adds a row to a summary table that says how a calibrated model chooses the class. */
     static void describe(Model model, List<List<String>> summary) {
-        OptionalInt c = classOf(model);
+        OptionalInt c = reportedClass(model);
         if (c.isPresent()) {
             summary.add(List.of(
                     "threshold",
                     model.classes().get(c.getAsInt()) + " where its probability is at least "
                             + Text.brief(model.threshold(c.getAsInt()).orElseThrow())));
-        } else if (model.calibration().filter(own -> !own.shares().isEmpty()).isPresent()) {
+        } else if (model.calibration()
+                .filter(calibration -> !calibration.shares().isEmpty())
+                .isPresent()) {
             summary.add(List.of(
                     "decision",
                     model.options().isOn(Option.CLASS_WEIGHT)
@@ -98,10 +111,11 @@ final class Thresholds {
         }
     }
 
-    /** Adds a model's threshold, if it has one. */
+    /** Adds the model's threshold and its class to a JSON object, if the model has a threshold. */
     static Json describe(Model model, Json json) {
-        classOf(model).ifPresent(c -> json.put("threshold", model.threshold(c).orElseThrow())
-                .put("thresholdClass", model.classes().get(c)));
+        reportedClass(model)
+                .ifPresent(c -> json.put("threshold", model.threshold(c).orElseThrow())
+                        .put("thresholdClass", model.classes().get(c)));
         return json;
     }
 }

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 
-/** Prints a run update by update, for checking against a textbook. */
+/** Prints every update of training for {@code --trace}, so that it can be checked against a textbook. */
 final class Trace {
     private static final int NUMBERS_SHOWN = 12;
 
@@ -25,7 +25,7 @@ final class Trace {
         isDual = options.isOn(Option.KERNEL);
     }
 
-    /** The batch rule's updates are its epochs, which {@link #afterEpoch} prints. */
+    /** Returns false for the batch rule, which updates once per epoch and is printed by {@link #afterEpoch}. */
     boolean followsUpdates() {
         return !isBatch;
     }
@@ -46,10 +46,14 @@ final class Trace {
         console.println(Text.printable(line + planes(update.model())));
     }
 
+    /** Formats the first weights and the bias of the first planes; empty if the model has no linear form. */
     private static String planes(Model model) {
         LinearModel linear = model.linearForm().orElse(null);
+        if (linear == null) {
+            return "";
+        }
         StringBuilder text = new StringBuilder();
-        for (int plane = 0; linear != null && plane < Math.min(NUMBERS_SHOWN, linear.planes()); plane++) {
+        for (int plane = 0; plane < Math.min(NUMBERS_SHOWN, linear.planes()); plane++) {
             double[] weights = linear.weights(plane);
             StringJoiner shown = new StringJoiner(", ", "(", weights.length > NUMBERS_SHOWN ? ", ...)" : ")");
             for (int i = 0; i < Math.min(NUMBERS_SHOWN, weights.length); i++) {

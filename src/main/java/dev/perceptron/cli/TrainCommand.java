@@ -6,7 +6,6 @@ import dev.perceptron.data.Dataset;
 import dev.perceptron.data.SpooledData;
 import dev.perceptron.files.DataFile;
 import dev.perceptron.files.ModelFile;
-import dev.perceptron.learn.Calibration;
 import dev.perceptron.learn.Epoch;
 import dev.perceptron.learn.Evaluation;
 import dev.perceptron.learn.Model;
@@ -23,7 +22,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** {@code train}: everything that can be refused is refused before the first epoch. */
+/**
+ * The {@code train} command. It checks the flags, inputs and output paths before the first epoch, so that a mistake in
+ * them does not waste a long training.
+ */
 final class TrainCommand implements Command {
     @Override
     public List<Flag> flags() {
@@ -57,20 +59,21 @@ final class TrainCommand implements Command {
 
     @Override
     public void run(Arguments arguments, Console console) throws IOException {
-        new Run(arguments, console).run();
+        new Invocation(arguments, console).run();
     }
 
-    private static final class Run {
+    /** The state of one call of the command. */
+    private static final class Invocation {
         private static final int FEW_ROWS = 1000;
 
         private final Arguments arguments;
         private final Console console;
         private final DataFile file;
         private final @Nullable DataFile testFile;
-        private final @Nullable Model start;
+        private final @Nullable Model startModel;
         private final Options options;
         private final @Nullable Path output;
-        private final @Nullable Path picture;
+        private final @Nullable Path curvePicture;
         private final LearningCurve curve = new LearningCurve();
         private final @Nullable Path updatesPicture;
         private final List<Update> updates = new ArrayList<>();
@@ -78,19 +81,19 @@ final class TrainCommand implements Command {
         private final Trace trace;
         private @Nullable TestData test;
 
-        Run(Arguments arguments, Console console) throws IOException {
+        Invocation(Arguments arguments, Console console) throws IOException {
             this.arguments = arguments;
             this.console = console;
             String operand = arguments.operands().get(0);
             String testOperand = arguments.value("test");
-            refuseClashes(operand, testOperand);
-            file = DataOperand.described(operand, arguments, console);
+            checkConflictingFlags(operand, testOperand);
+            file = DataOperand.withColumnFlags(operand, arguments, console);
             testFile = testOperand == null
                     ? null
-                    : DataOperand.plain(testOperand, arguments.value("test-labels"), arguments, console);
+                    : DataOperand.withoutColumnFlags(testOperand, arguments.value("test-labels"), arguments, console);
             String from = arguments.value("from");
-            start = from == null ? null : ModelFile.load(Path.of(from));
-            options = arguments.options(start == null ? Options.defaults() : start.options());
+            startModel = from == null ? null : ModelFile.load(Path.of(from));
+            options = arguments.options(startModel == null ? Options.defaults() : startModel.options());
             trace = new Trace(options, console);
 
             Outputs outputs = new Outputs(arguments, console)
@@ -100,13 +103,16 @@ final class TrainCommand implements Command {
                 outputs.protect(file.paths()).protect(testFile == null ? List.of() : testFile.paths());
             }
             output = outputs.claim(arguments.value(Flag.OUTPUT), FileKind.MODEL);
-            picture = outputs.protect(from == null ? List.of() : List.of(Path.of(from)))
-                    .claimPicture(arguments.value("plot"));
+            // The new model may overwrite the --from model, but a picture may not.
+            if (from != null) {
+                outputs.protect(Path.of(from));
+            }
+            curvePicture = outputs.claimPicture(arguments.value("plot"));
             updatesPicture = outputs.claimPicture(arguments.value("plot-updates"));
             progress = new Progress(console);
         }
 
-        private void refuseClashes(String operand, @Nullable String testOperand) {
+        private void checkConflictingFlags(String operand, @Nullable String testOperand) {
             boolean testIsPiped = DataOperand.STANDARD_INPUT.equals(testOperand);
             if (testIsPiped && (operand.equals(testOperand) || (arguments.has("stream") && arguments.has("plot")))) {
                 throw new OptionException("standard input can be read only once; give --test a file");
@@ -114,40 +120,44 @@ final class TrainCommand implements Command {
             if (testOperand == null && arguments.has("test-labels")) {
                 throw new OptionException("--test-labels needs --test");
             }
-            if (arguments.has("trace") && (arguments.has(Flag.JSON.name()) || arguments.has("stream"))) {
+            if (arguments.has("trace") && (arguments.has(Flag.JSON) || arguments.has("stream"))) {
                 throw new OptionException("--trace does not go with --json or --stream");
             }
         }
 
         void run() throws IOException {
             Trainer trainer = new Trainer(options).onProgress(progress::withinEpoch);
-            trainer = start == null ? trainer : trainer.from(start);
+            if (startModel != null) {
+                trainer = trainer.from(startModel);
+            }
             if (updatesPicture != null || (arguments.has("trace") && trace.followsUpdates())) {
                 trainer = trainer.onUpdate(this::afterUpdate);
             }
-            if (arguments.has(Flag.CALIBRATE.name())) {
+            if (arguments.has(Flag.CALIBRATE)) {
                 trainer = trainer.calibrating();
             }
-            Thresholds.Given threshold = Thresholds.Given.in(arguments).orElse(null);
-            trainer = threshold == null ? trainer : trainer.withThreshold(threshold.name(), threshold.least());
+            Thresholds.Setting threshold = Thresholds.Setting.parse(arguments);
+            if (threshold != null) {
+                trainer = trainer.withThreshold(threshold.name(), threshold.probability());
+            }
             FastPath fastPath = new FastPath(options);
-            if (DataOperand.leavesCoresIdle(arguments.operands().get(0))) {
+            if (DataOperand.isReadByOneThread(arguments.operands().get(0))) {
                 trainer.warmUp();
             }
-            long began = System.nanoTime();
-            Columns columns = start == null ? null : start.columns();
+            long loadStart = System.nanoTime();
+            Columns columns = startModel == null ? null : startModel.columns();
             if (arguments.has("stream")) {
                 trainer.checkStreaming();
                 try (SpooledData data = columns == null ? file.spool() : file.spool(columns)) {
-                    train(trainer, data, began);
+                    train(trainer, data, loadStart);
                 }
             } else {
-                train(trainer, columns == null ? file.read() : file.read(columns), began);
+                train(trainer, columns == null ? file.read() : file.read(columns), loadStart);
             }
             fastPath.report(console);
         }
 
-        private void train(Trainer trainer, Data data, long began) throws IOException {
+        private void train(Trainer trainer, Data data, long loadStart) throws IOException {
             console.notes(data.notes());
             if (testFile != null) {
                 test = data instanceof Dataset
@@ -160,32 +170,34 @@ final class TrainCommand implements Command {
             }
             long loaded = System.nanoTime();
             progress.start();
-            // A listener can make a fit on few rows run twice, and such a fit is over too soon to show progress.
-            boolean listens = arguments.has("trace") || picture != null || data.size() > FEW_ROWS;
-            Training training = (listens ? trainer.onEpoch(this::afterEpoch) : trainer).run(data);
+            // On a small data set the trainer may try two margins, and then repeats the better fit for any listener.
+            // Such a fit is too short to show progress, so listen only if --trace or --plot needs the epochs.
+            boolean needsListener = arguments.has("trace") || curvePicture != null || data.size() > FEW_ROWS;
+            Training training = (needsListener ? trainer.onEpoch(this::afterEpoch) : trainer).run(data);
             long trained = System.nanoTime();
-            if (start != null) {
-                noteChanges(start, training);
+            if (startModel != null) {
+                noteChanges(startModel, training);
             }
             if (output != null) {
                 ModelFile.save(training.model(), output);
             }
-            Evaluation tested = test == null ? null : test.evaluateAndReport(training.model(), false);
-            if (picture != null) {
-                curve.figure(test == null ? "validation" : "test").save(picture);
+            Evaluation testResult = test == null ? null : test.evaluateAndReport(training.model(), false);
+            if (curvePicture != null) {
+                curve.figure(test == null ? "validation" : "test").save(curvePicture);
             }
             if (updatesPicture != null) {
                 Regions.updates(updates, (Dataset) data).save(updatesPicture);
             }
             TrainReport report =
-                    new TrainReport(training, data, tested, (loaded - began) / 1e9, (trained - loaded) / 1e9);
-            report.print(arguments.has(Flag.JSON.name()), console);
+                    new TrainReport(training, data, testResult, (loaded - loadStart) / 1e9, (trained - loaded) / 1e9);
+            report.print(arguments.has(Flag.JSON), console);
             if (output != null) {
                 console.flush();
                 console.note("saved " + output);
             }
         }
 
+        /** Reports what {@code --from} changed besides the weights: new features, a restarted mean, the calibration. */
         private void noteChanges(Model before, Training training) {
             Model after = training.model();
             if (after.columns().width() > before.columns().width()) {
@@ -197,9 +209,10 @@ final class TrainCommand implements Command {
                         "the rows have drifted from what the model had learned, so its mean starts anew from its last weights");
             }
             if (before.calibration().isPresent()) {
-                Calibration old = before.calibration().orElseThrow(),
-                        now = after.calibration().orElseThrow();
-                boolean isKept = now.slope() == old.slope() / (after.planes() > 1 && before.planes() == 1 ? 2 : 1);
+                double oldSlope = before.calibration().orElseThrow().slope();
+                double newSlope = after.calibration().orElseThrow().slope();
+                // A calibration that is kept has its slope halved when a model of two classes gains a third.
+                boolean isKept = newSlope == oldSlope / (after.planes() > 1 && before.planes() == 1 ? 2 : 1);
                 console.note(
                         isKept
                                 ? "kept the calibration; a new one needs more rows, of every class, in memory"
@@ -211,7 +224,7 @@ final class TrainCommand implements Command {
             if (arguments.has("trace")) {
                 trace.afterUpdate(update);
             }
-            if (updatesPicture != null && updates.size() < Regions.MOST_UPDATES) {
+            if (updatesPicture != null && updates.size() < Regions.MAX_UPDATES) {
                 updates.add(update);
             }
         }
@@ -221,11 +234,10 @@ final class TrainCommand implements Command {
             if (arguments.has("trace")) {
                 trace.afterEpoch(epoch);
             }
-            if (picture != null) {
+            if (curvePicture != null) {
                 double heldOut = test == null
                         ? epoch.validationAccuracy().orElse(Double.NaN)
-                        : test.evaluate(epoch.model().get()).accuracy();
-
+                        : test.evaluate(epoch.model().get(), false).accuracy();
                 curve.add(epoch.trainingAccuracy().getAsDouble(), heldOut);
             }
         }

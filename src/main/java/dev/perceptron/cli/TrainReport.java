@@ -5,39 +5,40 @@ import dev.perceptron.learn.Evaluation;
 import dev.perceptron.learn.KernelModel;
 import dev.perceptron.learn.LinearModel;
 import dev.perceptron.learn.Option;
+import dev.perceptron.learn.Options;
 import dev.perceptron.learn.Training;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code train} prints. */
+/** The report that {@code train} prints, as text or JSON, with warnings about a poor model. */
 record TrainReport(Training training, Data data, @Nullable Evaluation test, double loadSeconds, double trainSeconds) {
-    /** A longer run shows its first and last few epochs. */
-    private static final int EPOCHS_SHOWN = 40;
+    /** With more epochs than this, only the first and last {@link #EPOCHS_AT_EACH_END} are listed. */
+    private static final int MAX_EPOCHS_SHOWN = 40;
 
     private static final int EPOCHS_AT_EACH_END = 5;
     private static final int CLASSES_SHOWN = 12;
 
     void print(boolean asJson, Console console) throws IOException {
-        if (training.model().options().isOn(Option.L1)
-                && training.model() instanceof LinearModel linear
-                && isBlank(linear)) {
+        Options options = training.model().options();
+        if (options.isOn(Option.L1) && training.model() instanceof LinearModel linear && hasNoWeights(linear)) {
             console.note("--l1 has removed every weight; try a tenth of it");
         }
         if (training.mistakes().contains(0L)
                 && training.correct() < training.rows()
                 && training.validation().isEmpty()
-                && training.model().options().get(Option.MARGIN).equals("0")
-                && training.model().options().get(Option.RULE).equals("averaged")) {
+                && options.get(Option.MARGIN).equals("0")
+                && options.get(Option.RULE).equals("averaged")) {
             console.note("the last weights fit every row, but their mean lags; try --margin auto or --rule classic");
         }
         Optional<String> onlyClass = Baseline.note(training, data, console);
         if (training.correct() > training.commonest()) {
             Optional.ofNullable(test)
                     .or(training::validation)
-                    .ifPresent(held -> Baseline.note(training.model(), held, "held-out row", console));
+                    .ifPresent(heldOut -> Baseline.note(training.model(), heldOut, "held-out row", console));
         }
         if (asJson) {
             json().print(console);
@@ -51,13 +52,9 @@ record TrainReport(Training training, Data data, @Nullable Evaluation test, doub
         }
     }
 
-    private static boolean isBlank(LinearModel model) {
-        for (int plane = 0; plane < model.planes(); plane++) {
-            if (!model.strongest(plane, 1).isEmpty()) {
-                return false;
-            }
-        }
-        return true;
+    private static boolean hasNoWeights(LinearModel model) {
+        return IntStream.range(0, model.planes())
+                .allMatch(plane -> model.strongest(plane, 1).isEmpty());
     }
 
     private List<List<String>> epochs() {
@@ -65,7 +62,7 @@ record TrainReport(Training training, Data data, @Nullable Evaluation test, doub
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("epoch", "mistakes"));
         for (int i = 0; i < mistakes.size(); i++) {
-            if (mistakes.size() <= EPOCHS_SHOWN
+            if (mistakes.size() <= MAX_EPOCHS_SHOWN
                     || i < EPOCHS_AT_EACH_END
                     || i >= mistakes.size() - EPOCHS_AT_EACH_END) {
                 rows.add(List.of(Integer.toString(i + 1), mistakes.get(i).toString()));
@@ -100,9 +97,10 @@ record TrainReport(Training training, Data data, @Nullable Evaluation test, doub
                                 .map(name -> ", by giving every row the class " + name)
                                 .orElse("")));
         if (training.validation().isPresent()) {
-            Evaluation held = training.validation().orElseThrow();
-            String kept = ", at the model's epoch " + training.model().history().epochs();
-            rows.add(List.of("validation accuracy", Text.accuracy(held.correct(), held.rows()) + kept));
+            Evaluation heldOut = training.validation().orElseThrow();
+            String bestEpoch =
+                    ", at the model's epoch " + training.model().history().epochs();
+            rows.add(List.of("validation accuracy", Text.accuracy(heldOut.correct(), heldOut.rows()) + bestEpoch));
         }
         if (test != null) {
             rows.add(List.of("test accuracy", Text.accuracy(test.correct(), test.rows())));
@@ -122,7 +120,8 @@ record TrainReport(Training training, Data data, @Nullable Evaluation test, doub
         if (training.model() instanceof KernelModel kernel) {
             json.put("supportVectors", kernel.supportVectors());
         }
-        training.validation().ifPresent(held -> json.put("validation", Json.accuracy(held.correct(), held.rows())));
+        training.validation()
+                .ifPresent(heldOut -> json.put("validation", Json.accuracy(heldOut.correct(), heldOut.rows())));
         if (test != null) {
             json.put("test", Json.accuracy(test.correct(), test.rows()));
         }

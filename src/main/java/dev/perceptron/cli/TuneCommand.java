@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** {@code tune}. */
+/** The {@code tune} command: cross-validates every combination of a grid of options, and can save the best model. */
 final class TuneCommand implements Command {
     private static final int DEFAULT_FOLDS = 5;
     private static final String METRICS =
@@ -44,12 +44,12 @@ final class TuneCommand implements Command {
     public void run(Arguments arguments, Console console) throws IOException {
         Options base = arguments.options(Options.defaults());
         int folds = arguments.count("folds", DEFAULT_FOLDS);
-        String[] asked = Objects.requireNonNullElse(arguments.value("metric"), "accuracy")
+        String[] metricAndClass = Objects.requireNonNullElse(arguments.value("metric"), "accuracy")
                 .split("=", 2);
-        Metric metric = metric(asked[0]);
-        boolean calibrates = arguments.has(Flag.CALIBRATE.name()) || metric == Metric.LOG_LOSS;
+        Metric metric = metric(metricAndClass[0]);
+        boolean calibrates = arguments.has(Flag.CALIBRATE) || metric == Metric.LOG_LOSS;
         Tuner tuner = calibrates ? new Tuner(base, folds).calibrating() : new Tuner(base, folds);
-        tuner = asked.length == 1 ? tuner.by(metric) : tuner.by(metric, asked[1]);
+        tuner = metricAndClass.length == 1 ? tuner.by(metric) : tuner.by(metric, metricAndClass[1]);
         for (String axis : arguments.all("grid")) {
             String[] parts = axis.split("=", 2);
             if (parts.length < 2 || arguments.has(parts[0])) {
@@ -58,9 +58,9 @@ final class TuneCommand implements Command {
             }
             tuner = tuner.over(Option.named(parts[0]), parts[1].split(",", -1));
         }
-        long tasks = (long) tuner.trials().size() * folds;
+        long totalFolds = (long) tuner.trials().size() * folds;
         String operand = arguments.operands().get(0);
-        DataFile file = DataOperand.described(operand, arguments, console);
+        DataFile file = DataOperand.withColumnFlags(operand, arguments, console);
         Path output = new Outputs(arguments, console)
                 .protectStandardInput(operand)
                 .protect(file.paths())
@@ -70,10 +70,10 @@ final class TuneCommand implements Command {
         console.notes(data.notes());
         Tuner.Result result = tuner.run(data, done -> {
             if (console.wantsProgress()) {
-                console.progress(done + " of " + tasks + " folds trained");
+                console.progress(done + " of " + totalFolds + " folds trained");
             }
         });
-        if (arguments.has(Flag.JSON.name())) {
+        if (arguments.has(Flag.JSON)) {
             Json json = new Json().put("metric", metric.key());
             result.measured().ifPresent(name -> json.put("class", name));
             json.put("trials", result.trials().stream().map(TuneCommand::json).toList())

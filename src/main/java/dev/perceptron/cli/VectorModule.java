@@ -1,12 +1,15 @@
 package dev.perceptron.cli;
 
-/** Loads the Vector API into a JVM that was started without it. The jar's manifest opens the way. */
+/**
+ * Loads the Vector API into a JVM that was started without {@code --add-modules}. It calls a JDK-internal method, to
+ * which the executable jar's manifest grants access.
+ */
 final class VectorModule {
     private static final String NAME = "jdk.incubator.vector";
 
     private VectorModule() {}
 
-    /** Call this before anything asks for the vector loops. */
+    /** Loads the module if possible. This must be called before the first use of the vector routines. */
     static void load() {
         try {
             if (ModuleLayer.boot().findModule(NAME).isEmpty()) {
@@ -15,7 +18,7 @@ final class VectorModule {
                         .invoke(null, NAME);
             }
         } catch (ReflectiveOperationException | RuntimeException notOnThisJvm) {
-            // The scalar loops give the same results, and a note names the flag.
+            // The scalar routines give the same results, and FastPath tells the user which JVM flag to add.
         }
     }
 }

@@ -1,2 +1,2 @@
-/** The command line: parses, calls the library, and prints. It holds no learning logic. */
+/** The command line, which parses arguments, calls the library and prints results. It holds no learning logic. */
 package dev.perceptron.cli;

@@ -14,7 +14,7 @@ import java.nio.ByteOrder;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** An ONNX graph in the making. Each step returns the name of its result. */
+/** A builder of an ONNX graph. Methods that add an input, a constant or a node return the name of its tensor. */
 final class Graph {
     private static final int OPERATOR_SET = 17;
     private static final int FORMAT_VERSION = 8;
@@ -22,18 +22,18 @@ final class Graph {
     private final GraphProto.Builder graph = GraphProto.newBuilder().setName("perceptron");
 
     String input(String name, DataType type, int width) {
-        graph.addInput(described(name, type, width));
+        graph.addInput(valueInfo(name, type, width));
         return name;
     }
 
-    /** Makes a result an output, with {@code width} values for each row, or one without an axis if that is 0. */
+    /** Declares a tensor as a graph output of shape {@code [rows, width]}, or {@code [rows]} if {@code width} is 0. */
     void output(String name, String result, DataType type, int width) {
         graph.addNode(
                 NodeProto.newBuilder().setOpType("Identity").addInput(result).addOutput(name));
-        graph.addOutput(described(name, type, width));
+        graph.addOutput(valueInfo(name, type, width));
     }
 
-    private static ValueInfoProto.Builder described(String name, DataType type, int width) {
+    private static ValueInfoProto.Builder valueInfo(String name, DataType type, int width) {
         ValueInfoProto.Builder value = ValueInfoProto.newBuilder().setName(name);
         TensorShapeProto.Builder shape = value.getTypeBuilder()
                 .getTensorTypeBuilder()
@@ -46,18 +46,18 @@ final class Graph {
         return value;
     }
 
-    /** Adds a constant matrix of doubles, given row after row. */
-    String matrix(int rows, double... values) {
+    /** Adds a constant matrix of doubles with one row, which ONNX broadcasts over the rows of the input. */
+    String row(double... values) {
         ByteBuffer bytes = ByteBuffer.allocate(Double.BYTES * values.length).order(ByteOrder.LITTLE_ENDIAN);
         bytes.asDoubleBuffer().put(values);
         return constant(DataType.DOUBLE)
-                .addDims(rows)
-                .addDims(values.length / rows)
+                .addDims(1)
+                .addDims(values.length)
                 .setRawData(ByteString.copyFrom(bytes))
                 .getName();
     }
 
-    /** Adds a constant matrix of the first {@code rows * columns} floats, given row after row. */
+    /** Adds a constant matrix of the first {@code rows * columns} floats, in row-major order. */
     String matrix(int rows, int columns, float[] values) {
         ByteBuffer bytes = ByteBuffer.allocate(Float.BYTES * rows * columns).order(ByteOrder.LITTLE_ENDIAN);
         bytes.asFloatBuffer().put(values, 0, rows * columns);
@@ -74,7 +74,7 @@ final class Graph {
         return constant.getName();
     }
 
-    String texts(List<String> values) {
+    String strings(List<String> values) {
         return constant(DataType.STRING)
                 .addDims(values.size())
                 .addAllStringData(values.stream().map(ByteString::copyFromUtf8).toList())
@@ -86,11 +86,11 @@ final class Graph {
         return graph.addInitializerBuilder().setName(name).setDataType(type.getNumber());
     }
 
-    String step(String operator, String... inputs) {
-        return step(operator, List.of(), inputs);
+    String node(String operator, String... inputs) {
+        return node(operator, List.of(), inputs);
     }
 
-    String step(String operator, List<AttributeProto> attributes, String... inputs) {
+    String node(String operator, List<AttributeProto> attributes, String... inputs) {
         String result = operator + graph.getNodeCount();
         graph.addNode(NodeProto.newBuilder()
                 .setOpType(operator)
@@ -101,7 +101,7 @@ final class Graph {
     }
 
     String cast(String input, DataType type) {
-        return step("Cast", List.of(attribute("to", type.getNumber())), input);
+        return node("Cast", List.of(attribute("to", type.getNumber())), input);
     }
 
     static AttributeProto attribute(String name, long value) {

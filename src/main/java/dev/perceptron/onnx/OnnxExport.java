@@ -25,14 +25,14 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
- * A linear model as ONNX. The graph takes the same steps as {@code predict}, each in the same precision. Folding the scaling into the
- * weights would round them, and so decide ties differently.
+ * Exports a linear model as ONNX. The graph does the same operations as {@code predict}, each in the same precision.
+ * The scaling is not folded into the weights, because that would round them and could change the class of a near tie.
  */
 public final class OnnxExport {
-    /** An ONNX file holds under 2 GiB. */
-    private static final long MOST_WEIGHTS = 100_000_000;
+    /** Keeps the file well below 2 GiB, the size limit of a protocol buffer. */
+    private static final long MAX_WEIGHTS = 100_000_000;
 
-    private static final List<AttributeProto> ALONG_ROWS = List.of(Graph.attribute("axis", 1));
+    private static final List<AttributeProto> AXIS_1 = List.of(Graph.attribute("axis", 1));
 
     private final TrainedModel model;
     private final Decision decision;
@@ -45,7 +45,11 @@ public final class OnnxExport {
         weights = ((Learned.Linear) model.learned()).weights();
     }
 
-    /** Writes a model, or throws {@link IllegalArgumentException} with the reason why it cannot be. */
+    /**
+     * Writes a model to a file.
+     *
+     * @throws IllegalArgumentException if the model has a non-linear kernel, a free-text column or too many weights
+     */
     public static void save(Model model, Path path) throws IOException {
         LinearModel linear = model.linearForm()
                 .orElseThrow(() -> new IllegalArgumentException(
@@ -54,9 +58,9 @@ public final class OnnxExport {
             refuseFreeText(table.columns());
         }
         OnnxExport export = new OnnxExport(TrainedModel.FRONT.unwrap(linear));
-        if (export.weights.size() > MOST_WEIGHTS) {
+        if (export.weights.size() > MAX_WEIGHTS) {
             throw new IllegalArgumentException(
-                    "the model has more than " + MOST_WEIGHTS + " weights, which is the limit for ONNX");
+                    "the model has more than " + MAX_WEIGHTS + " weights, which is the limit for ONNX");
         }
         ModelProto.Builder onnx = export.build();
         onnx.addMetadataPropsBuilder()
@@ -77,7 +81,7 @@ public final class OnnxExport {
             String name = columns.get(c).name();
             if (columns.get(c).role() == Columns.Role.WORDS) {
                 names.add(name);
-                // A name that a shell or the option would split is given as the column's number.
+                // Use the column's number if a shell or --ignore might split its name.
                 ignored.add(name.matches("\\w+") ? name : Integer.toString(c + 1));
             }
         }
@@ -90,16 +94,16 @@ public final class OnnxExport {
 
     private ModelProto.Builder build() {
         List<String> classes = model.spec().classes().names;
-        String sums = graph.step(
+        String sums = graph.node(
                 "Add",
-                graph.step(
+                graph.node(
                         "MatMul",
                         graph.cast(features(), DataType.DOUBLE),
                         graph.cast(graph.matrix(weights.width, weights.planes, weights.values), DataType.DOUBLE)),
-                graph.matrix(1, weights.bias));
-        String scores = graph.step("Mul", sums, graph.matrix(1, model.unit()));
+                graph.row(weights.bias));
+        String scores = graph.node("Mul", sums, graph.row(model.unit()));
         String index = classIndex(scores);
-        graph.output("label", graph.step("Gather", graph.texts(classes), index), DataType.STRING, 0);
+        graph.output("label", graph.node("Gather", graph.strings(classes), index), DataType.STRING, 0);
         graph.output("scores", graph.cast(scores, DataType.FLOAT), DataType.FLOAT, weights.planes);
         Calibration calibration = model.calibration();
         if (calibration != null) {
@@ -113,77 +117,76 @@ public final class OnnxExport {
         return graph.model();
     }
 
-    /** Returns the input as the floats that meet the weights. It is doubles if an origin must be subtracted before rounding. */
+    /**
+     * Adds the input and its preprocessing (origins, column selection, missing values, centring), and returns the
+     * floats that are multiplied by the weights. The input is double if an origin must be subtracted before rounding to
+     * float.
+     */
     private String features() {
         Columns columns = model.spec().columns();
         Scaling scaling = model.spec().scaling();
         Origins origins = new Origins(columns);
         String rows = graph.input("features", origins.exist() ? DataType.DOUBLE : DataType.FLOAT, columns.width());
         if (origins.exist()) {
-            rows = graph.cast(graph.step("Sub", rows, graph.matrix(1, origins.all())), DataType.FLOAT);
+            rows = graph.cast(graph.node("Sub", rows, graph.row(origins.all())), DataType.FLOAT);
         }
         if (!scaling.keepsAllColumns()) {
-            rows = graph.step(
+            rows = graph.node(
                     "Gather",
-                    ALONG_ROWS,
+                    AXIS_1,
                     rows,
                     graph.integers(IntStream.range(0, scaling.width())
                             .map(scaling::rawColumn)
                             .toArray()));
         }
         if (scaling.fills.length > 0) {
-            rows = graph.step(
-                    "Where", graph.step("IsNaN", rows), graph.matrix(1, scaling.width(), scaling.fills), rows);
+            rows = graph.node(
+                    "Where", graph.node("IsNaN", rows), graph.matrix(1, scaling.width(), scaling.fills), rows);
         }
         return scaling.centres.length == 0
                 ? rows
-                : graph.step("Sub", rows, graph.matrix(1, scaling.width(), scaling.centres));
+                : graph.node("Sub", rows, graph.matrix(1, scaling.width(), scaling.centres));
     }
 
-    /** Takes the steps of a {@link Decision}. {@code ArgMax} takes the first of the highest, as that does. */
+    /** Adds the nodes that choose the class, as {@link Decision} does. Both take the first class on a tie. */
     private String classIndex(String scores) {
-
         if (weights.planes == 1) {
             return graph.cast(
-                    reaches(scores, model.spec().classes().size() > 1 ? decision.cutoff : Double.POSITIVE_INFINITY),
+                    isAtLeast(scores, model.spec().classes().size() > 1 ? decision.cutoff : Double.POSITIVE_INFINITY),
                     DataType.INT64);
         }
         double[] bonuses = decision.bonuses.clone();
         if (decision.thresholdClass >= 0) {
             bonuses[decision.thresholdClass] = -Double.MAX_VALUE;
         }
-        String best = graph.step(
+        String best = graph.node(
                 "ArgMax",
                 List.of(Graph.attribute("axis", 1), Graph.attribute("keepdims", 0)),
                 decision.byProbability ? affine(scores, decision.slopes, bonuses) : scores);
         if (decision.thresholdClass < 0) {
             return best;
         }
-        String chosen = graph.integers(decision.thresholdClass);
+        String thresholdClass = graph.integers(decision.thresholdClass);
         String probability =
-                graph.step("Gather", ALONG_ROWS, probabilities(scores, model.requireCalibration()), chosen);
-        return graph.step("Where", reaches(probability, decision.threshold), chosen, best);
+                graph.node("Gather", AXIS_1, probabilities(scores, model.requireCalibration()), thresholdClass);
+        return graph.node("Where", isAtLeast(probability, decision.threshold), thresholdClass, best);
     }
 
-    /** Returns whether each value of a matrix of one column is at least {@code least}. */
-    private String reaches(String column, double least) {
-        return graph.step("Squeeze", graph.step("GreaterOrEqual", column, graph.matrix(1, least)), graph.integers(1));
+    /** Adds the test {@code column >= bound} on a matrix of one column, and returns a boolean vector. */
+    private String isAtLeast(String column, double bound) {
+        return graph.node("Squeeze", graph.node("GreaterOrEqual", column, graph.row(bound)), graph.integers(1));
     }
 
-    private String affine(String scores, double[] slopes, double[] added) {
-        return graph.step("Add", graph.step("Mul", scores, graph.matrix(1, slopes)), graph.matrix(1, added));
+    private String affine(String scores, double[] slopes, double[] offsets) {
+        return graph.node("Add", graph.node("Mul", scores, graph.row(slopes)), graph.row(offsets));
     }
 
-    /** Of two classes, the first has the logit 0. */
+    /** Adds a softmax of the calibrated logits. With two classes, those are 0 and {@code slope * score + offset}. */
     private String probabilities(String scores, Calibration calibration) {
         String logits = weights.planes == 1
-                ? graph.step(
-                        "Gemm",
-                        scores,
-                        graph.matrix(1, 0, calibration.slope()),
-                        graph.matrix(1, 0, calibration.offset()))
+                ? graph.node("Gemm", scores, graph.row(0, calibration.slope()), graph.row(0, calibration.offset()))
                 : affine(scores, decision.slopes, decision.softmax.offsets());
-        return graph.step("Softmax", ALONG_ROWS, logits);
+        return graph.node("Softmax", AXIS_1, logits);
     }
 
     private static String jsonList(int size, IntFunction<String> item) throws IOException {

@@ -6,15 +6,15 @@ import java.util.Locale;
 import java.util.Set;
 import org.knowm.xchart.style.AxesChartStyler;
 
-/** What all pictures share. */
+/** The colours, fonts and label formatting that all charts share. */
 public final class ChartStyle {
     static final Color INK = new Color(0x222222);
 
-    /** Okabe and Ito's colours, which stay apart for colour-blind readers. */
+    /** Okabe and Ito's palette, whose colours colour-blind readers can tell apart. */
     private static final int[] PALETTE = {0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9, 0x000000, 0xB8A900
     };
 
-    private static final int LONGEST_NAME = 28;
+    private static final int MAX_NAME_LENGTH = 28;
 
     private ChartStyle() {}
 
@@ -38,26 +38,33 @@ public final class ChartStyle {
         styler.setLocale(Locale.ROOT);
     }
 
-    /** Fits users' text into a picture: not empty, not too long, and free of characters that XML cannot hold. */
+    /**
+     * Turns a user's text into a chart label. Control characters and others that XML cannot hold become spaces, long
+     * text is shortened in the middle, and empty text becomes "?".
+     */
     static String name(String text) {
-        return name(text, LONGEST_NAME);
+        return name(text, MAX_NAME_LENGTH);
     }
 
-    static String name(String text, int longest) {
+    static String name(String text, int maxLength) {
         String clean = text.replaceAll("[\\p{Cc}\\uFFFE\\uFFFF]", " ").strip();
-        if (clean.codePointCount(0, clean.length()) > longest) {
+        if (clean.codePointCount(0, clean.length()) > maxLength) {
             // Long names often share their start, so the end is kept too.
-            return clean.substring(0, clean.offsetByCodePoints(0, longest / 2)) + "…"
-                    + clean.substring(clean.offsetByCodePoints(clean.length(), 1 + longest / 2 - longest));
+            return clean.substring(0, clean.offsetByCodePoints(0, maxLength / 2)) + "…"
+                    + clean.substring(clean.offsetByCodePoints(clean.length(), 1 + maxLength / 2 - maxLength));
         }
         return clean.isEmpty() ? "?" : clean;
     }
 
-    /** Returns a name that {@code taken} did not hold yet, since shortened names may clash. */
-    static String distinctName(String text, Set<String> taken) {
+    /**
+     * Returns a label that is not in {@code usedNames}, and adds it there. Shortened names can collide, so a duplicate
+     * gets the suffix " (2)", " (3)" and so on.
+     */
+    static String distinctName(String text, Set<String> usedNames) {
         String name = name(text);
-        for (int use = 2; !taken.add(name); use++) {
-            name = name(text) + " (" + use + ")";
+        int suffix = 2;
+        while (!usedNames.add(name)) {
+            name = name(text) + " (" + suffix++ + ")";
         }
         return name;
     }

@@ -15,13 +15,16 @@ import org.knowm.xchart.style.Styler;
 import org.knowm.xchart.style.markers.Marker;
 import org.knowm.xchart.style.markers.SeriesMarkers;
 
-/** The confusion matrix, and where they exist the most confused pairs, the precision-recall and ROC curves, and the calibration. */
+/**
+ * The charts of an evaluation: the confusion matrix and, where they apply, the most confused pairs, the
+ * precision-recall curve, the ROC curve and the calibration curve.
+ */
 public final class EvaluationCharts {
     private static final int SIDE = 440;
-    private static final double VISIBLE = 0.002;
-    private static final int MOST_CLASSES = 100;
-    private static final int MOST_NUMBERED_CLASSES = 12;
-    private static final int MOST_PAIRS = 12;
+    private static final double MIN_POINT_DISTANCE = 0.002;
+    private static final int MAX_CLASSES = 100;
+    private static final int MAX_NUMBERED_CLASSES = 12;
+    private static final int MAX_PAIRS = 12;
 
     private EvaluationCharts() {}
 
@@ -30,7 +33,7 @@ public final class EvaluationCharts {
         List<Chart<?, ?>> charts = new ArrayList<>(List.of(confusion(evaluation)));
         List<String> classes = evaluation.classes();
         List<Evaluation.Confusion> pairs =
-                evaluation.mostConfused(classes.size() > MOST_NUMBERED_CLASSES ? MOST_PAIRS : 0);
+                evaluation.mostConfused(classes.size() > MAX_NUMBERED_CLASSES ? MAX_PAIRS : 0);
         if (!pairs.isEmpty()) {
             XYChart chart = FeatureBars.bars(
                     pairs.stream()
@@ -67,6 +70,7 @@ public final class EvaluationCharts {
         if (evaluation.logLoss().isPresent()) {
             double[][] points = evaluation.calibrationCurve();
             if (classes.size() == 2 && c == 0) {
+                // The curve is for the second class; 1 - p on both axes gives that of the first.
                 Arrays.stream(points).forEach(axis -> Arrays.setAll(axis, i -> 1 - axis[i]));
             }
             charts.add(curve(
@@ -81,21 +85,24 @@ public final class EvaluationCharts {
     }
 
     private static HeatMapChart confusion(Evaluation evaluation) {
-        int classes = Math.min(MOST_CLASSES, evaluation.classes().size());
-        Set<String> taken = new HashSet<>();
+        int classes = Math.min(MAX_CLASSES, evaluation.classes().size());
+        Set<String> usedNames = new HashSet<>();
         List<String> names = evaluation.classes().stream()
                 .limit(classes)
-                .map(name -> ChartStyle.distinctName(name, taken))
+                .map(name -> ChartStyle.distinctName(name, usedNames))
                 .toList();
-        List<String> upwards = IntStream.iterate(classes - 1, c -> c >= 0, c -> c - 1)
+        // The heat map's y axis points up, so the classes are reversed to put the first at the top.
+        List<String> rowLabels = IntStream.iterate(classes - 1, c -> c >= 0, c -> c - 1)
                 .mapToObj(c -> names.get(c) + " (" + evaluation.support(c) + ")")
                 .toList();
         List<Number[]> cells = new ArrayList<>();
-        boolean isSmall = classes <= MOST_NUMBERED_CLASSES;
-        for (int cell = 0; cell < classes * classes; cell++) {
-            double share = (double) evaluation.confusion(cell / classes, cell % classes)
-                    / (double) Math.max(1, evaluation.support(cell / classes));
-            cells.add(new Number[] {cell % classes, classes - 1 - cell / classes, share});
+        boolean isSmall = classes <= MAX_NUMBERED_CLASSES;
+        for (int actual = 0; actual < classes; actual++) {
+            double rows = (double) Math.max(1, evaluation.support(actual));
+            for (int predicted = 0; predicted < classes; predicted++) {
+                double share = (double) evaluation.confusion(actual, predicted) / rows;
+                cells.add(new Number[] {predicted, classes - 1 - actual, share});
+            }
         }
         HeatMapChart chart = new HeatMapChart(SIDE, SIDE, Styler.ChartTheme.XChart);
         ChartStyle.apply(chart.getStyler());
@@ -117,19 +124,19 @@ public final class EvaluationCharts {
                         : "Confusion, as shares of each row");
         chart.setXAxisTitle("predicted");
         chart.setYAxisTitle("true (rows)");
-        chart.addSeries("rows", names, upwards, cells);
+        chart.addSeries("rows", names, rowLabels, cells);
         return chart;
     }
 
-    /** Draws points over a grey {@code reference} line, given by its heights at 0 and 1. */
+    /** Draws a curve over a grey straight line, whose y values at x = 0 and x = 1 are in {@code reference}. */
     private static XYChart curve(
-            String title, String across, String up, double[][] points, double[] reference, Marker marker) {
+            String title, String xTitle, String yTitle, double[][] points, double[] reference, Marker marker) {
         XYChart chart = new XYChart(SIDE, SIDE);
         ChartStyle.apply(chart.getStyler());
         chart.getStyler().setLegendVisible(false);
         chart.setTitle(title);
-        chart.setXAxisTitle(across);
-        chart.setYAxisTitle(up);
+        chart.setXAxisTitle(xTitle);
+        chart.setYAxisTitle(yTitle);
         chart.addSeries("reference", new double[] {0, 1}, reference)
                 .setMarker(SeriesMarkers.NONE)
                 .setLineColor(Color.LIGHT_GRAY);
@@ -144,11 +151,16 @@ public final class EvaluationCharts {
         return chart;
     }
 
-    /** Returns the points that are visibly apart from the last one kept. An even sample would miss most of a rare class, whose rows come first. */
+    /**
+     * Returns the indices of the points to draw: the first, the last, and each that is visibly apart from the previous
+     * one kept. Taking every nth point would lose most of the curve of a rare class, which lies in the first few
+     * points.
+     */
     private static int[] thinned(double[][] points) {
         IntStream.Builder kept = IntStream.builder().add(0);
-        for (int i = 1, last = 0; i < points[0].length; i++) {
-            if (Math.abs(points[0][i] - points[0][last]) + Math.abs(points[1][i] - points[1][last]) > VISIBLE
+        int last = 0;
+        for (int i = 1; i < points[0].length; i++) {
+            if (Math.abs(points[0][i] - points[0][last]) + Math.abs(points[1][i] - points[1][last]) > MIN_POINT_DISTANCE
                     || i == points[0].length - 1) {
                 kept.add(i);
                 last = i;

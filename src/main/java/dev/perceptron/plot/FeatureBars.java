@@ -14,24 +14,24 @@ import org.knowm.xchart.XYChart;
 import org.knowm.xchart.internal.chartpart.Annotation;
 import org.knowm.xchart.style.markers.SeriesMarkers;
 
-/** Bar charts of what a model rests on. */
+/** Horizontal bar charts of a model's strongest features, or of its support vectors per class. */
 public final class FeatureBars {
-    private static final int MOST_PLANES = 12;
-    private static final int MOST_FEATURES = 12;
-    private static final int MOST_CLASSES = 40;
+    private static final int MAX_PLANES = 12;
+    private static final int MAX_FEATURES = 12;
+    private static final int MAX_CLASSES = 40;
 
-    private static final int LINE = 32;
-    private static final int LONGEST_NAME = 100;
+    private static final int ROW_HEIGHT = 32;
+    private static final int MAX_NAME_LENGTH = 100;
 
     private FeatureBars() {}
 
     /** Draws each plane's strongest features. */
     public static Figure strongest(LinearModel model) {
-        int planes = Math.min(MOST_PLANES, model.planes());
+        int planes = Math.min(MAX_PLANES, model.planes());
         List<XYChart> charts = new ArrayList<>();
         Set<String> titles = new HashSet<>();
         for (int plane = 0; plane < planes; plane++) {
-            List<LinearModel.Feature> features = model.strongest(plane, MOST_FEATURES);
+            List<LinearModel.Feature> features = model.strongest(plane, MAX_FEATURES);
             XYChart chart = bars(
                     features.isEmpty()
                             ? List.of("no weights")
@@ -52,13 +52,20 @@ public final class FeatureBars {
                 3);
     }
 
-    /** A kernel model has no weight per feature; this draws how many support vectors speak for each class. */
+    /**
+     * Draws the number of support vectors whose coefficient favours each class. This stands in for the feature weights,
+     * which a kernel model does not have.
+     */
     public static Figure supportVectors(KernelModel model) {
-        int[] counts = new int[Math.min(MOST_CLASSES, model.classes().size())];
+        int[] counts = new int[Math.min(MAX_CLASSES, model.classes().size())];
         for (int vector = 0; vector < model.supportVectors(); vector++) {
             double[] coefficients = model.coefficients(vector);
             for (int c = 0; c < counts.length; c++) {
-                counts[c] += (model.planes() == 1 ? (2 * c - 1) * coefficients[0] : coefficients[c]) > 0 ? 1 : 0;
+                // With one plane, a negative coefficient favours class 0 and a positive one class 1.
+                double coefficient = model.planes() == 1 ? (2 * c - 1) * coefficients[0] : coefficients[c];
+                if (coefficient > 0) {
+                    counts[c]++;
+                }
             }
         }
         XYChart chart = bars(
@@ -69,46 +76,46 @@ public final class FeatureBars {
         return new Figure("Support vectors of each class", List.of(chart), 1);
     }
 
-    /** Each bar lies flat under its name, which so has the chart's whole width. A bar is a series that only names itself. */
+    /**
+     * Draws horizontal bars, each with its name above it, so that a long name can use the chart's whole width. A bar is
+     * a thick line in a separate series, named so that the SVG description lists it.
+     */
     static XYChart bars(List<String> names, List<? extends Number> values, int width) {
-        XYChart chart = new XYChart(width, 90 + LINE * Math.max(MOST_FEATURES, names.size()));
+        int rows = Math.max(MAX_FEATURES, names.size());
+        XYChart chart = new XYChart(width, 90 + ROW_HEIGHT * rows);
         ChartStyle.apply(chart.getStyler());
-        chart.getStyler()
-                .setYAxisMin(-Math.max(MOST_FEATURES, names.size()) + 0.0)
-                .setYAxisMax(0.0);
+        chart.getStyler().setYAxisMin((double) -rows).setYAxisMax(0.0);
         chart.getStyler()
                 .setYAxisTicksVisible(false)
                 .setPlotGridHorizontalLinesVisible(false)
                 .setLegendVisible(false);
-        Set<String> taken = new HashSet<>();
+        Set<String> usedNames = new HashSet<>();
         for (int i = 0; i < names.size(); i++) {
             double value = values.get(i).doubleValue();
-            chart.addSeries(ChartStyle.distinctName(names.get(i), taken), new double[] {0, value}, new double[] {
-                        -i - 0.75, -i - 0.75
+            double y = -i - 0.75;
+            chart.addSeries(ChartStyle.distinctName(names.get(i), usedNames), new double[] {0, value}, new double[] {
+                        y, y
                     })
                     .setMarker(SeriesMarkers.NONE)
                     .setLineColor(ChartStyle.colour(value < 0 ? 0 : 1))
                     .setLineStyle(new BasicStroke(10, BasicStroke.CAP_BUTT, BasicStroke.JOIN_MITER));
         }
-        chart.addAnnotation(new Names(
-                names,
-                Math.min(
-                        0,
-                        values.stream().mapToDouble(Number::doubleValue).min().orElse(0)),
-                width - 60));
+        double lowest = values.stream().mapToDouble(Number::doubleValue).min().orElse(0);
+        chart.addAnnotation(new BarLabels(names, Math.min(0, lowest), width - 60));
         return chart;
     }
 
-    private static final class Names extends Annotation {
+    /** Draws the name above each bar, in a smaller font if it would be wider than {@code maxWidth}. */
+    private static final class BarLabels extends Annotation {
         private final List<String> names;
         private final double left;
-        private final float room;
+        private final float maxWidth;
 
-        Names(List<String> names, double left, float room) {
+        BarLabels(List<String> names, double left, float maxWidth) {
             super(false);
             this.names = names;
             this.left = left;
-            this.room = room;
+            this.maxWidth = maxWidth;
         }
 
         @Override
@@ -116,11 +123,9 @@ public final class FeatureBars {
             Font font = new Font(Font.SANS_SERIF, Font.PLAIN, 12);
             graphics.setColor(ChartStyle.INK);
             for (int i = 0; i < names.size(); i++) {
-                String name = ChartStyle.name(names.get(i), LONGEST_NAME);
-                graphics.setFont(font.deriveFont(12
-                        * Math.min(
-                                1,
-                                room / Math.max(1, graphics.getFontMetrics(font).stringWidth(name)))));
+                String name = ChartStyle.name(names.get(i), MAX_NAME_LENGTH);
+                int width = Math.max(1, graphics.getFontMetrics(font).stringWidth(name));
+                graphics.setFont(font.deriveFont(12 * Math.min(1, maxWidth / width)));
                 graphics.drawString(name, getXAxisScreenValue(left), getYAxisScreenValue(-i - 0.45));
             }
         }

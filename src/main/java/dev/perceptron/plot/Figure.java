@@ -24,7 +24,7 @@ import org.apache.batik.svggen.SVGGraphics2D;
 import org.knowm.xchart.internal.chartpart.Chart;
 import org.w3c.dom.Element;
 
-/** Charts of one size in a grid under a title, to be saved as PNG or SVG. */
+/** A titled grid of equally sized charts, which can be saved as PNG or SVG. */
 public final class Figure {
     private static final int TITLE_HEIGHT = 36;
     private static final int PNG_PIXELS_PER_POINT = 2;
@@ -73,23 +73,23 @@ public final class Figure {
         paint(graphics);
         Writer writer = new OutputStreamWriter(out, StandardCharsets.UTF_8);
         Element root = graphics.getRoot();
-        // The charts draw words as outlines; this keeps them where a search or a screen reader finds them.
+        // XChart draws text as outlines, so repeat it in a <desc> element for searches and screen readers.
         root.insertBefore(graphics.getDOMFactory().createElement("desc"), root.getFirstChild())
-                .setTextContent(words());
+                .setTextContent(description());
         graphics.stream(root, writer, false, false);
         writer.flush();
     }
 
-    private String words() {
-        StringJoiner words = new StringJoiner("; ").add(title);
+    private String description() {
+        StringJoiner description = new StringJoiner("; ").add(title);
         for (Chart<?, ?> chart : charts) {
             Stream.concat(
                             Stream.of(chart.getTitle(), chart.getXAxisTitle(), chart.getYAxisTitle()),
                             chart.getSeriesMap().keySet().stream())
                     .filter(word -> !word.isEmpty())
-                    .forEach(words::add);
+                    .forEach(description::add);
         }
-        return words.toString();
+        return description.toString();
     }
 
     private void paint(Graphics2D graphics) {
@@ -100,10 +100,10 @@ public final class Figure {
         graphics.setFont(new Font(Font.SANS_SERIF, Font.BOLD, 14));
         graphics.drawString(title, 12, 24);
         for (int i = 0; i < charts.size(); i++) {
-            Graphics2D own = (Graphics2D) graphics.create();
-            own.translate(i % columns * cell.width, TITLE_HEIGHT + i / columns * cell.height);
-            charts.get(i).paint(own, cell.width, cell.height);
-            own.dispose();
+            Graphics2D cellGraphics = (Graphics2D) graphics.create();
+            cellGraphics.translate(i % columns * cell.width, TITLE_HEIGHT + i / columns * cell.height);
+            charts.get(i).paint(cellGraphics, cell.width, cell.height);
+            cellGraphics.dispose();
         }
     }
 }

@@ -6,12 +6,12 @@ import java.util.stream.IntStream;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.style.markers.SeriesMarkers;
 
-/** The error after each epoch. Collecting the points loads no chart class. */
+/** A chart of the training and held-out error after each epoch. */
 public final class LearningCurve {
     private final List<Double> training = new ArrayList<>();
     private final List<Double> heldOut = new ArrayList<>();
 
-    /** Starts with no epoch. */
+    /** Creates an empty curve. */
     public LearningCurve() {}
 
     /** Adds an epoch's accuracies; the second is NaN if nothing is held out. */
@@ -22,13 +22,14 @@ public final class LearningCurve {
         }
     }
 
-    /** Draws the curve, calling the held-out rows {@code heldOutName}. */
+    /** Draws the curve, with {@code heldOutName} as the legend of the held-out series. */
     public Figure figure(String heldOutName) {
         return Drawing.of(this, heldOutName);
     }
 
+    /** The drawing code, in a separate class so that creating a curve does not load XChart. */
     private static final class Drawing {
-        private static final int MOST_MARKED_EPOCHS = 50;
+        private static final int MAX_MARKED_EPOCHS = 50;
 
         static Figure of(LearningCurve curve, String heldOutName) {
             XYChart chart = new XYChart(680, 400);
@@ -52,7 +53,7 @@ public final class LearningCurve {
                             name,
                             IntStream.rangeClosed(1, errors.size()).boxed().toList(),
                             errors)
-                    .setMarker(errors.size() > MOST_MARKED_EPOCHS ? SeriesMarkers.NONE : SeriesMarkers.CIRCLE)
+                    .setMarker(errors.size() > MAX_MARKED_EPOCHS ? SeriesMarkers.NONE : SeriesMarkers.CIRCLE)
                     .setMarkerColor(ChartStyle.colour(colour))
                     .setLineColor(ChartStyle.colour(colour));
         }

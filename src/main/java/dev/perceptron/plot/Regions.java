@@ -26,58 +26,57 @@ import org.knowm.xchart.internal.chartpart.Annotation;
 import org.knowm.xchart.style.markers.Marker;
 import org.knowm.xchart.style.markers.SeriesMarkers;
 
-/** For two features: the points, the regions of each class, and the line between two classes if it is straight. */
+/**
+ * A chart of the decision regions of a model with two features. It shows the data points and, for a linear model of two
+ * classes, the separating line.
+ */
 public final class Regions {
     /** The most updates in one picture. */
-    public static final int MOST_UPDATES = 12;
+    public static final int MAX_UPDATES = 12;
 
-    private static final int MOST_POINTS = 5000;
-    private static final int MOST_IN_LEGEND = 20;
+    private static final int MAX_POINTS = 5000;
+    private static final int MAX_IN_LEGEND = 20;
     private static final int GRID = 320;
     private static final List<Marker> MARKERS =
             List.of(SeriesMarkers.CIRCLE, SeriesMarkers.TRIANGLE_UP, SeriesMarkers.SQUARE, SeriesMarkers.DIAMOND);
 
     private final Model model;
 
-    /** The feature on the horizontal axis: 1 for a LIBSVM file that counts from there. */
-    private final int first;
+    /** The feature on the x axis; the next is on the y axis. It is 1 for a LIBSVM file with 1-based indices, else 0. */
+    private final int xFeature;
 
     private final XYChart chart;
-    private final Set<String> names = new HashSet<>();
+    private final Set<String> seriesNames = new HashSet<>();
+    /** The visible area, in data coordinates. */
     private final Rectangle2D.Double area = new Rectangle2D.Double();
 
     private Regions(Model model, Dataset data, int width, int height) {
         this.model = model;
-        first = model.columns().width() - 2;
+        xFeature = model.columns().width() - 2;
         chart = new XYChart(width, height);
         addPoints(data);
-        chart.addAnnotation(new Tint());
+        chart.addAnnotation(new RegionShading());
         model.linearForm().filter(linear -> linear.planes() == 1).ifPresent(this::addLine);
     }
 
-    /** Returns whether these may be just two features. */
+    /** Returns whether there are two features, or three indexed ones, of which feature 0 may be unused. */
     public static boolean suits(Columns columns) {
         return columns.width() == 2 || (columns.width() == 3 && columns instanceof Columns.Indexed);
     }
 
-    /** Returns whether data for such a model uses only two. */
+    /** Returns whether data whose columns pass {@link #suits(Columns)} leaves any extra feature 0 at zero. */
     public static boolean suits(Dataset data) {
-        for (int row = 0; row < data.size() && data.columns().width() == 3; row++) {
-            if (data.row(row)[0] != 0) {
-                return false;
-            }
-        }
-        return true;
+        return data.columns().width() != 3 || IntStream.range(0, data.size()).allMatch(row -> data.row(row)[0] == 0);
     }
 
     /** Draws the data, or an even sample of it, over the model's regions. */
     public static Figure figure(Model model, Dataset data) {
         Regions regions = new Regions(model, data, 720, 540);
-        String sampled = data.size() > MOST_POINTS ? ", with a sample of the " + data.size() + " rows" : "";
+        String sampled = data.size() > MAX_POINTS ? ", with a sample of the " + data.size() + " rows" : "";
         return new Figure("Decision regions" + sampled, List.of(regions.chart), 1);
     }
 
-    /** Draws the line after each update, with the row that caused it in a ring. */
+    /** Draws one chart per update, with the line after it and a ring around the row that caused it. */
     public static Figure updates(List<Update> updates, Dataset data) {
         if (updates.isEmpty()) {
             throw new IllegalArgumentException("training made no update to draw");
@@ -93,6 +92,7 @@ public final class Regions {
         return new Figure("The line after each update", charts, 4);
     }
 
+    /** Draws a ring around one data point. */
     private final class Ring extends Annotation {
         private final float[] point;
 
@@ -103,10 +103,13 @@ public final class Regions {
 
         @Override
         public void paint(Graphics2D graphics) {
-            if (!Float.isNaN(point[first] + point[first + 1])) {
+            if (!Float.isNaN(point[xFeature] + point[xFeature + 1])) {
                 graphics.setColor(ChartStyle.INK);
                 graphics.drawOval(
-                        getXAxisScreenValue(point[first]) - 10, getYAxisScreenValue(point[first + 1]) - 10, 20, 20);
+                        getXAxisScreenValue(point[xFeature]) - 10,
+                        getYAxisScreenValue(point[xFeature + 1]) - 10,
+                        20,
+                        20);
             }
         }
     }
@@ -116,17 +119,17 @@ public final class Regions {
                 new TreeMap<>(Comparator.comparingInt(this::colourOf).thenComparing(Comparator.naturalOrder()));
         DoubleSummaryStatistics xs = new DoubleSummaryStatistics();
         DoubleSummaryStatistics ys = new DoubleSummaryStatistics();
-        int shown = Math.min(MOST_POINTS, data.size());
+        int shown = Math.min(MAX_POINTS, data.size());
         for (int i = 0; i < shown; i++) {
             int row = (int) ((long) i * data.size() / shown);
             float[] point = data.row(row);
-            if (!Float.isNaN(point[first]) && !Float.isNaN(point[first + 1])) {
+            if (!Float.isNaN(point[xFeature]) && !Float.isNaN(point[xFeature + 1])) {
                 String label = data.labelCode(row) < 0
                         ? "no label"
                         : model.classOf(data.labelNames().get(data.labelCode(row)));
                 byLabel.computeIfAbsent(label, key -> new ArrayList<>()).add(point);
-                xs.accept(point[first]);
-                ys.accept(point[first + 1]);
+                xs.accept(point[xFeature]);
+                ys.accept(point[xFeature + 1]);
             }
         }
         if (byLabel.isEmpty()) {
@@ -144,8 +147,8 @@ public final class Regions {
                 .setPlotGridLinesVisible(false)
                 .setPlotContentSize(1)
                 .setMarkerSize(shown < 50 ? 11 : shown < 1000 ? 7 : 4);
-        chart.setXAxisTitle(ChartStyle.name(model.columns().name(first)));
-        chart.setYAxisTitle(ChartStyle.name(model.columns().name(first + 1)));
+        chart.setXAxisTitle(ChartStyle.name(model.columns().name(xFeature)));
+        chart.setYAxisTitle(ChartStyle.name(model.columns().name(xFeature + 1)));
         byLabel.forEach(this::addSeries);
     }
 
@@ -156,7 +159,7 @@ public final class Regions {
                 : range * (values.getCount() < 50 ? 0.25 : 0.06);
     }
 
-    /** Labels that the model does not know share the colour after its classes'. */
+    /** Returns a label's colour index: its class number, or the number of classes if the model does not know it. */
     private int colourOf(String label) {
         int index = model.classes().indexOf(label);
         return index < 0 ? model.classes().size() : index;
@@ -164,19 +167,19 @@ public final class Regions {
 
     private void addSeries(String label, List<float[]> points) {
         XYSeries series = chart.addSeries(
-                ChartStyle.distinctName(label, names),
-                points.stream().mapToDouble(point -> point[first]).toArray(),
-                points.stream().mapToDouble(point -> point[first + 1]).toArray());
+                ChartStyle.distinctName(label, seriesNames),
+                points.stream().mapToDouble(point -> point[xFeature]).toArray(),
+                points.stream().mapToDouble(point -> point[xFeature + 1]).toArray());
         series.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter);
         series.setMarker(MARKERS.get(colourOf(label) % MARKERS.size()))
                 .setMarkerColor(ChartStyle.colour(colourOf(label)));
-        series.setShowInLegend(names.size() <= MOST_IN_LEGEND);
+        series.setShowInLegend(seriesNames.size() <= MAX_IN_LEGEND);
     }
 
     /** Draws {@code w·x + b = 0} from edge to edge; the chart clips it. */
     private void addLine(LinearModel linear) {
-        double wx = linear.weights(0)[first];
-        double wy = linear.weights(0)[first + 1];
+        double wx = linear.weights(0)[xFeature];
+        double wy = linear.weights(0)[xFeature + 1];
         double b = linear.bias(0);
         if (wx == 0 && wy == 0) {
             return;
@@ -190,14 +193,17 @@ public final class Regions {
                 xs[end] = -(b + wy * ys[end]) / wx;
             }
         }
-        chart.addSeries(ChartStyle.distinctName("w·x + b = 0", names), xs, ys)
+        chart.addSeries(ChartStyle.distinctName("w·x + b = 0", seriesNames), xs, ys)
                 .setMarker(SeriesMarkers.NONE)
                 .setLineColor(ChartStyle.INK);
     }
 
-    /** Predicts a grid of points, and tints each run of equal classes. */
-    private final class Tint extends Annotation {
-        Tint() {
+    /**
+     * Shades the decision regions. It predicts the centre of each cell of a grid, and merges adjacent cells of the same
+     * class in a grid row into one rectangle.
+     */
+    private final class RegionShading extends Annotation {
+        RegionShading() {
             super(false);
         }
 
@@ -209,16 +215,17 @@ public final class Regions {
             double cellWidth = (getXAxisScreenValue(area.getMaxX()) - left) / GRID;
             double cellHeight = (bottom - getYAxisScreenValue(area.getMaxY())) / GRID;
             Map<String, Path2D> shapes = new HashMap<>();
-            for (int start = 0, i = 1; i <= classes.length; i++) {
+            int start = 0;
+            for (int i = 1; i <= classes.length; i++) {
                 if (i % GRID == 0 || !classes[i].equals(classes[start])) {
-                    int line = start / GRID;
-                    Rectangle2D run = new Rectangle2D.Double(
+                    int gridRow = start / GRID;
+                    Rectangle2D strip = new Rectangle2D.Double(
                             left + start % GRID * cellWidth,
-                            bottom - (line + 1) * cellHeight,
+                            bottom - (gridRow + 1) * cellHeight,
                             (i - start) * cellWidth,
                             cellHeight);
                     shapes.computeIfAbsent(classes[start], key -> new Path2D.Float())
-                            .append(run, false);
+                            .append(strip, false);
                     start = i;
                 }
             }
@@ -230,7 +237,10 @@ public final class Regions {
             });
         }
 
-        /** A column with an origin needs doubles, which a model takes only in records. */
+        /**
+         * Predicts the class of every grid cell. A column with an origin (an offset subtracted before rounding to
+         * float) needs double precision, which a model accepts only in records, so such cells are predicted one by one.
+         */
         private String[] predictGrid() {
             Columns columns = model.columns();
             if (columns instanceof Columns.Table table
@@ -243,11 +253,11 @@ public final class Regions {
                         .mapToObj(i -> model.predict(Map.of(used.get(0), x(i), used.get(1), y(i))))
                         .toArray(String[]::new);
             }
-            int width = first + 2;
+            int width = xFeature + 2;
             float[] points = new float[GRID * GRID * width];
             for (int i = 0; i < GRID * GRID; i++) {
-                points[i * width + first] = (float) x(i);
-                points[i * width + first + 1] = (float) y(i);
+                points[i * width + xFeature] = (float) x(i);
+                points[i * width + xFeature + 1] = (float) y(i);
             }
             return model.predict(Dataset.of(points, width));
         }
@@ -257,8 +267,8 @@ public final class Regions {
         }
 
         private double y(int cell) {
-            int line = cell / GRID;
-            return area.y + area.height * (line + 0.5) / GRID;
+            int gridRow = cell / GRID;
+            return area.y + area.height * (gridRow + 0.5) / GRID;
         }
     }
 }

@@ -10,15 +10,15 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.knowm.xchart.HeatMapChart;
 
-/** Each plane's weights as an image. */
+/** Heat maps of each plane's weights, for models whose features are the pixels of an image. */
 public final class WeightImages {
-    private static final int MOST_PLANES = 40;
+    private static final int MAX_PLANES = 40;
 
     private WeightImages() {}
 
     /** Draws a heat map per plane, {@code width} pixels wide. */
     public static Figure figure(LinearModel model, int width) {
-        int planes = Math.min(MOST_PLANES, model.planes());
+        int planes = Math.min(MAX_PLANES, model.planes());
         List<HeatMapChart> charts = new ArrayList<>();
         Set<String> titles = new HashSet<>();
         for (int plane = 0; plane < planes; plane++) {
@@ -34,13 +34,14 @@ public final class WeightImages {
 
     private static HeatMapChart chart(String title, double[] weights, int width, int side) {
         int height = weights.length / width;
-        // Rare pixels get large weights, which would leave all others pale.
-        double[] sizes = Arrays.stream(weights)
+        // Saturate the colours at the 97th percentile of the non-zero magnitudes. Pixels that are rarely set get very
+        // large weights, and scaling to the maximum would leave all the others pale.
+        double[] magnitudes = Arrays.stream(weights)
                 .map(Math::abs)
-                .filter(size -> size > 0)
+                .filter(magnitude -> magnitude > 0)
                 .sorted()
                 .toArray();
-        double limit = sizes.length == 0 ? 1 : sizes[(int) (0.97 * sizes.length)];
+        double limit = magnitudes.length == 0 ? 1 : magnitudes[(int) (0.97 * magnitudes.length)];
         List<Number[]> cells = new ArrayList<>();
         for (int i = 0; i < weights.length; i++) {
             cells.add(new Number[] {i % width, height - 1 - i / width, Math.max(-1, Math.min(1, weights[i] / limit))});
