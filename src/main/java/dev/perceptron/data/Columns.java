@@ -6,7 +6,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the features of a row mean. A model keeps this, so that later files are read the same way. */
+/**
+ * A description of a row's features: their number, their names and, for a table, how cells are encoded. A model stores
+ * it, so that later files are encoded in the same way as the training data.
+ */
 public sealed interface Columns {
     /** Returns the number of features. */
     int width();
@@ -18,10 +21,10 @@ public sealed interface Columns {
      * A fixed number of unnamed features, from an array or an IDX file.
      *
      * @param width the number of features
-     * @param imageWidth the pixels in a line if a row is an image, else 0
+     * @param imageWidth the image's width in pixels if each row is an image, and otherwise 0
      */
     record Dense(int width, int imageWidth) implements Columns {
-        /** Checks that an image has whole lines. */
+        /** Checks that the width is positive, and for an image a multiple of the image's width. */
         public Dense {
             if (width < 1 || imageWidth < 0 || (imageWidth > 0 && width % imageWidth != 0)) {
                 throw new IllegalArgumentException("there must be at least one column, and an image needs whole lines");
@@ -35,18 +38,19 @@ public sealed interface Columns {
     }
 
     /**
-     * Features known by index, from sparse rows or a LIBSVM file. Other data may be narrower or wider.
+     * Features identified by index, from sparse rows or a LIBSVM file. A model with these columns also accepts sparse
+     * data of another width.
      *
      * @param width the highest index plus one
-     * @param weightedLabels the labels of the file, if its lines start with {@code label:weight}; else none
+     * @param weightedLabels the file's labels if its lines start with {@code label:weight}, and otherwise empty
      */
     record Indexed(int width, List<String> weightedLabels) implements Columns {
-        /** Describes rows that came without weights. */
+        /** Creates columns for rows without {@code label:weight} prefixes. */
         public Indexed(int width) {
             this(width, List.of());
         }
 
-        /** Checks the width against {@link Limits#SPARSE_COLUMNS}. */
+        /** Checks that the width is positive and within the limit for sparse data. */
         public Indexed {
             weightedLabels = List.copyOf(weightedLabels);
             if (width < 1 || width > Limits.SPARSE_COLUMNS) {
@@ -60,35 +64,51 @@ public sealed interface Columns {
         }
     }
 
-    /** What a column of a table is for. */
+    /** The role of a table's column, which determines the features that it is encoded as. */
     enum Role {
-        /** One feature. */
+        /** A numeric column: one feature. */
         NUMBER,
-        /** One indicator feature for each value. */
+        /** A categorical column: one indicator feature (0 or 1) for each distinct value. */
         TEXT,
-        /** The class. */
+        /** The class label: no features. */
         LABEL,
-        /** Nothing: an identifier, or ignored on request. */
+        /** An unused column, such as an identifier or one that the caller asked to ignore: no features. */
         DROPPED,
-        /** Free text: one feature for each word and pair of words, which counts it. A model weighs the counts by TF-IDF. */
+        /**
+         * Free text: one count feature for each word and each pair of adjacent words. A model weights the counts by
+         * TF-IDF.
+         */
         WORDS,
-        /** Dates or times: one feature for the days since the earliest in training, and indicators for the weekday and perhaps the hour. */
+        /**
+         * Dates or times: one feature for the days since the earliest time in training, 7 indicators for the weekday,
+         * and optionally 24 for the hour.
+         */
         TIME
     }
 
-    /** Which spellings of a text value or a label are taken for one. */
+    /** The rule for when two spellings of a text value or label count as the same value. */
     enum Spelling {
-        /** None: {@code 0250} is not {@code 250}, and {@code NA} is a value. */
+        /**
+         * Only identical text matches: {@code 0250} differs from {@code 250}, and {@code NA} is not a missing value.
+         */
         AS_WRITTEN,
-        /** Those of one number, such as {@code +1} and {@code 1.0}, and those of {@code true} and {@code false}. */
+        /**
+         * Equal numbers match, such as {@code +1} and {@code 1.0}. So do {@code true} and {@code false} in any case.
+         */
         TIDIED,
-        /** Those too, and values of more than one letter that have the same lower case. Models of format 2 have this. */
+        /**
+         * Like {@link #TIDIED}, and values of more than one letter also match if they are equal in lower case. Model
+         * files of format 2 use this rule.
+         */
         ANY_CASE,
-        /** Those too, with {@code İ}, {@code I}, {@code ı} and {@code i} as one letter, and {@code ß} as {@code ss}. */
+        /**
+         * Like {@link #ANY_CASE}, and {@code İ}, {@code I}, {@code ı} and {@code i} also count as one letter, and
+         * {@code ß} as {@code ss}.
+         */
         CASELESS
     }
 
-    /** How a date such as {@code 01/02/2024} is read. */
+    /** The order of day and month in an ambiguous date such as {@code 01/02/2024}. */
     enum DateOrder {
         /** As 1 February. */
         DAY_FIRST,
@@ -97,48 +117,52 @@ public sealed interface Columns {
     }
 
     /**
-     * The times of a column in training. Later ones are held within this range.
+     * The range and date format of a time column in training. When other data is encoded, its day counts are clamped to
+     * this range.
      *
-     * @param first the earliest, in days since 1970
-     * @param last the latest
-     * @param order null if every date had its year first
+     * @param first the earliest time, in days since 1970
+     * @param last the latest time, in days since 1970
+     * @param order the order of day and month; null if every date started with its year
      */
     record Times(double first, double last, @Nullable DateOrder order) {}
 
     /**
-     * How a table's training file was written. Later files are tried this way first.
+     * The CSV dialect of the training file, which is tried first when other files are read for the model.
      *
-     * @param delimiter what separated its cells; empty if that is not known
-     * @param quotes whether quotes enclose cells; null if they do by default
-     * @param encoding the encoding that was named for it; empty if none was
+     * @param delimiter the cell separator; empty if unknown
+     * @param quotes whether double quotes enclose cells; null for the default, which is that they do
+     * @param encoding the character encoding that the caller specified; empty if none was, or if it is a UTF
      */
     record Dialect(String delimiter, @Nullable Boolean quotes, String encoding) {
-        /** Says nothing about a file. */
+        /** The dialect of a table about whose file nothing is known. */
         public static final Dialect UNKNOWN = new Dialect("", null, "");
     }
 
     /**
      * A column of a table.
      *
-     * @param name its heading, or {@code column N} without a header
-     * @param role what it is for
-     * @param values the values of a text column, the terms of free text, or the weekdays and hours of times, in the order of their features; or the labels
+     * @param name the column's heading, or {@code column N} if the file has no header
+     * @param role how the column is encoded
+     * @param values in feature order, the categories of a text column, the terms of free text, or the weekdays and
+     *     hours of a time column; for the label column, the labels
      * @param spelling how cells are matched with those values, or with the classes
-     * @param origin what is subtracted from a number before it is rounded to a float; mostly 0
-     * @param times the range of a column of times; null for any other
+     * @param origin an offset that is subtracted from each number before it is rounded to a float. It is 0 unless the
+     *     values are so large and close together that floats could not tell them apart.
+     * @param times the range of a time column; null for any other role
      */
     record Column(
             String name, Role role, List<String> values, Spelling spelling, double origin, @Nullable Times times) {
-        /** Describes a column that does not hold times. */
+        /** Creates a column of any role but {@link Role#TIME}. */
         public Column(String name, Role role, List<String> values, Spelling spelling, double origin) {
             this(name, role, values, spelling, origin, null);
         }
 
-        /** Describes a column without an origin, whose values are {@link Spelling#TIDIED}. */
+        /** Creates a column with origin 0 and the spelling rule {@link Spelling#TIDIED}. */
         public Column(String name, Role role, List<String> values) {
             this(name, role, values, Spelling.TIDIED, 0);
         }
-        /** Copies the values. */
+
+        /** Copies the values, and checks that a time column has a range and the right number of values. */
         public Column {
             values = List.copyOf(values);
             if ((role == Role.TIME) != (times != null)
@@ -148,7 +172,7 @@ public sealed interface Columns {
             }
         }
 
-        /** Returns the number of features that the column makes. */
+        /** Returns the number of features that the column is encoded as. */
         public int features() {
             return switch (role) {
                 case NUMBER -> 1;
@@ -159,34 +183,38 @@ public sealed interface Columns {
         }
     }
 
-    /** The columns of a CSV file, in its order, which is also the order of the features. */
+    /**
+     * The columns of a CSV file, in file order, which is also the order of the features. Two tables are equal if they
+     * encode the same features; the label column, dropped columns and the dialect are not compared.
+     */
     final class Table implements Columns {
         private final List<Column> columns;
         private final boolean hasHeader;
         private final Dialect dialect;
 
-        /** The column of each feature, and each column's first feature. */
-        private final int[] owners;
+        /** For each feature, the index of its column. */
+        private final int[] columnOfFeature;
 
-        private final int[] firsts;
+        /** For each column, the index of its first feature; the last entry is the width. */
+        private final int[] firstFeatures;
 
-        /** Describes a table; {@code hasHeader} says whether the names came from the file. */
+        /** Creates a table with an unknown dialect; {@code hasHeader} says whether the names came from the file. */
         public Table(List<Column> columns, boolean hasHeader) {
             this(columns, hasHeader, Dialect.UNKNOWN);
         }
 
-        /** Describes a table, and how its file was written. */
+        /** Creates a table with the dialect of its file. */
         public Table(List<Column> columns, boolean hasHeader, Dialect dialect) {
             this.columns = List.copyOf(columns);
             this.hasHeader = hasHeader;
             this.dialect = dialect;
-            firsts = new int[columns.size() + 1];
+            firstFeatures = new int[columns.size() + 1];
             for (int c = 0; c < columns.size(); c++) {
-                firsts[c + 1] = firsts[c] + this.columns.get(c).features();
+                firstFeatures[c + 1] = firstFeatures[c] + this.columns.get(c).features();
             }
-            owners = new int[firsts[columns.size()]];
+            columnOfFeature = new int[firstFeatures[columns.size()]];
             for (int c = 0; c < columns.size(); c++) {
-                Arrays.fill(owners, firsts[c], firsts[c + 1], c);
+                Arrays.fill(columnOfFeature, firstFeatures[c], firstFeatures[c + 1], c);
             }
         }
 
@@ -200,22 +228,22 @@ public sealed interface Columns {
             return hasHeader;
         }
 
-        /** Returns how the file was written. */
+        /** Returns the file's CSV dialect. */
         public Dialect dialect() {
             return dialect;
         }
 
         @Override
         public int width() {
-            return owners.length;
+            return columnOfFeature.length;
         }
 
         @Override
         public String name(int feature) {
-            Column column = columns.get(owners[feature]);
-            int value = feature
-                    - firsts[owners[feature]]
-                    - (column.features() - column.values().size());
+            Column column = columns.get(columnOfFeature[feature]);
+            // A number, and the day count of a time, come before any values and are named after the column alone.
+            int unnamed = column.features() - column.values().size();
+            int value = feature - firstFeatures[columnOfFeature[feature]] - unnamed;
             return value < 0
                     ? column.name()
                     : column.name()
@@ -226,10 +254,10 @@ public sealed interface Columns {
         @Override
         public boolean equals(Object other) {
             return other == this
-                    || (other instanceof Table table && withFeatures().equals(table.withFeatures()));
+                    || (other instanceof Table table && comparisonKey().equals(table.comparisonKey()));
         }
 
-        private List<List<?>> withFeatures() {
+        private List<List<?>> comparisonKey() {
             return columns.stream()
                     .filter(column -> column.features() > 0)
                     .<List<?>>map(column -> Arrays.asList(
@@ -245,7 +273,7 @@ public sealed interface Columns {
 
         @Override
         public int hashCode() {
-            return withFeatures().hashCode();
+            return comparisonKey().hashCode();
         }
     }
 }

@@ -7,12 +7,15 @@ public sealed interface Data permits Dataset, SpooledData {
     /** Returns the number of rows. */
     int size();
 
-    /** Returns what the features mean. */
+    /** Returns the description of the features. */
     Columns columns();
 
-    /** Returns the labels that occur, in the order of their codes; empty if the rows have none. */
+    /** Returns the distinct labels, indexed by label code; empty if the rows are unlabelled. */
     List<String> labelNames();
 
-    /** Returns what was decided while reading: format, label column, dropped columns, filled cells. */
+    /**
+     * Returns messages about the decisions made while reading, such as the format, the label column, dropped columns
+     * and missing values.
+     */
     List<String> notes();
 }

@@ -22,8 +22,11 @@ public final class Dataset implements Data {
         Contents.IN_MEMORY.register(Dataset.class, Dataset::new, data -> data.inside);
     }
 
-    /** An array of up to this many values is checked at once; it is in the cache when it is used. */
-    private static final int SMALL = 1 << 18;
+    /**
+     * The largest array, in values (1 MiB), that is checked for NaN and infinity up front. Such an array stays in the
+     * CPU cache for its first use, so the extra pass is cheap.
+     */
+    private static final int MAX_CHECKED_UP_FRONT = 1 << 18;
 
     private final Contents inside;
     private final Examples examples;
@@ -46,17 +49,21 @@ public final class Dataset implements Data {
     }
 
     /**
-     * Wraps a flat row-major array without a copy. The array is never modified, and must not change while in use. One
-     * of over 262,144 values is not read here, so a value in it that is not finite is refused where it is used.
+     * Wraps a flat row-major array without copying it. The library never modifies the array, and the caller must not
+     * while the data set is in use.
      *
-     * @throws IllegalArgumentException if the array does not hold whole rows, or a value is NaN or infinite
+     * <p>An array of up to 262,144 values is checked for NaN and infinity here. A larger one is checked when it is
+     * used, in training or prediction.
+     *
+     * @throws IllegalArgumentException if the length is not a multiple of {@code width}, or the check finds such a
+     *     value
      */
     public static Dataset of(float[] values, int width) {
         if (width < 1 || values.length % width != 0) {
             throw new IllegalArgumentException(values.length + " values do not make whole rows of " + width);
         }
         FloatRows rows = new FloatRows(values, width);
-        if (values.length <= SMALL) {
+        if (values.length <= MAX_CHECKED_UP_FRONT) {
             rows.check();
         }
         return unlabelled(rows, new Columns.Dense(width, 0));
@@ -83,9 +90,10 @@ public final class Dataset implements Data {
     }
 
     /**
-     * Copies sparse rows: row {@code r} has {@code values[r][i]} in column {@code indices[r][i]}, in any order.
+     * Copies sparse rows: row {@code r} has {@code values[r][i]} in column {@code indices[r][i]}. A row's indices may
+     * come in any order.
      *
-     * @throws IllegalArgumentException if an index repeats or is not under {@code width}, or a value is not finite
+     * @throws IllegalArgumentException if an index repeats or is not less than {@code width}, or a value is not finite
      */
     public static Dataset sparse(int width, int[][] indices, float[][] values) {
         Columns columns = new Columns.Indexed(width);
@@ -137,9 +145,9 @@ public final class Dataset implements Data {
         return with(examples.labels(), labelNames(), copy);
     }
 
-    private void requireOnePerRow(int count, String things) {
+    private void requireOnePerRow(int count, String noun) {
         if (count != size()) {
-            throw new IllegalArgumentException(count + " " + things + " for " + size() + " rows");
+            throw new IllegalArgumentException(count + " " + noun + " for " + size() + " rows");
         }
     }
 
@@ -178,7 +186,7 @@ public final class Dataset implements Data {
         return examples.weight(row);
     }
 
-    /** Returns a copy of a row's features; NaN marks a gap in a file. */
+    /** Returns a copy of a row's features, unscaled. NaN marks a value that was missing in the file. */
     public float[] row(int row) {
         Row buffer = new Row();
         examples.rows().read(Objects.checkIndex(row, size()), buffer);

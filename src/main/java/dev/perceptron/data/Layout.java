@@ -1,6 +1,6 @@
 package dev.perceptron.data;
 
-/** How rows lie in memory. The choice changes time and memory, never a model or a prediction. */
+/** The storage format of rows in memory. It affects speed and memory use, but never a model or a prediction. */
 public enum Layout {
     /** Whichever of the others is fastest for the data. */
     AUTO,
@@ -8,6 +8,6 @@ public enum Layout {
     FLOATS,
     /** Packed bytes, for data whose values are all whole numbers from 0 to 255. */
     BYTES,
-    /** The non-zero values alone. */
+    /** Only the non-zero values, with their indices. */
     SPARSE;
 }

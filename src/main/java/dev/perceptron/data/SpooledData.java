@@ -4,7 +4,7 @@ import dev.perceptron.internal.rows.Contents;
 import dev.perceptron.internal.rows.Windows;
 import java.util.List;
 
-/** Labelled rows in a temporary file, for training in bounded memory. For one thread; closing removes the file. */
+/** Labelled rows in a temporary file, for training in bounded memory. Closing it deletes the file. Not thread-safe. */
 public final class SpooledData implements Data, AutoCloseable {
     static {
         Contents.ON_DISK.register(SpooledData.class, SpooledData::new, data -> data.inside);

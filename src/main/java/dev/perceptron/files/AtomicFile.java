@@ -19,18 +19,19 @@ import java.nio.file.attribute.PosixFileAttributes;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * Writes a file beside its target and renames it, so that the target is at all times the old file or the new one. Links
- * are followed. A device, a pipe or an open descriptor such as {@code /dev/stdout} cannot be replaced, and is written to.
+ * An atomic file writer. It writes a temporary file in the target's folder and then renames it, so that the target is
+ * always either the complete old file or the complete new one. Symbolic links are followed. A device, a pipe or an open
+ * descriptor such as {@code /dev/stdout} cannot be replaced, so it is written to directly.
  */
 public final class AtomicFile {
-    /** Writes a file's bytes, and leaves the stream open. */
+    /** A callback that writes the file's bytes. It must leave the stream open. */
     public interface Content {
         /** Writes to {@code out}. */
         void writeTo(OutputStream out) throws IOException;
     }
 
-    /** Linux gives up after this many links too. */
-    private static final int MOST_LINKS = 40;
+    /** The maximum number of symbolic links to follow, which is the same as Linux's. */
+    private static final int MAX_LINKS = 40;
 
     private final Path target;
     private final Path temporary;
@@ -42,12 +43,14 @@ public final class AtomicFile {
                 ".perceptron-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
     }
 
-    /** Returns the file that a path leads to, through any links, whether or not that exists yet. */
+    /** Returns the absolute path after following all symbolic links. The file need not exist. */
     public static Path destination(Path path) throws IOException {
         Path next = path.toAbsolutePath();
-        for (int links = 0; links < MOST_LINKS; links++) {
+        for (int links = 0; links < MAX_LINKS; links++) {
             Path folder = next.getParent();
-            next = folder != null && Files.exists(folder) ? folder.toRealPath().resolve(next.getFileName()) : next;
+            if (folder != null && Files.exists(folder)) {
+                next = folder.toRealPath().resolve(next.getFileName());
+            }
             if (isDescriptor(next) || !Files.isSymbolicLink(next)) {
                 return next;
             }
@@ -60,24 +63,28 @@ public final class AtomicFile {
         return path.startsWith("/proc") || path.startsWith("/dev/fd");
     }
 
-    /** Tries whether a file could be written, and leaves no trace. */
+    /**
+     * Throws if the file could not be written. It tests this by creating and deleting a temporary file, and leaves the
+     * target unchanged.
+     */
     public static void checkWritable(Path path) throws IOException {
-        attempt(path, out -> {}, false);
+        writeOrCheck(path, out -> {}, false);
     }
 
     /** Writes or replaces a file. */
     public static void write(Path path, Content content) throws IOException {
-        attempt(path, content, true);
+        writeOrCheck(path, content, true);
     }
 
-    private static void attempt(Path path, Content content, boolean keep) throws IOException {
+    /** Writes the file if {@code commit} is set, and otherwise only checks that it could be written. */
+    private static void writeOrCheck(Path path, Content content, boolean commit) throws IOException {
         try {
             Path target = destination(path);
             if (Files.isDirectory(target) || (Files.exists(target) && !Files.isWritable(target))) {
                 throw new IOException(Files.isDirectory(target) ? "it is a folder, not a file" : "it is read-only");
             }
             if (isDescriptor(target) || (Files.exists(target) && !Files.isRegularFile(target))) {
-                if (keep) {
+                if (commit) {
                     try (OutputStream out =
                             new BufferedOutputStream(Files.newOutputStream(target, WRITE, StandardOpenOption.APPEND))) {
                         content.writeTo(out);
@@ -86,43 +93,43 @@ public final class AtomicFile {
                 return;
             }
             AtomicFile file = new AtomicFile(target);
-            Thread onInterrupt = new Thread(file::abandon);
-            boolean hooked = hook(onInterrupt, true);
+            Thread cleanup = new Thread(file::abandon);
+            setShutdownHook(cleanup, true);
             try {
-                file.fill(content, keep);
+                file.writeAndRename(content, commit);
             } finally {
                 file.abandon();
-                if (hooked) {
-                    hook(onInterrupt, false);
-                }
+                setShutdownHook(cleanup, false);
             }
         } catch (IOException e) {
             throw FileFailure.of(path.toString(), "cannot write: ", e);
         }
     }
 
-    /** A program may save from a shutdown hook of its own, when hooks can no longer be changed. */
-    private static boolean hook(Thread hook, boolean add) {
+    /**
+     * Adds or removes a shutdown hook, unless the JVM is shutting down and no longer allows that. This happens when a
+     * program saves a file from one of its shutdown hooks.
+     */
+    private static void setShutdownHook(Thread hook, boolean add) {
         try {
             if (add) {
                 Runtime.getRuntime().addShutdownHook(hook);
             } else {
                 Runtime.getRuntime().removeShutdownHook(hook);
             }
-            return true;
         } catch (IllegalStateException shuttingDown) {
-            return false;
+            // The file is still written, and the caller's finally block cleans up.
         }
     }
 
-    private void fill(Content content, boolean keep) throws IOException {
+    private void writeAndRename(Content content, boolean commit) throws IOException {
         try (FileChannel channel = create()) {
-            if (!keep) {
+            if (!commit) {
                 return;
             }
             PosixFileAttributeView old = Files.getFileAttributeView(target, PosixFileAttributeView.class);
             if (old != null && Files.exists(target)) {
-                inherit(old.readAttributes());
+                copyAttributes(old.readAttributes());
             }
             OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
             content.writeTo(out);
@@ -132,14 +139,14 @@ public final class AtomicFile {
         Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
     }
 
-    private void inherit(PosixFileAttributes old) throws IOException {
+    private void copyAttributes(PosixFileAttributes old) throws IOException {
         PosixFileAttributeView view = Files.getFileAttributeView(temporary, PosixFileAttributeView.class);
         view.setPermissions(old.permissions());
         try {
             view.setGroup(old.group());
             view.setOwner(old.owner());
         } catch (FileSystemException notAllowed) {
-            // Only root may give a file away; the new one is then the writer's own.
+            // Only root may change a file's owner. The new file then belongs to the current user.
         }
     }
 
@@ -150,6 +157,7 @@ public final class AtomicFile {
         return FileChannel.open(temporary, CREATE_NEW, WRITE);
     }
 
+    /** Deletes the temporary file if it still exists, and prevents it from being created afterwards. */
     private synchronized void abandon() {
         abandoned = true;
         temporary.toFile().delete();

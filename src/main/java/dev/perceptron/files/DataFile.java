@@ -27,22 +27,30 @@ import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A CSV, fastText, LIBSVM, IDX or NumPy file, plain, gzipped or bzipped, told apart by content. Immutable: each setting returns a
- * copy. Reading throws {@link BadFileException} for a file that is damaged, or ambiguous in a way that a setting can settle.
+/**
+ * A data file to read, with settings for reading it. The format (CSV, fastText, LIBSVM, IDX or NumPy) and the
+ * compression (none, gzip or bzip2) are detected from the content. Immutable: each setting returns a changed copy.
+ *
+ * <p>Reading throws {@link BadFileException} if the file is damaged, or if it is ambiguous and needs one of the
+ * settings.
  */
 public final class DataFile {
-    /** A batch has at most this many rows. */
+    /** The maximum number of rows in a batch. */
     private static final int BATCH_ROWS = 8192;
 
-    /** Opens a stream, which the reader closes. */
+    /** A source of input streams. The reader closes each stream that it opens. */
     public interface Opener {
-        /** Returns the bytes from their start. */
+        /** Opens a stream at the start of the data. */
         InputStream open() throws IOException;
     }
 
     private record Source(String name, @Nullable Path path, Input.Opener opener) {
         static Source of(Path path) {
             return new Source(path.toString(), path, () -> Input.stream(path));
+        }
+
+        Input open(boolean mayPause) throws IOException {
+            return Input.open(name, path, opener, mayPause);
         }
     }
 
@@ -56,19 +64,20 @@ public final class DataFile {
         this.hints = hints;
     }
 
-    /** Refers to a file. */
+    /** Returns a data file for a path. Nothing is opened yet. */
     public static DataFile of(Path path) {
         return new DataFile(Source.of(path), null, new ReadOptions());
     }
 
-    /** Refers to a stream, called {@code name} in messages. */
+    /** Returns a data file that reads from a stream. Messages call it {@code name}. */
     public static DataFile of(String name, Opener opener) {
         return new DataFile(new Source(name, null, opener::open), null, new ReadOptions());
     }
 
     /**
-     * Refers to records of raw values by column name, such as the rows of a database, as a table. A null value or a missing key is a gap. Messages count
-     * the records as lines from 2. The records must not change until they have been read.
+     * Returns a data file that reads records, such as database rows, as a table. Each record maps column names to raw
+     * values; a null value or an absent key is a missing value. Messages number the records like the lines of a CSV
+     * file with a header, so the first is line 2. The records must not change until they have been read.
      */
     public static DataFile ofRecords(List<? extends Map<String, ?>> records) {
         return of("the records", () -> RecordText.of(records))
@@ -84,7 +93,10 @@ public final class DataFile {
         return new DataFile(source, labelSource, changed);
     }
 
-    /** Names the label column of a CSV file: a heading, {@code first}, {@code last} or a number from 1. For LIBSVM, {@code first} says that every line starts with its label, which may have a weight. */
+    /**
+     * Selects the label column of a CSV file: a heading, {@code first}, {@code last} or a position from 1. For LIBSVM,
+     * {@code first} says that every line starts with its label, optionally as {@code label:weight}.
+     */
     public DataFile label(String column) {
         return with(changed -> changed.label = column);
     }
@@ -94,7 +106,10 @@ public final class DataFile {
         return with(changed -> changed.ignored = List.of(columns));
     }
 
-    /** Names columns of a CSV file, the label's too, whose values are to be kept exactly as they are written. */
+    /**
+     * Names columns of a CSV file to read as categories, with their values exactly as written. The label column may be
+     * among them.
+     */
     public DataFile text(String... columns) {
         return with(changed -> changed.text = List.of(columns));
     }
@@ -104,7 +119,7 @@ public final class DataFile {
         return with(changed -> changed.numbers = List.of(columns));
     }
 
-    /** Names columns of a CSV file to read as free text, where that is not detected. */
+    /** Names columns of a CSV file to read as free text, even if they are not detected as such. */
     public DataFile words(String... columns) {
         return with(changed -> changed.words = List.of(columns));
     }
@@ -119,33 +134,39 @@ public final class DataFile {
         return with(changed -> changed.quotes = enclose);
     }
 
-    /** Names the encoding of a text file, which is otherwise told from its first mebibyte. */
+    /** Sets the encoding of a text file. By default it is detected from the first mebibyte. */
     public DataFile encoding(Charset charset) {
         return with(changed -> changed.encoding = charset);
     }
 
-    /** Says how to read dates of a CSV file that could have their day or their month first. */
+    /** Says whether the day or the month comes first in a CSV file's ambiguous dates. */
     public DataFile dates(Columns.DateOrder order) {
         return with(changed -> changed.dates = order);
     }
 
-    /** Sets the most threads that parse the file, by default one per core. Never changes a result. */
-    public DataFile threads(int most) {
-        if (most < 1) {
-            throw new IllegalArgumentException("`threads` must be at least 1, not " + most);
+    /**
+     * Sets the maximum number of threads that parse the file; the default is one per core. It never changes a result.
+     */
+    public DataFile threads(int count) {
+        if (count < 1) {
+            throw new IllegalArgumentException("`threads` must be at least 1, not " + count);
         }
-        return with(changed -> changed.threads = most);
+        return with(changed -> changed.threads = count);
     }
 
     /**
-     * Skips any labels, when reading for a model's predictions. If given, the model's {@code classes} expose a table
-     * without a header whose label is at the other end than in training.
+     * Skips any labels, for reading rows to predict. Passing the model's {@code classes} is optional. They are used to
+     * check a table without a header: reading fails if its label is the first column but was the last in training, or
+     * the reverse, because every feature would be off by one column.
      */
     public DataFile withoutLabels(String... classes) {
         return with(changed -> changed.predicted = List.of(classes));
     }
 
-    /** Hands {@code listener} these columns of each row of a CSV file, as written and in order, before the row reaches a batch. */
+    /**
+     * Passes the cells of these columns to {@code listener} for each row of a CSV file. The cells are as written, and
+     * rows are reported in file order, each before it is delivered in a batch.
+     */
     public DataFile keep(List<String> columns, Consumer<List<String>> listener) {
         return with(changed -> {
             changed.kept = List.copyOf(columns);
@@ -154,19 +175,23 @@ public final class DataFile {
     }
 
     /**
-     * Hands {@code listener} the text values and words that a model's columns lack, for each row of a table that is read for them, before the row reaches a batch. They
-     * are named as in {@link dev.perceptron.learn.Explanation#unseen}.
+     * Passes each row's unknown text values and words to {@code listener}, when a table is read with a model's columns.
+     * They are named as in {@link dev.perceptron.learn.Explanation#unseen}. Each row is reported before it is delivered
+     * in a batch.
      */
     public DataFile onUnseen(Consumer<List<String>> listener) {
         return with(changed -> changed.onUnseen = listener);
     }
 
-    /** Names the label file of an IDX or NumPy array. That of IDX images is otherwise looked for beside them. */
+    /**
+     * Sets the file that holds the labels of an IDX or NumPy array. By default, the label file of IDX images is looked
+     * for in the same folder.
+     */
     public DataFile labels(DataFile file) {
         return new DataFile(source, file.source, hints);
     }
 
-    /** Tells {@code listener} now and then how many rows have been parsed. */
+    /** Calls {@code listener} periodically with the number of rows parsed so far. */
     public DataFile onProgress(LongConsumer listener) {
         return with(changed -> changed.progress = listener);
     }
@@ -182,7 +207,7 @@ public final class DataFile {
         return paths;
     }
 
-    /** Fails now, and not after other work, if the file is missing. */
+    /** Throws if the file is missing or unreadable. Call it before other work, to fail early. */
     public void checkReadable() throws IOException {
         if (source.path() != null && !Files.isReadable(source.path())) {
             throw new BadFileException(source.name(), "no such file, or it cannot be read");
@@ -195,12 +220,12 @@ public final class DataFile {
         return source.name();
     }
 
-    /** Reads labelled rows to train on; the file decides the columns. */
+    /** Reads labelled rows to train on. The columns and their roles are inferred from the file. */
     public Dataset read() throws IOException {
         return inMemory(null);
     }
 
-    /** Reads rows for a model with these columns, with their labels if the file has any. */
+    /** Reads rows and encodes them with a model's columns. Labels are read too, if the file has any. */
     public Dataset read(Columns columns) throws IOException {
         return inMemory(columns);
     }
@@ -210,27 +235,33 @@ public final class DataFile {
         return onDisk(null);
     }
 
-    /** Parses labelled rows for a model with these columns into a temporary file. */
+    /** Like {@link #spool()}, but encodes the rows with a model's columns. */
     public SpooledData spool(Columns columns) throws IOException {
         return onDisk(columns);
     }
 
     /**
-     * Reads rows for a model a batch at a time, in bounded memory, and returns the notes on the file. After {@link
-     * #withoutLabels}, a batch also ends whenever a pipe pauses.
+     * Reads rows with a model's columns in bounded memory, and passes them to {@code action} in batches of up to 8,192.
+     * After {@link #withoutLabels}, a batch also ends whenever a pipe has no more input ready, so that predictions are
+     * not delayed.
+     *
+     * @return the {@link Dataset#notes notes} on the file
      */
     public List<String> forEachBatch(Columns columns, Consumer<Dataset> action) throws IOException {
         return forEachBatch(columns, BATCH_ROWS, action);
     }
 
-    /** Does the same in batches of at most {@code mostRows} rows. */
-    public List<String> forEachBatch(Columns columns, int mostRows, Consumer<Dataset> action) throws IOException {
+    /**
+     * Like {@link #forEachBatch(Columns, Consumer)}, with at most {@code maxRows} rows in a batch. The limit of 8,192
+     * still applies.
+     */
+    public List<String> forEachBatch(Columns columns, int maxRows, Consumer<Dataset> action) throws IOException {
         ReadContext context = new ReadContext(
                 source.name(),
                 hints,
                 columns,
                 false,
-                Math.min(mostRows, BATCH_ROWS),
+                Math.min(maxRows, BATCH_ROWS),
                 batch -> action.accept(Contents.IN_MEMORY.wrap(batch, Dataset.class)));
         parse(context, !hints.wantsLabels() && (source.path() == null || !Files.isRegularFile(source.path())));
         context.destination.pause();
@@ -253,22 +284,18 @@ public final class DataFile {
     }
 
     private Columns parse(ReadContext context, boolean mayPause) throws IOException {
-        try (Input input = Input.open(source.name(), source.path(), source.opener(), mayPause)) {
-
+        try (Input input = source.open(mayPause)) {
             if (ArrayReader.recognises(input.head())) {
                 refuseCsvHints(context, "an array", hints.label != null);
                 Source labels = hints.wantsLabels() ? labelSource() : null;
-                try (Input labelInput =
-                        labels == null ? null : Input.open(labels.name(), labels.path(), labels.opener(), false)) {
+                try (Input labelInput = labels == null ? null : labels.open(false)) {
                     return ArrayReader.read(input, labelInput, context);
                 }
             }
-            TextInput text = new TextInput(
-                    input,
-                    hints.encoding,
-                    context.expected instanceof Columns.Table table
-                            ? table.dialect().encoding()
-                            : "");
+            String trainingEncoding = context.expected instanceof Columns.Table table
+                    ? table.dialect().encoding()
+                    : "";
+            TextInput text = new TextInput(input, hints.encoding, trainingEncoding);
             context.charset = text.charset;
             if (hints.encoding == null && !text.charset.equals(StandardCharsets.UTF_8)) {
                 context.note("read as " + text.charset + "; `encoding` names another");
@@ -285,8 +312,8 @@ public final class DataFile {
             return CsvFile.read(text, context);
         } catch (IOException e) {
             throw FileFailure.of(source.name(), "", e);
-        } catch (FileFault carried) {
-            throw carried.fault;
+        } catch (FileFault unchecked) {
+            throw unchecked.fault;
         }
     }
 

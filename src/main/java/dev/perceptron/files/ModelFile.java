@@ -20,10 +20,12 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.zip.GZIPOutputStream;
 
-/** Saves and loads models as versioned JSON. A model gives the same bytes on every backend and JDK. */
+/** The model file: a model saved as versioned JSON. A model is written as the same bytes on every backend and JDK. */
 public final class ModelFile {
-
-    /** Jackson's own number printer gives the shortest digits on every JDK; {@code Float.toString} does not. */
+    /**
+     * Uses Jackson's number writer, which prints the shortest round-trip digits on every JDK. The output of
+     * {@code Float.toString} differs between JDKs.
+     */
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
@@ -71,11 +73,13 @@ public final class ModelFile {
                 JsonParser json = JSON.createParser(input.bytes())) {
             return TrainedModel.FRONT.wrap(ModelReader.read(name, json), Model.class);
         } catch (JsonProcessingException e) {
-            JsonLocation at = e.getLocation();
+            JsonLocation location = e.getLocation();
             throw new BadFileException(
                     name,
                     "not a model (which comes before the data), or a damaged one: broken JSON"
-                            + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr()));
+                            + (location == null
+                                    ? ""
+                                    : " at line " + location.getLineNr() + ", column " + location.getColumnNr()));
         } catch (IllegalArgumentException e) {
             throw new BadFileException(name, "the model is damaged: " + e.getMessage());
         } catch (IOException e) {

@@ -1,2 +1,5 @@
-/** CSV, LIBSVM and IDX in, through {@link dev.perceptron.files.DataFile}; models in and out, through {@link dev.perceptron.files.ModelFile}. */
+/**
+ * Reading and writing files. {@link dev.perceptron.files.DataFile} reads data sets, and
+ * {@link dev.perceptron.files.ModelFile} saves and loads models.
+ */
 package dev.perceptron.files;

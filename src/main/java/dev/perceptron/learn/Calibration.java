@@ -4,16 +4,18 @@ import dev.perceptron.internal.model.Softmax;
 import java.util.List;
 
 /**
- * The way from scores to probabilities: a sigmoid of {@code slope * score + offset} for two classes, and a softmax of
- * {@code slope * gains * scores + offsets} for more.
+ * The mapping from a model's scores to probabilities. With two classes, the second has the probability
+ * {@code sigmoid(slope * score + offset)}. With more, the probabilities are the softmax of
+ * {@code slope * gains[c] * scores[c] + offsets[c]} over the classes {@code c}.
  *
- * @param slope what multiplies a score
- * @param offset what is added, for two classes
- * @param gains what also multiplies the score of each of more classes; empty if nothing does
- * @param offsets what is added for each of more classes; empty if nothing is
- * @param shares each class's share of the training rows; empty in a model of format 2, which decides by its scores
- * @param threshold the least probability that predicts class number {@code thresholdClass}; negative if none was set
- * @param thresholdClass the class that the threshold is for
+ * @param slope the factor that is applied to every score
+ * @param offset the intercept, with two classes
+ * @param gains an additional factor for each class, with more than two classes; empty means 1 for all
+ * @param offsets the intercept of each class, with more than two classes; empty means 0 for all
+ * @param shares each class's fraction of the training rows. It is empty in a model from a file of format 2, which
+ *     predicts the class with the highest score unless a threshold is set.
+ * @param threshold the minimum probability at which {@code thresholdClass} is predicted; negative if none was set
+ * @param thresholdClass the index of the class that the threshold applies to
  */
 public record Calibration(
         double slope,
@@ -30,7 +32,7 @@ public record Calibration(
         shares = List.copyOf(shares);
     }
 
-    /** Describes a calibration without class shares, whose threshold is for the second of two classes. */
+    /** Creates a two-class calibration without class shares. The threshold applies to the second class. */
     public Calibration(double slope, double offset, double threshold) {
         this(slope, offset, List.of(), List.of(), List.of(), threshold, 1);
     }
@@ -40,7 +42,10 @@ public record Calibration(
         return 1 / (1 + StrictMath.exp(-(slope * score + offset)));
     }
 
-    /** Returns each class's probability, for rows of {@code planes} scores. */
+    /**
+     * Converts scores to probabilities. The input has {@code planes} scores for each row, and the result has one
+     * probability for each class and row. Both are in row-major order.
+     */
     public double[] probabilities(double[] scores, int planes) {
         double[] out = new double[Math.multiplyExact(scores.length, planes == 1 ? 2 : 1)];
         Softmax softmax = Softmax.of(gains, offsets, offset, planes);

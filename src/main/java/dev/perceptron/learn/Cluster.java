@@ -7,26 +7,27 @@ import java.util.Map;
 import java.util.function.IntFunction;
 
 /**
- * What {@link Trainer#train(Cluster)} needs from an engine that keeps {@link Shard}s on many machines. The engine moves
- * jobs and results, and knows nothing of learning. Jobs have no side effects, so it may run one twice.
+ * The interface to a distributed engine, such as Spark, that {@link Trainer#train(Cluster)} trains on. The engine
+ * stores {@link Shard}s on many machines, sends jobs to them and collects the results. It needs no knowledge of the
+ * learning algorithm. Jobs have no side effects, so the engine may retry them.
  */
 public interface Cluster {
 
-    /** Work on shard number {@code index}. */
+    /** A computation on one shard. */
     interface Job<R> extends Serializable {
-        /** Returns a fresh result. */
+        /** Computes the result for shard number {@code index}. Each call returns a new object. */
         R run(int index, Shard shard);
     }
 
-    /** Puts two results together. */
+    /** A function that combines the results of two adjacent ranges of shards. */
     interface Merge<R> extends Serializable {
-        /** Returns the result of both, and may use up the two that it is given. */
+        /** Returns the combined result. It may modify or return either argument, so neither may be used again. */
         R merge(R earlier, R later);
     }
 
-    /** Makes one shard of several. */
+    /** A function that concatenates shards. */
     interface Join extends Serializable {
-        /** Returns the rows of the pieces, in their order. */
+        /** Returns one shard with the rows of all pieces, in list order. */
         Shard join(List<Shard> pieces);
     }
 
@@ -34,8 +35,8 @@ public interface Cluster {
     int shards();
 
     /**
-     * Says what the rows' {@code width} features are, for the model to keep. By default they have no names; a
-     * {@link Columns.Table} of numbers lets the model read tables by their headings.
+     * Returns the description of the rows' {@code width} features, which is stored in the model. By default they are
+     * unnamed. Return a {@link Columns.Table} of numeric columns to let the model match CSV columns by name.
      */
     default Columns columns(int width) {
         return new Columns.Dense(width, 0);
@@ -44,19 +45,23 @@ public interface Cluster {
     /** Runs a job on every shard, and merges the results in the order of {@link #mergeInTree}. */
     <R extends Serializable> R run(Job<R> job, Merge<R> merge);
 
-    /** Replaces each shard with what a job makes of it. */
+    /** Runs a job on every shard, and replaces the shard with the job's result. */
     void replace(Job<Shard> job);
 
     /**
-     * Has each shard cut into pieces, keyed by the shard that each goes to, and replaces every shard with the join of
-     * its pieces, in the order of the shards that they came from. A shard may get no piece.
+     * Redistributes rows among the shards. First {@code cut} splits each shard into pieces, keyed by the index of their
+     * destination shard. Then every shard is replaced with the {@code join} of the pieces sent to it, ordered by the
+     * index of their source shard. The list of pieces may be empty.
      */
     void exchange(Job<Map<Integer, Shard>> cut, Join join);
 
     /**
-     * Merges {@code count} results on this thread, and asks for them in order: neighbours in pairs, then those pairs in pairs,
-     * and so on. Sums are rounded, so only that order gives the same model everywhere. An engine keeps to it if it cuts the
-     * results into runs whose length is a power of two, merges each run with this method, and then does so with the outcomes.
+     * Merges {@code count} results on the calling thread as a binary tree: first adjacent pairs, then pairs of pairs,
+     * and so on. It calls {@code result} once for each index, in ascending order.
+     *
+     * <p>Floating-point addition is not associative, so every engine must merge in this order to get the same model. To
+     * do so in parallel, split the results into consecutive groups whose common size is a power of two, merge each
+     * group with this method, and then merge the groups' results with it.
      */
     static <R> R mergeInTree(int count, IntFunction<R> result, Merge<R> merge) {
         if (count == 1) {

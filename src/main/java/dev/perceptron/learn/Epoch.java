@@ -5,15 +5,15 @@ import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 
 /**
- * What a listener hears after each epoch. The two suppliers cost nothing unless called, which must be before the
- * listener returns.
+ * The state of training after one epoch, as passed to a {@link Trainer#onEpoch} listener. The two suppliers do their
+ * work only when called, and may be called only until the listener returns.
  *
- * @param number the epoch, from 1
- * @param limit the most epochs that the run will make
- * @param mistakes the updates made; under one-versus-rest, summed over the classes
- * @param validationAccuracy the share of the hold-out that is right, if there is one
- * @param trainingAccuracy measures the share of the training rows that is right
- * @param model copies the model as it stands
+ * @param number the number of the epoch, from 1
+ * @param limit the maximum number of epochs
+ * @param mistakes the number of updates in this epoch; under one-versus-rest, summed over the classes
+ * @param validationAccuracy the accuracy on the validation rows, if any were held out
+ * @param trainingAccuracy computes the accuracy on the training rows
+ * @param model returns a copy of the current model
  */
 public record Epoch(
         int number,

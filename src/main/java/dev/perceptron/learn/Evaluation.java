@@ -5,6 +5,7 @@ import dev.perceptron.internal.model.Ranking;
 import dev.perceptron.internal.model.Reliability;
 import dev.perceptron.internal.model.TrainedModel;
 import dev.perceptron.internal.model.score.Scorer;
+import dev.perceptron.internal.parallel.Workers;
 import dev.perceptron.internal.rows.Examples;
 import dev.perceptron.internal.rows.Execution;
 import java.util.Arrays;
@@ -22,20 +23,31 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** How a model's predictions compare with labels. Immutable. Classes are numbered as in {@link #classes}. */
+/**
+ * Metrics that compare a model's predictions with the true labels. Immutable. Methods identify a class by its index in
+ * {@link #classes}.
+ */
 public final class Evaluation {
     private final List<String> classes;
-    private final long[] right;
+
+    // Row counts for each class.
+    private final long[] truePositives;
     private final long[] actual;
     private final long[] predicted;
 
-    /** The cells of the confusion matrix off its diagonal, of which many classes leave most empty. */
+    /**
+     * The off-diagonal counts of the confusion matrix, keyed by {@code actual * classes + predicted}. It is a map
+     * because most cells are 0 when there are many classes.
+     */
     private final Map<Integer, Long> confused = new HashMap<>();
 
     private final SortedMap<String, Long> unseen = new TreeMap<>();
     private final SortedMap<String, String> respelled = new TreeMap<>();
 
-    /** That of the second of two classes; else one for each class, or none. */
+    /**
+     * The rows ranked by score or probability, for curves. With two classes there is one ranking, for the second class.
+     * With more there is one per class if curves were requested, and otherwise none.
+     */
     private final Ranking[] rankings;
 
     private final @Nullable Calibration calibration;
@@ -43,32 +55,32 @@ public final class Evaluation {
     private final long rows;
     private final double loss;
 
-    Evaluation(TrainedModel model, Predictor predictor, Examples data, boolean ranksAll, Execution execution) {
+    Evaluation(TrainedModel model, Predictor predictor, Examples data, boolean withCurves, Execution execution) {
         calibration = model.calibration();
         classes = model.spec().classes().names;
-        right = new long[classes.size()];
+        truePositives = new long[classes.size()];
         actual = new long[classes.size()];
         predicted = new long[classes.size()];
         int[] classOf = model.spec().classes().byCode(data.labelNames());
         for (String label : data.labelNames()) {
-            String known = model.spec().classes().match(label);
-            if (known != null && !known.equals(label)) {
-                respelled.put(label, known);
+            String match = model.spec().classes().match(label);
+            if (match != null && !match.equals(label)) {
+                respelled.put(label, match);
             }
         }
-        int[] guesses = new int[data.count()];
+        int[] predictions = new int[data.count()];
         double[] losses = new double[data.count()];
-        Judged[] judged = new Judged[model.calibration() == null ? 0 : data.count()];
-        long[][] keys =
-                new long[classes.size() == 2 ? 1 : ranksAll && classes.size() > 2 ? classes.size() : 0][data.count()];
+        Forecast[] forecasts = new Forecast[model.calibration() == null ? 0 : data.count()];
+        int rankedClasses = classes.size() == 2 ? 1 : withCurves && classes.size() > 2 ? classes.size() : 0;
+        long[][] keys = new long[rankedClasses][data.count()];
         int[] truths = new int[data.count()];
         Arrays.setAll(truths, i -> data.label(i) < 0 ? Ranking.UNLABELLED : classOf[data.label(i)]);
-        predictor.forEach(data.rows(), keys.length > 0 || judged.length > 0, execution, (scorer, i) -> {
-            guesses[i] = Math.min(predictor.decision.of(scorer), classes.size() - 1);
-            if (truths[i] >= 0 && truths[i] != guesses[i]) {
-                losses[i] = shortfall(scorer, truths[i], guesses[i]);
+        predictor.forEach(data.rows(), keys.length > 0 || forecasts.length > 0, execution, (scorer, i) -> {
+            predictions[i] = Math.min(predictor.decision.of(scorer), classes.size() - 1);
+            if (truths[i] >= 0 && truths[i] != predictions[i]) {
+                losses[i] = perceptronLoss(scorer, truths[i], predictions[i]);
             }
-            if (truths[i] == Ranking.UNLABELLED || keys.length + judged.length == 0) {
+            if (truths[i] == Ranking.UNLABELLED || keys.length + forecasts.length == 0) {
                 return;
             }
             double[] scores = scorer.spare();
@@ -80,21 +92,21 @@ public final class Evaluation {
                         : Ranking.keyOfProbability(probabilities[c]);
             }
             if (probabilities != null && truths[i] >= 0) {
-                int claimed = scores.length == 1 ? 1 : guesses[i];
-                judged[i] = new Judged(probabilities[truths[i]], probabilities[claimed], claimed == truths[i]);
+                int forecastClass = scores.length == 1 ? 1 : predictions[i];
+                forecasts[i] = new Forecast(
+                        probabilities[truths[i]], probabilities[forecastClass], forecastClass == truths[i]);
             }
         });
         rankings = new Ranking[keys.length];
-        execution
-                .workers()
-                .forEach(
-                        keys.length,
-                        execution.workers().threadsFor(100.0 * keys.length * data.count()),
-                        c -> rankings[c] = Ranking.of(keys[c], truths, keys.length == 1 ? 1 : c, keys.length));
+        Workers workers = execution.workers();
+        workers.forEach(
+                keys.length,
+                workers.threadsFor(100.0 * keys.length * data.count()),
+                c -> rankings[c] = Ranking.of(keys[c], truths, keys.length == 1 ? 1 : c, keys.length));
         reliability = new Reliability();
-        for (Judged row : judged) {
+        for (Forecast row : forecasts) {
             if (row != null) {
-                reliability.add(row.ofOwnClass, row.claim, row.isTrue);
+                reliability.add(row.trueClassProbability, row.probability, row.cameTrue);
             }
         }
         long counted = 0;
@@ -102,7 +114,7 @@ public final class Evaluation {
         for (int i = 0; i < data.count(); i++) {
             int code = data.label(i);
             if (code >= 0) {
-                count(classOf[code], guesses[i], data.labelNames().get(code));
+                count(classOf[code], predictions[i], data.labelNames().get(code));
                 sum += losses[i];
                 counted++;
             }
@@ -111,8 +123,11 @@ public final class Evaluation {
         loss = TrainedModel.inUnits(model.unit(), sum);
     }
 
-    /** A row's probabilities. The claim is for the second of two classes, or else for the predicted one. */
-    private record Judged(double ofOwnClass, double claim, boolean isTrue) {}
+    /**
+     * One row's input to the log loss and the calibration curve. {@code probability} is that of the second of two
+     * classes, or with more classes that of the predicted one. {@code cameTrue} says whether the row has that class.
+     */
+    private record Forecast(double trueClassProbability, double probability, boolean cameTrue) {}
 
     private Evaluation(Evaluation first, Evaluation second) {
         rankings = new Ranking[Math.min(first.rankings.length, second.rankings.length)];
@@ -120,7 +135,7 @@ public final class Evaluation {
         calibration = first.calibration;
         reliability = first.reliability.plus(second.reliability);
         classes = first.classes;
-        right = sum(first.right, second.right);
+        truePositives = sum(first.truePositives, second.truePositives);
         actual = sum(first.actual, second.actual);
         predicted = sum(first.predicted, second.predicted);
         for (Evaluation part : List.of(first, second)) {
@@ -132,38 +147,40 @@ public final class Evaluation {
         loss = first.loss + second.loss;
     }
 
-    private static double shortfall(Scorer scorer, int label, int guess) {
-        // Probabilities may decide against the scores, which then have made no mistake.
+    private static double perceptronLoss(Scorer scorer, int label, int prediction) {
+        // A calibrated model may predict a class whose score is below the true class's. The loss is then 0.
         return Math.max(
                 0,
                 scorer.planes() == 1
-                        ? (guess - label) * scorer.definedScore(0)
-                        : scorer.definedScore(guess) - scorer.definedScore(label));
+                        ? (prediction - label) * scorer.definedScore(0)
+                        : scorer.definedScore(prediction) - scorer.definedScore(label));
     }
 
-    private void count(int label, int guess, String name) {
-        predicted[guess]++;
+    private void count(int label, int prediction, String name) {
+        predicted[prediction]++;
         if (label < 0) {
             unseen.merge(name, 1L, Long::sum);
             return;
         }
         actual[label]++;
-        if (label == guess) {
-            right[label]++;
+        if (label == prediction) {
+            truePositives[label]++;
         } else {
-            confused.merge(label * classes.size() + guess, 1L, Long::sum);
+            confused.merge(label * classes.size() + prediction, 1L, Long::sum);
         }
     }
 
     private static long[] sum(long[] first, long[] second) {
-        long[] sum = first.clone();
-        for (int i = 0; i < sum.length; i++) {
-            sum[i] += second[i];
-        }
-        return sum;
+        return IntStream.range(0, first.length)
+                .mapToLong(c -> first[c] + second[c])
+                .toArray();
     }
 
-    /** Returns the evaluation of these rows and another's together, for data that comes in batches. */
+    /**
+     * Returns the combined evaluation of this one's rows and {@code other}'s, for data that comes in batches.
+     *
+     * @throws IllegalArgumentException if the two have different classes
+     */
     public Evaluation plus(Evaluation other) {
         if (!classes.equals(other.classes)) {
             throw new IllegalArgumentException("the two evaluations have different classes");
@@ -183,19 +200,18 @@ public final class Evaluation {
 
     /** Returns the number of rows predicted correctly. */
     public long correct() {
-        long total = 0;
-        for (long count : right) {
-            total += count;
-        }
-        return total;
+        return Arrays.stream(truePositives).sum();
     }
 
-    /** Returns the share of rows predicted correctly. */
+    /** Returns the fraction of labelled rows predicted correctly, or 0 if there are none. */
     public double accuracy() {
-        return share(correct(), rows);
+        return fraction(correct(), rows);
     }
 
-    /** Returns the sum over the mistakes of {@code -y (w·x + b)}, or of the winning score less the true class's. */
+    /**
+     * Returns the perceptron loss, summed over the misclassified rows. A row adds {@code -y (w·x + b)} with two
+     * classes, and otherwise the predicted class's score minus the true class's. It never adds less than 0.
+     */
     public double loss() {
         return loss;
     }
@@ -203,45 +219,48 @@ public final class Evaluation {
     /** Returns how many rows of one class were predicted as another. */
     public long confusion(int actualClass, int predictedClass) {
         return actualClass == predictedClass
-                ? right[actualClass]
+                ? truePositives[actualClass]
                 : confused.getOrDefault(actualClass * classes.size() + predictedClass, 0L);
     }
 
-    /** Returns the number of rows of a class. */
+    /** Returns the number of rows whose true class is {@code c}. */
     public long support(int c) {
         return actual[c];
     }
 
-    /** Returns the share of the rows predicted as a class that belong to it, or 0 if there are none. */
+    /** Returns the fraction of the rows predicted as class {@code c} that belong to it, or 0 if there are none. */
     public double precision(int c) {
-        return share(right[c], predicted[c]);
+        return fraction(truePositives[c], predicted[c]);
     }
 
-    /** Returns the share of a class's rows that were predicted as it, or 0 if there are none. */
+    /** Returns the fraction of the rows of class {@code c} that were predicted correctly, or 0 if there are none. */
     public double recall(int c) {
-        return share(right[c], actual[c]);
+        return fraction(truePositives[c], actual[c]);
     }
 
     /** Returns the harmonic mean of precision and recall. */
     public double f1(int c) {
-        return share(2 * right[c], actual[c] + predicted[c]);
+        return fraction(2 * truePositives[c], actual[c] + predicted[c]);
     }
 
-    /** Returns the mean recall of the labels that occur. */
+    /** Returns the mean recall over the labels in the data. Each of the {@link #unseenLabels} counts as 0. */
     public double balancedAccuracy() {
         return meanOver(c -> actual[c] > 0, this::recall);
     }
 
-    /** Returns the mean F1 of the labels that occur or are predicted. */
+    /**
+     * Returns the mean F1 over the labels that are in the data or are predicted. Each of the {@link #unseenLabels}
+     * counts as 0.
+     */
     public double macroF1() {
         return meanOver(c -> actual[c] + predicted[c] > 0, this::f1);
     }
 
-    /** An unseen label counts, with 0. */
-    private double meanOver(IntPredicate counts, IntToDoubleFunction measure) {
+    /** Averages a metric over the included classes and the unseen labels, for which the metric is 0. */
+    private double meanOver(IntPredicate included, IntToDoubleFunction metric) {
         double[] values = IntStream.range(0, classes.size())
-                .filter(counts)
-                .mapToDouble(measure)
+                .filter(included)
+                .mapToDouble(metric)
                 .toArray();
         return Arrays.stream(values).reduce(0, Double::sum) / Math.max(1, values.length + unseen.size());
     }
@@ -257,8 +276,9 @@ public final class Evaluation {
     }
 
     /**
-     * Returns the average precision of a class against all others, if it occurs. More than two classes need {@link Model#evaluateWithCurves}, and their rows are ranked by the class's
-     * probability, or without a calibration by its score.
+     * Returns the average precision of class {@code c} against all others, or empty if the class has no rows. With more
+     * than two classes it is also empty unless this evaluation came from {@link Model#evaluateWithCurves}. Rows are
+     * then ranked by the class's probability, or by its score if the model is not calibrated.
      */
     public OptionalDouble averagePrecision(int c) {
         return rankings.length == 0
@@ -274,25 +294,34 @@ public final class Evaluation {
     }
 
     private double[] thresholds(Ranking ranking, int c) {
-        Calibration known = calibration;
-        if (known == null) {
+        if (calibration == null) {
             return ranking.thresholds(Ranking::scoreOf);
         }
         return ranking.thresholds(key -> rankings.length > 1
                 ? Ranking.probabilityOf(key)
-                : known.probabilities(new double[] {(2 * c - 1) * Ranking.scoreOf(key)}, 1)[c]);
+                : calibration.probabilities(new double[] {(2 * c - 1) * Ranking.scoreOf(key)}, 1)[c]);
     }
 
     /**
-     * Returns three arrays, where a class has an {@link #averagePrecision(int)}: the recall and the precision of the rows that reach each threshold, and those thresholds, which fall
-     * from infinity. They are the class's probabilities. Without a calibration they are its scores, and for the first of two classes the negated score.
+     * Returns the precision-recall curve of class {@code c} as three parallel arrays: recalls, precisions and
+     * thresholds. Each point counts the rows at or above its threshold as positive. The curve is defined only if
+     * {@link #averagePrecision(int)} is present.
+     *
+     * <p>The thresholds descend from infinity, and are probabilities of the class. If the model is not calibrated they
+     * are scores, negated for the first of two classes.
+     *
+     * @throws IllegalStateException if there are more than two classes and this evaluation did not come from
+     *     {@link Model#evaluateWithCurves}
      */
     public double[][] precisionRecallCurve(int c) {
         Ranking ranking = ranking(c);
         return new double[][] {ranking.roc()[1], ranking.precisions(), thresholds(ranking, c)};
     }
 
-    /** Returns the false and the true positive rates of a class, and their thresholds, as {@link #precisionRecallCurve} does. */
+    /**
+     * Returns the ROC curve of class {@code c} as three parallel arrays: false positive rates, true positive rates and
+     * thresholds. The thresholds and preconditions are those of {@link #precisionRecallCurve}.
+     */
     public double[][] rocCurve(int c) {
         Ranking ranking = ranking(c);
         double[][] rates = ranking.roc();
@@ -302,25 +331,28 @@ public final class Evaluation {
     /**
      * A cell of the confusion matrix.
      *
-     * @param actual the class of its rows
-     * @param predicted the class that they were given
-     * @param rows their number
+     * @param actual the index of the true class
+     * @param predicted the index of the predicted class
+     * @param rows the number of rows in the cell
      */
     public record Confusion(int actual, int predicted, long rows) {}
 
-    /** Returns up to {@code most} of the mistakes that were made, the commonest first. */
-    public List<Confusion> mostConfused(int most) {
+    /** Returns up to {@code limit} non-empty cells off the confusion matrix's diagonal, the largest count first. */
+    public List<Confusion> mostConfused(int limit) {
         return confused.entrySet().stream()
                 .sorted(Map.Entry.<Integer, Long>comparingByValue()
                         .reversed()
                         .thenComparing(Map.Entry.comparingByKey()))
-                .limit(most)
+                .limit(limit)
                 .map(cell ->
                         new Confusion(cell.getKey() / classes.size(), cell.getKey() % classes.size(), cell.getValue()))
                 .toList();
     }
 
-    /** Returns the class that is most likely of interest: the one with a threshold, or else the one with the fewest rows, if it has any; the later on a tie. */
+    /**
+     * Returns the class that a report should focus on. That is the class with a threshold, if one was set and the class
+     * has rows. Otherwise it is the rarest class that has rows, and on a tie the one with the higher index.
+     */
     public int classOfInterest() {
         if (calibration != null && calibration.threshold() >= 0 && actual[calibration.thresholdClass()] > 0) {
             return calibration.thresholdClass();
@@ -345,29 +377,38 @@ public final class Evaluation {
         return Double.isNaN(value) ? OptionalDouble.empty() : OptionalDouble.of(value);
     }
 
-    /** Returns the {@link #rocCurve(int)} of the second class, where there is an {@link #auc}. */
+    /** Returns the {@link #rocCurve(int)} of the second class. It is defined only if {@link #auc} is present. */
     public double[][] rocCurve() {
         return rocCurve(1);
     }
 
     /**
-     * Returns two arrays, where there is a {@link #logLoss}: for each tenth of the range, the mean probability of the second of two classes, or else of the predicted one; and how often that class was the true one.
+     * Returns the reliability diagram as two parallel arrays: mean predicted probabilities and observed frequencies.
+     * Rows are grouped by probability into ten bins of equal width, and each non-empty bin gives one point. The
+     * probability is that of the second of two classes, or with more classes that of the predicted one. The arrays are
+     * empty if there is no {@link #logLoss}.
      */
     public double[][] calibrationCurve() {
         return reliability.curve();
     }
 
-    /** Returns the rows of each label that training never saw. They count as wrong, and add no loss. */
+    /**
+     * Returns the number of rows for each label that did not occur in training. Such rows count as wrong, but add
+     * nothing to the loss.
+     */
     public Map<String, Long> unseenLabels() {
         return Collections.unmodifiableMap(unseen);
     }
 
-    /** Returns the labels that differ from one of training only in case or by a final full stop, each with that one. */
+    /**
+     * Returns the labels that were matched to a training label despite a different spelling, such as another case or a
+     * final full stop. Each is mapped to that training label.
+     */
     public Map<String, String> respelledLabels() {
         return Collections.unmodifiableMap(respelled);
     }
 
-    private static double share(long part, long whole) {
+    private static double fraction(long part, long whole) {
         return whole == 0 ? 0 : (double) part / (double) whole;
     }
 

@@ -1,10 +1,10 @@
 package dev.perceptron.learn;
 
 /**
- * How far a model was trained.
+ * A summary of the training that produced a model.
  *
- * @param epochs the epochs behind it, those of earlier runs included
- * @param rows the rows that it was last trained on
+ * @param epochs the number of epochs, including those before training was resumed
+ * @param rows the number of rows in the most recent training
  * @param stopReason why training ended
  */
 public record History(int epochs, long rows, StopReason stopReason) {

@@ -7,7 +7,10 @@ import dev.perceptron.internal.rows.Row;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** A model whose scores are {@code Σ aᵢ K(xᵢ, x)} over the training rows that it got wrong, its support vectors. */
+/**
+ * A model in the dual form, whose scores are {@code Σ aᵢ K(xᵢ, x)}. The sum is over the support vectors {@code xᵢ},
+ * which are the training rows that caused an update.
+ */
 public final class KernelModel extends Model {
     private final Learned.Dual learned;
 
@@ -21,7 +24,7 @@ public final class KernelModel extends Model {
         return learned.vectors().count();
     }
 
-    /** Returns the kernel's gamma, given or taken from the data; 0 for the linear kernel. */
+    /** Returns the kernel's gamma, whether it was set or derived from the data; 0 for the linear kernel. */
     public double gamma() {
         return learned.gamma();
     }
@@ -40,7 +43,10 @@ public final class KernelModel extends Model {
         return coefficients;
     }
 
-    /** For the linear kernel, returns {@code w = Σ aᵢ xᵢ}; its scores equal this model's to rounding. */
+    /**
+     * Returns the equivalent model with weights {@code w = Σ aᵢ xᵢ} if the kernel is linear, and otherwise empty. Its
+     * scores equal this model's up to rounding error.
+     */
     @Override
     public Optional<LinearModel> linearForm() {
         return inside.spec().settings().isCurved()

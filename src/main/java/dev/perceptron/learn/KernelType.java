@@ -1,8 +1,8 @@
 package dev.perceptron.learn;
 
-/** What takes the place of the dot product, on scaled rows. */
+/** The kernel function, which replaces the dot product of two scaled rows {@code x} and {@code z}. */
 public enum KernelType {
-    /** Nothing: the primal form, which keeps weights and no rows. */
+    /** No kernel: the primal form, which stores weights instead of support vectors. */
     NONE,
     /** {@code x·z}, with a bias: the dual form of the plain perceptron. */
     LINEAR,

@@ -15,11 +15,11 @@ import java.util.PriorityQueue;
 /** A model whose scores are {@code w·x + b}. */
 public final class LinearModel extends Model {
     /**
-     * A feature's part in a plane.
+     * One feature's weight in one plane.
      *
      * @param name the feature's name
-     * @param weight its weight for raw input
-     * @param strength its weight for scaled input, which can be compared between features
+     * @param weight the weight that applies to the raw value
+     * @param strength the weight that applies to the scaled value, and so is comparable between features
      */
     public record Feature(String name, double weight, double strength) {}
 
@@ -52,9 +52,11 @@ public final class LinearModel extends Model {
         return bias - new Origins(columns()).dot(feature -> weight(feature, plane));
     }
 
-    /** Returns up to {@code most} features with a weight in a plane, the strongest first. */
-    public List<Feature> strongest(int plane, int most) {
-
+    /**
+     * Returns up to {@code limit} features with a non-zero weight in a plane, the largest absolute
+     * {@link Feature#strength strength} first.
+     */
+    public List<Feature> strongest(int plane, int limit) {
         Comparator<Integer> weakestFirst = Comparator.<Integer>comparingDouble(
                         column -> Math.abs(weight(column, plane) / scaling.inverse(column)))
                 .thenComparing(Comparator.reverseOrder());
@@ -62,7 +64,7 @@ public final class LinearModel extends Model {
         for (int column = 0; column < scaling.width(); column++) {
             if (weight(column, plane) != 0) {
                 best.add(column);
-                if (best.size() > most) {
+                if (best.size() > limit) {
                     best.remove();
                 }
             }
@@ -76,6 +78,7 @@ public final class LinearModel extends Model {
         return features;
     }
 
+    /** Returns a weight for raw input. {@code column} indexes the stored weights; see {@link Scaling#rawColumn}. */
     private double weight(int column, int plane) {
         return unit * weights.values[column * planes() + Objects.checkIndex(plane, planes())];
     }

@@ -2,34 +2,40 @@ package dev.perceptron.learn;
 
 import java.util.Locale;
 
-/** What a {@link Tuner} chooses its best trial by. Higher is better, except for the log loss. */
+/** The metric by which a {@link Tuner} chooses its best trial. Higher is better, except for the log loss. */
 public enum Metric {
-    /** The share of rows that are right. */
+    /** The fraction of rows predicted correctly. */
     ACCURACY,
     /** The mean recall of the classes. */
     BALANCED_ACCURACY,
-    /** The F1 of the named class; else that of the second of two classes, or the mean F1 of more. */
+    /**
+     * The F1 of the class named in {@link Tuner#by(Metric, String)}. If none is named, it is the F1 of the second of
+     * two classes, or the macro F1 of more.
+     */
     F1,
     /** The area under the ROC curve, for two classes. */
     AUC,
-    /** The average precision of the named class, or else of the second of two. */
+    /** The average precision of the named class, or by default of the second of two classes. */
     AVERAGE_PRECISION,
-    /** The mean of {@code -ln p} for the true class. Each trial is calibrated for it. */
+    /**
+     * The mean of {@code -ln p}, where {@code p} is the probability of the true class. The tuner calibrates every model
+     * to compute it.
+     */
     LOG_LOSS;
 
     boolean takesClass() {
         return this == F1 || this == AVERAGE_PRECISION;
     }
 
-    /** Measures an evaluation, for class {@code c} unless that is -1. */
+    /** Returns this metric's value for class {@code c}, or over all classes if {@code c} is -1. */
     double of(Evaluation evaluation, int c) {
         return switch (this) {
             case ACCURACY -> evaluation.accuracy();
             case BALANCED_ACCURACY -> evaluation.balancedAccuracy();
-            case F1 -> c < 0 ? evaluation.macroF1() : evaluation.f1(present(evaluation, c));
+            case F1 -> c < 0 ? evaluation.macroF1() : evaluation.f1(requireRows(evaluation, c));
             case LOG_LOSS -> evaluation.logLoss().orElseThrow();
             case AVERAGE_PRECISION ->
-                evaluation.averagePrecision(present(evaluation, c)).orElseThrow();
+                evaluation.averagePrecision(requireRows(evaluation, c)).orElseThrow();
             case AUC ->
                 evaluation
                         .auc()
@@ -38,7 +44,7 @@ public enum Metric {
         };
     }
 
-    private int present(Evaluation evaluation, int c) {
+    private int requireRows(Evaluation evaluation, int c) {
         if (evaluation.support(c) == 0) {
             throw new IllegalArgumentException("`metric " + key() + "` needs at least as many rows of '"
                     + evaluation.classes().get(c) + "' as there are folds");

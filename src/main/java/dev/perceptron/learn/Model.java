@@ -22,9 +22,15 @@ import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A trained classifier that takes raw input. Immutable, and safe to share between threads.
+ * A trained classifier. It takes raw features, and applies the scaling from training itself. Immutable, and safe to
+ * share between threads.
  *
- * <p>With two classes a row has one score, and 0 or more means the second class. With more it has one per class, and the first of the highest wins. A calibrated model decides by its probabilities instead. The methods for one row allocate nothing after a thread's first calls.
+ * <p>A <em>plane</em> is one scoring function. With two classes there is one plane, and a score of 0 or more predicts
+ * the second class. With more there is one plane per class, and the highest score wins; a tie goes to the earlier
+ * class. A calibrated model predicts from its probabilities instead.
+ *
+ * <p>The {@code predict} and {@code scores} methods that take one row as arrays allocate nothing after a thread's first
+ * calls.
  */
 public abstract sealed class Model permits LinearModel, KernelModel {
     static {
@@ -35,7 +41,7 @@ public abstract sealed class Model permits LinearModel, KernelModel {
     private final Classes classes;
     private final Predictor predictor;
 
-    /** Made on first use. */
+    /** Created on first use. */
     private volatile @Nullable Explainer explainer;
 
     Model(TrainedModel inside) {
@@ -48,57 +54,70 @@ public abstract sealed class Model permits LinearModel, KernelModel {
         return inside.learned() instanceof Learned.Linear ? new LinearModel(inside) : new KernelModel(inside);
     }
 
-    /** Returns the classes, in their order. */
+    /**
+     * Returns the class names, sorted: by value if all are numbers, and otherwise as text. Scores and probabilities are
+     * in this order.
+     */
     public final List<String> classes() {
         return classes.names;
     }
 
-    /** Returns the class that a label of the data stands for: itself, or 1 or -1 if positive labels were named. */
+    /**
+     * Returns the class that a label in the data belongs to. That is the label as it was spelled in training, or 1 or
+     * -1 if {@link Options#withPositive} was used. An unknown label is returned unchanged.
+     */
     public final String classOf(String label) {
         int index = classes.indexOf(label);
         return index < 0 ? label : name(index);
     }
 
-    /** Returns what the features mean; read other files with this. */
+    /**
+     * Returns the description of the features. Pass it to {@code DataFile.read} to encode other files in the same way
+     * as the training data.
+     */
     public final Columns columns() {
         return inside.spec().columns();
     }
 
-    /** Returns the options that it was trained with. */
+    /** Returns the options that the model was trained with. */
     public final Options options() {
         return new Options(inside.spec().settings());
     }
 
-    /** Returns how far it was trained. */
+    /** Returns how many epochs and rows the model was trained on, and why training ended. */
     public final History history() {
         return inside.history();
     }
 
-    /** Returns the number of scores of a row: 1 for two classes, else one per class. */
+    /** Returns the number of scores per row: 1 for two classes, and otherwise one per class. */
     public final int planes() {
         return classes.planes();
     }
 
-    /** Says what a high score on a plane speaks for: {@code class 3}, or {@code yes against no}. */
+    /**
+     * Returns a name for a plane that says which class a high score favours, such as {@code class 3} or
+     * {@code yes against no}.
+     */
     public final String planeName(int plane) {
         return planes() == 1 ? name(1) + " against " + name(0) : "class " + name(plane);
     }
 
-    /** Returns the model as weights, unless its kernel is not linear. */
+    /** Returns the model as weights and biases, or empty if it has a non-linear kernel. */
     public abstract Optional<LinearModel> linearForm();
 
     /**
-     * Returns the class of a row of {@code columns().width()} features. NaN marks a gap, if the model came from CSV.
+     * Returns the class of a row of {@code columns().width()} features. If the model was trained on a table, NaN marks
+     * a missing value.
      *
      * @throws IllegalArgumentException if the length is wrong, a value is infinite, or a column of the model needs more
-     *     precision than a float has; {@link #predict(Map)} takes such values
+     *     precision than a float has; use {@link #predict(Map)} for such a model
      */
     public final String predict(float... row) {
         return name(predictor.oneRow.predict(null, row, null));
     }
 
     /**
-     * Returns the class of a sparse row. Indices may come in any order; those unseen in training weigh nothing.
+     * Returns the class of a sparse row. Indices may come in any order, and those not seen in training have no weight.
      *
      * @throws IllegalArgumentException if an index is negative or repeats, or a value is not finite
      */
@@ -117,10 +136,11 @@ public abstract sealed class Model permits LinearModel, KernelModel {
     }
 
     /**
-     * Returns the class of a raw record, read as a line of the training table would be. The keys are column names, and other
-     * keys are ignored. A value is text, a number, a boolean, or null for a gap.
+     * Returns the class of a record of raw values, which is encoded like a line of the training table. The keys are
+     * column names, and other keys are ignored. A value is text, a number, a boolean, or null if it is missing.
      *
-     * @throws IllegalArgumentException if a key is missing, a number is not one, or the model did not come from a table
+     * @throws IllegalArgumentException if a column's key is absent, a numeric column's value is not a number, or the
+     *     model was not trained on a table
      */
     public final String predict(Map<String, ?> record) {
         return name(predictor.oneRow.predict(record, null));
@@ -143,7 +163,7 @@ public abstract sealed class Model permits LinearModel, KernelModel {
         return predict(data, Options.defaults());
     }
 
-    /** Returns the class of every row, on the threads, backend and layout of {@code speedOptions}. */
+    /** Returns the class of every row. Only the threads, backend and layout of {@code speedOptions} are used. */
     public final String[] predict(Dataset data, Options speedOptions) {
         String[] names = new String[data.size()];
         try (Execution execution = speedOptions.settings.execution()) {
@@ -156,12 +176,12 @@ public abstract sealed class Model permits LinearModel, KernelModel {
         return names;
     }
 
-    /** Returns the {@link #planes} scores of every row, row after row, using all cores. */
+    /** Returns the {@link #planes} scores of every row in row-major order, using all cores. */
     public final double[] scores(Dataset data) {
         return scores(data, Options.defaults());
     }
 
-    /** Returns the {@link #planes} scores of every row, on the threads, backend and layout of {@code speedOptions}. */
+    /** Like {@link #scores(Dataset)}, with the threads, backend and layout of {@code speedOptions}. */
     public final double[] scores(Dataset data, Options speedOptions) {
         try (Execution execution = speedOptions.settings.execution()) {
             return predictor.scores(matched(data).rows(), execution);
@@ -169,10 +189,10 @@ public abstract sealed class Model permits LinearModel, KernelModel {
     }
 
     /**
-     * Returns the class of every row, from its {@link #planes} scores as {@link #scores(Dataset)} gave them. A caller who wants both thus scores the
-     * rows only once.
+     * Returns the class of every row, given the result of {@link #scores(Dataset)}. Use it to get both scores and
+     * classes without scoring the rows twice.
      *
-     * @throws IllegalArgumentException if the scores do not make whole rows
+     * @throws IllegalArgumentException if the number of scores is not a multiple of {@link #planes}
      */
     public final String[] classesOf(double[] scores) {
         int planes = planes();
@@ -180,20 +200,25 @@ public abstract sealed class Model permits LinearModel, KernelModel {
             throw new IllegalArgumentException(scores.length + " scores do not make whole rows of " + planes);
         }
         String[] names = new String[scores.length / planes];
-        double[] own = new double[planes];
+        double[] rowScores = new double[planes];
         for (int row = 0; row < names.length; row++) {
-            System.arraycopy(scores, row * planes, own, 0, planes);
-            names[row] = name(predictor.decision.of(own));
+            System.arraycopy(scores, row * planes, rowScores, 0, planes);
+            names[row] = name(predictor.decision.of(rowScores));
         }
         return names;
     }
 
-    /** Returns the way from scores to probabilities, if the model has one; see {@link Trainer#calibrating}. */
+    /**
+     * Returns the mapping from scores to probabilities, if the model is calibrated; see {@link Trainer#calibrating}.
+     */
     public final Optional<Calibration> calibration() {
         return Optional.ofNullable(inside.calibration());
     }
 
-    /** Returns the value that fills a gap in each feature; none, unless the model came from a table. */
+    /**
+     * Returns, for each feature, the value that is substituted when it is missing. The array is empty unless the model
+     * was trained on a table.
+     */
     public final double[] fills() {
         float[] fills = inside.spec().scaling().fills;
         double[] raw = new double[fills.length];
@@ -213,69 +238,85 @@ public abstract sealed class Model permits LinearModel, KernelModel {
         return inside.requireCalibration().probabilities(scores, planes());
     }
 
-    /** Returns each class's probability for every row, row after row, using all cores. */
+    /**
+     * Returns each class's probability for every row in row-major order, using all cores.
+     *
+     * @throws IllegalArgumentException if the model is not calibrated
+     */
     public final double[] probabilities(Dataset data) {
         return probabilities(data, Options.defaults());
     }
 
-    /** Does the same on the threads, backend and layout of {@code speedOptions}. */
+    /** Like {@link #probabilities(Dataset)}, with the threads, backend and layout of {@code speedOptions}. */
     public final double[] probabilities(Dataset data, Options speedOptions) {
         return inside.requireCalibration().probabilities(scores(data, speedOptions), planes());
     }
 
     /**
-     * Returns a model that predicts the second of two classes where its probability is at least {@code least}.
+     * Returns a model that predicts the second of two classes when its probability is at least {@code probability}.
      *
-     * @throws IllegalArgumentException if the model is not calibrated, has more classes, or its second is a word with over two thirds of the training rows
+     * <p>If the second class has a non-numeric name and over two thirds of the training rows, the call is refused,
+     * because the caller probably means the rare class. Name the class with {@link #withThreshold(String, double)}.
+     *
+     * @throws IllegalArgumentException in that case, or if the model is not calibrated or has more than two classes
      */
-    public final Model withThreshold(double least) {
-        return of(new Threshold(null, least).setOn(inside));
+    public final Model withThreshold(double probability) {
+        return of(new Threshold(null, probability).applyTo(inside));
     }
 
     /**
-     * Returns a model that predicts a class where its probability is at least {@code least}, and elsewhere the best of the others. It replaces any earlier threshold.
+     * Returns a model that predicts the named class when its probability is at least {@code probability}, and otherwise
+     * the best of the other classes. This replaces any earlier threshold.
      *
      * @throws IllegalArgumentException if the model is not calibrated, or has no such class
      */
-    public final Model withThreshold(String name, double least) {
-        return of(new Threshold(Objects.requireNonNull(name), least).setOn(inside));
-    }
-
-    /** Returns the probability from which class number {@code c} is predicted, if there is one: it was set, or the model decides between two classes by probability. */
-    public final OptionalDouble threshold(int c) {
-        Decision decision = predictor.decision;
-        boolean hasOne = Objects.checkIndex(c, classes.size()) == decision.thresholdClass
-                || (decision.byProbability && planes() == 1);
-        return hasOne ? OptionalDouble.of(decision.thresholdOf(c)) : OptionalDouble.empty();
+    public final Model withThreshold(String name, double probability) {
+        return of(new Threshold(Objects.requireNonNull(name), probability).applyTo(inside));
     }
 
     /**
-     * Says why a raw record gets its class; see {@link #predict(Map)}.
+     * Returns the minimum probability at which class number {@code c} is predicted. It is present if a threshold was
+     * set for that class, and for both classes of a two-class model that predicts from probabilities.
+     */
+    public final OptionalDouble threshold(int c) {
+        Decision decision = predictor.decision;
+        boolean hasThreshold = Objects.checkIndex(c, classes.size()) == decision.thresholdClass
+                || (decision.byProbability && planes() == 1);
+        return hasThreshold ? OptionalDouble.of(decision.thresholdOf(c)) : OptionalDouble.empty();
+    }
+
+    /**
+     * Breaks the prediction for a record down by feature; see {@link #predict(Map)}.
      *
-     * @throws IllegalArgumentException also if the model has a curved kernel
+     * @throws IllegalArgumentException if {@link #predict(Map)} would throw it, or the model has a non-linear kernel
      */
     public final Explanation explain(Map<String, ?> record) {
         return explainer().explain(record);
     }
 
-    /** Does the same for a row of a data set. It lists nothing as unseen, since reading drops such values; {@code DataFile.onUnseen} reports them. */
+    /**
+     * Like {@link #explain(Map)}, for a row of a data set. {@link Explanation#unseen} is always empty, because unknown
+     * values are dropped when a file is read; {@code DataFile.onUnseen} reports them.
+     */
     public final Explanation explain(Dataset data, int row) {
         Contents contents = Contents.IN_MEMORY.unwrap(data);
-        Examples only = contents.examples().subset(new int[] {Objects.checkIndex(row, data.size())}, Execution.on(1));
-        Contents one = new Contents(contents.columns(), List.of(), new Windows.InMemory(only), contents.additions());
-        return explainer().explain(inside.spec().matched(one).rows());
+        Examples example =
+                contents.examples().subset(new int[] {Objects.checkIndex(row, data.size())}, Execution.on(1));
+        Contents oneRow =
+                new Contents(contents.columns(), List.of(), new Windows.InMemory(example), contents.additions());
+        return explainer().explain(inside.spec().matched(oneRow).rows());
     }
 
     private Explainer explainer() {
-        Explainer known = explainer;
-        if (known == null) {
+        Explainer cached = explainer;
+        if (cached == null) {
             Model linear = linearForm()
                     .orElseThrow(() -> new IllegalArgumentException(
                             "only a linear model can explain a prediction, and this one has a curved kernel"));
-            known = new Explainer(linear.inside, linear.predictor.oneRow);
-            explainer = known;
+            cached = new Explainer(linear.inside, linear.predictor.oneRow);
+            explainer = cached;
         }
-        return known;
+        return cached;
     }
 
     /** Compares the predictions with the labels, using all cores. */
@@ -284,7 +325,7 @@ public abstract sealed class Model permits LinearModel, KernelModel {
     }
 
     /**
-     * Compares the predictions with the labels, on the threads, backend and layout of {@code speedOptions}.
+     * Like {@link #evaluate(Dataset)}, with the threads, backend and layout of {@code speedOptions}.
      *
      * @throws IllegalArgumentException if the data has no labels
      */
@@ -292,17 +333,20 @@ public abstract sealed class Model permits LinearModel, KernelModel {
         return evaluate(data, speedOptions, false);
     }
 
-    /** Does the same, and gives each of more than two classes its curves and average precision too. That takes several times as long, and holds every score. */
+    /**
+     * Like {@link #evaluate(Dataset, Options)}, but also computes each class's curves and average precision when there
+     * are more than two classes. That takes several times as long, and holds every score in memory.
+     */
     public final Evaluation evaluateWithCurves(Dataset data, Options speedOptions) {
         return evaluate(data, speedOptions, true);
     }
 
-    private Evaluation evaluate(Dataset data, Options speedOptions, boolean ranksAll) {
+    private Evaluation evaluate(Dataset data, Options speedOptions, boolean withCurves) {
         if (data.labelNames().isEmpty()) {
             throw new IllegalArgumentException("the data has no labels to compare the predictions with");
         }
         try (Execution execution = speedOptions.settings.execution()) {
-            return new Evaluation(inside, predictor, matched(data), ranksAll, execution);
+            return new Evaluation(inside, predictor, matched(data), withCurves, execution);
         }
     }
 

@@ -1,8 +1,11 @@
 package dev.perceptron.learn;
 
-/** How more than two classes are trained. Either way, the highest score wins. */
+/** The strategy for training more than two classes. With either, the class with the highest score is predicted. */
 public enum Multiclass {
-    /** Unless the true class scores strictly highest, add the row to it and subtract it from the best rival. */
+    /**
+     * The multiclass perceptron. Unless the true class has the strictly highest score, the row is added to that class's
+     * weights and subtracted from those of the highest-scoring other class.
+     */
     JOINT,
     /** One versus the rest: an independent two-class perceptron for each class. */
     OVR

@@ -36,53 +36,63 @@ import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Learns from one row or one batch at a time, in the order given, and hands out a model at any moment. A class may
- * first appear at any time. How rows are cut into batches never changes the result. For one thread at a time.
+ * An incremental learner, which takes one row or one batch at a time and can return a model at any moment. It learns
+ * each row once, in the order given. A new class may appear at any time. How the rows are split into batches never
+ * changes the result. Not thread-safe.
  *
- * <p>With automatic scaling, the first {@value #SAMPLE_ROWS} rows are kept to take the scaling from, and are then
- * learned; a model asked for before that is trained on the rows so far.
+ * <p>A new learner buffers its first {@value #SAMPLE_ROWS} rows if the scale or the margin is automatic, or the columns
+ * are a table's. It derives the scaling and the margin from those rows, and then learns them. A model that is requested
+ * earlier is trained on the rows buffered so far.
  */
 public final class OnlineLearner {
-    /** The rows that automatic scaling is taken from. */
+    /** The number of initial rows from which the automatic scaling and margin are derived. */
     public static final int SAMPLE_ROWS = 1000;
 
     private final Columns columns;
     private final Settings settings;
     private final int epochs;
     private final Origins origins;
-    private IntPredicate weighs = feature -> true;
-    private final Row row = new Row();
-    private final List<String> declared = new ArrayList<>();
 
-    // The rows that wait for their scaling.
+    /** Whether a feature can have a non-zero weight; see {@link Origins#subtractFrom}. */
+    private IntPredicate hasWeight = feature -> true;
+
+    private final Row row = new Row();
+    private final List<String> declaredClasses = new ArrayList<>();
+
+    // The initial rows, buffered until the scaling can be derived from them.
     private final RowStore sample = RowStore.inMemory();
     private final List<String> sampleLabels = new ArrayList<>();
     private final List<Float> sampleWeights = new ArrayList<>();
 
-    /** The values and terms that a table's rows have brought, and what it takes to encode a record. */
+    /**
+     * The text values and terms seen in the rows that are not yet in {@link #columns}; null unless those are a table's.
+     */
     private final @Nullable VocabularyGrowth additions;
 
     private final RowBlock cells = new RowBlock(false);
     private @Nullable TableEncoder encoder;
 
-    /** The class of each spelling of a label so far. A learner from a model takes those that differ only in case for one, as a trainer does. */
+    /** A cache from each label, as it was spelled, to its class index. It is cleared when a class is added. */
     private final Map<String, Integer> classOf = new HashMap<>();
 
-    private boolean goesOn;
+    private boolean isResumed;
 
+    /** Null while the initial rows are being buffered. */
     private @Nullable OnlineFit state;
+
     private long rows;
 
     /**
-     * Starts on rows of {@code width} features, dense or sparse. Naming {@code classes} ahead is optional.
+     * Creates a learner for dense or sparse rows of {@code width} features. Listing the {@code classes} in advance is
+     * optional.
      *
-     * @throws OptionException for options that need whole epochs or all the rows
+     * @throws OptionException for options that need whole epochs or all rows at once
      */
     public OnlineLearner(int width, Options options, String... classes) {
         this(new Columns.Indexed(width), options, classes);
     }
 
-    /** Starts on rows with the columns of a data set. */
+    /** Creates a learner for rows with the given columns, such as those of a data set. */
     public OnlineLearner(Columns columns, Options options, String... classes) {
         this(columns, options, 0);
         settings.refuse(
@@ -94,7 +104,7 @@ public final class OnlineLearner {
                 Setting.CLASS_WEIGHT,
                 Setting.VALIDATION);
         for (String name : classes) {
-            declared.add(Labels.canonical(name));
+            declaredClasses.add(Labels.canonical(name));
         }
     }
 
@@ -112,14 +122,19 @@ public final class OnlineLearner {
     }
 
     /**
-     * Goes on from a linear model, with its columns, scale, options and calibration. New text values, terms and indices join it. Balanced classes are weighed by the rows that
-     * the learner has seen, and penalties are applied after as many rows as the model had in an epoch.
+     * Returns a learner that resumes training a linear model, with the model's columns, scaling, options and
+     * calibration. New text values, terms and sparse indices become new features.
+     *
+     * <p>Balanced class weights are computed from the rows that this learner has seen. L1 and L2 penalties are applied
+     * once every {@code model.history().rows()} rows, which was the length of the model's epoch.
+     *
+     * @throws OptionException if the model has a kernel or was trained with the batch rule
      */
     public static OnlineLearner from(Model model) {
         OnlineLearner learner = new OnlineLearner(
                 model.columns(), model.options(), model.history().epochs());
-        learner.weighs = model.inside.spec().scaling()::weighs;
-        learner.goesOn = true;
+        learner.hasWeight = model.inside.spec().scaling()::weighs;
+        learner.isResumed = true;
         learner.state = OnlineFit.from(model.inside, learner.additions, learner.row, OnlineFit.WATCH_PERIOD);
         return learner;
     }
@@ -127,38 +142,45 @@ public final class OnlineLearner {
     /** Learns a dense row. */
     public void learn(float[] features, String label) {
         row.setFloats(features, columns.width());
-        origins.subtractFrom(row, weighs);
-        requireFit();
-        learn(label, 1);
-    }
-
-    /** Learns a sparse row, whose indices may come in any order. They must be under the width, unless the learner went on from a model of sparse rows. */
-    public void learn(int[] indices, float[] values, String label) {
-        row.setEntries(indices, values);
-        origins.subtractFrom(row, weighs);
-        requireFit();
+        origins.subtractFrom(row, hasWeight);
+        checkRow();
         learn(label, 1);
     }
 
     /**
-     * Learns a record of raw values by column name, as {@link Model#predict(Map)} takes it. A record whose label is a gap, such as null or {@code NA}, is skipped, as it is in a file.
+     * Learns a sparse row, whose indices may come in any order. They must be less than the width, unless the learner
+     * was resumed {@link #from} a model of sparse rows.
+     */
+    public void learn(int[] indices, float[] values, String label) {
+        row.setEntries(indices, values);
+        origins.subtractFrom(row, hasWeight);
+        checkRow();
+        learn(label, 1);
+    }
+
+    /**
+     * Learns a record of raw values by column name, in the form that {@link Model#predict(Map)} takes. As in a file, a
+     * record is skipped if its label is missing, such as null or {@code NA}.
      *
-     * @throws IllegalArgumentException if the columns are not a table's, or the record lacks one or does not suit it
+     * @throws IllegalArgumentException if the learner's columns are not a table's, or the record lacks a column or has
+     *     an invalid value
      */
     public void learn(Map<String, ?> record, @Nullable String label) {
         if (!(columns instanceof Columns.Table table)) {
             throw new IllegalArgumentException(
                     "the learner's features have no names; start it from the model of a table");
         }
-        if (label == null || (!classOf.containsKey(label) && isGap(table, label.strip()))) {
+        if (label == null || (!classOf.containsKey(label) && isMissing(table, label.strip()))) {
             return;
         }
-        encoder = encoder == null ? new TableEncoder(table, null, null) : encoder;
+        if (encoder == null) {
+            encoder = new TableEncoder(table, null, null);
+        }
         encoder.encode(record, cells, row, additions);
         learn(label, 1);
     }
 
-    private static boolean isGap(Columns.Table table, String label) {
+    private static boolean isMissing(Columns.Table table, String label) {
         Columns.Spelling spelling = table.columns().stream()
                 .filter(column -> column.role() == Columns.Role.LABEL)
                 .map(Columns.Column::spelling)
@@ -171,33 +193,38 @@ public final class OnlineLearner {
     public void learn(Dataset batch) {
         Contents contents = Contents.IN_MEMORY.unwrap(batch);
         ModelSpec.requireRelated(columns, batch.columns());
-        Rows given = ModelSpec.lessOrigins(columns, weighs, batch.columns(), contents.examples())
+        Rows batchRows = ModelSpec.lessOrigins(columns, hasWeight, batch.columns(), contents.examples())
                 .rows();
-        boolean isOwn = given.width() == columns.width() && columns.equals(batch.columns());
-        IntUnaryOperator features = additions != null && !isOwn && batch.columns() instanceof Columns.Table table
-                ? additions.from(table, contents.additions(), true)
-                : null;
+        boolean hasSameColumns = batchRows.width() == columns.width() && columns.equals(batch.columns());
+        IntUnaryOperator features =
+                additions != null && !hasSameColumns && batch.columns() instanceof Columns.Table table
+                        ? additions.from(table, contents.additions(), true)
+                        : null;
         if (batch.labelNames().isEmpty() && batch.size() > 0) {
             throw new IllegalArgumentException("the batch has no labels");
         }
         for (int i = 0; i < batch.size(); i++) {
             Workers.checkInterrupt();
             if (batch.labelCode(i) >= 0 && batch.weight(i) > 0) {
-                given.read(i, row);
+                batchRows.read(i, row);
                 if (features != null) {
                     row.renumber(features);
                 } else {
-                    requireFit();
+                    checkRow();
                 }
                 learn(batch.labelNames().get(batch.labelCode(i)), batch.weight(i));
             }
         }
     }
 
-    /** Refuses a row with an index past the width, or with a gap that nothing can fill. */
-    private void requireFit() { // A batch of another width is one of sparse rows, whatever its layout.
+    /**
+     * Throws if the row has an index beyond the width, or a NaN. Only a table's rows may have NaNs, since only a table
+     * has fill values.
+     */
+    private void checkRow() {
+        // A row of another width comes from sparse data, even if it is stored densely.
         int entries = row.isSparse() || row.size() != columns.width() ? row.toSparse() : 0;
-        int width = goesOn && columns instanceof Columns.Indexed ? Limits.SPARSE_COLUMNS : columns.width();
+        int width = isResumed && columns instanceof Columns.Indexed ? Limits.SPARSE_COLUMNS : columns.width();
         if (entries > 0 && row.columns()[entries - 1] >= width) {
             throw new IllegalArgumentException(
                     "index " + row.columns()[entries - 1] + " is not under the learner's width of " + width);
@@ -216,72 +243,86 @@ public final class OnlineLearner {
     private void learn(String label, float weight) {
         Objects.requireNonNull(label, "the label is null");
         if (state != null) {
-            Integer known = classOf.get(label);
-            if (known == null) {
-                known = admit(state, label);
-                classOf.put(label, known);
+            Integer classIndex = classOf.get(label);
+            if (classIndex == null) {
+                classIndex = findOrAddClass(state, label);
+                classOf.put(label, classIndex);
             }
             state.announce(weight);
-            state.learn(known, weight, true);
+            state.learn(classIndex, weight, true);
         } else {
-            keep(label, weight);
+            addToSample(label, weight);
         }
         rows++;
     }
 
-    /** Returns the class of a label, which may be a new one. */
-    private int admit(OnlineFit fit, String label) {
+    /**
+     * Returns the class index of a label, and adds the class if it is new. Like {@link Trainer#from}, a resumed learner
+     * matches a label to a class that differs from it only in case.
+     */
+    private int findOrAddClass(OnlineFit fit, String label) {
         String name = Labels.canonical(label);
-        if (goesOn ? fit.classes().indexOf(label) < 0 : !fit.classes().knows(name)) {
+        if (isResumed ? fit.classes().indexOf(label) < 0 : !fit.classes().knows(name)) {
             fit.extend(fit.classes().plus(List.of(name)));
             classOf.clear();
         }
-        return fit.classes().indexOf(goesOn ? label : name);
+        return fit.classes().indexOf(isResumed ? label : name);
     }
 
-    /** Returns how often the learner has found that the rows had drifted, and has started its mean anew. */
+    /**
+     * Returns how many times the learner has detected drift in the rows, and has restarted the averaging of its
+     * weights.
+     */
     public int restarts() {
         return state == null ? 0 : state.restarts();
     }
 
-    private void keep(String label, float weight) {
+    private void addToSample(String label, float weight) {
         sample.add(row);
         sampleLabels.add(label);
         sampleWeights.add(weight);
-        if (sample.count() == SAMPLE_ROWS
-                || !(settings.get(Setting.SCALE).isAuto()
-                        || settings.learnsMargin()
-                        || columns instanceof Columns.Table)) {
+        boolean needsSample =
+                settings.get(Setting.SCALE).isAuto() || settings.learnsMargin() || columns instanceof Columns.Table;
+        if (!needsSample || sample.count() == SAMPLE_ROWS) {
             state = learnSample();
             sample.close();
         }
     }
 
+    /** Derives the scaling and the margin from the buffered rows, and returns a new state that has learned them. */
     private OnlineFit learnSample() {
-        List<String> first = new ArrayList<>(declared);
-        first.add(Labels.canonical(sampleLabels.get(0)));
+        List<String> initialClasses = new ArrayList<>(declaredClasses);
+        initialClasses.add(Labels.canonical(sampleLabels.get(0)));
         Execution execution = Execution.on(1);
         Examples raw = new Examples(
-                Rows.of(sample.map(additions == null ? columns.width() : additions.width(), same -> {}), execution),
+                Rows.of(
+                        sample.map(additions == null ? columns.width() : additions.width(), unchanged -> {}),
+                        execution),
                 new int[0],
                 List.of(),
                 new float[0]);
         ScalingFit fit = new ScalingFit(new RowPasses.Part(new Windows.InMemory(raw), execution));
         Scaling scaling = fit.learn(columns, settings.get(Setting.SCALE), false, false);
         ModelSpec spec = ModelSpec.of(
-                columns, new Classes(first, settings.get(Setting.POSITIVE)), scaling, settings, fit, sample.count(), 0);
+                columns,
+                new Classes(initialClasses, settings.get(Setting.POSITIVE)),
+                scaling,
+                settings,
+                fit,
+                sample.count(),
+                0);
         OnlineFit fresh = new OnlineFit(
                 spec, StartingState.fresh(spec, 1), null, SAMPLE_ROWS, additions, row, OnlineFit.WATCH_PERIOD);
         sampleWeights.forEach(fresh::announce);
         for (int i = 0; i < sample.count(); i++) {
             sample.read(i, row);
-            fresh.learn(admit(fresh, sampleLabels.get(i)), sampleWeights.get(i), false);
+            fresh.learn(findOrAddClass(fresh, sampleLabels.get(i)), sampleWeights.get(i), false);
         }
         return fresh;
     }
 
     /**
-     * Returns the model as it stands; later learning does not change it.
+     * Returns a snapshot of the current model, which later learning does not change.
      *
      * @throws IllegalStateException before the first row
      */

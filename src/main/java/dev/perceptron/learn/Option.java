@@ -3,7 +3,7 @@ package dev.perceptron.learn;
 import dev.perceptron.internal.model.Setting;
 import dev.perceptron.internal.model.Settings;
 
-/** Each training option, as the command line, a tuning grid and a model file spell it. */
+/** The training options, with the names that the command line, tuning grids and model files use for them. */
 public enum Option {
     /** See {@link Options#withRule}. */
     RULE(Setting.RULE),
@@ -58,7 +58,7 @@ public enum Option {
     }
 
     /**
-     * Returns the option whose {@link #key} this is.
+     * Returns the option with the given {@link #key}.
      *
      * @throws OptionException if there is none
      */
@@ -71,22 +71,25 @@ public enum Option {
         return setting.key;
     }
 
-    /** Returns the form of the value, for help texts. */
+    /** Returns the syntax of the option's value, for help texts. */
     public String argument() {
         return setting.argument;
     }
 
-    /** Returns the default value. */
+    /** Returns the default value, as text. */
     public String fallback() {
         return Settings.DEFAULTS.text(setting);
     }
 
-    /** Returns what the option does, in a line. */
+    /** Returns a one-line description of the option. */
     public String help() {
         return setting.help;
     }
 
-    /** Returns whether the option can change a model; the others change only how fast it is made. */
+    /**
+     * Returns whether the option can change the trained model. Threads, backend and layout affect only speed and
+     * memory.
+     */
     public boolean changesResult() {
         return this != THREADS && this != BACKEND && this != LAYOUT;
     }

@@ -1,10 +1,10 @@
 package dev.perceptron.learn;
 
-/** An option has a senseless value, or does not go with the others. */
+/** An exception for an option whose value is invalid, or conflicts with another option. */
 public final class OptionException extends IllegalArgumentException {
     private static final long serialVersionUID = 1;
 
-    /** Takes a message that names the option. */
+    /** Creates the exception. The message should name the option. */
     public OptionException(String message) {
         super(message);
     }

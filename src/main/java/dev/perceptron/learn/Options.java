@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * How to train. Immutable: each {@code with} method returns a copy, or throws {@link OptionException} for a senseless
- * value.
+ * The options for training. Immutable: each {@code with} method returns a changed copy, or throws
+ * {@link OptionException} for an invalid value. Conflicts between options are found by {@link #check}.
  */
 public final class Options {
     private static final Options DEFAULTS = new Options(Settings.DEFAULTS);
@@ -27,7 +27,7 @@ public final class Options {
         return DEFAULTS;
     }
 
-    /** Sets any option from text, as the command line spells it. */
+    /** Sets any option from text, in the command line's syntax. */
     public Options with(Option option, String value) {
         return new Options(settings.parse(option.setting, value));
     }
@@ -46,17 +46,23 @@ public final class Options {
         return with(Setting.MULTICLASS, multiclass);
     }
 
-    /** Sets the most epochs; the default is 100,000 / rows, within 10 (100 for the batch rule) and 1,000. */
+    /**
+     * Sets the maximum number of epochs. The default is 100,000 / rows, but at most 1,000 and at least 10. That minimum
+     * is 100 for the batch rule, and rises by 2 with each doubling of the shards.
+     */
     public Options withEpochs(int epochs) {
         return with(Setting.EPOCHS, epochs);
     }
 
-    /** Sets the learning rate; the default is 1. From a zero start it only scales the weights. */
+    /**
+     * Sets the learning rate; the default is 1. If the weights start at zero, it only scales them, unless a penalty or
+     * a fixed margin is set.
+     */
     public Options withRate(double rate) {
         return with(Setting.RATE, rate);
     }
 
-    /** Starts from weights uniform in [-1, 1], drawn from the seed, and not from zero. */
+    /** Sets whether the initial weights are drawn uniformly from [-1, 1], using the seed. By default they are zero. */
     public Options withRandomStart(boolean random) {
         return with(Setting.INIT, random);
     }
@@ -66,52 +72,72 @@ public final class Options {
         return with(Setting.SHUFFLE, shuffle);
     }
 
-    /** Sets the seed of the row order, the random start and the splits; the default is 1. */
+    /**
+     * Sets the seed for shuffling, random initial weights, and validation and cross-validation splits; the default is
+     * 1.
+     */
     public Options withSeed(long seed) {
         return with(Setting.SEED, seed);
     }
 
-    /** Divides every column by one number, 1 for no scaling. By default each column is scaled from the data. */
+    /**
+     * Divides every column by the same number; 1 turns scaling off. By default, each column's scale is derived from the
+     * data.
+     */
     public Options withScale(double divisor) {
         return with(Setting.SCALE, new Scale(false, divisor));
     }
 
-    /** Makes these labels class 1, and all others class -1. */
+    /** Makes the problem binary: these labels become class 1, and all others class -1. */
     public Options withPositive(String... labels) {
         return with(Setting.POSITIVE, List.of(labels));
     }
 
-    /** Also updates when the true class leads by no more than {@code margin}. By default, a linear averaged model takes it from the rows. */
+    /**
+     * Sets the margin: a row also causes an update if its true class leads by no more than this. The default for a
+     * linear averaged model is {@code 3 * rate * mean(‖x‖²) / shards} over the scaled rows, and otherwise 0.
+     */
     public Options withMargin(double margin) {
         return with(Setting.MARGIN, margin);
     }
 
-    /** After each epoch, divides weights and bias by {@code 1 + strength * rate * rows}. */
+    /**
+     * Sets the L2 penalty. After each epoch, the weights and bias are divided by {@code 1 + strength * rate * rows}.
+     */
     public Options withL2(double strength) {
         return with(Setting.L2, strength);
     }
 
-    /** After each epoch, moves each weight {@code strength * rate * rows} towards zero, and stops there. */
+    /**
+     * Sets the L1 penalty. After each epoch, each weight moves towards zero by {@code strength * rate * rows}, but not
+     * past it.
+     */
     public Options withL1(double strength) {
         return with(Setting.L1, strength);
     }
 
-    /** Weighs each row by {@code rows / (classes * rows of its class)}. */
+    /**
+     * Sets whether each row is weighted by {@code rows / (classes * rows of its class)}, so that all classes count
+     * equally.
+     */
     public Options withBalancedClasses(boolean balanced) {
         return with(Setting.CLASS_WEIGHT, balanced);
     }
 
-    /** Holds out a share of each class, stops after five epochs without gain on it, and keeps the best epoch. */
+    /**
+     * Turns on early stopping. This fraction of each class is held out for validation. Training stops after five epochs
+     * without a gain in validation accuracy, and returns the model of the best epoch.
+     */
     public Options withValidation(double fraction) {
         return with(Setting.VALIDATION, fraction);
     }
 
-    /** Trains in the dual form, with a kernel. */
+    /** Sets the kernel. Any but the default, {@link KernelType#NONE}, trains in the dual form. */
     public Options withKernel(KernelType kernel) {
         return with(Setting.KERNEL, kernel);
     }
 
-    /** Sets the scale of the poly and rbf kernels; by default it is taken from the data. */
+    /** Sets gamma for the poly and rbf kernels; by default it is derived from the data. */
     public Options withGamma(double gamma) {
         return with(Setting.GAMMA, gamma);
     }
@@ -126,22 +152,25 @@ public final class Options {
         return with(Setting.COEF0, coef0);
     }
 
-    /** Trains parts of the rows side by side, and averages them after each epoch (McDonald, Hall and Mann, 2010). */
+    /**
+     * Splits the rows into shards that train in parallel, and averages their weights after each epoch. This is
+     * iterative parameter mixing (McDonald, Hall and Mann, 2010).
+     */
     public Options withShards(int shards) {
         return with(Setting.SHARDS, shards);
     }
 
-    /** Sets the most threads, by default one per core. Never changes a result. */
+    /** Sets the maximum number of threads; the default is one per core. It never changes a result. */
     public Options withThreads(int threads) {
         return with(Setting.THREADS, threads);
     }
 
-    /** Picks the inner loops. Never changes a result. */
+    /** Selects the scalar or the SIMD implementation of the inner loops. It never changes a result. */
     public Options withBackend(Backend backend) {
         return with(Setting.BACKEND, backend);
     }
 
-    /** Picks the layout of the rows. Never changes a result. */
+    /** Selects how the rows are stored in memory. It never changes a result. */
     public Options withLayout(Layout layout) {
         return with(Setting.LAYOUT, layout);
     }
@@ -151,7 +180,7 @@ public final class Options {
         return settings.text(option.setting);
     }
 
-    /** Returns, by key, every option that has a bearing on the model. */
+    /** Returns the value of every option that affects the model, by {@link Option#key}. */
     public Map<String, String> toMap() {
         Map<String, String> map = new LinkedHashMap<>();
         for (Option option : Option.values()) {
@@ -163,9 +192,9 @@ public final class Options {
     }
 
     /**
-     * Checks that the options go together, and that this JVM has the backend.
+     * Checks that the options do not conflict, and that the backend is available in this JVM.
      *
-     * @throws OptionException if not
+     * @throws OptionException if either check fails
      */
     public void check() {
         settings.check();
@@ -186,7 +215,7 @@ public final class Options {
         return settings.hashCode();
     }
 
-    /** Returns the options that differ from the defaults, as command-line words. */
+    /** Returns the options that differ from the defaults, as command-line arguments. */
     @Override
     public String toString() {
         StringBuilder words = new StringBuilder();

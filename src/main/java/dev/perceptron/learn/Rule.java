@@ -1,11 +1,14 @@
 package dev.perceptron.learn;
 
-/** How mistakes change the model. */
+/** The learning rule, which says how misclassified rows update the weights. */
 public enum Rule {
-    /** Rosenblatt (1958): add each misclassified row to the weights at once. The model is the last weights. */
+    /** Rosenblatt's rule (1958): each misclassified row updates the weights at once. The model is the final weights. */
     CLASSIC,
-    /** The same updates; the model is the mean of the weights after every row (Freund and Schapire, 1999). */
+    /**
+     * The averaged perceptron (Freund and Schapire, 1999). It updates like {@link #CLASSIC}, but the model is the mean
+     * of the weights over all steps, with one step per row visited.
+     */
     AVERAGED,
-    /** One step per epoch, along the mean of all misclassified rows. */
+    /** Batch gradient descent: one step per epoch, {@code w += rate · Xᵀ(y − sign(Xw)) / n}, over all n rows. */
     BATCH
 }

@@ -3,9 +3,9 @@ package dev.perceptron.learn;
 import java.io.Serializable;
 
 /**
- * Labelled rows that one task of a {@link Cluster} holds, packed for training. An engine gets one from a
- * {@link ShardBuilder}, keeps it where it likes, and hands it to jobs. It is immutable, and cannot be implemented
- * elsewhere.
+ * An immutable block of labelled rows, which one task of a {@link Cluster} trains on. An engine creates shards with a
+ * {@link ShardBuilder}, stores them, and passes them to jobs. Do not implement this interface: jobs accept only the
+ * library's implementation.
  */
 public interface Shard extends Serializable {
     /** Returns the number of rows. */

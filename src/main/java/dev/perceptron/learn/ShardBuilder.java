@@ -8,9 +8,11 @@ import dev.perceptron.internal.rows.RowStore;
 import dev.perceptron.internal.train.cluster.PackedShard;
 
 /**
- * Collects the rows of one {@link Shard}, for one thread. It copies each row, and leaves out those of weight 0. Adding
- * throws {@link IllegalArgumentException} for a row of another width than the first, a value that is not a finite
- * float, or a negative weight.
+ * A builder that collects the rows of one {@link Shard}. It copies each row, and skips rows of weight 0. Not
+ * thread-safe.
+ *
+ * <p>The {@code add} methods throw {@link IllegalArgumentException} if a row's width differs from the first row's, a
+ * value is not finite, or the weight is negative.
  */
 public final class ShardBuilder {
     private final RowStore store = RowStore.inMemory();
@@ -18,7 +20,7 @@ public final class ShardBuilder {
     private final Row row = new Row();
     private int width;
 
-    /** Starts with no rows. */
+    /** Creates an empty builder. */
     public ShardBuilder() {}
 
     /** Adds a dense row. */
@@ -54,7 +56,7 @@ public final class ShardBuilder {
         }
     }
 
-    /** Packs the rows into their fastest layout, and starts anew. */
+    /** Returns a shard with the rows in the layout that is fastest for them, and resets this builder to empty. */
     public Shard build() {
         Shard shard = PackedShard.of(store, width, labels.names());
         labels = Categories.ofLabels();

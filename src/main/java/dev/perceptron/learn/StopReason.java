@@ -1,14 +1,14 @@
 package dev.perceptron.learn;
 
-/** Why training ended. */
+/** The reason why training ended. */
 public enum StopReason {
     /** An epoch made no mistake, and the model classifies every training row correctly. */
     CONVERGED("converged"),
-    /** The last epoch was run. */
+    /** The maximum number of epochs was reached. */
     EPOCH_LIMIT("epoch limit"),
-    /** The hold-out was classified best at an earlier epoch, or stopped improving. */
+    /** Validation accuracy stopped improving, or was highest at an earlier epoch. */
     EARLY_STOPPING("early stopping"),
-    /** The model is a snapshot of training that goes on. */
+    /** Training has not ended: the model is a snapshot from a listener or an {@link OnlineLearner}. */
     UNFINISHED("unfinished");
 
     private final String words;

@@ -6,28 +6,33 @@ import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The least probability that predicts a class, which is the second of two if it has no {@code name}. */
-record Threshold(@Nullable String name, double least) {
+/**
+ * A decision threshold: the minimum probability at which a class is predicted. A null {@code className} means the
+ * second of two classes.
+ */
+record Threshold(@Nullable String className, double probability) {
     Threshold {
-        if (!(least >= 0 && least <= 1)) {
+        if (!(probability >= 0 && probability <= 1)) {
             throw new OptionException("`threshold` takes a probability from 0 to 1, which may follow a class and =");
         }
     }
 
-    int classAmong(Classes classes, List<Double> shares) {
+    int classIndex(Classes classes, List<Double> shares) {
         return classes.chosen(
-                name, shares, "threshold CLASS=" + BigDecimal.valueOf(least).toPlainString());
+                className,
+                shares,
+                "threshold CLASS=" + BigDecimal.valueOf(probability).toPlainString());
     }
 
-    TrainedModel setOn(TrainedModel model) {
-        Calibration own = model.requireCalibration();
+    TrainedModel applyTo(TrainedModel model) {
+        Calibration calibration = model.requireCalibration();
         return model.with(new Calibration(
-                own.slope(),
-                own.offset(),
-                own.gains(),
-                own.offsets(),
-                own.shares(),
-                least,
-                classAmong(model.spec().classes(), own.shares())));
+                calibration.slope(),
+                calibration.offset(),
+                calibration.gains(),
+                calibration.offsets(),
+                calibration.shares(),
+                probability,
+                classIndex(model.spec().classes(), calibration.shares())));
     }
 }

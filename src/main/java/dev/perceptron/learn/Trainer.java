@@ -32,22 +32,22 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns data into a model. Immutable: the same data and options give the same model, bit for bit, on every call,
- * backend, layout, number of threads and JDK.
+ * A trainer, which turns data into a {@link Model}. It is immutable and deterministic: the same data and options give
+ * the same model, bit for bit, on every call, backend, layout, number of threads and JDK.
  *
  * <p>If the calling thread is interrupted, training ends with a {@link java.util.concurrent.CancellationException}, and
- * the thread's flag stays set. No work on the data outlives the call. Idle daemon threads end after a second, and one may be getting
- * vector loops compiled; they hold no data.
+ * the thread's interrupt flag stays set. No thread works on the data after a call has returned. Daemon threads may
+ * remain, but hold no data: idle workers end after a second, and one thread may still be warming up the SIMD loops for
+ * the JIT compiler.
  */
 public final class Trainer {
-    /** Options that give a model's weights their meaning, and so cannot change when it goes on training. */
-    private static final Option[] FIXED = {
+    /** The options that must not change when training is resumed, because the existing weights depend on them. */
+    private static final Option[] FIXED_ON_RESUME = {
         Option.RULE, Option.MULTICLASS, Option.RATE, Option.INIT, Option.SCALE, Option.POSITIVE, Option.KERNEL
     };
 
@@ -57,15 +57,15 @@ public final class Trainer {
     private final @Nullable LinearModel start;
     private final Observer observer;
 
-    /** Trains with the default options. */
+    /** Creates a trainer with the default options. */
     public Trainer() {
         this(Options.defaults());
     }
 
     /**
-     * Trains with the given options.
+     * Creates a trainer with the given options.
      *
-     * @throws OptionException if they do not go together
+     * @throws OptionException if the options conflict
      */
     public Trainer(Options options) {
         this(options, null, Observer.NONE, false, null);
@@ -86,15 +86,19 @@ public final class Trainer {
     }
 
     /**
-     * Returns a trainer that goes on from a model, with its columns. New classes, text values, terms and indices join it, its scale counts the new rows too, and its mean starts anew if they have drifted. Start this trainer's options from {@code model.options()}.
+     * Returns a trainer that resumes training from a model. Derive this trainer's options from {@code model.options()}.
      *
-     * @throws OptionException for a kernel model, or if rule, multiclass, rate, init, scale or positive differ
+     * <p>The model's columns are kept, and new classes, text values, terms and sparse indices are added. Automatic
+     * scaling is updated with the new rows. If their distribution has drifted, the averaging of the weights restarts.
+     *
+     * @throws OptionException if the model has a kernel, or its rule, multiclass, rate, init, scale or positive option
+     *     differs from this trainer's
      */
     public Trainer from(Model model) {
         if (!(model instanceof LinearModel linear)) {
             throw new OptionException("only a linear model can go on training, and this one has a kernel");
         }
-        for (Option option : FIXED) {
+        for (Option option : FIXED_ON_RESUME) {
             if (!options.get(option).equals(model.options().get(option))) {
                 throw new OptionException("`" + option.key() + "` cannot change when a model goes on training; it is '"
                         + model.options().get(option) + "' in the model");
@@ -104,54 +108,65 @@ public final class Trainer {
     }
 
     /**
-     * Returns a trainer that also learns probabilities, by cross-validation on the rows. A calibrated model that goes on training needs no such call: it is calibrated again if there are enough rows in memory, and else keeps its calibration.
+     * Returns a trainer that also calibrates its models, so that they give probabilities. The calibration is fitted to
+     * cross-validated scores of the training rows.
+     *
+     * <p>This call is not needed to resume training a calibrated model. Such a model is recalibrated if the new data is
+     * in memory and has enough rows, including some of every class. Otherwise it keeps its calibration.
      */
     public Trainer calibrating() {
         return new Trainer(options, start, observer, true, threshold);
     }
 
     /**
-     * Returns a trainer whose models have a threshold, as {@link Model#withThreshold(String, double)} sets it, and so are calibrated. A class that the data lacks is refused before the first epoch.
+     * Returns a trainer that calibrates its models and sets a threshold on them, as
+     * {@link Model#withThreshold(String, double)} does. If there is no such class, training fails before the first
+     * epoch.
      *
-     * @param name the class, or null for the second of two
+     * @param name the class, or null for the second of two classes
      */
-    public Trainer withThreshold(@Nullable String name, double least) {
-        return new Trainer(options, start, observer, calibrates, new Threshold(name, least));
+    public Trainer withThreshold(@Nullable String name, double probability) {
+        return new Trainer(options, start, observer, calibrates, new Threshold(name, probability));
     }
 
+    /** Returns whether a calibration is needed and cannot come from the resumed model. */
     private boolean mustCalibrate() {
         return (calibrates || threshold != null)
                 && (start == null || start.calibration().isEmpty());
     }
 
-    /** Returns a trainer that tells {@code listener}, one call at a time from any thread, what share of a kernel's epoch is done. */
+    /**
+     * Returns a trainer that reports progress within each epoch of kernel training, as the fraction done. The listener
+     * may be called from any thread, but never concurrently.
+     */
     public Trainer onProgress(DoubleConsumer listener) {
         Object lock = new Object();
-        DoubleConsumer oneAtATime = share -> {
+        DoubleConsumer oneAtATime = fraction -> {
             synchronized (lock) {
-                listener.accept(share);
+                listener.accept(fraction);
             }
         };
-        return new Trainer(
-                options, start, new Observer(observer.epochs(), observer.updates(), oneAtATime), calibrates, threshold);
+        return with(new Observer(observer.epochs(), observer.updates(), oneAtATime));
     }
 
     /**
-     * Returns a trainer that calls {@code listener} on the training thread after each epoch. Where a small set is also tried without a margin,
-     * the run that is kept is repeated for the listeners, who hear no other.
+     * Returns a trainer that calls {@code listener} on the training thread after each epoch.
+     *
+     * <p>With the automatic margin, a small data set may be trained twice: with and without the margin. Listeners see
+     * only the attempt that is kept, which is repeated for them.
      */
     public Trainer onEpoch(Consumer<Epoch> listener) {
         Observer.EpochListener epochs = (number, limit, mistakes, heldOut, accuracy, model) ->
                 listener.accept(new Epoch(number, limit, mistakes, heldOut, accuracy, () -> Model.of(model.get())));
-        return new Trainer(
-                options, start, new Observer(epochs, observer.updates(), observer.progress()), calibrates, threshold);
+        return with(new Observer(epochs, observer.updates(), observer.progress()));
     }
 
     /**
-     * Returns a trainer that calls {@code tracer} after each update. It copies the model each time, so it is for small
-     * data.
+     * Returns a trainer that calls {@code tracer} after each update. It copies the model each time, so use it only on
+     * small data.
      *
-     * @throws OptionException for the batch rule and for shards, whose updates do not come one after the other
+     * @throws OptionException for the batch rule and for shards, which do not update one row at a time in a single
+     *     sequence
      */
     public Trainer onUpdate(Consumer<Update> tracer) {
         options.settings.refuse("tracing", Setting.SHARDS);
@@ -159,13 +174,17 @@ public final class Trainer {
             throw new OptionException("the batch rule makes one update per epoch; listen to the epochs");
         }
         Observer.UpdateListener updates = (epoch, row, model) -> tracer.accept(new Update(epoch, row, Model.of(model)));
-        return new Trainer(
-                options, start, new Observer(observer.epochs(), updates, observer.progress()), calibrates, threshold);
+        return with(new Observer(observer.epochs(), updates, observer.progress()));
+    }
+
+    private Trainer with(Observer newObserver) {
+        return new Trainer(options, start, newObserver, calibrates, threshold);
     }
 
     /**
-     * Starts to compile the vector loops that these options most often use on dense rows, and returns at once. Training does that by itself as it runs;
-     * this lets it happen earlier, such as while a core is idle during loading.
+     * Starts JIT compilation, in the background, of the SIMD loops that these options most often need for dense rows.
+     * This call is optional, because training does the same. Use it to start earlier, such as while data is loading and
+     * a core is idle.
      */
     public void warmUp() {
         Routines routines = new Routines(options.settings.get(Setting.BACKEND));
@@ -179,9 +198,9 @@ public final class Trainer {
     }
 
     /**
-     * Checks that this trainer can train on {@link SpooledData}, before the time is spent to read it.
+     * Checks that this trainer can train on {@link SpooledData}. Call it before spooling a large file, to fail early.
      *
-     * @throws OptionException if it needs the rows in memory
+     * @throws OptionException if it needs the rows in memory: for a kernel, validation, calibration or tracing
      */
     public void checkStreaming() {
         options.settings.refuse("training from disk", Setting.KERNEL, Setting.VALIDATION);
@@ -194,21 +213,23 @@ public final class Trainer {
     /**
      * Trains a model.
      *
-     * @throws IllegalArgumentException if the data cannot be learned from: no labels, one class, other columns
+     * @throws IllegalArgumentException if the data has no labels, only one class, or columns that do not match the
+     *     resumed model's
      */
     public Model train(Data data) {
         try (Execution execution = execution()) {
-            return fit(data, execution, (model, result) -> model);
+            return Model.of(fit(data, execution).model());
         }
     }
 
     /**
-     * Trains a linear model on shards that an engine keeps, as the option {@code shards} does on one machine. Unless
-     * shuffling is off, shards that are sorted by class or far from equal in size are first dealt anew. Training may replace the
-     * shards with scaled ones, so a cluster serves for one run.
+     * Trains a linear model on a cluster's shards, with the algorithm of {@link Options#withShards}. If the shards are
+     * sorted by class or very unequal in size, their rows are first redistributed, unless shuffling is off. Training
+     * may replace the shards with scaled copies, so a cluster can be trained on only once.
      *
-     * @throws OptionException for the batch rule, kernels, validation, calibration, tracing, or going on from a model
-     * @throws IllegalArgumentException if the rows cannot be learned from: none, one class, different widths
+     * @throws OptionException for the batch rule, kernels, validation, the option {@code shards}, calibration, tracing,
+     *     or resuming from a model
+     * @throws IllegalArgumentException if there are no rows, only one class, or rows of different widths
      */
     public Model train(Cluster cluster) {
         options.settings.refuse("a cluster", Setting.KERNEL, Setting.VALIDATION, Setting.SHARDS);
@@ -222,33 +243,32 @@ public final class Trainer {
                 .model());
     }
 
-    /** Trains a model as {@link #train} does, and reports on the run. */
+    /** Trains a model as {@link #train(Data)} does, and returns it with statistics about the training. */
     public Training run(Data data) {
         try (Execution execution = execution()) {
-            return fit(
-                    data,
-                    execution,
-                    (model, result) -> new Training(
-                            model,
-                            result.mistakes(),
-                            result.set().counts().rows(),
-                            result.correct().getAsInt(),
-                            Optional.ofNullable(result.heldOut()).map(heldOut -> model.evaluate(heldOut, execution)),
-                            result.path(),
-                            result.hasRestarted(),
-                            model.inside
-                                    .spec()
-                                    .classes()
-                                    .largest(result.set().counts().rowsByLabel())));
+            Fit.Result result = fit(data, execution);
+            Model model = Model.of(result.model());
+            LabelCounts counts = result.set().counts();
+            return new Training(
+                    model,
+                    result.mistakes(),
+                    counts.rows(),
+                    result.correct().getAsInt(),
+                    Optional.ofNullable(result.heldOut()).map(heldOut -> model.evaluate(heldOut, execution)),
+                    result.path(),
+                    result.hasRestarted(),
+                    model.inside.spec().classes().largest(counts.rowsByLabel()));
         }
     }
 
-    /** Traced updates must come one after the other, so they take one thread. */
+    /**
+     * Returns the threads, routines and layout to train with. Tracing uses one thread, so that updates are in order.
+     */
     private Execution execution() {
         return (observer.updates() == null ? options.settings : options.settings.with(Setting.THREADS, 1)).execution();
     }
 
-    private <R> R fit(Data data, Execution execution, BiFunction<Model, Fit.Result, R> report) {
+    private Fit.Result fit(Data data, Execution execution) {
         if (data.size() == 0 || data.labelNames().isEmpty()) {
             throw new IllegalArgumentException(
                     "training needs rows with labels; in a file, `label` names their column");
@@ -256,31 +276,36 @@ public final class Trainer {
             checkStreaming();
         }
         Contents contents = (data instanceof Dataset ? Contents.IN_MEMORY : Contents.ON_DISK).unwrap(data);
-        TrainedModel from = start == null ? null : Resumption.withColumnsOf(contents, start.inside);
-        Fit fit = new Fit(options.settings, from, OptionalDouble.empty(), observer, execution);
+        TrainedModel resumed = start == null ? null : Resumption.withColumnsOf(contents, start.inside);
+        Fit fit = new Fit(options.settings, resumed, OptionalDouble.empty(), observer, execution);
         if (mustCalibrate() || (threshold != null && data instanceof Dataset)) {
             checkClasses(fit, LabelCounts.ofUsable(contents.examples()));
         }
         Fit.Result result = fit.run(contents);
         TrainedModel model = result.model();
         if (mustCalibrate()
-                || (from != null
-                        && from.calibration() != null
+                || (resumed != null
+                        && resumed.calibration() != null
                         && Calibrator.suffices(contents, model.spec().classes()))) {
             model = Calibrator.calibrated(
-                    model, fit, (from == null ? model : from).spec().matched(contents));
+                    model, fit, (resumed == null ? model : resumed).spec().matched(contents));
         } else {
-            model = Calibrator.carried(model, from);
+            model = Calibrator.carried(model, resumed);
         }
-        model = threshold == null ? model : threshold.setOn(model);
-        return report.apply(Model.of(model), result.with(model));
+        if (threshold != null) {
+            model = threshold.applyTo(model);
+        }
+        return result.with(model);
     }
 
-    /** Refuses, before the first epoch, a threshold for an unsuitable class, and a first calibration on rows that lack a class. */
+    /**
+     * Checks before the first epoch that the threshold's class is valid, and that every class has rows if the model is
+     * to be calibrated for the first time.
+     */
     private void checkClasses(Fit fit, LabelCounts counts) {
         Classes classes = fit.classes(counts);
         if (threshold != null) {
-            threshold.classAmong(classes, start == null ? classes.shares(counts.rowsByLabel()) : List.of());
+            threshold.classIndex(classes, start == null ? classes.shares(counts.rowsByLabel()) : List.of());
         }
         if (mustCalibrate() && Arrays.stream(classes.rows(counts.rowsByLabel())).anyMatch(rows -> rows == 0)) {
             throw new IllegalArgumentException("`calibrate` needs rows of each of the model's classes");

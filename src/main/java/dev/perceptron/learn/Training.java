@@ -4,16 +4,17 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The outcome of a training run.
+ * The result of {@link Trainer#run}: a model, and statistics about its training.
  *
- * @param model the model
- * @param mistakes the updates made in each epoch; under one-versus-rest, summed over the classes
- * @param rows the rows trained on, which leaves out a hold-out and rows of weight 0
- * @param correct how many of those the model gets right
- * @param validation how the model does on the hold-out, if there is one
- * @param path the loops, the layout and the threads that did the work
- * @param drifted whether a model that went on training found that the rows had drifted, and started its mean anew
- * @param commonest how many of the rows the commonest class has, which is what guessing gets right
+ * @param model the trained model
+ * @param mistakes the number of updates in each epoch; under one-versus-rest, summed over the classes
+ * @param rows the number of training rows, without validation rows and rows of weight 0
+ * @param correct the number of training rows that the model classifies correctly
+ * @param validation the model's evaluation on the validation rows, if any were held out
+ * @param path a description of the backend, layout and threads that were used
+ * @param drifted whether resumed training detected drift in the rows, and restarted the averaging of the weights
+ * @param commonest the number of training rows in the largest class, which is the majority-class baseline for
+ *     {@code correct}
  */
 public record Training(
         Model model,
@@ -24,7 +25,7 @@ public record Training(
         String path,
         boolean drifted,
         int commonest) {
-    /** Describes a run without drift, whose classes were not counted. */
+    /** Creates a result with {@code drifted} false and {@code commonest} 0. */
     public Training(
             Model model, List<Long> mistakes, int rows, int correct, Optional<Evaluation> validation, String path) {
         this(model, mistakes, rows, correct, validation, path, false, 0);

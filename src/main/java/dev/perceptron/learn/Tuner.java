@@ -21,22 +21,23 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stratified, seeded k-fold cross-validation over a grid of options. Immutable. Every trial meets the same folds, and
- * scaling, fill values and the weights of words come from each fold's training part alone.
+ * A grid search over options, by stratified and seeded k-fold cross-validation. Immutable. Every trial uses the same
+ * folds. Scaling, fill values and TF-IDF weights are computed from each fold's training rows only, so that they do not
+ * leak from the held-out rows.
  */
 public final class Tuner {
-    private static final int MOST_TRIALS = 10_000;
+    private static final int MAX_TRIALS = 10_000;
 
     /**
-     * One point of the grid.
+     * The result for one combination of the grid's values.
      *
-     * @param varied the values of the grid's options, by key
-     * @param options the whole options
+     * @param varied the values of the options in the grid, by key
+     * @param options the complete options of this trial
      * @param folds the accuracy on each held-out fold
      * @param score the mean of the tuner's metric over the folds
      */
     public record Trial(Map<String, String> varied, Options options, List<Double> folds, double score) {
-        /** Describes a trial whose metric is the accuracy. */
+        /** Creates a trial whose score is its mean accuracy. */
         public Trial(Map<String, String> varied, Options options, List<Double> folds) {
             this(
                     varied,
@@ -44,6 +45,7 @@ public final class Tuner {
                     folds,
                     folds.stream().mapToDouble(fold -> fold).average().orElse(0));
         }
+
         /** Returns the mean accuracy over the folds. */
         public double accuracy() {
             return folds.stream().mapToDouble(fold -> fold).average().orElseThrow();
@@ -60,14 +62,14 @@ public final class Tuner {
     }
 
     /**
-     * The outcome.
+     * The result of a grid search.
      *
-     * @param trials every point of the grid, the last option varying fastest
+     * @param trials every combination of the grid's values, with the last option varying fastest
      * @param best the first trial with the best score
-     * @param measured the class that the score is about, if it is about one
+     * @param measured the class that the metric was computed for, if it is a per-class metric
      */
     public record Result(List<Trial> trials, Trial best, Optional<String> measured) {
-        /** Describes an outcome whose score is about all classes. */
+        /** Creates a result whose metric covers all classes. */
         public Result(List<Trial> trials, Trial best) {
             this(trials, best, Optional.empty());
         }
@@ -80,7 +82,11 @@ public final class Tuner {
     private final boolean calibrates;
     private final Map<Option, List<String>> grid;
 
-    /** Cross-validates {@code base} in {@code folds} folds. */
+    /**
+     * Creates a tuner with an empty grid, whose only trial is {@code base}. Add options to vary with {@link #over}.
+     *
+     * @throws OptionException if there are fewer than 2 folds
+     */
     public Tuner(Options base, int folds) {
         this(base, folds, Map.of(), Metric.ACCURACY, null, false);
         if (folds < 2) {
@@ -103,7 +109,10 @@ public final class Tuner {
         this.grid = grid;
     }
 
-    /** Returns a tuner that also tries each of these values of an option. */
+    /**
+     * Returns a tuner that also tries each of these values of an option, in every combination with the rest of the
+     * grid.
+     */
     public Tuner over(Option option, String... values) {
         if (!option.changesResult() || grid.containsKey(option) || values.length == 0) {
             throw new OptionException("`grid " + option.key() + "`"
@@ -111,40 +120,43 @@ public final class Tuner {
                             ? " must be given once, with values"
                             : " is pointless: it never changes a result"));
         }
-        Map<Option, List<String>> larger = new LinkedHashMap<>(grid);
-        larger.put(
+        Map<Option, List<String>> newGrid = new LinkedHashMap<>(grid);
+        newGrid.put(
                 option,
                 Arrays.stream(values)
                         .map(value -> base.with(option, value).get(option))
                         .distinct()
                         .toList());
-        return new Tuner(base, folds, larger, metric, measured, calibrates);
+        return new Tuner(base, folds, newGrid, metric, measured, calibrates);
     }
 
-    /** Returns a tuner whose best trial is the best at {@code other}, and not at accuracy. */
-    public Tuner by(Metric other) {
-        return new Tuner(base, folds, grid, other, null, calibrates);
+    /** Returns a tuner that chooses the best trial by {@code metric}; the default is accuracy. */
+    public Tuner by(Metric metric) {
+        return new Tuner(base, folds, grid, metric, null, calibrates);
     }
 
     /**
-     * Does the same for the F1 or the average precision of one class.
+     * Returns a tuner that chooses the best trial by the F1 or the average precision of the named class.
      *
      * @throws OptionException for any other metric
      */
-    public Tuner by(Metric other, String name) {
-        if (!other.takesClass()) {
-            throw new OptionException("`metric " + other.key() + "` is about all classes, and takes none");
+    public Tuner by(Metric metric, String name) {
+        if (!metric.takesClass()) {
+            throw new OptionException("`metric " + metric.key() + "` is about all classes, and takes none");
         }
-        return new Tuner(base, folds, grid, other, name, calibrates);
+        return new Tuner(base, folds, grid, metric, name, calibrates);
     }
 
-    /** Returns a tuner that measures calibrated models, which decide by their probabilities. It takes about four times as long. */
+    /**
+     * Returns a tuner that calibrates each model before measuring it, so that it predicts from probabilities. This
+     * takes about four times as long.
+     */
     public Tuner calibrating() {
         return new Tuner(base, folds, grid, metric, measured, true);
     }
 
-    /** Returns the class that the metric is about, or -1. */
-    private int measuredAmong(Classes classes, LabelCounts counts) {
+    /** Returns the index of the class that the metric is computed for, or -1 if it covers all classes. */
+    private int measuredClass(Classes classes, LabelCounts counts) {
         boolean isMean = !metric.takesClass() || (metric == Metric.F1 && measured == null && classes.size() > 2);
         return isMean
                 ? -1
@@ -154,13 +166,13 @@ public final class Tuner {
     /**
      * Returns the options of every trial.
      *
-     * @throws OptionException if any do not go together
+     * @throws OptionException if a trial's options conflict, or there are more than 10,000 trials
      */
     public List<Options> trials() {
         List<Options> trials = List.of(base);
         for (Map.Entry<Option, List<String>> axis : grid.entrySet()) {
-            if ((long) trials.size() * axis.getValue().size() > MOST_TRIALS) {
-                throw new OptionException("the grid has more than " + MOST_TRIALS + " trials, which is the limit");
+            if ((long) trials.size() * axis.getValue().size() > MAX_TRIALS) {
+                throw new OptionException("the grid has more than " + MAX_TRIALS + " trials, which is the limit");
             }
             trials = trials.stream()
                     .flatMap(trial -> axis.getValue().stream().map(value -> trial.with(axis.getKey(), value)))
@@ -170,61 +182,53 @@ public final class Tuner {
         return trials;
     }
 
-    /** Runs every trial on every fold, side by side. */
+    /** Trains and measures every trial on every fold, in parallel. */
     public Result run(Dataset data) {
         return run(data, done -> {});
     }
 
-    /** Runs every trial on every fold, and tells {@code progress}, one call at a time, how many of those are done. */
+    /**
+     * Like {@link #run(Dataset)}, but calls {@code progress} with the number of models finished so far, out of trials ×
+     * folds. The calls are never concurrent.
+     */
     public Result run(Dataset data, IntConsumer progress) {
         List<Options> trials = trials();
         Contents contents = Contents.IN_MEMORY.unwrap(data);
         double[] accuracies = new double[Math.multiplyExact(trials.size(), Math.min(folds, data.size()))];
-        double[] measures = new double[accuracies.length];
+        double[] scores = new double[accuracies.length];
         int[] done = {0};
         List<Settings> settings = trials.stream().map(trial -> trial.settings).toList();
         LabelCounts counts = LabelCounts.ofUsable(contents.examples());
         List<Classes> classes = settings.stream()
-                .map(own -> Classes.forTraining(counts.labels(), counts.rows(), own.get(Setting.POSITIVE)))
+                .map(trial -> Classes.forTraining(counts.labels(), counts.rows(), trial.get(Setting.POSITIVE)))
                 .toList();
-        int[] chosen =
-                classes.stream().mapToInt(own -> measuredAmong(own, counts)).toArray();
-        try (Execution all = base.settings.execution()) {
-            new CrossValidation(contents.columns(), contents.examples(), all)
-                    .run(
-                            base.settings,
-                            settings,
-                            folds,
-                            calibrates || metric == Metric.LOG_LOSS
-                                    ? Calibrator::calibrated
-                                    : CrossValidation.Finish.NONE,
-                            (trial, fold, model, heldOut, execution) -> {
-                                Predictor predictor = new Predictor(model);
-                                int at = trial * folds + fold;
-                                accuracies[at] = predictor.correct(heldOut, execution) / (double) heldOut.count();
-                                measures[at] = metric == Metric.ACCURACY
-                                        ? accuracies[at]
-                                        : metric.of(
-                                                new Evaluation(
-                                                        model,
-                                                        predictor,
-                                                        heldOut,
-                                                        metric == Metric.AVERAGE_PRECISION,
-                                                        execution),
-                                                chosen[trial]);
-                                synchronized (done) {
-                                    progress.accept(++done[0]);
-                                }
-                            });
+        int[] measuredClasses = classes.stream()
+                .mapToInt(ofTrial -> measuredClass(ofTrial, counts))
+                .toArray();
+        CrossValidation.Finish finish =
+                calibrates || metric == Metric.LOG_LOSS ? Calibrator::calibrated : CrossValidation.Finish.NONE;
+        boolean withCurves = metric == Metric.AVERAGE_PRECISION;
+        try (Execution shared = base.settings.execution()) {
+            CrossValidation validation = new CrossValidation(contents.columns(), contents.examples(), shared);
+            validation.run(base.settings, settings, folds, finish, (trial, fold, model, heldOut, execution) -> {
+                Predictor predictor = new Predictor(model);
+                int index = trial * folds + fold;
+                accuracies[index] = predictor.correct(heldOut, execution) / (double) heldOut.count();
+                scores[index] = metric == Metric.ACCURACY
+                        ? accuracies[index]
+                        : metric.of(
+                                new Evaluation(model, predictor, heldOut, withCurves, execution),
+                                measuredClasses[trial]);
+                synchronized (done) {
+                    progress.accept(++done[0]);
+                }
+            });
         }
-        return result(
-                trials,
-                accuracies,
-                measures,
-                chosen[0] < 0 ? null : classes.get(0).name(chosen[0]));
+        String className = measuredClasses[0] < 0 ? null : classes.get(0).name(measuredClasses[0]);
+        return result(trials, accuracies, scores, className);
     }
 
-    private Result result(List<Options> options, double[] accuracies, double[] measures, @Nullable String name) {
+    private Result result(List<Options> options, double[] accuracies, double[] scores, @Nullable String name) {
         List<Trial> trials = new ArrayList<>();
         int best = 0;
         for (int i = 0; i < options.size(); i++) {
@@ -232,18 +236,15 @@ public final class Tuner {
             for (Option option : grid.keySet()) {
                 varied.put(option.key(), options.get(i).get(option));
             }
-            List<Double> own = Arrays.stream(accuracies, i * folds, (i + 1) * folds)
-                    .boxed()
-                    .toList();
-            trials.add(new Trial(
-                    Collections.unmodifiableMap(varied),
-                    options.get(i),
-                    own,
-                    Arrays.stream(measures, i * folds, (i + 1) * folds)
-                            .average()
-                            .orElseThrow()));
-            double gain = trials.get(i).score() - trials.get(best).score();
-            best = (metric == Metric.LOG_LOSS ? gain < 0 : gain > 0) ? i : best;
+            int from = i * folds, to = from + folds;
+            List<Double> foldAccuracies =
+                    Arrays.stream(accuracies, from, to).boxed().toList();
+            double score = Arrays.stream(scores, from, to).average().orElseThrow();
+            trials.add(new Trial(Collections.unmodifiableMap(varied), options.get(i), foldAccuracies, score));
+            double gain = score - trials.get(best).score();
+            if (metric == Metric.LOG_LOSS ? gain < 0 : gain > 0) {
+                best = i;
+            }
         }
         return new Result(List.copyOf(trials), trials.get(best), Optional.ofNullable(name));
     }

@@ -1,10 +1,10 @@
 package dev.perceptron.learn;
 
 /**
- * One step of an online rule, for following it by hand.
+ * One update of the weights, as passed to a {@link Trainer#onUpdate} listener.
  *
- * @param epoch the epoch, from 1
- * @param row the row of the data set that was wrong, from 0
- * @param model the weights just after the update, not their mean
+ * @param epoch the number of the epoch, from 1
+ * @param row the index in the data set of the row that caused the update, from 0
+ * @param model the weights just after the update; under the averaged rule too, these are not averaged
  */
 public record Update(int epoch, int row, Model model) {}

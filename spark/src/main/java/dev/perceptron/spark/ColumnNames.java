@@ -8,7 +8,7 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** Column names as Spark reads them: {@code a.b} is a field of a struct, and {@code `a.b`} is a name with a dot. */
+/** Spark's syntax for column names: {@code a.b} is a field of a struct, and {@code `a.b`} is a name with a dot. */
 final class ColumnNames {
     private static final Pattern QUOTED = Pattern.compile("`((?:[^`]|``)*)`");
 
@@ -29,7 +29,9 @@ final class ColumnNames {
                 .replaceAll(part -> Matcher.quoteReplacement(part.group(1).replace("``", "`")));
     }
 
-    /** Returns a key that is equal for names of the same column: without case, unless {@code spark.sql.caseSensitive} is on. */
+    /**
+     * Returns a key for comparing column names: the name in lower case, unless {@code spark.sql.caseSensitive} is on.
+     */
     static String key(String name) {
         return SQLConf.get().caseSensitiveAnalysis() ? name : name.toLowerCase(Locale.ROOT);
     }

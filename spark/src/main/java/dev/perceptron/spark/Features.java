@@ -10,16 +10,22 @@ import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Spark vector as the library takes it.
+ * A Spark vector converted to the float arrays that the library takes.
  *
  * @param indices null if the vector is dense
  */
 @SuppressWarnings("ArrayRecordComponent")
 record Features(int width, int @Nullable [] indices, float[] values) {
-    /** More names than this were made up for the elements of a long vector, and would only swell the model file. */
-    private static final int MOST_NAMES = 10_000;
+    /**
+     * The maximum number of feature names to store. More were probably generated for the elements of a long vector, and
+     * would only enlarge the model file.
+     */
+    private static final int MAX_NAMES = 10_000;
 
-    /** Refuses a null and any value that is not a finite float. If {@code oneBased}, the first element is feature 1. */
+    /**
+     * Converts a vector, and throws if it is null or has a value that is not a finite float. If {@code oneBased}, its
+     * first element becomes feature 1, and feature 0 is zero.
+     */
     static Features of(@Nullable Vector vector, boolean oneBased) {
         if (vector == null) {
             throw new IllegalArgumentException("a row's features are null");
@@ -35,12 +41,12 @@ record Features(int width, int @Nullable [] indices, float[] values) {
         return new Features(vector.size() + shift, null, floats(vector.toArray(), shift, vector));
     }
 
-    private static float[] floats(double[] values, int shift, Vector whole) {
+    private static float[] floats(double[] values, int shift, Vector vector) {
         float[] floats = new float[values.length + shift];
         for (int i = 0; i < values.length; i++) {
             floats[i + shift] = (float) values[i];
             if (!Float.isFinite(floats[i + shift])) {
-                int element = whole instanceof SparseVector sparse ? sparse.indices()[i] : i;
+                int element = vector instanceof SparseVector sparse ? sparse.indices()[i] : i;
                 throw new IllegalArgumentException(
                         "element " + element + " of a row's features is " + values[i] + ", and must be a finite float");
             }
@@ -48,7 +54,10 @@ record Features(int width, int @Nullable [] indices, float[] values) {
         return floats;
     }
 
-    /** Returns the names that a {@code VectorAssembler} has given the features; none, unless each has its own. */
+    /**
+     * Returns the feature names that a {@code VectorAssembler} has put in the column's metadata. The list is empty if
+     * any name is missing or repeated, or there are more than {@link #MAX_NAMES}.
+     */
     static List<String> names(StructField column) {
         Attribute[] attributes =
                 AttributeGroup.fromStructField(column).attributes().getOrElse(() -> new Attribute[0]);
@@ -57,10 +66,13 @@ record Features(int width, int @Nullable [] indices, float[] values) {
                 .map(attribute -> ColumnNames.unquoted(attribute.name().get()))
                 .distinct()
                 .toList();
-        return names.size() == attributes.length && names.size() <= MOST_NAMES ? names : List.of();
+        return names.size() == attributes.length && names.size() <= MAX_NAMES ? names : List.of();
     }
 
-    /** Spark's LIBSVM source, which puts index 1 in the first element, marks its column in this way. */
+    /**
+     * Returns whether the column came from Spark's LIBSVM source, which sets {@code numFeatures} in the metadata. That
+     * source stores the file's index 1 in element 0.
+     */
     static boolean areFromLibsvm(StructField column) {
         return column.metadata().contains("numFeatures");
     }

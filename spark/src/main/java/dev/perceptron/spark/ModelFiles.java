@@ -12,7 +12,7 @@ import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 
-/** Model files on the file systems that Spark knows. */
+/** Loading and saving of model files on any Hadoop file system. */
 final class ModelFiles {
     private ModelFiles() {}
 
@@ -22,7 +22,7 @@ final class ModelFiles {
         return ModelFile.load(name, () -> files.open(path));
     }
 
-    /** Refuses a place that holds anything but a model, since that may be data. */
+    /** Throws if the path exists and is neither a model nor an empty file, so that saving never overwrites data. */
     static void checkReplaceable(SparkSession spark, String name) throws IOException {
         Path path = new Path(name);
         FileSystem files = path.getFileSystem(spark.sparkContext().hadoopConfiguration());
@@ -40,7 +40,10 @@ final class ModelFiles {
         return status.isFile() && status.getLen() == 0;
     }
 
-    /** A local file is written atomically by the library. Hadoop's checksum of the old file is deleted, or reading would fail. */
+    /**
+     * Saves a model. A local file is written atomically by the library, bypassing Hadoop. Hadoop's checksum file for
+     * the old content is therefore deleted, or the next read would fail.
+     */
     static void save(Model model, SparkSession spark, String name) throws IOException {
         checkReplaceable(spark, name);
         Path path = new Path(name);

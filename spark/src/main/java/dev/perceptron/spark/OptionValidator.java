@@ -6,9 +6,12 @@ import dev.perceptron.learn.Options;
 import java.io.Serializable;
 import scala.Function1;
 
-/** Accepts a parameter's value if the library does, except for the batch rule, which cannot train on a cluster. */
+/**
+ * A validator for a Spark parameter. It accepts the values that the library accepts for the option, except the batch
+ * rule, which cannot train on a cluster.
+ */
 record OptionValidator<T>(Option option) implements Function1<T, Object>, Serializable {
-    /** Stands for {@code auto} in a parameter that holds a number. */
+    /** The value that means {@code auto} in a numeric parameter. */
     static final int AUTO = -1;
 
     /** Returns a parameter's value as the library spells it. */

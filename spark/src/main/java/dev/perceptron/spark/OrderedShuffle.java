@@ -5,7 +5,11 @@ import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
 
-/** Sends values from partition to partition, so that they arrive in the order of their senders, however tasks are timed. */
+/**
+ * A shuffle whose output order is deterministic: each partition receives its values ordered by source partition,
+ * however the tasks are timed. A key holds the destination in its high 32 bits and the source in its low 32 bits, and
+ * each partition is sorted by key.
+ */
 final class OrderedShuffle extends Partitioner {
     private static final long serialVersionUID = 1;
 
@@ -31,7 +35,7 @@ final class OrderedShuffle extends Partitioner {
     }
 
     @Override
-    public int getPartition(Object address) {
-        return (int) ((Long) address >>> 32);
+    public int getPartition(Object key) {
+        return (int) ((Long) key >>> 32);
     }
 }

@@ -10,14 +10,17 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.util.CollectionAccumulator;
 import org.slf4j.LoggerFactory;
 
-/** Packs a partition of features, labels and weights into a shard. */
+/** The conversion of a partition of (features, label, weight) rows into a {@link Shard}. */
 final class Packing {
     private Packing() {}
 
-    /** The range of the labels in a partition's rows of positive weight, and their number of features. */
+    /** The lowest and highest label among a partition's rows of positive weight, and the rows' number of features. */
     record Extent(int lowest, int highest, int width) implements Serializable {}
 
-    /** Adds the partition's extent to {@code extents}, unless it has no rows to train on. A repeated task adds it again. */
+    /**
+     * Returns the rows as one shard, and adds their {@link Extent} to {@code extents} if any has a positive weight. A
+     * retried task adds it again, so {@code extents} may have duplicates.
+     */
     static Iterator<Serialized<Shard>> pack(
             Iterator<Row> rows, boolean oneBased, CollectionAccumulator<Extent> extents) {
         Backend.vectorObstacle().ifPresent(remedy -> LoggerFactory.getLogger(PerceptronClassifier.class)

@@ -4,8 +4,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spark's base classes ask for a stage's uid in their constructors. In Scala that field is set by then; in Java it is
- * not, so a constructor leaves the uid here first.
+ * A thread-local holder for the uid of a stage under construction. Spark's base classes call {@code uid()} from their
+ * constructors. A Scala subclass has set its field by then, but a Java subclass cannot. So a stage's constructor first
+ * creates a {@code PendingUid}, and {@code uid()} reads it until the field is set.
  */
 final class PendingUid {
     private static final ThreadLocal<String> UID = new ThreadLocal<>();

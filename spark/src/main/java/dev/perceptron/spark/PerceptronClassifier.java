@@ -35,19 +35,21 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.CollectionAccumulator;
 import org.slf4j.LoggerFactory;
 
-/** Trains a linear perceptron with each partition as a shard. Labels are whole numbers. */
+/**
+ * A Spark ML estimator that trains a linear perceptron, with each partition as one shard. Labels must be whole numbers.
+ */
 public final class PerceptronClassifier extends Classifier<Vector, PerceptronClassifier, PerceptronModel>
         implements PerceptronParams, DefaultParamsWritable {
     private static final long serialVersionUID = 1;
 
     private final String uid;
 
-    /** Starts with the library's default options. */
+    /** Creates a classifier with the library's default options. */
     public PerceptronClassifier() {
         this(Identifiable.randomUID("perceptron"));
     }
 
-    /** Is for Spark, which copies and loads stages in this way. */
+    /** Creates a classifier with the given uid. Spark calls this by reflection to copy and load stages. */
     public PerceptronClassifier(String uid) {
         this(new PendingUid(uid));
     }
@@ -147,7 +149,7 @@ public final class PerceptronClassifier extends Classifier<Vector, PerceptronCla
         return with(oneBased(), value);
     }
 
-    /** Returns the parameters that are options. Each has its option's name in camel case. */
+    /** Returns the parameter for each library option that has one. Its name is the option's key in camel case. */
     private Map<Option, Param<Object>> optionParams() {
         Map<Option, Param<Object>> found = new EnumMap<>(Option.class);
         for (Option option : Option.values()) {
@@ -190,7 +192,10 @@ public final class PerceptronClassifier extends Classifier<Vector, PerceptronCla
         return super.transformSchema(schema);
     }
 
-    /** Replaces Spark's version, which finds the label and the weight only by their exact names at the top level. */
+    /**
+     * Trains a model. Spark's implementation is overridden because it finds the label and weight columns only by their
+     * exact names, and not inside structs.
+     */
     @Override
     public PerceptronModel fit(Dataset<?> data) {
         transformSchema(data.schema(), true);
@@ -217,7 +222,7 @@ public final class PerceptronClassifier extends Classifier<Vector, PerceptronCla
                     : new Trainer(options()).train(cluster);
             return new PerceptronModel(uid(), model, declared).setOneBased(oneBased);
         } catch (Exception failure) {
-            // Spark wraps a refusal from a task in a long report of where it happened.
+            // Spark wraps a task's exception in a long report. For invalid input, throw the original instead.
             if (failure instanceof SparkException && failure.getCause() instanceof IllegalArgumentException refusal) {
                 throw refusal;
             }
@@ -226,8 +231,9 @@ public final class PerceptronClassifier extends Classifier<Vector, PerceptronCla
     }
 
     /**
-     * Trains on labels whose metadata declares the number of classes. If only one is present, the model always predicts it.
-     * {@code OneVsRest} asks for such a model for each class that a fold lacks.
+     * Trains on labels whose metadata declares the number of classes, and checks them against that number. If all rows
+     * have the same label, the result is a model that always predicts it. {@code OneVsRest} needs this for each class
+     * that is absent from a fold.
      */
     private Model trainDeclared(SparkCluster cluster, int declared, CollectionAccumulator<Packing.Extent> extents) {
         cluster.<Integer>run((index, shard) -> 0, Integer::sum); // packs and caches the shards, which fills extents
@@ -243,20 +249,22 @@ public final class PerceptronClassifier extends Classifier<Vector, PerceptronCla
         if (distinct.size() != 1 || distinct.get(0).lowest() != distinct.get(0).highest()) {
             return new Trainer(options()).train(cluster);
         }
-        String only = Integer.toString(distinct.get(0).lowest());
+        String onlyLabel = Integer.toString(distinct.get(0).lowest());
         LoggerFactory.getLogger(PerceptronClassifier.class)
-                .warn("Every row has the label {}, so the model always predicts it.", only);
+                .warn("Every row has the label {}, so the model always predicts it.", onlyLabel);
         OnlineLearner learner =
                 new OnlineLearner(cluster.columns(distinct.get(0).width()), Options.defaults());
-        learner.learn(new int[0], new float[0], only);
+        learner.learn(new int[0], new float[0], onlyLabel);
         return learner.model();
     }
 
-    /** Returns what the model file is to say of its features. */
+    /** Returns the description of the features to store in the model, with their names if the metadata has them. */
     private static Columns columns(StructField features, String label, boolean oneBased, int width) {
         List<String> names = Features.names(features);
-        if (oneBased || names.size() != width || names.contains(label)) {
-            return oneBased ? new Columns.Indexed(width) : new Columns.Dense(width, 0);
+        if (oneBased) {
+            return new Columns.Indexed(width);
+        } else if (names.size() != width || names.contains(label)) {
+            return new Columns.Dense(width, 0);
         }
         List<Columns.Column> columns = new ArrayList<>();
         names.forEach(name -> columns.add(new Columns.Column(name, Columns.Role.NUMBER, List.of())));

@@ -30,15 +30,17 @@ import scala.jdk.javaapi.CollectionConverters;
 import scala.math.BigInt;
 
 /**
- * A linear model that scores a DataFrame. The prediction is the class itself if all classes are numbers, and else its place
- * in {@code model().classes()}. The raw prediction has the score of label i at index i; if the classes are text, negative
- * or far apart, it has their scores in that list's order.
+ * A Spark ML model that scores a DataFrame with a linear perceptron.
+ *
+ * <p>If all classes are numbers, the prediction column holds the class itself. Otherwise it holds the class's index in
+ * {@code model().classes()}. The raw prediction has the score of label i at index i. If the classes are text, negative
+ * or far apart, it has their scores in the order of {@code model().classes()} instead.
  */
 public final class PerceptronModel extends ClassificationModel<Vector, PerceptronModel>
         implements PerceptronParams, MLWritable {
     private static final long serialVersionUID = 1;
 
-    /** The ordinary model file, in the folder of a saved stage. */
+    /** The name of the library's model file within a saved stage's folder. */
     private static final String FILE = "model.json";
 
     /** The key, in a saved stage's metadata, of the number of classes that the label's metadata declared. */
@@ -47,7 +49,7 @@ public final class PerceptronModel extends ClassificationModel<Vector, Perceptro
     private final String uid;
     private @Nullable VectorScorer scorer;
 
-    /** Is for Spark, which loads a stage's parameters in this way. */
+    /** Creates a stage without a model. Spark calls this by reflection when it loads a saved stage. */
     public PerceptronModel(String uid) {
         this(new PendingUid(uid));
     }
@@ -62,20 +64,23 @@ public final class PerceptronModel extends ClassificationModel<Vector, Perceptro
     }
 
     /**
-     * Wraps a model that was trained anywhere.
+     * Wraps a model that was trained with the library, on Spark or not.
      *
-     * @throws IllegalArgumentException if it has a curved kernel, or columns of text
+     * @throws IllegalArgumentException if it has a non-linear kernel, or columns that are not numeric
      */
     public static PerceptronModel of(Model model) {
         return new PerceptronModel(Identifiable.randomUID("perceptron"), model, 0);
     }
 
-    /** Does the same for a model file on any file system that Spark knows. */
+    /** Loads a model file from any Hadoop file system, and wraps it as {@link #of} does. */
     public static PerceptronModel loadFile(SparkSession spark, String path) throws IOException {
         return of(ModelFiles.load(spark, path));
     }
 
-    /** Writes the ordinary model file, in place of an old model or an empty file but of no other file, to any file system that Spark knows. */
+    /**
+     * Writes the library's model file, which can be used without Spark, to any Hadoop file system. An existing file is
+     * replaced only if it is a model or is empty.
+     */
     public void saveFile(SparkSession spark, String path) throws IOException {
         ModelFiles.save(model(), spark, path);
     }
@@ -118,7 +123,8 @@ public final class PerceptronModel extends ClassificationModel<Vector, Perceptro
     public StructType transformSchema(StructType schema) {
         StructType output = super.transformSchema(schema);
         scorer().requireSameOrder(Features.names(ColumnNames.field(schema, getFeaturesCol())));
-        // Spark marks the prediction as nominal, from 0 to numClasses - 1, which is false of classes such as -1.
+        // Spark marks the prediction column as nominal, with values from 0 to numClasses - 1. That is wrong for
+        // classes such as -1, so the column is then marked as numeric.
         return scorer().places().predictsPlaces() || getPredictionCol().isEmpty()
                 ? output
                 : SchemaUtils.updateNumeric(output, getPredictionCol());
@@ -126,10 +132,10 @@ public final class PerceptronModel extends ClassificationModel<Vector, Perceptro
 
     @Override
     public Dataset<Row> transform(Dataset<?> data) {
-        boolean shifts = !isSet(oneBased())
+        boolean needsOneBased = !isSet(oneBased())
                 && model().columns() instanceof Columns.Indexed
                 && Features.areFromLibsvm(ColumnNames.field(data.schema(), getFeaturesCol()));
-        return shifts ? copy(new ParamMap()).setOneBased(true).transform(data) : super.transform(data);
+        return needsOneBased ? copy(new ParamMap()).setOneBased(true).transform(data) : super.transform(data);
     }
 
     @Override

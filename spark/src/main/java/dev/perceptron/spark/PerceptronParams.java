@@ -10,20 +10,20 @@ import org.apache.spark.ml.param.shared.HasWeightCol;
 
 /**
  * The parameters that the classifier and its model share. Most are the library's {@link Option}s, and take the same
- * values. Spark compares parameters by their stage and name, so each call may make a new one.
+ * values. Each call creates a new {@link Param}, which is safe because Spark compares parameters by stage uid and name.
  */
 public interface PerceptronParams extends HasWeightCol {
-    /** Returns the parameter for {@code classic} or {@code averaged}. */
+    /** Returns the parameter for the learning rule: {@code classic} or {@code averaged}. */
     default Param<String> rule() {
         return new Param<>(this, "rule", "the learning rule: classic or averaged", new OptionValidator<>(Option.RULE));
     }
 
-    /** Returns the parameter for {@code joint} or {@code ovr}. */
+    /** Returns the parameter for the multiclass strategy: {@code joint} or {@code ovr}. */
     default Param<String> multiclass() {
         return new Param<>(this, "multiclass", help(Option.MULTICLASS), new OptionValidator<>(Option.MULTICLASS));
     }
 
-    /** Returns the parameter for the most epochs; -1 is {@code auto}. */
+    /** Returns the parameter for the maximum number of epochs; -1 is {@code auto}. */
     default IntParam epochs() {
         return new IntParam(this, "epochs", help(Option.EPOCHS) + "; -1 is auto", new OptionValidator<>(Option.EPOCHS));
     }
@@ -33,12 +33,15 @@ public interface PerceptronParams extends HasWeightCol {
         return new DoubleParam(this, "rate", help(Option.RATE), new OptionValidator<>(Option.RATE));
     }
 
-    /** Returns the parameter for {@code zero} or {@code random}. */
+    /** Returns the parameter for the initial weights: {@code zero} or {@code random}. */
     default Param<String> init() {
         return new Param<>(this, "init", help(Option.INIT), new OptionValidator<>(Option.INIT));
     }
 
-    /** Returns the parameter for shuffling, which also lets sorted or uneven partitions be dealt anew. */
+    /**
+     * Returns the parameter for shuffling. If it is on, rows are also redistributed among partitions that are sorted by
+     * class or very unequal in size.
+     */
     default BooleanParam shuffle() {
         return new BooleanParam(this, "shuffle", help(Option.SHUFFLE));
     }
@@ -48,7 +51,7 @@ public interface PerceptronParams extends HasWeightCol {
         return new LongParam(this, "seed", help(Option.SEED));
     }
 
-    /** Returns the parameter for {@code auto}, {@code none} or a number. */
+    /** Returns the parameter for feature scaling: {@code auto}, {@code none} or a number to divide by. */
     default Param<String> scale() {
         return new Param<>(this, "scale", help(Option.SCALE), new OptionValidator<>(Option.SCALE));
     }
@@ -69,7 +72,7 @@ public interface PerceptronParams extends HasWeightCol {
         return new DoubleParam(this, "l2", help(Option.L2), new OptionValidator<>(Option.L2));
     }
 
-    /** Returns the parameter for {@code none} or {@code balanced}. */
+    /** Returns the parameter for class weights: {@code none} or {@code balanced}. */
     default Param<String> classWeight() {
         return new Param<>(this, "classWeight", help(Option.CLASS_WEIGHT), new OptionValidator<>(Option.CLASS_WEIGHT));
     }
@@ -80,7 +83,10 @@ public interface PerceptronParams extends HasWeightCol {
         return new Param<>(this, "weightCol", "the column whose numbers multiply each row's updates");
     }
 
-    /** Does nothing. Scala would set the field of {@link HasWeightCol} with this, and {@link #weightCol} needs none. */
+    /**
+     * Does nothing. Scala's trait initialiser calls this to set the field of {@link HasWeightCol}, but
+     * {@link #weightCol} uses no field.
+     */
     @Override
     default void org$apache$spark$ml$param$shared$HasWeightCol$_setter_$weightCol_$eq(Param<String> param) {}
 

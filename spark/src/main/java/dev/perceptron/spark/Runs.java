@@ -14,19 +14,27 @@ import org.apache.spark.rdd.RDD;
 import scala.Option;
 
 /**
- * Gives each task a run of neighbouring partitions. It merges their results before it sends any, which saves far more
- * than it costs while there are enough tasks for all cores.
+ * A division of partitions into groups of consecutive ones, with one Spark task for each group. A task merges its
+ * group's results before it sends anything. That reduces network traffic, and costs little as long as there are enough
+ * tasks for all cores.
  *
- * @param length the partitions in a run, a power of two; the last run may be shorter
- * @param total the partitions in all runs
+ * @param length the number of partitions in a group, a power of two as {@link Cluster#mergeInTree} requires; the last
+ *     group may be shorter
+ * @param total the number of partitions in all groups
  */
 record Runs(int length, int total) implements PartitionCoalescer, Serializable {
-    /** Executors may still be starting when the cores are counted, so runs stay short. */
-    private static final int LONGEST = 8;
+    /**
+     * The maximum group length. It is small because executors may still be starting when the cores are counted, and
+     * large groups would leave their cores idle.
+     */
+    private static final int MAX_LENGTH = 8;
 
-    /** Returns the longest runs that keep the cores evenly busy. */
+    /**
+     * Returns the longest groups that keep the cores evenly busy: the number of groups is a multiple of the number of
+     * cores, or at least four times as large.
+     */
     static Runs forCores(int partitions, int cores) {
-        int length = LONGEST;
+        int length = MAX_LENGTH;
         while (length > 1 && partitions % (length * cores) != 0 && partitions < 4L * length * cores) {
             length /= 2;
         }
@@ -37,20 +45,23 @@ record Runs(int length, int total) implements PartitionCoalescer, Serializable {
         return (total + length - 1) / length;
     }
 
-    /** Merges what {@code work} makes of the elements of a run, given their numbers among all. */
-    <T, R> R merge(int run, Iterator<T> elements, BiFunction<Integer, T, R> work, Cluster.Merge<R> merge) {
-        int first = run * length;
+    /** Applies {@code work} to each element of a group, with its index among all partitions, and merges the results. */
+    <T, R> R merge(int group, Iterator<T> elements, BiFunction<Integer, T, R> work, Cluster.Merge<R> merge) {
+        int first = group * length;
         return Cluster.mergeInTree(Math.min(length, total - first), i -> work.apply(first + i, take(elements)), merge);
     }
 
-    /** Returns what {@code work} makes of the elements of a run, given their numbers among all, one at a time. */
-    <T, R> Iterator<R> map(int run, Iterator<T> elements, BiFunction<Integer, T, R> work) {
-        return IntStream.range(run * length, Math.min(total, (run + 1) * length))
+    /** Lazily applies {@code work} to each element of a group, with its index among all partitions. */
+    <T, R> Iterator<R> map(int group, Iterator<T> elements, BiFunction<Integer, T, R> work) {
+        return IntStream.range(group * length, Math.min(total, (group + 1) * length))
                 .mapToObj(index -> work.apply(index, take(elements)))
                 .iterator();
     }
 
-    /** Spark lets go of a cached partition only when its iterator has been asked past the end. */
+    /**
+     * Returns the next element. The extra {@code hasNext} matters after the last one: Spark releases its lock on a
+     * cached partition only when the iterator has reported its end.
+     */
     @SuppressWarnings("ReturnValueIgnored")
     private static <T> T take(Iterator<T> elements) {
         T element = elements.next();
@@ -58,7 +69,7 @@ record Runs(int length, int total) implements PartitionCoalescer, Serializable {
         return element;
     }
 
-    /** Returns an RDD with a partition for each run. */
+    /** Returns an RDD with one partition for each group. */
     <T> JavaRDD<T> join(JavaRDD<T> partitions) {
         return length == 1 || total == 0
                 ? partitions
@@ -66,9 +77,9 @@ record Runs(int length, int total) implements PartitionCoalescer, Serializable {
     }
 
     @Override
-    public PartitionGroup[] coalesce(int most, RDD<?> parent) {
+    public PartitionGroup[] coalesce(int maxPartitions, RDD<?> parent) {
         PartitionGroup[] groups = new PartitionGroup[count()];
-        Arrays.setAll(groups, run -> new PartitionGroup(Option.empty()));
+        Arrays.setAll(groups, group -> new PartitionGroup(Option.empty()));
         for (Partition partition : parent.partitions()) {
             groups[partition.index() / length].partitions().addOne(partition);
         }

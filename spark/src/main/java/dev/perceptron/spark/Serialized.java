@@ -6,7 +6,10 @@ import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
 
-/** Holds what is cached or sent. Kryo would copy its fields one by one, so it is told to use Java's serialization. */
+/**
+ * A wrapper for values that are cached or sent, which forces Java serialisation. Kryo would otherwise copy the value
+ * field by field, and ignore its custom serialisation.
+ */
 @DefaultSerializer(JavaSerializer.class)
 record Serialized<T>(T content) implements Serializable {
     /** Returns a partition of one element. */

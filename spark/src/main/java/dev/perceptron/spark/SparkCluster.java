@@ -14,32 +14,38 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.storage.StorageLevel;
 import scala.Tuple2;
 
-/** Runs the library's jobs on a cached RDD of shards. */
+/** A {@link Cluster} that keeps its shards in a cached RDD, and runs each of the library's jobs as a Spark job. */
 final class SparkCluster implements Cluster, AutoCloseable {
-    /** The most results that one task fetches, and that the driver does. */
-    private static final int INTO_A_TASK = 16;
+    /** The maximum number of results that one task fetches and merges. */
+    private static final int TASK_FAN_IN = 16;
 
-    private static final int INTO_THE_DRIVER = 2;
+    /** The maximum number of results that the driver fetches and merges. */
+    private static final int DRIVER_FAN_IN = 2;
 
     private final JavaSparkContext context;
     private final Runs runs;
     private final IntFunction<Columns> columns;
 
-    /** Each partition holds a run of shards. */
+    /** The shards. Each partition holds one group of them; see {@link Runs}. */
     private JavaRDD<Serialized<Shard>> shards;
 
-    /** The RDDs that {@link #shards} is made from. They stay cached until a job has filled its cache. */
+    /**
+     * The earlier RDDs that {@link #shards} is computed from. They stay cached until a job has computed and cached it.
+     */
     private final List<JavaRDD<?>> replaced = new ArrayList<>();
 
-    /** The jobs that {@link #shards} is made with. They are kept until the end, since a lost shard is made again. */
+    /**
+     * The broadcast jobs in the lineage of {@link #shards}. They are kept until {@link #close}, because Spark needs
+     * them to recompute a lost shard.
+     */
     private final List<Broadcast<?>> lineage = new ArrayList<>();
 
     /** Takes an RDD with one shard in each partition. */
-    SparkCluster(JavaRDD<Serialized<Shard>> given, IntFunction<Columns> columns) {
+    SparkCluster(JavaRDD<Serialized<Shard>> partitions, IntFunction<Columns> columns) {
         this.columns = columns;
-        context = JavaSparkContext.fromSparkContext(given.context());
-        runs = Runs.forCores(given.getNumPartitions(), context.defaultParallelism());
-        shards = runs.join(given).persist(StorageLevel.MEMORY_AND_DISK());
+        context = JavaSparkContext.fromSparkContext(partitions.context());
+        runs = Runs.forCores(partitions.getNumPartitions(), context.defaultParallelism());
+        shards = runs.join(partitions).persist(StorageLevel.MEMORY_AND_DISK());
     }
 
     @Override
@@ -54,28 +60,31 @@ final class SparkCluster implements Cluster, AutoCloseable {
 
     @Override
     public <R extends Serializable> R run(Job<R> job, Merge<R> merge) {
-        Broadcast<Serialized<Job<R>>> sent = context.broadcast(new Serialized<>(job));
+        Broadcast<Serialized<Job<R>>> broadcast = context.broadcast(new Serialized<>(job));
         try {
-            Runs own = runs; // a task must not capture this object
+            Runs groups = runs; // a local, so that the closure does not capture this unserialisable object
             JavaRDD<Serialized<R>> results = shards.mapPartitionsWithIndex(
-                    (run, held) -> Serialized.only(own.merge(
-                            run, held, (index, shard) -> sent.value().content().run(index, shard.content()), merge)),
+                    (group, groupShards) -> Serialized.only(groups.merge(
+                            group,
+                            groupShards,
+                            (index, shard) -> broadcast.value().content().run(index, shard.content()),
+                            merge)),
                     false);
-            while (results.getNumPartitions() > INTO_THE_DRIVER) {
+            while (results.getNumPartitions() > DRIVER_FAN_IN) {
                 results = mergeNeighbours(results, merge);
             }
             List<Serialized<R>> last = results.collect();
             return Cluster.mergeInTree(last.size(), i -> last.get(i).content(), merge);
         } finally {
-            sent.destroy();
+            broadcast.destroy();
             release(replaced);
         }
     }
 
     private static <R> JavaRDD<Serialized<R>> mergeNeighbours(JavaRDD<Serialized<R>> results, Merge<R> merge) {
-        Runs groups = new Runs(INTO_A_TASK, results.getNumPartitions());
+        Runs groups = new Runs(TASK_FAN_IN, results.getNumPartitions());
         JavaRDD<Tuple2<Long, Serialized<R>>> keyed = results.mapPartitionsWithIndex(
-                (index, one) -> List.of(OrderedShuffle.key(index, index / INTO_A_TASK, one.next()))
+                (index, result) -> List.of(OrderedShuffle.key(index, index / TASK_FAN_IN, result.next()))
                         .iterator(),
                 false);
         return OrderedShuffle.send(keyed, groups.count())
@@ -87,37 +96,39 @@ final class SparkCluster implements Cluster, AutoCloseable {
 
     @Override
     public void replace(Job<Shard> job) {
-        Broadcast<Serialized<Job<Shard>>> sent = context.broadcast(new Serialized<>(job));
-        lineage.add(sent);
-        Runs own = runs;
-        adopt(shards.mapPartitionsWithIndex(
-                (run, held) -> own.map(
-                        run,
-                        held,
+        Broadcast<Serialized<Job<Shard>>> broadcast = context.broadcast(new Serialized<>(job));
+        lineage.add(broadcast);
+        Runs groups = runs;
+        replaceShards(shards.mapPartitionsWithIndex(
+                (group, groupShards) -> groups.map(
+                        group,
+                        groupShards,
                         (index, shard) ->
-                                new Serialized<>(sent.value().content().run(index, shard.content()))),
+                                new Serialized<>(broadcast.value().content().run(index, shard.content()))),
                 false));
     }
 
     @Override
     public void exchange(Job<Map<Integer, Shard>> cut, Join join) {
-        Runs own = runs;
+        Runs groups = runs;
         JavaRDD<Tuple2<Long, Serialized<Shard>>> keyed = shards.mapPartitionsWithIndex(
-                        (run, held) ->
-                                own.map(run, held, (index, shard) -> cut.run(index, shard.content()).entrySet().stream()
+                        (group, groupShards) -> groups.map(
+                                group,
+                                groupShards,
+                                (index, shard) -> cut.run(index, shard.content()).entrySet().stream()
                                         .map(piece -> OrderedShuffle.key(
                                                 index, piece.getKey(), new Serialized<>(piece.getValue())))
                                         .toList()),
                         false)
                 .flatMap(List::iterator);
-        adopt(runs.join(OrderedShuffle.send(keyed, shards()).mapPartitions(arrived -> {
+        replaceShards(runs.join(OrderedShuffle.send(keyed, shards()).mapPartitions(arrived -> {
             List<Shard> pieces = new ArrayList<>();
             arrived.forEachRemaining(piece -> pieces.add(piece.content()));
             return Serialized.only(join.join(pieces));
         })));
     }
 
-    private void adopt(JavaRDD<Serialized<Shard>> next) {
+    private void replaceShards(JavaRDD<Serialized<Shard>> next) {
         replaced.add(shards);
         shards = next.persist(StorageLevel.MEMORY_AND_DISK());
     }

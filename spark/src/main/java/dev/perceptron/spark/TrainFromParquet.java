@@ -11,11 +11,16 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
-/** The jar's program for {@code spark-submit}: trains on a Parquet table of numbers or vectors, and writes a model file. */
+/**
+ * The main class for {@code spark-submit}. It trains on a Parquet table of numbers or vectors, and writes a model file.
+ */
 public final class TrainFromParquet {
     private TrainFromParquet() {}
 
-    /** Takes the table, its label column and the model file. Every other column is a feature. */
+    /**
+     * Takes three arguments: the table's path, the name of its label column, and the model file's path. Every other
+     * column is a feature.
+     */
     public static void main(String[] args) throws IOException {
         if (args.length != 3) {
             throw new IllegalArgumentException("the arguments are TABLE LABEL_COLUMN MODEL_FILE");

@@ -17,7 +17,7 @@ import java.util.Set;
 import org.apache.spark.ml.linalg.Vector;
 import org.jspecify.annotations.Nullable;
 
-/** Scores Spark's vectors with a linear model, and travels to the executors as the model's file. */
+/** A linear model that scores Spark vectors. It is serialised as the bytes of its model file; see {@link Packed}. */
 final class VectorScorer implements Serializable {
     private static final long serialVersionUID = 1;
 
@@ -28,11 +28,15 @@ final class VectorScorer implements Serializable {
 
     private final transient ClassPlaces places;
 
-    /** The features' names, if any of them has an origin, which must be subtracted before a value is rounded to a float. */
+    /**
+     * The feature names if any column has a non-zero origin, and otherwise empty. An origin must be subtracted before
+     * the value is rounded to a float, so such a model is given each row as a map of doubles.
+     */
     private final transient List<String> names;
 
     private transient volatile @Nullable Packed packed;
 
+    /** The serialised form, which is created once and then reused for every task. */
     @SuppressWarnings("ArrayRecordComponent")
     private record Packed(byte[] file, int declaredClasses) implements Serializable {
         private Object readResolve() throws ObjectStreamException {
@@ -45,8 +49,8 @@ final class VectorScorer implements Serializable {
         }
     }
 
-    VectorScorer(Model given, int declaredClasses) {
-        model = given.linearForm()
+    VectorScorer(Model trained, int declaredClasses) {
+        model = trained.linearForm()
                 .orElseThrow(() ->
                         new IllegalArgumentException("Spark scores linear models, and this one has a curved kernel"));
         List<Columns.Column> columns = model.columns() instanceof Columns.Table table
@@ -79,16 +83,16 @@ final class VectorScorer implements Serializable {
         return model;
     }
 
-    /** Refuses vectors that have one of the model's features, by name, in another place. */
-    void requireSameOrder(List<String> given) {
+    /** Throws if the vectors' feature names include one of the model's at a different index. */
+    void requireSameOrder(List<String> vectorNames) {
         if (model.columns() instanceof Columns.Table table && table.hasHeader()) {
-            List<String> keys = given.stream().map(ColumnNames::key).toList();
+            List<String> keys = vectorNames.stream().map(ColumnNames::key).toList();
             Set<String> all = Set.copyOf(keys);
-            for (int feature = 0; feature < Math.min(given.size(), table.width()); feature++) {
+            for (int feature = 0; feature < Math.min(vectorNames.size(), table.width()); feature++) {
                 String expected = ColumnNames.key(ColumnNames.unquoted(table.name(feature)));
                 if (all.contains(expected) && !keys.get(feature).equals(expected)) {
                     throw new IllegalArgumentException("element " + feature + " of the features is '"
-                            + given.get(feature) + "', where the model has '" + table.name(feature)
+                            + vectorNames.get(feature) + "', where the model has '" + table.name(feature)
                             + "'; assemble the columns in the model's order");
                 }
             }
@@ -122,7 +126,10 @@ final class VectorScorer implements Serializable {
         return places.raw(scores);
     }
 
-    /** Returns what the library's class for a raw prediction is predicted as. */
+    /**
+     * Returns the value for the prediction column. The library picks the class, so that calibration and thresholds
+     * apply.
+     */
     double prediction(Vector raw) {
         double[] scores = new double[model.planes()];
         Arrays.setAll(
@@ -132,13 +139,13 @@ final class VectorScorer implements Serializable {
     }
 
     private Object writeReplace() throws IOException {
-        Packed known = packed;
-        if (known == null) {
+        Packed cached = packed;
+        if (cached == null) {
             ByteArrayOutputStream file = new ByteArrayOutputStream();
             ModelFile.write(model, file);
-            known = new Packed(file.toByteArray(), declaredClasses);
-            packed = known;
+            cached = new Packed(file.toByteArray(), declaredClasses);
+            packed = cached;
         }
-        return known;
+        return cached;
     }
 }
