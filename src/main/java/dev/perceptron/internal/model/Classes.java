@@ -15,55 +15,64 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A model's classes in their order, and the way from a label to one of them. */
+/** A model's classes in order, and the mapping from labels to class indices. */
 public final class Classes implements Serializable {
     private static final long serialVersionUID = 1;
-    private static final int SHOWN = 12;
+    private static final int MAX_SHOWN = 12;
     public final List<String> names;
-    /** The labels seen in training, sorted. With positive labels it may be empty; any other label is then negative. */
+    /**
+     * The labels seen in training, sorted. It may be empty if {@code positive} labels were named; every other label is
+     * then negative.
+     */
     public final List<String> labels;
 
     private final List<String> positive;
     private final Map<String, Integer> indices = new HashMap<>();
-    private final List<String> known;
+    private final List<String> knownLabels;
     private final Categories anySpelling;
 
-    /** Takes the classes of {@code seen}, or -1 and 1 if some labels are named as {@code positive}. */
+    /**
+     * Makes one class of each label in {@code seen}, or the two classes -1 and 1 if any are named as {@code positive}.
+     */
     public Classes(Collection<String> seen, List<String> positive) {
         this.positive = positive;
         labels = Labels.sorted(new HashSet<>(seen));
         names = positive.isEmpty() ? labels : List.of("-1", "1");
-        known = labels.isEmpty() ? positive : labels;
-        anySpelling = new Categories(known.stream().map(Classes::withoutStop).toList(), Columns.Spelling.CASELESS);
-        for (String label : known) {
+        knownLabels = labels.isEmpty() ? positive : labels;
+        anySpelling = new Categories(
+                knownLabels.stream().map(Classes::withoutFullStop).toList(), Columns.Spelling.CASELESS);
+        for (String label : knownLabels) {
             indices.put(label, positive.isEmpty() ? indices.size() : 0);
         }
         for (String label : positive) {
-            indices.computeIfPresent(String.valueOf(match(label)), (same, index) -> 1);
+            indices.computeIfPresent(String.valueOf(match(label)), (matched, index) -> 1);
         }
     }
 
-    private static String withoutStop(String label) {
+    private static String withoutFullStop(String label) {
         String text = label.strip();
         return text.length() > 1 && text.endsWith(".") ? text.substring(0, text.length() - 1) : text;
     }
 
-    /** Returns the label of training that this is, or that it differs from only in case or by a final full stop. */
+    /**
+     * Returns the training label that matches {@code label}, or null. An exact match comes first, then the canonical
+     * spelling, and then a match that ignores case and a final full stop.
+     */
     public @Nullable String match(String label) {
         if (indices.containsKey(label)) {
             return label;
         }
         String tidied = Labels.canonical(label);
-        int code = anySpelling.find(withoutStop(label), 0).code;
-        return indices.containsKey(tidied) ? tidied : code == Categories.UNSEEN ? null : known.get(code);
+        int code = anySpelling.find(withoutFullStop(label), 0).code;
+        return indices.containsKey(tidied) ? tidied : code == Categories.UNSEEN ? null : knownLabels.get(code);
     }
 
-    /** Returns whether a label has its class under this very spelling. */
+    /** Returns whether a label has a class under exactly this spelling. */
     public boolean knows(String label) {
         return indices.containsKey(label) || labels.isEmpty();
     }
 
-    /** Returns the classes of a fresh model, or says why these labels of so many rows cannot train one. */
+    /** Returns the classes of a new model, or throws with the reason why these labels cannot train one. */
     public static Classes forTraining(List<String> labels, int rows, List<String> positive) {
         Classes classes = new Classes(labels, positive);
         for (String label : positive) {
@@ -95,51 +104,55 @@ public final class Classes implements Serializable {
         return size() <= 2 ? 1 : size();
     }
 
-    /** An online learner that has seen one class has a plane all the same; both its sides are that class. */
+    /** Returns a class's name. If an online learner has seen only one class, both sides of its plane have that name. */
     public String name(int index) {
         return names.get(Math.min(index, size() - 1));
     }
 
     /** Returns the class of a label, or -1. */
     public int indexOf(String label) {
-        String same = match(label);
-        return same == null ? (labels.isEmpty() ? 0 : -1) : indices.getOrDefault(same, -1);
+        String matched = match(label);
+        return matched == null ? (labels.isEmpty() ? 0 : -1) : indices.getOrDefault(matched, -1);
     }
 
-    /** Returns the class of each of some labels. */
+    /** Returns the class index of each label, or -1 for an unknown one. */
     public int[] byCode(List<String> labelNames) {
         return labelNames.stream().mapToInt(this::indexOf).toArray();
     }
 
-    /** Returns these classes and those of the labels that {@linkplain #match match} none, of which two that match each other are one. */
+    /**
+     * Returns these classes plus one for each label that {@linkplain #match matches} none of them. New labels that
+     * match each other become one class.
+     */
     public Classes plusUnmatched(Collection<String> others) {
         Categories fresh = new Categories(Columns.Spelling.CASELESS);
         return plus(others.stream()
-                .filter(label -> match(label) == null && fresh.size() == fresh.count(withoutStop(label)))
+                .filter(label -> match(label) == null && fresh.size() == fresh.count(withoutFullStop(label)))
                 .toList());
     }
 
-    /** Returns these classes and those of other labels. */
+    /** Returns these classes plus those of {@code others}, compared by exact spelling. */
     public Classes plus(Collection<String> others) {
         Set<String> all = new HashSet<>(labels);
         all.addAll(labels.isEmpty() ? List.of() : others);
-        Classes more = new Classes(all, positive);
-        if (more.size() > Limits.CLASSES) {
+        Classes extended = new Classes(all, positive);
+        if (extended.size() > Limits.CLASSES) {
             throw new IllegalArgumentException("the limit is " + Limits.CLASSES + " classes");
         }
-        return more;
+        return extended;
     }
 
     /**
-     * Returns the class that a threshold or a metric is for: the one named, or else the second of two. That is refused where it is a word with over two thirds of the
-     * rows, since the user then most likely means the other, rare one.
+     * Returns the class that a threshold or a metric refers to: the one named, or by default the second of two. The
+     * default is refused if that class has a non-numeric name and over two thirds of the rows, since the user then most
+     * likely means the other, rare class.
      *
-     * @param shares each class's share of the training rows, or none
-     * @param usage how to name a class, with {@code CLASS} in its place
+     * @param shares each class's share of the training rows; may be empty
+     * @param usage an example for error messages, with {@code CLASS} where the class's name goes
      */
     public int chosen(@Nullable String name, List<Double> shares, String usage) {
         if (name != null) {
-            int index = names.contains(name) ? names.indexOf(name) : standsAlone(name) ? indexOf(name) : -1;
+            int index = names.contains(name) ? names.indexOf(name) : isOnlyLabelOfClass(name) ? indexOf(name) : -1;
             if (index < 0) {
                 throw new OptionException("there is no class '" + name + "'; the classes are " + this);
             }
@@ -155,16 +168,14 @@ public final class Classes implements Serializable {
         return 1;
     }
 
-    /** Returns whether a label is the only one of its class, which it may not be if some labels were named as positive. */
-    private boolean standsAlone(String label) {
+    /** Returns whether a label is the only one in its class. With {@code positive}, a class can have several. */
+    private boolean isOnlyLabelOfClass(String label) {
+        int index = indexOf(label);
         return match(label) != null
-                && known.stream()
-                                .filter(other -> indexOf(other) == indexOf(label))
-                                .count()
-                        == 1;
+                && knownLabels.stream().filter(each -> indexOf(each) == index).count() == 1;
     }
 
-    /** Returns each class's share of some labelled rows. A class without any counts as having one, so that it can be divided by. */
+    /** Returns each class's share of the rows. An empty class counts as one row, so that no share is 0. */
     public List<Double> shares(Map<String, Integer> rowsByLabel) {
         double[] rows = Arrays.stream(rows(rowsByLabel))
                 .mapToDouble(count -> Math.max(1, count))
@@ -173,12 +184,12 @@ public final class Classes implements Serializable {
         return Arrays.stream(rows).mapToObj(count -> count / total).toList();
     }
 
-    /** Returns how many of some labelled rows the commonest class has. */
+    /** Returns the number of rows in the largest class. */
     public int largest(Map<String, Integer> rowsByLabel) {
         return Arrays.stream(rows(rowsByLabel)).max().orElse(0);
     }
 
-    /** Returns how many of some labelled rows each class has. */
+    /** Returns the number of rows in each class. */
     public int[] rows(Map<String, Integer> rowsByLabel) {
         int[] rows = new int[size()];
         rowsByLabel.forEach((label, count) -> rows[indexOf(label)] += count);
@@ -187,14 +198,13 @@ public final class Classes implements Serializable {
 
     @Override
     public String toString() {
-
-        return names.size() <= SHOWN
+        return names.size() <= MAX_SHOWN
                 ? String.join(", ", names)
-                : String.join(", ", names.subList(0, SHOWN)) + ", ... (" + names.size() + " in all)";
+                : String.join(", ", names.subList(0, MAX_SHOWN)) + ", ... (" + names.size() + " in all)";
     }
 
-    /** Returns the number here of each of some classes, all of which are among these. */
-    public int[] placesOf(Classes fewer) {
-        return positive.isEmpty() ? byCode(fewer.names) : new int[] {0, 1};
+    /** Returns the index in these classes of each class of {@code subset}. */
+    public int[] placesOf(Classes subset) {
+        return positive.isEmpty() ? byCode(subset.names) : new int[] {0, 1};
     }
 }

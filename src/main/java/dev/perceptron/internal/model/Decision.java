@@ -8,19 +8,20 @@ import java.util.Objects;
 import java.util.function.DoublePredicate;
 
 /**
- * The way from a row's scores to its class. A calibrated model takes the class with the highest probability, which balanced class weights divide by the class's
- * share. A threshold overrules that for its class. Any other model takes the highest score.
+ * The rule that turns a row's scores into a class. An uncalibrated model takes the highest score. A calibrated one
+ * takes the highest probability, which with balanced class weights is first divided by the class's share. If a class
+ * has a threshold, it is predicted exactly when its probability reaches that.
  */
 public final class Decision {
     public final boolean byProbability;
 
-    /** Whether every row needs its defined scores, and not only their estimates. */
+    /** Whether every row needs its exact (defined) scores, so that estimates are of no use. */
     public final boolean readsScores;
 
-    /** Of two classes, the least score that means the second. */
+    /** With two classes, the lowest score that predicts the second. */
     public final double cutoff;
 
-    /** Of more classes, the first with the highest {@code slopes[c] * score + bonuses[c]} wins. */
+    /** With more classes, the highest {@code slopes[c] * score + bonuses[c]} wins, and the first on a tie. */
     public final double[] slopes;
 
     public final double[] bonuses;
@@ -34,12 +35,12 @@ public final class Decision {
     private final double slope;
     private final double unit;
 
-    // The slopes for a scorer's scores, and the largest in size.
+    // The slopes times the unit, which apply to a Scorer's raw scores, and the largest of their absolute values.
     private final double[] unitSlopes;
-    private final double steepest;
+    private final double maxSlope;
 
-    /** Of two classes, the probability of each from which it is predicted if no threshold is set. */
-    private final double[] implied = {0.5, 0.5};
+    /** With two classes and no threshold set, the probability at which each is predicted. */
+    private final double[] defaultThresholds = {0.5, 0.5};
 
     public Decision(TrainedModel model) {
         Calibration calibration = Objects.requireNonNullElse(model.calibration(), new Calibration(1, 0, -1));
@@ -57,14 +58,14 @@ public final class Decision {
                 model.spec().classes().planes());
         slopes = Arrays.stream(softmax.gains()).map(gain -> slope * gain).toArray();
         readsScores = threshold >= 0 && slopes.length > 1;
-        unitSlopes = Arrays.stream(slopes).map(own -> own * unit).toArray();
-        steepest = Arrays.stream(unitSlopes).map(Math::abs).max().orElseThrow();
+        unitSlopes = Arrays.stream(slopes).map(classSlope -> classSlope * unit).toArray();
+        maxSlope = Arrays.stream(unitSlopes).map(Math::abs).max().orElseThrow();
         bonuses = new double[slopes.length];
         Arrays.setAll(bonuses, c -> softmax.offsets()[c] - (balances ? StrictMath.log(shares.get(c)) : 0));
         if (balances) {
-            Arrays.setAll(implied, shares::get);
+            Arrays.setAll(defaultThresholds, shares::get);
         }
-        cutoff = byProbability && slopes.length == 1 ? leastScore(score -> isSecond(calibration, score)) : 0;
+        cutoff = byProbability && slopes.length == 1 ? lowestScore(score -> isSecond(calibration, score)) : 0;
     }
 
     private boolean isSecond(Calibration calibration, double score) {
@@ -72,19 +73,19 @@ public final class Decision {
         return thresholdClass == 0 ? probabilities[0] < threshold : probabilities[1] >= thresholdOf(1);
     }
 
-    /** Returns the probability from which one of two classes is predicted. */
+    /** Returns the lowest probability at which class {@code c} of two is predicted. */
     public double thresholdOf(int c) {
-        return thresholdClass < 0 ? implied[c] : c == thresholdClass ? threshold : 1 - threshold;
+        return thresholdClass < 0 ? defaultThresholds[c] : c == thresholdClass ? threshold : 1 - threshold;
     }
 
     /**
-     * Finds the least score that passes a test, by bisection over all doubles. Solving the sigmoid for it would round differently from the probabilities, and fail
-     * where a threshold is 0 or 1.
+     * Finds the lowest score that passes a monotonic test, by bisection over all doubles. Inverting the sigmoid instead
+     * would round differently from the probabilities, and fail for a threshold of 0 or 1.
      */
-    private static double leastScore(DoublePredicate passes) {
+    private static double lowestScore(DoublePredicate passes) {
         long above = Ranking.keyOf(Double.POSITIVE_INFINITY), below = ~above;
         while (below + 1 < above) {
-            long middle = (below & above) + ((below ^ above) >> 1);
+            long middle = (below & above) + ((below ^ above) >> 1); // the mean, without overflow
             if (passes.test(Ranking.scoreOf(middle))) {
                 above = middle;
             } else {
@@ -101,7 +102,7 @@ public final class Decision {
         } else if (slopes.length == 1) {
             return TrainedModel.inUnits(unit, scorer.score(0, cutoff / unit)) >= cutoff ? 1 : 0;
         }
-        int leader = readsScores ? -1 : scorer.clearLeader(unitSlopes, bonuses, steepest);
+        int leader = readsScores ? -1 : scorer.clearLeader(unitSlopes, bonuses, maxSlope);
         if (leader >= 0) {
             return leader;
         }
@@ -109,7 +110,7 @@ public final class Decision {
         return of(scorer.spare());
     }
 
-    /** Returns the class of a row's scores, which it may overwrite. */
+    /** Returns the class for a row's scores. The array may be overwritten. */
     public int of(double[] scores) {
         if (scores.length == 1) {
             return scores[0] >= cutoff ? 1 : 0;
@@ -117,10 +118,10 @@ public final class Decision {
         int best = -1;
         double highest = 0;
         for (int c = 0; c < scores.length; c++) {
-            double merit = byProbability ? slopes[c] * scores[c] + bonuses[c] : scores[c];
-            if (c != thresholdClass && (best < 0 || merit > highest)) {
+            double logit = byProbability ? slopes[c] * scores[c] + bonuses[c] : scores[c];
+            if (c != thresholdClass && (best < 0 || logit > highest)) {
                 best = c;
-                highest = merit;
+                highest = logit;
             }
         }
         if (thresholdClass < 0) {

@@ -22,31 +22,39 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Splits the difference of two of a linear model's scores among a row's columns and terms. Each counts by how far it is from a typical training row, which has the
- * mean where most values are non-zero, and else 0. Measured from 0 throughout, a column with a large mean would lead every explanation. Safe to share.
+ * Explains a linear model's prediction, by splitting the score difference between the predicted class and the runner-up
+ * among the row's columns and terms. Thread-safe.
+ *
+ * <p>A feature contributes {@code weight difference * (value - typical value)}. The typical value is the training mean
+ * for features that are mostly non-zero, and 0 for others. If all were measured from 0, a column with a large mean
+ * would dominate every explanation.
  */
 public final class Explainer {
     private static final Comparator<Contribution> LARGEST_FIRST =
-            (one, other) -> Double.compare(Math.abs(other.amount()), Math.abs(one.amount()));
+            (a, b) -> Double.compare(Math.abs(b.amount()), Math.abs(a.amount()));
 
-    private record Space(Row row, RowBlock cells) {}
+    private record Buffers(Row row, RowBlock cells) {}
 
-    private final Pool<Space> pool = new Pool<>(() -> new Space(new Row(), new RowBlock(false)));
+    private final Pool<Buffers> pool = new Pool<>(() -> new Buffers(new Row(), new RowBlock(false)));
     private final RowPredictor predictor;
     private final ModelSpec spec;
     private final Scaling scaling;
     private final Weights weights;
     private final double unit;
 
-    /** The typical row, less the centres, and the features in which that is not 0. */
+    /** The typical value of each feature, minus its centre. */
     private final float[] typical;
 
-    private final int[] shifted;
+    /** The features whose {@link #typical} value is not 0, in ascending order. */
+    private final int[] nonZeroTypical;
 
-    /** For each feature, the first of those that are reported together with it: all of a column of text values or times. Empty without a table. */
+    /**
+     * For each feature, the first feature of its group. A group is reported as one contribution: a text or time column
+     * is one group, and any other feature is alone. Empty if the model was not trained on a table.
+     */
     private final int[] groups;
 
-    /** At the first feature of each such group, its column. */
+    /** The column of each text or time group, at the index of the group's first feature. */
     private final Columns.@Nullable Column[] owners;
 
     public Explainer(TrainedModel model, RowPredictor predictor) {
@@ -60,7 +68,7 @@ public final class Explainer {
         for (int column = 0; column < means.length; column++) {
             typical[column] = means[column] - scaling.centre(column);
         }
-        shifted = IntStream.range(0, typical.length)
+        nonZeroTypical = IntStream.range(0, typical.length)
                 .filter(column -> typical[column] != 0)
                 .toArray();
         List<Columns.Column> columns = spec.columns() instanceof Columns.Table table ? table.columns() : List.of();
@@ -76,94 +84,97 @@ public final class Explainer {
         }
     }
 
-    /** Explains raw values by column name. */
+    /** Explains a record of raw values, keyed by column name. */
     public Explanation explain(Map<String, ?> record) {
         TableEncoder encoder = predictor.encoder();
-        Space own = pool.borrow();
-        encoder.encode(record, own.cells, own.row, null);
-        return explain(own, encoder.unseen(record));
+        Buffers buffers = pool.borrow();
+        encoder.encode(record, buffers.cells, buffers.row, null);
+        return explain(buffers, encoder.unseen(record));
     }
 
-    /** Explains the first of some raw rows. */
+    /** Explains row 0 of the unscaled {@code rows}. */
     public Explanation explain(Rows rows) {
-        Space own = pool.borrow();
-        rows.read(0, own.row);
-        return explain(own, List.of());
+        Buffers buffers = pool.borrow();
+        rows.read(0, buffers.row);
+        return explain(buffers, List.of());
     }
 
-    private Explanation explain(Space own, List<String> unseen) {
+    private Explanation explain(Buffers buffers, List<String> unseen) {
         double[] scores = new double[weights.planes];
-        int predicted = predictor.predict(own.row, scores), rival = predicted == 0 ? 1 : 0;
-        for (int c = 0; c < scores.length; c++) {
-            rival = scores.length > 1 && c != predicted && scores[c] > scores[rival] ? c : rival;
-        }
-        Difference difference = new Difference(predicted, rival);
-        scaling.apply(own.row);
-        List<Contribution> contributions = contributions(own.row, difference);
-        pool.giveBack(own);
+        int predicted = predictor.predict(buffers.row, scores);
+        int rival = runnerUp(scores, predicted);
+        IntToDoubleFunction weightDifference =
+                column -> difference(predicted, rival, plane -> weights.values[column * weights.planes + plane]);
+        scaling.apply(buffers.row);
+        List<Contribution> contributions = contributions(buffers.row, weightDifference);
+        pool.giveBack(buffers);
         contributions.sort(LARGEST_FIRST);
-        double base = difference.of(plane -> weights.bias[plane]);
-        for (int column : shifted) {
-            base += difference.ofWeights(column) * typical[column];
+        double base = difference(predicted, rival, plane -> weights.bias[plane]);
+        for (int column : nonZeroTypical) {
+            base += weightDifference.applyAsDouble(column) * typical[column];
         }
         return new Explanation(spec.classes().name(predicted), spec.classes().name(rival), base, contributions, unseen);
     }
 
-    /** The predicted class less its rival. */
-    private final class Difference {
-        private final int predicted;
-        private final int rival;
-
-        Difference(int predicted, int rival) {
-            this.predicted = predicted;
-            this.rival = rival;
+    private static int runnerUp(double[] scores, int predicted) {
+        int best = predicted == 0 ? 1 : 0;
+        for (int c = 1; c < scores.length; c++) {
+            if (c != predicted && scores[c] > scores[best]) {
+                best = c;
+            }
         }
-
-        double of(IntToDoubleFunction byPlane) {
-            return unit
-                    * (weights.planes == 1
-                            ? (predicted - rival) * byPlane.applyAsDouble(0)
-                            : byPlane.applyAsDouble(predicted) - byPlane.applyAsDouble(rival));
-        }
-
-        double ofWeights(int column) {
-            return of(plane -> weights.values[column * weights.planes + plane]);
-        }
+        return best;
     }
 
-    /** Walks the features in which the scaled row or the typical one is not 0, and sums each group. */
-    private List<Contribution> contributions(Row row, Difference difference) {
-        List<Contribution> found = new ArrayList<>();
-        int entries = row.toSparse(), group = -1, held = -1;
+    /** Returns a weight or bias of the predicted class minus that of its rival, in the model's units. */
+    private double difference(int predicted, int rival, IntToDoubleFunction byPlane) {
+        if (weights.planes == 1) {
+            return unit * ((predicted - rival) * byPlane.applyAsDouble(0));
+        }
+        return unit * (byPlane.applyAsDouble(predicted) - byPlane.applyAsDouble(rival));
+    }
+
+    /** Merges the non-zero features of the scaled row and of the typical row, and sums the contributions by group. */
+    private List<Contribution> contributions(Row row, IntToDoubleFunction weightDifference) {
+        List<Contribution> contributions = new ArrayList<>();
+        int entries = row.toSparse(), group = -1, active = -1;
         double sum = 0;
-        for (int i = 0, j = 0; i < entries || j < shifted.length; ) {
+        int i = 0, j = 0;
+        while (i < entries || j < nonZeroTypical.length) {
             int column = Math.min(
                     i < entries ? row.columns()[i] : Integer.MAX_VALUE,
-                    j < shifted.length ? shifted[j] : Integer.MAX_VALUE);
+                    j < nonZeroTypical.length ? nonZeroTypical[j] : Integer.MAX_VALUE);
             double value = i < entries && row.columns()[i] == column ? row.values()[i++] : 0;
-            j += j < shifted.length && shifted[j] == column ? 1 : 0;
-            int feature = scaling.rawColumn(column), own = groups.length == 0 ? feature : groups[feature];
-            if (own != group) {
-                report(group, held, sum, found);
-                group = own;
-                held = -1;
+            if (j < nonZeroTypical.length && nonZeroTypical[j] == column) {
+                j++;
+            }
+            int feature = scaling.rawColumn(column), featureGroup = groups.length == 0 ? feature : groups[feature];
+            if (featureGroup != group) {
+                report(group, active, sum, contributions);
+                group = featureGroup;
+                active = -1;
                 sum = 0;
             }
-            sum += difference.ofWeights(column) * (value - typical[column]);
-            held = value + scaling.centre(column) > 0.5 ? feature : held;
+            sum += weightDifference.applyAsDouble(column) * (value - typical[column]);
+            if (value + scaling.centre(column) > 0.5) {
+                active = feature;
+            }
         }
-        report(group, held, sum, found);
-        return found;
+        report(group, active, sum, contributions);
+        return contributions;
     }
 
-    /** A column of text values is named with the one that the row {@code held}, if it had a known one. */
-    private void report(int group, int held, double amount, List<Contribution> into) {
+    /**
+     * Adds a group's contribution, unless it is 0. A text column is named by its {@code active} feature, which is the
+     * row's value, or by the column alone if that is -1.
+     */
+    private void report(int group, int active, double amount, List<Contribution> into) {
         if (amount != 0) {
             Columns.Column owner = groups.length == 0 ? null : owners[group];
             String name = owner == null
                     ? spec.columns().name(group)
-                    : held >= 0 && owner.role() == Columns.Role.TEXT
-                            ? spec.columns().name(held)
+                    : active >= 0 && owner.role() == Columns.Role.TEXT
+                            ? spec.columns().name(active)
                             : owner.name();
             into.add(new Contribution(name, amount));
         }

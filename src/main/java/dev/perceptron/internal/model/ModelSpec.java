@@ -19,15 +19,24 @@ import dev.perceptron.internal.rows.Windows;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
-/** What is settled before the first epoch, and stays with the model. The {@code margin} is the one in force. */
+/**
+ * Everything about a model that is fixed before the first epoch.
+ *
+ * @param margin the margin in effect, whether it was set or automatic
+ * @param seen statistics of the rows that the model has been trained on
+ */
 public record ModelSpec(
         Columns columns, Classes classes, Scaling scaling, Settings settings, double margin, TrainingStatistics seen) {
-    /** An automatic margin is what so many updates by an average row add to that row's own score. Averaging shards divides
-     * each update by their number, and so the margin too.
+    /**
+     * The automatic margin, in updates. One update by an average row raises that row's score by
+     * {@code rate * mean squared length}. Averaging over shards divides each update by their number, so the margin is
+     * divided too.
      */
     private static final double MARGIN_IN_UPDATES = 3;
 
-    /** Describes a model that is to train on the {@code rows} of {@code fit}, whose {@code labels} have some hash. */
+    /**
+     * Returns the spec of a new model. {@code rows} and {@code labelHash} describe the rows that {@code fit} covers.
+     */
     public static ModelSpec of(
             Columns columns,
             Classes classes,
@@ -35,38 +44,42 @@ public record ModelSpec(
             Settings settings,
             ScalingFit fit,
             int rows,
-            int labels) {
+            int labelHash) {
         TrainingStatistics seen =
-                keepsStatistics(settings) ? fit.seen(scaling, labels) : TrainingStatistics.of(rows, 0);
+                keepsStatistics(settings) ? fit.seen(scaling, labelHash) : TrainingStatistics.of(rows, 0);
         return new ModelSpec(columns, classes, scaling, settings, marginFor(settings, seen.squaredLength()), seen);
     }
 
-    /** Only a scale or a mean needs to know what a model has seen. */
+    /** Returns whether the model keeps {@link TrainingStatistics}, which only automatic scaling and averaging need. */
     public static boolean keepsStatistics(Settings settings) {
         return !settings.isOn(Setting.KERNEL) && (settings.get(Setting.SCALE).isAuto() || settings.isAveraged());
     }
 
-    /** Returns the margin for rows of some mean squared length. */
+    /** Returns the margin, given the mean squared length of the scaled rows. */
     public static double marginFor(Settings settings, double squaredLength) {
         return settings.learnsMargin()
                 ? MARGIN_IN_UPDATES * settings.get(Setting.RATE) * squaredLength / settings.get(Setting.SHARDS)
                 : Math.max(0, settings.get(Setting.MARGIN));
     }
 
-    public ModelSpec withMargin(double other) {
-        return new ModelSpec(columns, classes, scaling, settings, other, seen);
+    public ModelSpec withMargin(double newMargin) {
+        return new ModelSpec(columns, classes, scaling, settings, newMargin, seen);
     }
 
     public ModelSpec with(Classes newClasses, Scaling newScaling) {
         return new ModelSpec(columns, newClasses, newScaling, settings, margin, seen);
     }
-    /** Returns what a score of 1 in training stands for: the rate and a shared divisor stay out of the updates. */
+
+    /**
+     * Returns the factor from training scores to the model's scores. The learning rate and any divisor that all columns
+     * share are applied here, rather than in every update.
+     */
     public double unit() {
         return settings.get(Setting.RATE)
                 / (settings.isCurved() ? 1 : scaling.updateScale().bias());
     }
 
-    /** Returns the kernel on some scaled rows. */
+    /** Returns the model's kernel over the given scaled rows. */
     public Kernel kernel(double gamma, SparseRows rows) {
         return new Kernel(
                 settings.get(Setting.KERNEL),
@@ -79,31 +92,36 @@ public record ModelSpec(
     public SupportVectors supportVectors(Learned.Dual learned) {
         return new SupportVectors(learned, kernel(learned.gamma(), learned.vectors()));
     }
-    /** Returns the examples of a data set as this model takes them, or refuses them if their features mean something else. */
+
+    /** Returns an in-memory data set's examples in this model's columns. Throws if the columns are incompatible. */
     public Examples matched(Contents data) {
         return ((Windows.InMemory) matchedWindows(data)).examples();
     }
 
-    /** Does the same for data in memory or on disk. Values and terms that the model lacks are left out. */
+    /** Like {@link #matched}, for data in memory or on disk. Text values and terms that the model lacks are dropped. */
     public Windows matchedWindows(Contents data) {
         requireRelated(columns, data.columns());
-        if (columns instanceof Columns.Table own
-                && data.columns() instanceof Columns.Table given
-                && !own.equals(given)) {
-            int[] targets = IntStream.range(0, given.width() + data.additions().size())
-                    .map(new VocabularyGrowth(own, true).from(given, data.additions(), false))
+        if (columns instanceof Columns.Table modelTable
+                && data.columns() instanceof Columns.Table dataTable
+                && !modelTable.equals(dataTable)) {
+            int[] targets = IntStream.range(
+                            0, dataTable.width() + data.additions().size())
+                    .map(new VocabularyGrowth(modelTable, true).from(dataTable, data.additions(), false))
                     .toArray();
             return data.windows()
                     .map(examples -> examples.with(Rows.of(
-                            examples.rows().map(own.width(), row -> row.renumber(feature -> targets[feature])),
+                            examples.rows().map(modelTable.width(), row -> row.renumber(feature -> targets[feature])),
                             Execution.on(1))));
         }
         return data.windows().map(examples -> lessOrigins(columns, scaling::weighs, data.columns(), examples));
     }
 
-    /** Subtracts a model's origins from examples of raw floats. The features that {@code weighs} accepts have weights. */
-    public static Examples lessOrigins(Columns trained, IntPredicate weighs, Columns given, Examples examples) {
-        Origins origins = new Origins(given instanceof Columns.Table ? new Columns.Indexed(1) : trained);
+    /**
+     * Subtracts the model's column origins (the per-column offsets) from examples that were not read as a table.
+     * {@code weighs} tells which features the model has weights for.
+     */
+    public static Examples lessOrigins(Columns trained, IntPredicate weighs, Columns actual, Examples examples) {
+        Origins origins = new Origins(actual instanceof Columns.Table ? new Columns.Indexed(1) : trained);
         return origins.exist()
                 ? examples.with(Rows.of(
                         examples.rows().map(trained.width(), row -> origins.subtractFrom(row, weighs)),
@@ -111,26 +129,30 @@ public record ModelSpec(
                 : examples;
     }
 
-    /** Refuses data whose features mean something else than a model's. */
-    public static void requireRelated(Columns trained, Columns given) {
-        if (trained instanceof Columns.Table own && given instanceof Columns.Table other) {
-            if (!own.equals(other) && !VocabularyGrowth.areRelated(own, other)) {
+    /** Throws unless the data's features have the same meaning as the model's. */
+    public static void requireRelated(Columns trained, Columns actual) {
+        if (trained instanceof Columns.Table modelTable && actual instanceof Columns.Table dataTable) {
+            if (!modelTable.equals(dataTable) && !VocabularyGrowth.areRelated(modelTable, dataTable)) {
                 throw new IllegalArgumentException(
                         "the data has other columns or text values than the model; read it with read(model.columns())");
             }
-        } else if (given.width() != trained.width() && !(given instanceof Columns.Indexed)) {
+        } else if (actual.width() != trained.width() && !(actual instanceof Columns.Indexed)) {
             throw new IllegalArgumentException(
-                    "the data has " + given.width() + " features, and the model " + trained.width());
+                    "the data has " + actual.width() + " features, and the model " + trained.width());
         }
     }
 
-    /** Returns raw rows as the weights meet them, laid out for training: themselves if scaling allows, else a copy. */
+    /**
+     * Returns the rows scaled and laid out for training. They are copied only if the scaling or the layout needs it.
+     */
     public static Rows scaled(Scaling scaling, Rows raw, Execution execution) {
         RowSource scaled = scaling.applied(raw);
         return scaled instanceof Rows same ? same.arranged(execution) : Rows.of(scaled, execution);
     }
 
-    /** Returns raw rows as a kernel meets them. */
+    /**
+     * Returns a view of the rows with the scaling's divisors applied too, since a kernel cannot fold them into updates.
+     */
     public RowSource forKernel(Rows raw) {
         return raw.map(scaling.width(), scaling::applyAndDivide);
     }

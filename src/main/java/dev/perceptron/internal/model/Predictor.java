@@ -22,12 +22,18 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Brings many raw rows to a model's scorers, on several threads. Rows are scaled on their way, and never copied. */
+/**
+ * Scores many unscaled rows with a model, on several threads. Rows are scaled as they are read, and are copied only if
+ * the user asks for another layout.
+ */
 public final class Predictor {
-    /** Threads take rows in chunks of this many. Their streams are an odd number of rows apart, and so seldom compete for one set of the cache. */
+    /**
+     * The number of rows that a thread takes at a time. {@link Visits#spread} reads a chunk as streams that are 63 rows
+     * apart. That is odd, so that the streams seldom map to the same cache set.
+     */
     private static final int CHUNK = 63 * Routines.BLOCK_ROWS;
 
-    /** Does something with a row, which is the scorer's current one. */
+    /** A callback for each row, with a scorer that is positioned on that row. */
     public interface RowAction {
         void accept(Scorer scorer, int row);
     }
@@ -50,24 +56,21 @@ public final class Predictor {
         oneRow = new RowPredictor(model, decision, supportVectors);
     }
 
-    /** Runs an action on each raw row, in no particular order. It is faster to say if the action {@code readsScores} of most rows. */
-    public void forEach(Rows given, boolean readsScores, Execution execution, RowAction action) {
+    /**
+     * Calls {@code action} on each unscaled row, in no particular order. {@code readsScores} is a hint for speed: set
+     * it if the action needs the exact scores of most rows.
+     */
+    public void forEach(Rows input, boolean readsScores, Execution execution, RowAction action) {
         if (supportVectors != null && learned instanceof Learned.Dual dual) {
             SupportVectors vectors = supportVectors;
-            RowSource rows = spec.forKernel(given);
-            int threads = execution
-                    .workers()
-                    .threadsFor((dual.vectors().stored() + 20.0 * dual.vectors().count()) * rows.count());
-            visit(
-                    rows.count(),
-                    Tile.affordable(threads, dual.vectors()),
-                    execution,
-                    () -> vectors.scorer(rows, execution.routines()),
-                    () -> true,
-                    action);
+            RowSource rows = spec.forKernel(input);
+            double work = (dual.vectors().stored() + 20.0 * dual.vectors().count()) * rows.count();
+            int threads = Tile.affordable(execution.workers().threadsFor(work), dual.vectors());
+            Supplier<Scorer> scorers = () -> vectors.scorer(rows, execution.routines());
+            visit(rows.count(), threads, execution, scorers, () -> true, action);
             return;
         }
-        Rows raw = laidOut(given, execution);
+        Rows raw = laidOut(input, execution);
         RowSource rows = spec.scaling().applied(raw);
         Weights weights = ((Learned.Linear) learned).weights();
         Supplier<Scorer> scorers = () -> new Scorer(
@@ -75,11 +78,13 @@ public final class Predictor {
         visit(raw.count(), threadsFor(raw, weights, execution), execution, scorers, () -> true, action);
     }
 
-    /** A change of layout takes longer than the one pass that it would speed up, so it is made only on request. */
-    private Rows laidOut(Rows given, Execution execution) {
-        return execution.layout() != Layout.AUTO && spec.scaling().applied(given) instanceof Rows
-                ? given.arranged(execution)
-                : given.fastestAtHand();
+    /**
+     * Changes the layout only if the user asked for one, since that takes longer than the one pass it would speed up.
+     */
+    private Rows laidOut(Rows input, Execution execution) {
+        return execution.layout() != Layout.AUTO && spec.scaling().applied(input) instanceof Rows
+                ? input.arranged(execution)
+                : input.fastestAtHand();
     }
 
     private boolean staysDense(Rows raw) {
@@ -96,8 +101,11 @@ public final class Predictor {
                 Estimators.fixedBytes(rows, weights));
     }
 
-    /** Returns how many examples, which are scaled and labelled by class, some weights get wrong. May stop counting at {@code enough}. */
-    public static int wrong(Examples examples, Weights weights, double unit, int enough, Execution execution) {
+    /**
+     * Returns how many examples the weights get wrong. They must be scaled and labelled by class index. May stop
+     * counting at {@code limit}.
+     */
+    public static int wrong(Examples examples, Weights weights, double unit, int limit, Execution execution) {
         Rows rows = examples.rows();
         LongAdder wrong = new LongAdder();
         Supplier<Scorer> scorers = () -> new Scorer(
@@ -107,17 +115,14 @@ public final class Predictor {
                 wrong.increment();
             }
         };
-        visit(
-                rows.count(),
-                threadsFor(rows, weights, execution),
-                execution,
-                scorers,
-                () -> wrong.sum() < enough,
-                count);
+        int threads = threadsFor(rows, weights, execution);
+        visit(rows.count(), threads, execution, scorers, () -> wrong.sum() < limit, count);
         return wrong.intValue();
     }
 
-    /** Visits the rows chunk by chunk, with a scorer for each thread, for as long as more are wanted. */
+    /**
+     * Visits the rows in chunks, with one scorer for each thread. Skips chunks once {@code wantsMore} returns false.
+     */
     private static void visit(
             int rows,
             int threads,
@@ -125,18 +130,17 @@ public final class Predictor {
             Supplier<Scorer> scorers,
             BooleanSupplier wantsMore,
             RowAction action) {
-        record Space(Scorer scorer, Visits visits) {}
+        record ThreadState(Scorer scorer, Visits visits) {}
         int chunks = (int) (((long) rows + CHUNK - 1) / CHUNK);
-        execution
-                .workers()
-                .forEach(chunks, threads, () -> new Space(scorers.get(), new Visits(CHUNK)), (own, chunk) -> {
-                    int from = chunk * CHUNK;
-                    own.visits.spread(from, wantsMore.getAsBoolean() ? from + Math.min(CHUNK, rows - from) : from);
-                    for (int i = 0; i < own.visits.end; i++) {
-                        own.scorer.moveTo(own.visits, i);
-                        action.accept(own.scorer, own.visits.order[i]);
-                    }
-                });
+        Supplier<ThreadState> newState = () -> new ThreadState(scorers.get(), new Visits(CHUNK));
+        execution.workers().forEach(chunks, threads, newState, (state, chunk) -> {
+            int from = chunk * CHUNK;
+            state.visits.spread(from, wantsMore.getAsBoolean() ? from + Math.min(CHUNK, rows - from) : from);
+            for (int i = 0; i < state.visits.end; i++) {
+                state.scorer.moveTo(state.visits, i);
+                action.accept(state.scorer, state.visits.order[i]);
+            }
+        });
     }
 
     /** Returns how many raw examples the model gets right. */
@@ -151,11 +155,11 @@ public final class Predictor {
         return correct.intValue();
     }
 
-    /** Returns the scores of every raw row, row after row. */
-    public double[] scores(Rows given, Execution execution) {
+    /** Returns the scores of the unscaled rows, at {@code row * planes + plane}. */
+    public double[] scores(Rows input, Execution execution) {
         int planes = spec.classes().planes();
-        double[] out = new double[Capacity.of((long) given.count() * planes)];
-        forEach(given, true, execution, (scorer, row) -> TrainedModel.writeScores(unit, scorer, out, row * planes));
+        double[] out = new double[Capacity.of((long) input.count() * planes)];
+        forEach(input, true, execution, (scorer, row) -> TrainedModel.writeScores(unit, scorer, out, row * planes));
         return out;
     }
 }

@@ -6,8 +6,11 @@ import java.util.function.LongToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
- * How many rows of a class, of the other classes, and of labels that the model does not know have each key, from the highest down. A key is a score or a probability as a long of the same order. Past some number of
- * different keys, they lose their last bits until few enough are left, whatever the order in which they came.
+ * A histogram of scores for one class, from which its ROC and precision-recall curves are computed. For each key, in
+ * descending order, it counts the rows of the class, of other classes, and of labels that the model does not know.
+ *
+ * <p>A key is a score or a probability, encoded as a long that sorts the same way. If there are too many distinct keys,
+ * their low bits are dropped until few enough remain. The result does not depend on the order of merging.
  */
 public final class Ranking {
     public static final int UNLABELLED = -2;
@@ -18,20 +21,20 @@ public final class Ranking {
     private final long[] positives;
     private final long[] negatives;
     private final long[] unknowns;
-    private final int most;
+    private final int maxKeys;
     private int size;
-    private int lostBits;
+    private int droppedBits;
 
-    private Ranking(int room, int most, int lostBits) {
-        keys = new long[room];
-        positives = new long[room];
-        negatives = new long[room];
-        unknowns = new long[room];
-        this.most = most;
-        this.lostBits = lostBits;
+    private Ranking(int capacity, int maxKeys, int droppedBits) {
+        keys = new long[capacity];
+        positives = new long[capacity];
+        negatives = new long[capacity];
+        unknowns = new long[capacity];
+        this.maxKeys = maxKeys;
+        this.droppedBits = droppedBits;
     }
 
-    /** Returns a score's key. That of the negated score is its complement. */
+    /** Returns a score's key. For a non-zero score, {@code keyOf(-score) == ~keyOf(score)}. */
     public static long keyOf(double score) {
         long bits = Double.doubleToLongBits(score + 0);
         return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
@@ -41,7 +44,10 @@ public final class Ranking {
         return Double.longBitsToDouble(key < 0 ? key ^ Long.MAX_VALUE : key);
     }
 
-    /** Returns a probability's key. It is measured from the nearer of 0 and 1, so that losing bits leaves both ends their detail. */
+    /**
+     * Returns a probability's key. It encodes the distance from the nearer of 0 and 1, so that both ends keep their
+     * relative precision when low bits are dropped.
+     */
     public static long keyOfProbability(double probability) {
         return probability < 0.5
                 ? Double.doubleToLongBits(probability) - HALF
@@ -52,32 +58,38 @@ public final class Ranking {
         return key < 0 ? Double.longBitsToDouble(Math.max(0, HALF + key)) : 1 - Double.longBitsToDouble(HALF - key);
     }
 
-    /** Ranks each row's key for class {@code c}, which is one of so many that are ranked. A truth is a class, -1 for an unknown label, or {@link #UNLABELLED}. */
-    public static Ranking of(long[] keys, int[] truths, int c, int ranked) {
-        int most = Math.max(1 << 10, Math.min(1 << 18, (1 << 20) / ranked));
-        return sorted(keys, row -> truths[row] == c, most, 1, 0, 0)
-                .plus(sorted(keys, row -> truths[row] == -1, most, 0, 0, 1))
-                .plus(sorted(keys, row -> truths[row] >= 0 && truths[row] != c, most, 0, 1, 0));
+    /**
+     * Builds the ranking for class {@code c}.
+     *
+     * @param truths each row's class, or -1 for an unknown label, or {@link #UNLABELLED}
+     * @param rankedClasses how many classes get a ranking; they share a budget of keys
+     */
+    public static Ranking of(long[] keys, int[] truths, int c, int rankedClasses) {
+        int maxKeys = Math.max(1 << 10, Math.min(1 << 18, (1 << 20) / rankedClasses));
+        return sorted(keys, row -> truths[row] == c, maxKeys, 1, 0, 0)
+                .plus(sorted(keys, row -> truths[row] == -1, maxKeys, 0, 0, 1))
+                .plus(sorted(keys, row -> truths[row] >= 0 && truths[row] != c, maxKeys, 0, 1, 0));
     }
 
-    private static Ranking sorted(long[] keys, IntPredicate takes, int most, int positive, int negative, int unknown) {
-        long[] taken = new long[keys.length];
+    private static Ranking sorted(
+            long[] keys, IntPredicate includes, int maxKeys, int positive, int negative, int unknown) {
+        long[] selected = new long[keys.length];
         int count = 0;
         for (int row = 0; row < keys.length; row++) {
-            taken[count] = keys[row];
-            count += takes.test(row) ? 1 : 0;
+            selected[count] = keys[row];
+            count += includes.test(row) ? 1 : 0;
         }
-        Arrays.sort(taken, 0, count);
-        Ranking ranking = new Ranking(count, most, 0);
+        Arrays.sort(selected, 0, count);
+        Ranking ranking = new Ranking(count, maxKeys, 0);
         for (int i = count - 1; i >= 0; i--) {
-            ranking.append(taken[i], positive, negative, unknown);
+            ranking.append(selected[i], positive, negative, unknown);
         }
         return ranking;
     }
 
-    /** Returns the ranking of the other rows, by the negated scores. */
+    /** Returns the ranking for the other of two classes: scores are negated, and positives and negatives swapped. */
     public Ranking mirrored() {
-        Ranking other = new Ranking(size, most, lostBits);
+        Ranking other = new Ranking(size, maxKeys, droppedBits);
         for (int i = size - 1; i >= 0; i--) {
             other.append(~keys[i], negatives[i], positives[i], unknowns[i]);
         }
@@ -85,7 +97,7 @@ public final class Ranking {
     }
 
     private void append(long exactKey, long positive, long negative, long unknown) {
-        long key = exactKey & (-1L << lostBits);
+        long key = exactKey & (-1L << droppedBits);
         if (size == 0 || keys[size - 1] != key) {
             keys[size] = key;
             size++;
@@ -99,56 +111,58 @@ public final class Ranking {
         append(from.keys[i], from.positives[i], from.negatives[i], from.unknowns[i]);
     }
 
+    /** Merges two rankings, and drops low bits of the keys if there are then too many. */
     public Ranking plus(Ranking other) {
-        Ranking both = new Ranking(size + other.size, most, Math.max(lostBits, other.lostBits));
-        int own = 0, others = 0;
-        while (own < size || others < other.size) {
-            if (others == other.size || (own < size && keys[own] >= other.keys[others])) {
-                both.append(this, own++);
+        Ranking merged = new Ranking(size + other.size, maxKeys, Math.max(droppedBits, other.droppedBits));
+        int left = 0, right = 0;
+        while (left < size || right < other.size) {
+            if (right == other.size || (left < size && keys[left] >= other.keys[right])) {
+                merged.append(this, left++);
             } else {
-                both.append(other, others++);
+                merged.append(other, right++);
             }
         }
-        if (both.size <= most) {
-            return both;
+        if (merged.size <= maxKeys) {
+            return merged;
         }
-        // Two neighbours stay apart for as long as the highest bit in which they differ is kept.
-        int[] apart = new int[Long.SIZE + 1];
-        for (int i = 1; i < both.size; i++) {
-            apart[Long.SIZE - Long.numberOfLeadingZeros(both.keys[i] ^ both.keys[i - 1])]++;
+        // Find the fewest bits to drop. Two adjacent keys merge once the highest bit in which they differ is dropped,
+        // so merges[n] counts the pairs that merge on dropping the nth bit.
+        int[] merges = new int[Long.SIZE + 1];
+        for (int i = 1; i < merged.size; i++) {
+            merges[Long.SIZE - Long.numberOfLeadingZeros(merged.keys[i] ^ merged.keys[i - 1])]++;
         }
-        int lost = 0, left = both.size;
-        while (left > most) {
-            left -= apart[++lost];
+        int dropped = 0, remaining = merged.size;
+        while (remaining > maxKeys) {
+            remaining -= merges[++dropped];
         }
-        Ranking fewer = new Ranking(left, most, lost);
-        for (int i = 0; i < both.size; i++) {
-            fewer.append(both, i);
+        Ranking coarser = new Ranking(remaining, maxKeys, dropped);
+        for (int i = 0; i < merged.size; i++) {
+            coarser.append(merged, i);
         }
-        return fewer;
+        return coarser;
     }
 
-    /** Returns what each key stands for, after a first infinity that no row reaches. */
-    public double[] thresholds(LongToDoubleFunction meaning) {
+    /** Returns infinity, which no row reaches, followed by each key as {@code decode} converts it. */
+    public double[] thresholds(LongToDoubleFunction decode) {
         return IntStream.rangeClosed(0, size)
-                .mapToDouble(i -> i == 0 ? Double.POSITIVE_INFINITY : meaning.applyAsDouble(keys[i - 1]))
+                .mapToDouble(i -> i == 0 ? Double.POSITIVE_INFINITY : decode.applyAsDouble(keys[i - 1]))
                 .toArray();
     }
 
-    /** Returns the precision among the rows that reach each key, after a first 1. */
+    /** Returns 1, followed by the precision with each key as the threshold. */
     public double[] precisions() {
         double[] precisions = new double[size + 1];
         precisions[0] = 1;
-        double found = 0, taken = 0;
+        double truePositives = 0, predicted = 0;
         for (int i = 0; i < size; i++) {
-            found += (double) positives[i];
-            taken += (double) (positives[i] + negatives[i] + unknowns[i]);
-            precisions[i + 1] = found / taken;
+            truePositives += (double) positives[i];
+            predicted += (double) (positives[i] + negatives[i] + unknowns[i]);
+            precisions[i + 1] = truePositives / predicted;
         }
         return precisions;
     }
 
-    /** Returns the shares of the negative and of the positive rows that reach each score, after a first point of 0 and 0. */
+    /** Returns the ROC curve as {false positive rates, true positive rates}: (0, 0), then a point for each key. */
     public double[][] roc() {
         double[][] curve = {new double[size + 1], new double[size + 1]};
         for (int i = 0; i < size; i++) {
@@ -171,14 +185,14 @@ public final class Ranking {
         return area;
     }
 
-    /** Returns the mean precision at the positive rows' scores; NaN without any. */
+    /** Returns the average precision: the mean of the precision at each positive row's key. NaN if there are none. */
     public double averagePrecision() {
         double[] precisions = precisions();
-        double found = 0, sum = 0;
+        double truePositives = 0, sum = 0;
         for (int i = 0; i < size; i++) {
-            found += (double) positives[i];
+            truePositives += (double) positives[i];
             sum += (double) positives[i] * precisions[i + 1];
         }
-        return sum / found;
+        return sum / truePositives;
     }
 }

@@ -3,30 +3,36 @@ package dev.perceptron.internal.model;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** How probabilities have fared: their log loss, and in each tenth of their range how often they came true. */
+/** Measures of predicted probabilities: their log loss, and a reliability diagram with ten equal bins. */
 public final class Reliability {
     private static final int BINS = 10;
 
     private double loss;
     private final double[] rows = new double[BINS];
-    private final double[] claimed = new double[BINS];
-    private final double[] happened = new double[BINS];
+    private final double[] predicted = new double[BINS];
+    private final double[] observed = new double[BINS];
 
-    /** Counts a row: the probability of its own class, and a {@code claim} that came true or not. */
-    public void add(double ofOwnClass, double claim, boolean isTrue) {
-        loss -= StrictMath.log(Math.max(ofOwnClass, Math.ulp(1.0)));
-        int bin = Math.min(BINS - 1, (int) (claim * BINS));
+    /**
+     * Adds a row.
+     *
+     * @param ofTrueClass the probability given to the row's true class, for the log loss
+     * @param probability the probability given to some outcome, for the diagram
+     * @param isTrue whether that outcome occurred
+     */
+    public void add(double ofTrueClass, double probability, boolean isTrue) {
+        loss -= StrictMath.log(Math.max(ofTrueClass, Math.ulp(1.0)));
+        int bin = Math.min(BINS - 1, (int) (probability * BINS));
         rows[bin]++;
-        claimed[bin] += claim;
-        happened[bin] += isTrue ? 1 : 0;
+        predicted[bin] += probability;
+        observed[bin] += isTrue ? 1 : 0;
     }
 
     public Reliability plus(Reliability other) {
         Reliability both = new Reliability();
         both.loss = loss + other.loss;
         Arrays.setAll(both.rows, bin -> rows[bin] + other.rows[bin]);
-        Arrays.setAll(both.claimed, bin -> claimed[bin] + other.claimed[bin]);
-        Arrays.setAll(both.happened, bin -> happened[bin] + other.happened[bin]);
+        Arrays.setAll(both.predicted, bin -> predicted[bin] + other.predicted[bin]);
+        Arrays.setAll(both.observed, bin -> observed[bin] + other.observed[bin]);
         return both;
     }
 
@@ -35,12 +41,12 @@ public final class Reliability {
         return loss / Arrays.stream(rows).sum();
     }
 
-    /** Returns, for each tenth that has rows, the mean claim and the share that came true. */
+    /** Returns {mean predicted probabilities, observed frequencies}, with an element for each bin that has rows. */
     public double[][] curve() {
         int[] used = IntStream.range(0, BINS).filter(bin -> rows[bin] > 0).toArray();
         return new double[][] {
-            IntStream.of(used).mapToDouble(bin -> claimed[bin] / rows[bin]).toArray(),
-            IntStream.of(used).mapToDouble(bin -> happened[bin] / rows[bin]).toArray()
+            IntStream.of(used).mapToDouble(bin -> predicted[bin] / rows[bin]).toArray(),
+            IntStream.of(used).mapToDouble(bin -> observed[bin] / rows[bin]).toArray()
         };
     }
 }

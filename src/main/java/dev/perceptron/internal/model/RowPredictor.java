@@ -20,10 +20,10 @@ import java.util.Map;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Scores one raw row at a time, from any thread, without allocating. */
+/** Predicts one unscaled row at a time. It is thread-safe, and pools its buffers so that calls do not allocate. */
 public final class RowPredictor {
-    /** What one call works with. */
-    private final class Space {
+    /** The buffers and scorers that one call borrows from the pool. */
+    private final class Workspace {
         final Row row = new Row();
         final Visits onlyRow = new Visits(1);
         final Routines routines = new Routines(spec.settings().get(Setting.BACKEND));
@@ -39,7 +39,10 @@ public final class RowPredictor {
                         RowSource.of(1, spec.scaling().width(), (number, into) -> into.set(row)), Routines.SCALAR);
         final RowBlock cells = new RowBlock(false);
 
-        /** Finds the class of a dense row among many, from estimates. It is made on first use, by a pass over the weights. */
+        /**
+         * A faster scorer for dense rows and many classes, which uses estimates. It is created on first use, since that
+         * takes a pass over the weights.
+         */
         @Nullable
         Scorer estimating;
     }
@@ -51,10 +54,10 @@ public final class RowPredictor {
     private final Origins origins;
     private final IntPredicate weighs;
     private final @Nullable SupportVectors supportVectors;
-    private final Pool<Space> pool = new Pool<>(Space::new);
+    private final Pool<Workspace> pool = new Pool<>(Workspace::new);
 
-    /** Made on first use, since the dictionaries take a while. */
-    private volatile @Nullable TableEncoder records;
+    /** Created on first use, since building its dictionaries is slow. */
+    private volatile @Nullable TableEncoder cachedEncoder;
 
     RowPredictor(TrainedModel model, Decision decision, @Nullable SupportVectors supportVectors) {
         this.decision = decision;
@@ -66,69 +69,72 @@ public final class RowPredictor {
         weighs = spec.scaling()::weighs;
     }
 
-    /** Returns the class of a row, dense if it has no {@code indices}, and writes its scores if there is room for them. */
+    /**
+     * Returns a row's class, and writes its scores unless {@code scores} is null. A dense row has null {@code indices}.
+     */
     public int predict(int @Nullable [] indices, float[] values, double @Nullable [] scores) {
-        Space own = pool.borrow();
+        Workspace workspace = pool.borrow();
         if (indices == null) {
-            own.row.setFloats(values, spec.columns().width());
+            workspace.row.setFloats(values, spec.columns().width());
         } else {
-            own.row.setEntries(indices, values);
+            workspace.row.setEntries(indices, values);
         }
-        origins.subtractFrom(own.row, weighs);
-        return finish(own, scores);
+        origins.subtractFrom(workspace.row, weighs);
+        return scoreAndRelease(workspace, scores);
     }
 
-    /** Does the same for raw values by column name. */
+    /** Predicts a record of raw values, keyed by column name. */
     public int predict(Map<String, ?> record, double @Nullable [] scores) {
         TableEncoder encoder = encoder();
-        Space own = pool.borrow();
-        encoder.encode(record, own.cells, own.row, null);
-        return finish(own, scores);
+        Workspace workspace = pool.borrow();
+        encoder.encode(record, workspace.cells, workspace.row, null);
+        return scoreAndRelease(workspace, scores);
     }
 
-    /** Does the same for a row that is less its origins already. */
+    /** Predicts a row from which the column origins have already been subtracted. */
     int predict(Row row, double[] scores) {
-        Space own = pool.borrow();
-        own.row.set(row);
-        return finish(own, scores);
+        Workspace workspace = pool.borrow();
+        workspace.row.set(row);
+        return scoreAndRelease(workspace, scores);
     }
 
     TableEncoder encoder() {
-        TableEncoder encoder = records;
+        TableEncoder encoder = cachedEncoder;
         if (encoder == null) {
             if (!(spec.columns() instanceof Columns.Table table)) {
                 throw new IllegalArgumentException(
                         "the model was not trained on a table, so its features have no names; give it an array");
             }
             encoder = new TableEncoder(table, null, null);
-            records = encoder;
+            cachedEncoder = encoder;
         }
         return encoder;
     }
 
-    private int finish(Space own, double @Nullable [] scores) {
+    private int scoreAndRelease(Workspace workspace, double @Nullable [] scores) {
         if (supportVectors == null) {
-            spec.scaling().apply(own.row);
+            spec.scaling().apply(workspace.row);
         } else {
-            spec.scaling().applyAndDivide(own.row);
+            spec.scaling().applyAndDivide(workspace.row);
         }
-        Scorer scorer = own.scorer;
+        Scorer scorer = workspace.scorer;
         if (scores == null
                 && !decision.readsScores
-                && !own.row.isSparse()
+                && !workspace.row.isSparse()
                 && scorer.planes() > Routines.LINE
                 && model.learned() instanceof Learned.Linear linear) {
-            scorer = own.estimating != null
-                    ? own.estimating
-                    : new Scorer(Estimators.forOneRow(own.row, linear.weights(), own.routines), own.routines);
-            own.estimating = scorer;
+            if (workspace.estimating == null) {
+                workspace.estimating = new Scorer(
+                        Estimators.forOneRow(workspace.row, linear.weights(), workspace.routines), workspace.routines);
+            }
+            scorer = workspace.estimating;
         }
-        scorer.moveTo(own.onlyRow, 0);
+        scorer.moveTo(workspace.onlyRow, 0);
         int best = decision.of(scorer);
         if (scores != null) {
-            TrainedModel.writeScores(unit, own.scorer, scores, 0);
+            TrainedModel.writeScores(unit, workspace.scorer, scores, 0);
         }
-        pool.giveBack(own);
+        pool.giveBack(workspace);
         return best;
     }
 }

@@ -20,9 +20,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The declaration of a training option: its name, its default, its range and its help. The type of the default says how a value is parsed
- * and printed. A number whose default lies outside its range is spelled {@code auto} there. A boolean is spelled by the two words of its
- * argument, the default first.
+ * The declaration of a training option: its name, default, range and help text.
+ *
+ * <p>The type of the default determines how values are parsed and printed. A numeric default outside the range stands
+ * for {@code auto}. A boolean is written as one of the two words in {@link #argument}, of which the first is the
+ * default.
  */
 public final class Setting<T> {
     private static final List<Setting<?>> DECLARED = new ArrayList<>();
@@ -95,21 +97,23 @@ public final class Setting<T> {
     /** The form of a value, for help texts. */
     public final String argument;
 
+    /** The default value. */
     public final T fallback;
+
     public final String help;
 
-    /** The place in {@link #ALL}. */
+    /** The index in {@link #ALL}. */
     final int index = DECLARED.size();
 
-    private final double least;
-    private final double most;
+    private final double min;
+    private final double max;
 
-    private Setting(String key, String argument, T fallback, double least, double most, String help) {
+    private Setting(String key, String argument, T fallback, double min, double max, String help) {
         this.key = key;
         this.argument = argument;
         this.fallback = fallback;
-        this.least = least;
-        this.most = most;
+        this.min = min;
+        this.max = max;
         this.help = help;
         DECLARED.add(this);
     }
@@ -142,15 +146,15 @@ public final class Setting<T> {
         return choice.name().toLowerCase(Locale.ROOT);
     }
 
-    /** Returns the value that some text spells, or throws {@link OptionException}. */
+    /** Parses a value, or throws {@link OptionException}. */
     @SuppressWarnings("unchecked")
     T parse(String text) {
         int choice = List.of(argument.split("\\|", -1)).indexOf(text.toLowerCase(Locale.ROOT));
         try {
             if (text.equals("auto") && print(fallback).equals("auto")) {
                 return fallback;
-            } else if (fallback instanceof Enum<?> one && choice >= 0) {
-                return (T) one.getDeclaringClass().getEnumConstants()[choice];
+            } else if (fallback instanceof Enum<?> constant && choice >= 0) {
+                return (T) constant.getDeclaringClass().getEnumConstants()[choice];
             } else if (fallback instanceof Boolean flag && choice >= 0) {
                 return (T) Boolean.valueOf(flag == (choice == 0));
             } else if (fallback instanceof Integer) {
@@ -166,60 +170,59 @@ public final class Setting<T> {
             } else if (fallback instanceof List) {
                 // A comma within a label is written with a backslash before it.
                 String[] parts = text.isEmpty() ? new String[0] : text.split("(?<!\\\\),", -1);
-                return checked(
-                        (T) Stream.of(parts)
-                                .map(part -> part.replace("\\,", ","))
-                                .toList(),
-                        text);
+                List<String> labels =
+                        Stream.of(parts).map(part -> part.replace("\\,", ",")).toList();
+                return checked((T) labels, text);
             }
         } catch (NumberFormatException notANumber) {
             // refused below
         }
-        throw refusal(text);
+        throw invalid(text);
     }
 
-    /** Returns a value in its one form, or throws an {@link OptionException} that quotes {@code given}. */
+    /**
+     * Validates a value and returns its canonical form, or throws an {@link OptionException} that quotes {@code input}.
+     */
     @SuppressWarnings("unchecked")
-    T checked(T value, Object given) {
+    T checked(T value, Object input) {
         if (value instanceof List<?> labels) {
             Set<String> stripped =
                     labels.stream().map(label -> label.toString().strip()).collect(Collectors.toSet());
             if (stripped.contains("")) {
-                throw refusal(given);
+                throw invalid(input);
             }
             return (T) Labels.sorted(stripped);
         }
         double number =
                 value instanceof Number plain ? plain.doubleValue() : value instanceof Scale scale ? scale.number() : 0;
         if (!isInRange(number)) {
-            throw refusal(given instanceof Scale ? number : given);
+            throw invalid(input instanceof Scale ? number : input);
         }
-        return value instanceof Double
-                ? (T) Double.valueOf(number + 0)
-                : Objects.requireNonNull(value); // adding 0 turns -0 into 0
+        // Adding 0 turns -0 into 0.
+        return value instanceof Double ? (T) Double.valueOf(number + 0) : Objects.requireNonNull(value);
     }
 
     private boolean isInRange(double number) {
-        return number >= least && number <= most;
+        return number >= min && number <= max;
     }
 
-    private OptionException refusal(Object given) {
-        String wanted = "one of " + argument.replace("|", ", ");
+    private OptionException invalid(Object input) {
+        String expected = "one of " + argument.replace("|", ", ");
         if (fallback instanceof Integer || fallback instanceof Long) {
-            wanted = "a whole number" + (fallback instanceof Long ? "" : " from 1 to " + (int) most);
+            expected = "a whole number" + (fallback instanceof Long ? "" : " from 1 to " + (int) max);
         } else if (fallback instanceof Double) {
-            wanted = most < 1
+            expected = max < 1
                     ? "a fraction from 0 up to 1, such as 0.1"
-                    : "a number from " + (least == 0 ? "0" : "1e-30") + " to 1e30";
-        } else if (fallback instanceof Scale || fallback instanceof List) {
-            wanted = fallback instanceof Scale
-                    ? "auto, none or a number from 1e-15 to 1e15"
-                    : "labels with commas between them";
+                    : "a number from " + (min == 0 ? "0" : "1e-30") + " to 1e30";
+        } else if (fallback instanceof Scale) {
+            expected = "auto, none or a number from 1e-15 to 1e15";
+        } else if (fallback instanceof List) {
+            expected = "labels with commas between them";
         }
-        return new OptionException("`" + key + "` must be " + wanted + ", not '" + given + "'");
+        return new OptionException("`" + key + "` must be " + expected + ", not '" + input + "'");
     }
 
-    /** Returns a value in its one spelling. */
+    /** Returns a value's canonical text, which {@link #parse} reads back. */
     public String print(T value) {
         if (value instanceof Enum<?> choice) {
             return word(choice);
@@ -241,13 +244,14 @@ public final class Setting<T> {
         return text.toString();
     }
 
-    /** Returns the fewest digits that read back the same; {@code Double.toString} differs between JDKs. */
+    /** Returns the shortest decimal that parses to the same double. {@code Double.toString} differs between JDKs. */
     private static String shortest(double number) {
-        for (int digits = 1; ; digits++) {
-            BigDecimal rounded = new BigDecimal(number, new MathContext(digits));
-            if (rounded.doubleValue() == number) {
-                return rounded.stripTrailingZeros().toPlainString();
-            }
+        int digits = 1;
+        while (new BigDecimal(number, new MathContext(digits)).doubleValue() != number) {
+            digits++;
         }
+        return new BigDecimal(number, new MathContext(digits))
+                .stripTrailingZeros()
+                .toPlainString();
     }
 }

@@ -11,7 +11,7 @@ import dev.perceptron.simd.Backend;
 import java.io.Serializable;
 import java.util.Arrays;
 
-/** A value for each {@link Setting}; what is inside {@code Options}. Immutable. */
+/** An immutable value for each {@link Setting}. The public {@code Options} wraps it. */
 public final class Settings implements Serializable {
     private static final long serialVersionUID = 1;
 
@@ -54,7 +54,7 @@ public final class Settings implements Serializable {
         return !values[setting.index].equals(setting.fallback);
     }
 
-    /** Returns whether a setting means anything under the chosen kernel. */
+    /** Returns whether a setting has any effect with the chosen kernel. */
     public boolean applies(Setting<?> setting) {
         if (setting.equals(Setting.DEGREE) || setting.equals(Setting.COEF0)) {
             return get(Setting.KERNEL) == KernelType.POLY;
@@ -62,7 +62,7 @@ public final class Settings implements Serializable {
         return !setting.equals(Setting.GAMMA) || isCurved();
     }
 
-    /** Checks that the settings go together, and that this JVM has the backend. */
+    /** Checks that the settings are compatible, and that this JVM supports the backend. */
     public void check() {
         for (Setting<?> setting : Setting.ALL) {
             if (!applies(setting) && isOn(setting)) {
@@ -72,9 +72,9 @@ public final class Settings implements Serializable {
         }
         if (isBatch()) {
             refuse("`rule batch`", Setting.SHARDS, Setting.KERNEL);
-        }
-        if (isBatch() && get(Setting.MARGIN) > 0) {
-            refuse("`rule batch`", Setting.MARGIN);
+            if (get(Setting.MARGIN) > 0) {
+                refuse("`rule batch`", Setting.MARGIN);
+            }
         }
         if (isOn(Setting.KERNEL)) {
             refuse("`kernel`", Setting.SHARDS, Setting.L1, Setting.L2, Setting.INIT);
@@ -102,17 +102,17 @@ public final class Settings implements Serializable {
         return get(Setting.RULE) == Rule.AVERAGED;
     }
 
-    /** Returns whether the margin is to come from the rows. */
+    /** Returns whether the margin is automatic, that is, computed from the training rows. */
     public boolean learnsMargin() {
         return !isOn(Setting.MARGIN) && isAveraged() && !isOn(Setting.KERNEL);
     }
 
-    /** Returns whether a kernel lets the boundary curve. */
+    /** Returns whether the kernel is non-linear. */
     public boolean isCurved() {
         return get(Setting.KERNEL) == KernelType.POLY || get(Setting.KERNEL) == KernelType.RBF;
     }
 
-    /** Returns whether {@code planes} planes compete for each row, and are not independent two-class perceptrons. */
+    /** Returns whether the planes compete for each row, rather than being independent two-class perceptrons. */
     public boolean isJoint(int planes) {
         return planes > 1 && get(Setting.MULTICLASS) == Multiclass.JOINT;
     }
@@ -123,10 +123,21 @@ public final class Settings implements Serializable {
         return new Execution(workers, new Routines(get(Setting.BACKEND)), get(Setting.LAYOUT));
     }
 
-    /** Averaging slows learning, so each doubling of the shards gets two more epochs. */
+    /**
+     * Returns the {@code epochs} setting, or by default {@code 100,000 / rows}, kept between 10 (100 for the batch
+     * rule) and 1,000. Averaging over shards slows learning, so each doubling of the shards adds 2 to the minimum.
+     */
     public int epochLimit(int rows) {
-        int least = isBatch() ? 100 : 10 + 2 * (31 - Integer.numberOfLeadingZeros(get(Setting.SHARDS)));
-        return isOn(Setting.EPOCHS) ? get(Setting.EPOCHS) : Math.max(least, Math.min(1000, 100_000 / rows));
+        int min = isBatch() ? 100 : 10 + 2 * (31 - Integer.numberOfLeadingZeros(get(Setting.SHARDS)));
+        return isOn(Setting.EPOCHS) ? get(Setting.EPOCHS) : Math.max(min, Math.min(1000, 100_000 / rows));
+    }
+
+    /**
+     * Returns the epoch limit for a model that has seen {@code seenRows} rows in all. The averaged rule takes its
+     * default from that total, since a small batch would otherwise get enough epochs to dominate the mean.
+     */
+    public int epochLimit(int rows, long seenRows) {
+        return epochLimit(isAveraged() ? (int) Math.min(Integer.MAX_VALUE, Math.max(rows, seenRows)) : rows);
     }
 
     @Override
@@ -137,10 +148,5 @@ public final class Settings implements Serializable {
     @Override
     public int hashCode() {
         return Arrays.hashCode(values);
-    }
-
-    /** A batch gets no more automatic epochs than all the rows that a model has {@code seen} would, or it would outweigh them in the mean. */
-    public int epochLimit(int rows, long seen) {
-        return epochLimit(isAveraged() ? (int) Math.min(Integer.MAX_VALUE, Math.max(rows, seen)) : rows);
     }
 }

@@ -3,10 +3,12 @@ package dev.perceptron.internal.model;
 import java.util.Arrays;
 import java.util.List;
 
-/** The probabilities of more than two classes, from the logits {@code slope * gains[c] * scores[c] + offsets[c]}. */
+/** The softmax of the logits {@code slope * gains[c] * scores[c] + offsets[c]}, for more than two classes. */
 @SuppressWarnings("ArrayRecordComponent")
 public record Softmax(double[] gains, double[] offsets) {
-    /** Copies the figures for so many planes. Where there are none, a gain is 1 and an offset {@code offset}. */
+    /**
+     * Copies the parameters. An empty {@code gains} means all 1, and an empty {@code offsets} means all {@code offset}.
+     */
     public static Softmax of(List<Double> gains, List<Double> offsets, double offset, int planes) {
         Softmax softmax = new Softmax(new double[planes], new double[planes]);
         Arrays.setAll(softmax.gains, c -> gains.isEmpty() ? 1 : gains.get(c));
@@ -14,21 +16,24 @@ public record Softmax(double[] gains, double[] offsets) {
         return softmax;
     }
 
-    /** Writes the probabilities of the scores from {@code at} on to the same places of {@code out}, which may be {@code scores}. */
-    public void apply(double slope, double[] scores, int at, double[] out) {
-        // Measuring from the likeliest class keeps the exponentials from overflowing.
+    /**
+     * Converts the scores from index {@code from} on to probabilities, at the same indices of {@code out}. The two
+     * arrays may be the same.
+     */
+    public void apply(double slope, double[] scores, int from, double[] out) {
+        // Subtract the largest logit, so that the exponentials cannot overflow.
         int top = 0;
         for (int c = 0; c < offsets.length; c++) {
-            out[at + c] = gains[c] * scores[at + c];
-            top = slope * (out[at + c] - out[at + top]) > offsets[top] - offsets[c] ? c : top;
+            out[from + c] = gains[c] * scores[from + c];
+            top = slope * (out[from + c] - out[from + top]) > offsets[top] - offsets[c] ? c : top;
         }
-        double highest = out[at + top], sum = 0;
+        double highest = out[from + top], sum = 0;
         for (int c = 0; c < offsets.length; c++) {
-            out[at + c] = StrictMath.exp(slope * (out[at + c] - highest) + (offsets[c] - offsets[top]));
-            sum += out[at + c];
+            out[from + c] = StrictMath.exp(slope * (out[from + c] - highest) + (offsets[c] - offsets[top]));
+            sum += out[from + c];
         }
         for (int c = 0; c < offsets.length; c++) {
-            out[at + c] /= sum;
+            out[from + c] /= sum;
         }
     }
 }

@@ -15,17 +15,19 @@ import dev.perceptron.learn.KernelType;
 import dev.perceptron.learn.Rule;
 import org.jspecify.annotations.Nullable;
 
-/** What is inside a model; it has a {@code calibration} only if it gives probabilities. */
+/** A trained model, which the public {@code Model} wraps. {@code calibration} is null if it gives no probabilities. */
 public record TrainedModel(ModelSpec spec, History history, Learned learned, @Nullable Calibration calibration) {
+    public static final Front<TrainedModel> FRONT = new Front<>();
+
     public TrainedModel(ModelSpec spec, History history, Learned learned) {
         this(spec, history, learned, null);
     }
 
-    public TrainedModel with(@Nullable Calibration other) {
-        return new TrainedModel(spec, history, learned, other);
+    public TrainedModel with(@Nullable Calibration newCalibration) {
+        return new TrainedModel(spec, history, learned, newCalibration);
     }
 
-    /** Returns the calibration, or says how to get one. */
+    /** Returns the calibration, or throws with advice on how to get one. */
     public Calibration requireCalibration() {
         if (calibration == null) {
             throw new IllegalArgumentException("the model has no probabilities; train it with `calibrate`");
@@ -33,21 +35,19 @@ public record TrainedModel(ModelSpec spec, History history, Learned learned, @Nu
         return calibration;
     }
 
-    public static final Front<TrainedModel> FRONT = new Front<>();
-
-    /** Returns what a scorer's score of 1 stands for. */
+    /** Returns the factor from a {@link Scorer}'s raw scores to the model's scores. */
     public double unit() {
         return spec.unit() * learned.factor();
     }
 
-    /** Writes the model's scores of the scorer's row to {@code out}, from {@code at} on. */
-    public static void writeScores(double unit, Scorer scorer, double[] out, int at) {
+    /** Writes the model's scores for the scorer's current row to {@code out}, starting at {@code offset}. */
+    public static void writeScores(double unit, Scorer scorer, double[] out, int offset) {
         for (int plane = 0; plane < scorer.planes(); plane++) {
-            out[at + plane] = inUnits(unit, scorer.definedScore(plane));
+            out[offset + plane] = inUnits(unit, scorer.definedScore(plane));
         }
     }
 
-    /** Turns a scorer's score into the model's. */
+    /** Converts a raw score to the model's score, or throws if that overflows. */
     public static double inUnits(double unit, double score) {
         if (!Double.isFinite(unit * score)) {
             throw new IllegalArgumentException(
@@ -56,7 +56,7 @@ public record TrainedModel(ModelSpec spec, History history, Learned learned, @Nu
         return unit * score;
     }
 
-    /** Returns a model with a linear kernel as weights, {@code w = Σ aᵢ xᵢ}. */
+    /** Converts a model with a linear kernel to the primal form, with the weights {@code w = Σ aᵢ xᵢ}. */
     public TrainedModel primalForm(Learned.Dual dual) {
         int planes = dual.bias().length;
         Weights weights = new Weights(planes, spec.scaling().width());
@@ -68,19 +68,15 @@ public record TrainedModel(ModelSpec spec, History history, Learned learned, @Nu
             coefficients.moveTo(number);
             for (int i = 0; i < coefficients.size; i++) {
                 int plane = coefficients.columns[coefficients.firstColumn + i];
-                sums.add(
-                        vector,
-                        plane,
-                        coefficients.values[coefficients.firstValue + i],
-                        UpdateScale.UNIT,
-                        Routines.SCALAR);
+                float coefficient = coefficients.values[coefficients.firstValue + i];
+                sums.add(vector, plane, coefficient, UpdateScale.UNIT, Routines.SCALAR);
             }
         }
         for (int i = 0; i < weights.size(); i++) {
             weights.values[i] = (float) (sums.values[i] * spec.scaling().inverse(i / planes));
         }
         System.arraycopy(dual.bias(), 0, weights.bias, 0, planes);
-        // With no mean to carry on, these weights are a classic model's.
+        // There are no time-weighted updates to resume averaging from, so the result has the classic rule.
         Settings primal = spec.settings().with(Setting.KERNEL, KernelType.NONE).with(Setting.RULE, Rule.CLASSIC);
         return new TrainedModel(
                 new ModelSpec(spec.columns(), spec.classes(), spec.scaling(), primal, spec.margin(), spec.seen()),

@@ -1,2 +1,2 @@
-/** A trained model with its settings, and the way from raw rows to its scores. */
+/** A trained model, its settings, prediction from unscaled rows, and measures of the predictions. */
 package dev.perceptron.internal.model;

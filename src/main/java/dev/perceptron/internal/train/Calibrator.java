@@ -8,31 +8,33 @@ import dev.perceptron.internal.rows.Contents;
 import dev.perceptron.internal.rows.Examples;
 import dev.perceptron.internal.rows.Execution;
 import dev.perceptron.internal.rows.Windows;
+import dev.perceptron.internal.train.epochs.LabelCounts;
 import dev.perceptron.learn.Calibration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Fits a calibration to the scores of rows that the scoring models did not train on. */
+/** Fits a model's calibration by cross-validation, so that it rests on scores of rows that were held out. */
 public final class Calibrator {
-    /** Four models on three quarters of the rows cost three fits. */
+    /** Four models, each trained on three quarters of the rows, cost as much as three full fits. */
     private static final int FOLDS = 4;
 
-    /** So many scores settle a calibration well; of more, the rows are thinned evenly within each class. */
-    private static final int MOST_SCORES = 400_000;
+    /** The approximate limit on rows × planes. More would barely improve the fit, so larger sets are subsampled. */
+    private static final int MAX_SCORES = 400_000;
 
-    /** With fewer rows, a slope is uncertain by a fifth or more. */
-    private static final int ENOUGH_ROWS = 300;
+    /** With fewer rows than this, the fitted slope is uncertain by 20% or more. */
+    private static final int MIN_ROWS = 300;
 
+    /** The model that is being calibrated. */
     private final TrainedModel target;
 
-    // Of each row: its scores by a model that did not train on it, and by the target.
+    // At row * classes + class: the score from the fold model that held the row out, and from the target model. With
+    // two classes, the first has the score 0.
     private final double[] scores;
     private final double[] targetScores;
     private final int[] labels;
@@ -50,7 +52,10 @@ public final class Calibrator {
         weights = new double[rows];
     }
 
-    /** Returns {@code model}, which {@code fit} trained on some examples with its columns, with a calibration. The folds' models take its margin. */
+    /**
+     * Returns {@code model} with a calibration. {@code fit} must have trained it on {@code examples}, which have the
+     * model's columns. The fold models reuse its margin.
+     */
     public static TrainedModel calibrated(TrainedModel model, Fit fit, Examples examples) {
         ModelSpec spec = model.spec();
         CrossValidation folds = new CrossValidation(
@@ -60,66 +65,75 @@ public final class Calibrator {
         }
         int classes = spec.classes().size();
         Map<String, Integer> rowsByLabel = folds.counts().rowsByLabel();
-        int each = Math.min(
+        int rowsPerFold = Math.min(
                 folds.rows() / FOLDS + 1,
-                Math.max(500, MOST_SCORES / FOLDS / spec.classes().planes()) + classes);
+                Math.max(500, MAX_SCORES / FOLDS / spec.classes().planes()) + classes);
         Calibrator calibrator =
-                new Calibrator(model, each * FOLDS, spec.classes().rows(rowsByLabel));
-        Fit part = new Fit(
+                new Calibrator(model, rowsPerFold * FOLDS, spec.classes().rows(rowsByLabel));
+        Fit foldFit = new Fit(
                 spec.settings(),
                 fit.start(),
                 OptionalDouble.of(spec.margin()),
-                fit.observer().deaf(),
+                fit.observer().progressOnly(),
                 fit.execution());
         folds.run(
                 spec.settings(),
-                List.of(part),
+                List.of(foldFit),
                 settings -> spec.classes(),
                 FOLDS,
                 CrossValidation.Finish.NONE,
-                (trial, fold, judged, heldOut, execution) ->
-                        calibrator.score(judged, heldOut, fold * each, each, execution));
+                (trial, fold, foldModel, heldOut, execution) ->
+                        calibrator.score(foldModel, heldOut, fold * rowsPerFold, rowsPerFold, execution));
 
-        List<Double> own = spec.classes().shares(rowsByLabel);
-        List<Double> shares = fit.start() == null ? own : withEarlier(own, folds.rows(), spec.classes(), fit.start());
-        // A batch with unusual shares must not move the probabilities of a model that has seen many more rows.
-        Arrays.setAll(
-                calibrator.weights,
-                row -> calibrator.weights[row]
-                        * (shares.get(calibrator.labels[row]) / own.get(calibrator.labels[row])));
-        LogLossFit.Result found = new LogLossFit(calibrator.scores, calibrator.labels, calibrator.weights, classes)
-                .solve(calibrator.targetScores);
-        Calibration old =
-                Objects.requireNonNullElse(carried(model, fit.start()).calibration(), new Calibration(1, 0, -1));
-        return model.with(new Calibration(
-                found.slope(),
-                classes == 2 ? found.softmax().offsets()[1] : 0,
-                Arrays.stream(found.softmax().gains(), 0, classes == 2 ? 0 : classes)
-                        .boxed()
-                        .toList(),
-                Arrays.stream(found.softmax().offsets(), 0, classes == 2 ? 0 : classes)
-                        .boxed()
-                        .toList(),
-                shares,
-                old.threshold(),
-                old.thresholdClass()));
+        List<Double> batchShares = spec.classes().shares(rowsByLabel);
+        List<Double> shares = fit.start() == null
+                ? batchShares
+                : combinedShares(batchShares, folds.rows(), spec.classes(), fit.start());
+        return model.with(calibrator.solve(
+                batchShares, shares, carried(model, fit.start()).calibration()));
     }
 
-    /** Returns the shares among so many rows and those of the model that they went on from. A new class keeps its share of the batch, since the earlier rows could not have it. */
-    private static List<Double> withEarlier(List<Double> own, int rows, Classes classes, TrainedModel start) {
+    /** Fits the calibration to the stored scores. It keeps the threshold of {@code old}, if there is one. */
+    private Calibration solve(List<Double> batchShares, List<Double> shares, @Nullable Calibration old) {
+        // Reweight the rows to the combined class shares, so that a batch with unusual shares does not skew the
+        // probabilities of a resumed model that has seen many more rows.
+        for (int row = 0; row < weights.length; row++) {
+            weights[row] *= shares.get(labels[row]) / batchShares.get(labels[row]);
+        }
+        LogLossFit.Result fitted = new LogLossFit(scores, labels, weights, classes).solve(targetScores);
+        List<Double> gains = Arrays.stream(fitted.softmax().gains()).boxed().toList();
+        List<Double> offsets = Arrays.stream(fitted.softmax().offsets()).boxed().toList();
+        return new Calibration(
+                fitted.slope(),
+                classes == 2 ? offsets.get(1) : 0,
+                classes == 2 ? List.of() : gains,
+                classes == 2 ? List.of() : offsets,
+                shares,
+                old == null ? -1 : old.threshold(),
+                old == null ? 1 : old.thresholdClass());
+    }
+
+    /**
+     * Returns the class shares of a batch and of the resumed model {@code start}, averaged by their row counts. A new
+     * class keeps its share of the batch, since the earlier rows could not contain it.
+     */
+    private static List<Double> combinedShares(
+            List<Double> batchShares, int rows, Classes classes, TrainedModel start) {
         List<Double> earlier =
                 start.calibration() == null ? List.of() : start.calibration().shares();
-        int[] places = classes.placesOf(start.spec().classes());
-        double known = Arrays.stream(places).mapToDouble(own::get).sum();
-        double pull = 1 - rows / (rows + (double) start.spec().seen().rows());
-        List<Double> shares = new ArrayList<>(own);
+        int[] indices = classes.placesOf(start.spec().classes());
+        double oldClassesShare =
+                Arrays.stream(indices).mapToDouble(batchShares::get).sum();
+        double earlierWeight = 1 - rows / (rows + (double) start.spec().seen().rows());
+        List<Double> shares = new ArrayList<>(batchShares);
         for (int c = 0; c < earlier.size(); c++) {
-            shares.set(places[c], (1 - pull) * own.get(places[c]) + pull * known * earlier.get(c));
+            double fromBatch = (1 - earlierWeight) * batchShares.get(indices[c]);
+            shares.set(indices[c], fromBatch + earlierWeight * oldClassesShare * earlier.get(c));
         }
         return shares;
     }
 
-    /** Returns a model with the calibration of the one that it went on from, if that had any. */
+    /** Returns {@code model} with the calibration of {@code start}, extended to any new classes, if it has one. */
     public static TrainedModel carried(TrainedModel model, @Nullable TrainedModel start) {
         return start == null || start.calibration() == null
                 ? model
@@ -129,60 +143,59 @@ public final class Calibrator {
                         model.spec().classes()));
     }
 
-    /** Returns whether some data can replace a calibration: it has enough rows, enough outside its commonest class, and some of every class. */
+    /**
+     * Returns whether the data is enough to replace an existing calibration: it is in memory, and has at least 300
+     * usable rows, 30 outside its largest class, and one of every class.
+     */
     public static boolean suffices(Contents data, Classes classes) {
         if (!(data.windows() instanceof Windows.InMemory memory)) {
             return false;
         }
-        int[] classOf = classes.byCode(memory.labelNames()),
-                rows = memory.examples().usableRows(),
-                counts = new int[classes.size()];
-        for (int row : rows) {
-            counts[classOf[memory.examples().label(row)]]++;
-        }
+        int[] counts = classes.rows(LabelCounts.ofUsable(memory.examples()).rowsByLabel());
         IntSummaryStatistics sizes = Arrays.stream(counts).summaryStatistics();
-        return rows.length >= ENOUGH_ROWS && rows.length - sizes.getMax() >= ENOUGH_ROWS / 10 && sizes.getMin() > 0;
+        long rows = sizes.getSum();
+        return rows >= MIN_ROWS && rows - sizes.getMax() >= MIN_ROWS / 10 && sizes.getMin() > 0;
     }
 
     /**
-     * Puts the scores, classes and weights of up to {@code room} examples at the places from {@code first} on. No class gets more than some number of rows, so a rare
-     * one keeps all of its own; the rows that are kept weigh for those that are not.
+     * Scores up to {@code capacity} of a fold's held-out rows, and stores their scores, classes and weights from row
+     * {@code first} on. Classes above a common cap are subsampled evenly, and their rows weighted up to compensate.
+     * Rare classes keep all their rows.
      */
-    private void score(TrainedModel model, Examples all, int first, int room, Execution execution) {
+    private void score(TrainedModel model, Examples all, int first, int capacity, Execution execution) {
         int[] classOf = model.spec().classes().byCode(all.labelNames()),
                 counts = new int[classes],
-                passed = new int[classes];
+                visited = new int[classes];
         IntStream.range(0, all.count()).forEach(row -> counts[classOf[all.label(row)]]++);
-        int most = mostOfAClass(counts, room);
-        Examples kept = Splits.part(
-                all,
-                IntStream.range(0, all.count())
-                        .filter(row -> {
-                            int c = classOf[all.label(row)];
-                            return (long) passed[c]++ * most % counts[c] < most;
-                        })
-                        .toArray(),
-                execution);
+        int cap = classCap(counts, capacity);
+        int[] sample = IntStream.range(0, all.count())
+                .filter(row -> {
+                    int c = classOf[all.label(row)];
+                    return (long) visited[c]++ * cap % counts[c] < cap;
+                })
+                .toArray();
+        Examples kept = Splits.part(all, sample, execution);
         double[] heldOut = new Predictor(model).scores(kept.rows(), execution),
                 trained = new Predictor(target).scores(kept.rows(), execution);
         int planes = model.spec().classes().planes();
         for (int row = 0; row < kept.count(); row++) {
-            int c = classOf[kept.label(row)], at = (first + row + 1) * classes - planes;
+            int c = classOf[kept.label(row)], offset = (first + row + 1) * classes - planes;
             labels[first + row] = c;
-            weights[first + row] = kept.weight(row) * Math.max(1, (double) counts[c] / most);
-            // A model that lacked a class's only row says nothing about that class, so the target's scores stand in.
-            System.arraycopy(rowsOfClass[c] == 1 ? trained : heldOut, row * planes, scores, at, planes);
-            System.arraycopy(trained, row * planes, targetScores, at, planes);
+            weights[first + row] = kept.weight(row) * Math.max(1, (double) counts[c] / cap);
+            // If this is the only row of its class, the fold model never saw the class. Use the target's scores
+            // instead.
+            System.arraycopy(rowsOfClass[c] == 1 ? trained : heldOut, row * planes, scores, offset, planes);
+            System.arraycopy(trained, row * planes, targetScores, offset, planes);
         }
     }
 
-    /** Returns the highest limit on each count under which they add up to at most {@code room}. */
-    private static int mostOfAClass(int[] counts, int room) {
-        int[] rising = Arrays.stream(counts).sorted().toArray();
-        int left = room, fitted = 0;
-        while (fitted < rising.length - 1 && rising[fitted] <= left / (rising.length - fitted)) {
-            left -= rising[fitted++];
+    /** Returns the largest cap for which {@code Σ min(counts[c], cap) <= capacity}. */
+    private static int classCap(int[] counts, int capacity) {
+        int[] sorted = Arrays.stream(counts).sorted().toArray();
+        int remaining = capacity, fitted = 0;
+        while (fitted < sorted.length - 1 && sorted[fitted] <= remaining / (sorted.length - fitted)) {
+            remaining -= sorted[fitted++];
         }
-        return left / (rising.length - fitted);
+        return remaining / (sorted.length - fitted);
     }
 }

@@ -16,14 +16,14 @@ import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
-/** Trains on all folds but one, for each fold and each of some trials, side by side. */
+/** Stratified k-fold cross-validation of one or more trials (sets of settings), with the fits run in parallel. */
 public final class CrossValidation {
-    /** Takes the model of a trial that did not see a fold, and the threads to judge it with. Called from many threads. */
+    /** Evaluates a trial's model on the fold that was held out from it. Called from many threads at once. */
     public interface Judge {
         void judge(int trial, int fold, TrainedModel model, Examples heldOut, Execution execution);
     }
 
-    /** Completes the model that a fit trained on a fold's training rows. */
+    /** Post-processes a fold's model before it is evaluated, for example by calibrating it. */
     public interface Finish {
         Finish NONE = (model, fit, training) -> model;
 
@@ -34,7 +34,7 @@ public final class CrossValidation {
     private final Examples examples;
     private final Execution execution;
 
-    /** Prepares to use the examples that have a label and a weight above 0. */
+    /** Keeps only the examples that have a label and a weight above 0. */
     public CrossValidation(Columns columns, Examples all, Execution execution) {
         this.columns = columns;
         this.execution = execution;
@@ -49,7 +49,9 @@ public final class CrossValidation {
         return examples.count();
     }
 
-    /** Runs fresh trials on the folds that the classes and the seed of {@code base} give.  */
+    /**
+     * Trains each trial from scratch on each fold. All share the folds that the classes and seed of {@code base} give.
+     */
     public void run(Settings base, List<Settings> trials, int folds, Finish finish, Judge judge) {
         List<String> labels = counts().labels();
         if (folds > rows()) {
@@ -57,18 +59,13 @@ public final class CrossValidation {
         }
         Function<Settings, Classes> classes =
                 settings -> Classes.forTraining(labels, rows(), settings.get(Setting.POSITIVE));
-        run(
-                base,
-                trials.stream()
-                        .map(trial -> new Fit(trial, null, OptionalDouble.empty(), Observer.NONE, execution))
-                        .toList(),
-                classes,
-                folds,
-                finish,
-                judge);
+        List<Fit> fits = trials.stream()
+                .map(trial -> new Fit(trial, null, OptionalDouble.empty(), Observer.NONE, execution))
+                .toList();
+        run(base, fits, classes, folds, finish, judge);
     }
 
-    /** Runs as many fits at once as the threads and the heap allow, and gives each its share of the threads. */
+    /** Runs as many fits at once as the threads and the heap allow, and divides the threads evenly among them. */
     void run(
             Settings base,
             List<Fit> trials,
@@ -79,24 +76,24 @@ public final class CrossValidation {
         IntFunction<int[][]> splits = Splits.folds(examples, classes.apply(base), folds, base.get(Setting.SEED));
         int tasks = Math.multiplyExact(trials.size(), folds);
         int threads = execution.workers().threads();
-        int atOnce = Workers.affordable(
+        int concurrent = Workers.affordable(
                 Math.min(tasks, threads),
                 bytesPerTask(trials, classes.apply(base).planes()));
-        execution.workers().forEach(tasks, atOnce, task -> {
-            try (Execution own = execution.withThreads(threads / atOnce)) {
+        execution.workers().forEach(tasks, concurrent, task -> {
+            try (Execution share = execution.withThreads(threads / concurrent)) {
                 Fit trial = trials.get(task / folds);
-                Splits.Split split = Splits.Split.of(examples, splits.apply(task % folds), own);
-                Fit fit = new Fit(trial.settings(), trial.start(), trial.margin(), trial.observer(), own);
-                TrainedModel model = fit.run(
-                                columns, split.training(), classes.apply(trial.settings()), trial.observer())
+                Splits.Split split = Splits.Split.of(examples, splits.apply(task % folds), share);
+                Fit fit = new Fit(trial.settings(), trial.start(), trial.margin(), trial.observer(), share);
+                Classes trialClasses = classes.apply(trial.settings());
+                TrainedModel model = fit.run(columns, split.training(), trialClasses, trial.observer())
                         .model();
-                judge.judge(
-                        task / folds, task % folds, finish.apply(model, fit, split.training()), split.heldOut(), own);
+                model = finish.apply(model, fit, split.training());
+                judge.judge(task / folds, task % folds, model, split.heldOut(), share);
             }
         });
     }
 
-    /** A task copies the rows, may copy them again to scale them, and has its own order, statistics and weights. */
+    /** Estimates a task's memory: two copies of the rows (split and scaled), the row order, statistics and weights. */
     private double bytesPerTask(List<Fit> trials, int planes) {
         int width = (int) Math.min(columns.width(), examples.rows().stored());
         double weights = trials.stream()

@@ -3,56 +3,71 @@ package dev.perceptron.internal.train;
 import java.util.BitSet;
 
 /**
- * Notices that the last weights have become better than their mean, as they do once the classes have moved. It is a cumulative sum test (Page, 1954) on
- * rows that have not been learned yet.
+ * Detects concept drift with a cumulative sum (CUSUM) test (Page, 1954). Before a row is learned, it compares the
+ * predictions of the last weights and of the averaged weights. After drift the last weights are right more often,
+ * because they adapt faster.
  */
 final class DriftWatch {
-    // What a row adds that only the last weights get right, and one that only the mean does. A sum that reaches the
-    // proof is drift.
+    // The sum changes by WIN if only the last weights are right, and by LOSS if only the mean is. It stays between 0
+    // and DRIFT_LEVEL, at which drift is reported.
     private static final double WIN = 0.7;
     private static final double LOSS = -1.3;
-    private static final double PROOF = 20;
+    private static final double DRIFT_LEVEL = 20;
 
-    /** Below this sum only some rows are looked at, since scoring the mean takes as long as learning a row. */
-    private static final double SUSPICION = 3;
+    /** Below this sum only a sample of rows is tested, since scoring the mean takes as long as learning a row. */
+    private static final double WARNING_LEVEL = 3;
 
     private final int period;
-    private double evidence;
-    private int previous = -1;
-    private long turns;
+    private double sum;
+    private int previousLabel = -1;
+    private long eligibleRows;
 
     /** The classes that have had a row since the sum was last 0. */
-    private final BitSet met = new BitSet();
+    private final BitSet recentClasses = new BitSet();
 
-    /** Looks at one row in {@code period} for as long as there is no suspicion. */
+    /** Tests one eligible row in {@code period} while the sum is below {@link #WARNING_LEVEL}, and every one above. */
     DriftWatch(int period) {
         this.period = period;
     }
 
-    /** A row counts only if the one before it had another class. In a run of one class the last weights win by their bias alone, which is no drift. */
-    boolean wants(int label) {
-        boolean isTurn = label != previous;
-        previous = label;
-        met.set(label);
-        return isTurn && (evidence >= SUSPICION || turns++ % period == 0);
+    /**
+     * Notes the next row's class, and returns whether to pass the row to {@link #detects}. A row is eligible only if
+     * its class differs from the previous row's: within a streak of one class, the last weights win through their bias
+     * alone, which is not drift.
+     */
+    boolean shouldTest(int label) {
+        boolean isEligible = label != previousLabel;
+        previousLabel = label;
+        recentClasses.set(label);
+        return isEligible && (sum >= WARNING_LEVEL || eligibleRows++ % period == 0);
     }
 
-    /** Takes a wanted row's scores, and returns whether the mean is to start anew. That waits until most classes have had a row, since the last weights forget those that have not. */
-    boolean hears(int label, double[] last, double[] mean) {
+    /**
+     * Adds a row to the test, given its scores under the last weights and under their mean, and returns whether
+     * averaging should restart. A restart also needs recent rows of 75% of the classes, since the last weights forget
+     * classes that they have not seen lately.
+     */
+    boolean detects(int label, double[] last, double[] mean) {
         boolean lastIsRight = classOf(last) == label, meanIsRight = classOf(mean) == label;
-        evidence = Math.max(0, Math.min(PROOF, evidence + (lastIsRight == meanIsRight ? 0 : lastIsRight ? WIN : LOSS)));
-        if (evidence == 0) {
-            met.clear();
+        if (lastIsRight != meanIsRight) {
+            sum = Math.max(0, Math.min(DRIFT_LEVEL, sum + (lastIsRight ? WIN : LOSS)));
         }
-        boolean isDrift = evidence == PROOF && met.cardinality() >= 0.75 * last.length;
-        evidence = isDrift ? SUSPICION : evidence;
+        if (sum == 0) {
+            recentClasses.clear();
+        }
+        boolean isDrift = sum == DRIFT_LEVEL && recentClasses.cardinality() >= 0.75 * last.length;
+        if (isDrift) {
+            sum = WARNING_LEVEL;
+        }
         return isDrift;
     }
 
     private static int classOf(double[] scores) {
         int best = scores.length == 1 && scores[0] >= 0 ? 1 : 0;
         for (int plane = 1; plane < scores.length; plane++) {
-            best = scores[plane] > scores[best] ? plane : best;
+            if (scores[plane] > scores[best]) {
+                best = plane;
+            }
         }
         return best;
     }

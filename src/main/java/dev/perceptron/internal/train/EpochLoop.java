@@ -16,10 +16,12 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs epochs until the model has converged, has stopped improving on a hold-out, or reaches the epoch limit.
+ * The training loop. It runs epochs until the model converges, stops improving on a hold-out set, or reaches the epoch
+ * limit.
  *
- * @param earlier the history of the model that training goes on from
- * @param holdOut measures a model's accuracy; with it the best epoch is kept, the later one on a tie, and without it the last
+ * @param earlier the history of the resumed model, if any
+ * @param holdOut measures a model's hold-out accuracy. If given, the best epoch is kept (the later one on a tie);
+ *     otherwise the last is.
  */
 record EpochLoop(
         ModelSpec spec,
@@ -30,12 +32,11 @@ record EpochLoop(
     /** Early stopping waits this many epochs for a gain on the hold-out. */
     private static final int PATIENCE = 5;
 
-    /** The model that is kept, whether that is the one of the last epoch, and the mistakes of all epochs. */
+    /** The chosen model, whether it comes from the last epoch, and the number of mistakes in each epoch. */
     record Outcome(TrainedModel model, boolean isLast, List<Long> mistakes) {}
 
-    /** Takes whether training starts from a model that has converged on these rows. */
+    /** Trains. {@code hasConverged} says that the resumed model had converged, and gets all of these rows right. */
     Outcome run(boolean hasConverged) {
-
         int limit = spec.settings().epochLimit(epochs.rows(), spec.seen().rows());
         List<Long> mistakes = new ArrayList<>();
         Learned kept = hasConverged ? epochs.snapshot(false) : null;
@@ -46,31 +47,33 @@ record EpochLoop(
         while (reason == StopReason.EPOCH_LIMIT && mistakes.size() < limit) {
             Workers.checkInterrupt();
             int epoch = mistakes.size() + 1;
-            long made = runEpoch(epoch, epoch > 1 && mistakes.get(epoch - 2) == 0);
-            mistakes.add(made);
-            OptionalDouble accuracy = OptionalDouble.empty();
+            long epochMistakes = runEpoch(epoch, epoch > 1 && mistakes.get(epoch - 2) == 0);
+            mistakes.add(epochMistakes);
+            OptionalDouble heldOut = OptionalDouble.empty();
             if (holdOut != null) {
                 TrainedModel model = unfinished(epoch, false);
-                accuracy = OptionalDouble.of(holdOut.applyAsDouble(model));
-                lastGain = accuracy.getAsDouble() > best ? epoch : lastGain;
-                if (accuracy.getAsDouble() >= best) {
-                    best = accuracy.getAsDouble();
+                heldOut = OptionalDouble.of(holdOut.applyAsDouble(model));
+                if (heldOut.getAsDouble() > best) {
+                    lastGain = epoch;
+                }
+                if (heldOut.getAsDouble() >= best) {
+                    best = heldOut.getAsDouble();
                     kept = model.learned();
                     keptEpoch = epoch;
                 }
-            } else if (made == 0 && kept != null) {
-                // A resumed model that has converged is returned unchanged, as one longer run would have stopped there.
+            } else if (epochMistakes == 0 && kept != null) {
+                // A resumed model that has converged is returned unchanged: uninterrupted training would stop here too.
                 reason = StopReason.CONVERGED;
             } else {
                 kept = null;
                 keptEpoch = lastGain = epoch;
             }
-            if (observer.epochs() != null) {
-                DoubleSupplier trainingAccuracy = () -> 1 - (double) epochs.wrong(Integer.MAX_VALUE) / epochs.rows();
-                observer.epochs()
-                        .afterEpoch(epoch, limit, made, accuracy, trainingAccuracy, () -> unfinished(epoch, false));
+            Observer.EpochListener listener = observer.epochs();
+            if (listener != null) {
+                DoubleSupplier training = () -> 1 - (double) epochs.wrong(Integer.MAX_VALUE) / epochs.rows();
+                listener.afterEpoch(epoch, limit, epochMistakes, heldOut, training, () -> unfinished(epoch, false));
             }
-            if (reason == StopReason.EPOCH_LIMIT && made == 0 && epochs.wrong(1) == 0) {
+            if (reason == StopReason.EPOCH_LIMIT && epochMistakes == 0 && epochs.wrong(1) == 0) {
                 reason = keptEpoch == epoch ? StopReason.CONVERGED : StopReason.EARLY_STOPPING;
             } else if (epoch - lastGain >= PATIENCE) {
                 reason = StopReason.EARLY_STOPPING;
@@ -83,9 +86,12 @@ record EpochLoop(
                 List.copyOf(mistakes));
     }
 
-    /** After an epoch without mistakes no later one can make any, so those are only counted. */
-    private long runEpoch(int epoch, boolean followsACleanOne) {
-        if (followsACleanOne) {
+    /**
+     * Runs an epoch and returns its mistakes. After an epoch without any, the weights can no longer change, so the rows
+     * are skipped and only the visit count advances.
+     */
+    private long runEpoch(int epoch, boolean followsCleanEpoch) {
+        if (followsCleanEpoch) {
             epochs.idle();
             return 0;
         }

@@ -33,11 +33,11 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One fit, from labelled rows to a model. It settles the classes, the scaling and the margin, and runs the epochs. Rows in memory, on disk and
- * on a cluster all take the path of {@link #train}.
+ * One fit, from labelled rows to a model. It determines the classes, the scaling and the margin, and then runs the
+ * epochs. Rows in memory, on disk and on a cluster all go through {@link #train}.
  *
- * @param start the model to go on from
- * @param margin the margin to use in place of learning one
+ * @param start the model to resume, or null to train from scratch
+ * @param margin a margin that overrides the one from the settings or the data
  */
 public record Fit(
         Settings settings,
@@ -45,10 +45,17 @@ public record Fit(
         OptionalDouble margin,
         Observer observer,
         Execution execution) {
-    /** On up to this many rows, the automatic margin must not keep a model from fitting them all. */
+    /** Up to this many rows, training may be retried without the automatic margin; see {@link #train}. */
     private static final int FEW_ROWS = 1000;
 
-    /** The outcome; {@code correct} counts the training rows that the model gets right. */
+    /**
+     * The outcome of a fit.
+     *
+     * @param mistakes the number of mistakes in each epoch
+     * @param correct counts the training rows that the model gets right, on demand
+     * @param path names the routines, the layout and the threads that were used
+     * @param hasRestarted whether drift made a resumed model restart its averaging
+     */
     public record Result(
             TrainedModel model,
             List<Long> mistakes,
@@ -57,34 +64,29 @@ public record Fit(
             @Nullable Examples heldOut,
             String path,
             boolean hasRestarted) {
-        /** Returns the outcome with the model calibrated, which may then get other rows right. The rows are on this machine. */
+        /**
+         * Returns this result with another model. If that is calibrated, its predictions may differ, so the correct
+         * rows are counted again. Only for rows on this machine.
+         */
         public Result with(TrainedModel calibrated) {
             IntSupplier recounted = () -> {
                 RowPasses.Part rows = ((TrainingSet.Local) set).raw();
                 Predictor predictor = new Predictor(calibrated);
                 int[] count = {0};
+                Execution threads = rows.execution();
                 rows.windows()
-                        .forEach(
-                                null,
-                                rows.execution(),
-                                window -> count[0] += predictor.correct(window.examples(), rows.execution()));
+                        .forEach(null, threads, window -> count[0] += predictor.correct(window.examples(), threads));
                 return count[0];
             };
-            return new Result(
-                    calibrated,
-                    mistakes,
-                    set,
-                    calibrated.calibration() == null ? correct : recounted,
-                    heldOut,
-                    path,
-                    hasRestarted);
+            IntSupplier counter = calibrated.calibration() == null ? correct : recounted;
+            return new Result(calibrated, mistakes, set, counter, heldOut, path, hasRestarted);
         }
     }
 
-    /** A model's spec, and the way to the weights that it starts from. */
-    private record Beginning(ModelSpec spec, Supplier<LinearState> state, boolean hasRestarted) {}
+    /** A model's spec, and a supplier of its initial weights. */
+    private record Setup(ModelSpec spec, Supplier<LinearState> state, boolean hasRestarted) {}
 
-    /** Trains on a data set. A model to go on from has the data's text values and terms already. */
+    /** Trains on a data set. A resumed model must already have been through {@link Resumption#withColumnsOf}. */
     public Result run(Contents data) {
         Columns columns = start == null ? data.columns() : start.spec().columns();
         Windows windows = start == null ? data.windows() : start.spec().matchedWindows(data);
@@ -103,10 +105,13 @@ public record Fit(
         return run(columns, Splits.part(all, usable, execution), null, observer.ofSubset(usable));
     }
 
-    /** Trains on usable examples, for {@code known} classes that include all of theirs, or else for their own. */
-    Result run(Columns columns, Examples examples, @Nullable Classes known, Observer listener) {
+    /**
+     * Trains on examples that all have a label and a weight above 0. {@code fixedClasses} must cover all their labels;
+     * if it is null, the classes come from the labels.
+     */
+    Result run(Columns columns, Examples examples, @Nullable Classes fixedClasses, Observer listener) {
         TrainingSet.Local whole = TrainingSet.Local.of(columns, new Windows.InMemory(examples), execution);
-        Classes classes = known != null ? known : classes(whole.counts());
+        Classes classes = fixedClasses != null ? fixedClasses : classes(whole.counts());
         if (!settings.isOn(Setting.VALIDATION)) {
             return train(whole, classes, null, listener);
         }
@@ -119,15 +124,15 @@ public record Fit(
                 listener.ofSubset(parts[0]));
     }
 
-    /** Trains on the shards of a cluster, as {@code shards} does on one machine. */
+    /** Trains on the shards of a cluster, by the algorithm that the {@code shards} setting uses on one machine. */
     public Result run(Cluster cluster) {
-        ShardCounts census = ShardCounts.take(cluster, settings.get(Setting.SHUFFLE));
-        TrainingSet set = new TrainingSet.OnCluster(census.columnsOf(cluster), census.counts(), cluster);
-        return new Fit(settings.with(Setting.SHARDS, census.filledShards()), start, margin, observer, execution)
+        ShardCounts shardCounts = ShardCounts.take(cluster, settings.get(Setting.SHUFFLE));
+        TrainingSet set = new TrainingSet.OnCluster(shardCounts.columnsOf(cluster), shardCounts.counts(), cluster);
+        return new Fit(settings.with(Setting.SHARDS, shardCounts.filledShards()), start, margin, observer, execution)
                 .train(set, classes(set.counts()), null, observer);
     }
 
-    /** Returns the classes of a model of these labels. */
+    /** Returns the classes for these labels, including those of the resumed model. */
     public Classes classes(LabelCounts counts) {
         if (start == null) {
             return Classes.forTraining(counts.labels(), counts.rows(), settings.get(Setting.POSITIVE));
@@ -136,15 +141,19 @@ public record Fit(
     }
 
     /**
-     * A margin slows convergence, so a narrow gap between the classes may not be found within the automatic epochs. A small set is therefore
-     * also tried without it, if that could fit the few rows that stay wrong. Listeners hear only the run that is kept, so for them it is repeated.
+     * Scales the rows and trains on them.
+     *
+     * <p>A margin slows convergence, so a narrow gap between the classes may not be found within the automatic epoch
+     * limit. If a few rows of a small set stay wrong, it is therefore trained again with a margin of 0, and that model
+     * is kept if it gets every row right. Listeners must see only the attempt that is kept, so both attempts are
+     * silent, and the chosen one is repeated for them.
      */
     private Result train(TrainingSet set, Classes classes, Splits.@Nullable Split split, Observer listener) {
-        Beginning beginning = start == null ? begin(set, classes) : resume(start, (TrainingSet.Local) set, classes);
-        ModelSpec spec = beginning.spec();
+        Setup setup = start == null ? begin(set, classes) : resume(start, (TrainingSet.Local) set, classes);
+        ModelSpec spec = setup.spec();
         var epochs = set.prepare(spec, Targets.of(spec, set.counts()));
-        BiFunction<ModelSpec, Observer, Result> run = (own, heard) ->
-                loop(own, set, epochs.apply(own, beginning.state()), split, heard, beginning.hasRestarted());
+        BiFunction<ModelSpec, Observer, Result> trainWith = (attempt, attemptObserver) ->
+                loop(attempt, set, epochs.apply(attempt, setup.state()), split, attemptObserver, setup.hasRestarted());
         int rows = set.counts().rows();
         boolean isAutomatic = settings.learnsMargin()
                 && margin.isEmpty()
@@ -152,47 +161,45 @@ public record Fit(
                 && start == null
                 && split == null;
         if (!isAutomatic || rows > FEW_ROWS) {
-            return run.apply(spec, listener);
+            return trainWith.apply(spec, listener);
         }
-        Result kept = run.apply(spec, listener.deaf());
+        Result kept = trainWith.apply(spec, listener.progressOnly());
         int wrong = rows - kept.correct().getAsInt();
         if (wrong > 0 && wrong <= 2 + rows / 40) {
-            Result without = run.apply(spec.withMargin(0), listener.deaf());
-            kept = without.correct().getAsInt() == rows ? without : kept;
+            Result noMargin = trainWith.apply(spec.withMargin(0), listener.progressOnly());
+            if (noMargin.correct().getAsInt() == rows) {
+                kept = noMargin;
+            }
         }
-        return listener.listens() ? run.apply(kept.model().spec(), listener) : kept;
+        return listener.hasListeners() ? trainWith.apply(kept.model().spec(), listener) : kept;
     }
 
-    private Beginning begin(TrainingSet set, Classes classes) {
+    /** Learns the scaling and the margin of a new model. */
+    private Setup begin(TrainingSet set, Classes classes) {
         ScalingFit fit = new ScalingFit(set.raw());
         Scaling scaling = fit.learn(
                 set.columns(), settings.get(Setting.SCALE), settings.get(Setting.KERNEL) == KernelType.RBF, true);
+        int labelHash = set.counts().rowsByLabel().hashCode();
         ModelSpec learned = ModelSpec.of(
-                set.columns(),
-                classes,
-                scaling,
-                settings,
-                fit,
-                set.counts().rows(),
-                set.counts().rowsByLabel().hashCode());
+                set.columns(), classes, scaling, settings, fit, set.counts().rows(), labelHash);
         ModelSpec spec = learned.withMargin(margin.orElse(learned.margin()));
-        // The shards of a cluster need no room on this machine.
-        return new Beginning(
-                spec,
-                () -> StartingState.fresh(spec, set instanceof TrainingSet.Local ? settings.get(Setting.SHARDS) : 1),
-                false);
+        // A cluster keeps its shards' weights on other machines, so the memory check counts one shard.
+        int localShards = set instanceof TrainingSet.Local ? settings.get(Setting.SHARDS) : 1;
+        return new Setup(spec, () -> StartingState.fresh(spec, localShards), false);
     }
 
-    private Beginning resume(TrainedModel model, TrainingSet.Local set, Classes classes) {
+    /** Prepares a resumed model. An automatic margin is carried over, adjusted for the number of shards. */
+    private Setup resume(TrainedModel model, TrainingSet.Local set, Classes classes) {
         Resumption resumed = Resumption.of(model, set, classes, settings);
         ModelSpec old = resumed.spec();
-        double own = settings.learnsMargin() && old.settings().learnsMargin()
+        double defaultMargin = settings.learnsMargin() && old.settings().learnsMargin()
                 ? old.margin() * ((double) old.settings().get(Setting.SHARDS) / settings.get(Setting.SHARDS))
                 : ModelSpec.marginFor(
                         settings,
                         settings.learnsMargin() ? new ScalingFit(set.raw()).meanSquaredLength(old.scaling()) : 0);
-        return new Beginning(
-                new ModelSpec(old.columns(), classes, old.scaling(), settings, margin.orElse(own), old.seen()),
+        return new Setup(
+                new ModelSpec(
+                        old.columns(), classes, old.scaling(), settings, margin.orElse(defaultMargin), old.seen()),
                 resumed::state,
                 resumed.hasRestarted());
     }

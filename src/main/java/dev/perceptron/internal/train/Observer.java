@@ -8,16 +8,16 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows a fit.
+ * The callbacks that report on a fit while it runs.
  *
- * @param epochs hears of each epoch
- * @param updates hears of each update
- * @param progress hears what share of a long epoch is done
+ * @param epochs called after each epoch
+ * @param updates called after each update
+ * @param progress called with the fraction of a long epoch that is done
  */
 public record Observer(@Nullable EpochListener epochs, @Nullable UpdateListener updates, DoubleConsumer progress) {
     public static final Observer NONE = new Observer(null, null, share -> {});
 
-    /** The suppliers cost nothing unless called. */
+    /** Called after each epoch. The training accuracy and the model are computed only if their suppliers are called. */
     public interface EpochListener {
         void afterEpoch(
                 int number,
@@ -28,21 +28,21 @@ public record Observer(@Nullable EpochListener epochs, @Nullable UpdateListener 
                 Supplier<TrainedModel> model);
     }
 
-    /** In an epoch, a row of the data caused an update, and left these weights. */
+    /** Called after a row has caused an update, with the model as that update left it. */
     public interface UpdateListener {
         void afterUpdate(int epoch, int row, TrainedModel model);
     }
 
-    public boolean listens() {
+    boolean hasListeners() {
         return epochs != null || updates != null;
     }
 
-    /** Returns an observer that hears only of progress. */
-    Observer deaf() {
+    /** Returns this observer without its epoch and update listeners. */
+    Observer progressOnly() {
         return new Observer(null, null, progress);
     }
 
-    /** Returns an observer of a fit on some of the rows, which passes their numbers on as those among all. */
+    /** Returns an observer for a fit on a subset of the rows, which reports row i as row {@code members[i]}. */
     Observer ofSubset(int[] members) {
         UpdateListener listener = updates;
         return listener == null

@@ -23,9 +23,12 @@ import dev.perceptron.learn.History;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Learning row by row, once there is a scaling: weights that take on new classes and columns as they come, and a mean that starts anew after drift. */
+/**
+ * The state of row-by-row learning, once an initial scaling exists. The weights grow as new classes and columns appear,
+ * and averaging restarts when {@link DriftWatch} detects drift.
+ */
 public final class OnlineFit {
-    /** For an endless stream, the rows of which the drift watch looks at one. */
+    /** On a stream, the drift test samples one row in this many. */
     public static final int WATCH_PERIOD = 16;
 
     private final Row row;
@@ -36,7 +39,7 @@ public final class OnlineFit {
     private final DriftWatch drift;
     private @Nullable RunningCalibration calibration;
 
-    /** Penalties are applied after every so many rows: an epoch of the model that learning went on from. */
+    /** The number of rows between penalty steps. For a resumed model, it is the size of one of its epochs. */
     private final long epochRows;
 
     private final boolean learnsMargin;
@@ -47,9 +50,11 @@ public final class OnlineFit {
     private LearningRule rule;
     private Penalties penalties;
 
-    // A row's scores, and for balanced classes the rows of each so far, of all, and the classes that have had any.
+    // The current row's scores under the last weights and under their mean.
     private double[] last = {};
     private double[] mean = {};
+
+    // For balanced class weights: the rows so far in each class and in total, and the number of classes with any.
     private long[] rowsOfClass = {};
     private long balancedRows;
     private int balancedClasses;
@@ -57,11 +62,16 @@ public final class OnlineFit {
     private long rows;
     private int restarts;
 
-    // The sum of the weights that have been announced, and their number.
+    // The sum and the number of the row weights passed to announce.
     private double totalWeight;
     private long weightCount;
 
-    /** Takes {@code state} over, and the buffer that will hold each raw row. The rows of a table may have the features of some {@code additions}. */
+    /**
+     * Takes ownership of {@code state}.
+     *
+     * @param additions text values and terms that a table's rows may have beyond the spec's columns
+     * @param row the buffer into which the caller puts each raw row
+     */
     public OnlineFit(
             ModelSpec spec,
             LinearState state,
@@ -83,10 +93,10 @@ public final class OnlineFit {
         learnsMargin = spec.settings().learnsMargin();
         balances = spec.settings().get(Setting.CLASS_WEIGHT);
         unit = spec.unit();
-        adopt(spec.classes());
+        rebuild(spec.classes());
     }
 
-    /** Goes on from a copy of a linear model. */
+    /** Resumes a linear model, from a copy of its weights. */
     public static OnlineFit from(TrainedModel model, @Nullable VocabularyGrowth additions, Row row, int watchPeriod) {
         return new OnlineFit(
                 model.spec(),
@@ -98,8 +108,8 @@ public final class OnlineFit {
                 watchPeriod);
     }
 
-    /** Sets the rule up for the present state and scaling. */
-    private void adopt(Classes classes) {
+    /** Rebuilds the rule, the penalties and the buffers, after the state, the scaling or the classes have changed. */
+    private void rebuild(Classes classes) {
         spec = spec.with(classes, scaling.current());
         UpdateScale scale = spec.scaling().updateScale();
         UpdateSums sums = state.timeWeightedUpdates;
@@ -119,42 +129,48 @@ public final class OnlineFit {
         return spec.classes();
     }
 
-    /** Takes on some classes, among which are all the present ones. */
-    public void extend(Classes more) {
-        state = StartingState.withClasses(state, spec.classes(), spec.with(more, spec.scaling()));
+    /** Switches to {@code extended}, which must include all the current classes. */
+    public void extend(Classes extended) {
+        state = StartingState.withClasses(state, spec.classes(), spec.with(extended, spec.scaling()));
         rowsOfClass = new long[0];
         balancedRows = 0;
         balancedClasses = 0;
         if (calibration != null) {
             calibration = new RunningCalibration(
-                    RunningCalibration.extended(calibration.current(), spec.classes(), more), more.planes());
+                    RunningCalibration.extended(calibration.current(), spec.classes(), extended), extended.planes());
         }
-        adopt(more);
+        rebuild(extended);
     }
 
-    /** Counts the weight of a row before it is learned. Under an automatic margin, weights are divided by the mean of those counted so far. */
+    /**
+     * Records a row's weight; call this before {@link #learn}. With an automatic margin, each weight is divided by the
+     * mean of those recorded so far.
+     */
     public void announce(float weight) {
         totalWeight += weight;
         weightCount++;
     }
 
-    /** Learns the row in the buffer, and changes that. The row {@code isNew} unless the scaling was learned from it. */
+    /**
+     * Learns the row in the buffer, and scales it in place. {@code isNew} is false if the initial scaling was learned
+     * from this row, so that it is not counted twice.
+     */
     public void learn(int label, float weight, boolean isNew) {
         if (rows == 0) {
-            state.shortenMean(
-                    spec.seen().rows()); // a row that was visited in many epochs counts as one, like those to come
+            // In the mean, each earlier row counts once, like a streamed row, however many epochs visited it.
+            state.shortenMean(spec.seen().rows());
         }
         float damping = scaling.apply(row, isNew);
         makeRoomForColumns();
-        boolean isWatched = isNew && state.keepsMean() && drift.wants(label);
-        if (isWatched || calibration != null) {
+        boolean isTested = isNew && state.keepsMean() && drift.shouldTest(label);
+        if (isTested || calibration != null) {
             view.moveTo(0);
             state.score(view, last, mean);
         }
         if (calibration != null) {
             calibration.learn(label, mean, unit);
         }
-        if (isWatched && drift.hears(label, last, mean)) {
+        if (isTested && drift.detects(label, last, mean)) {
             state.restart();
             if (calibration != null) {
                 calibration.restart();
@@ -165,7 +181,7 @@ public final class OnlineFit {
         onlyWeight[0] = (learnsMargin ? (float) (weight / (totalWeight / (double) weightCount)) : weight)
                 * (balances ? balance(label) : 1)
                 * damping;
-        if (damping > 0) { // a row so long that it counts for nothing could still overflow a step
+        if (damping > 0) { // an extreme outlier has a damping of 0, and its update could still overflow
             rule.run(onlyRow, onlyWeight, state.visits++, null);
         }
         if (++rows % epochRows == 0 && penalties.areOn()) {
@@ -174,7 +190,7 @@ public final class OnlineFit {
         scaling.settle();
     }
 
-    /** Counts the row in the buffer for the scale, and learns nothing else from it. */
+    /** Adds the row in the buffer to the scaling's statistics, without training on it. */
     void observe() {
         scaling.apply(row, true);
         scaling.settle();
@@ -184,7 +200,7 @@ public final class OnlineFit {
         scaling.refreshAll();
     }
 
-    /** Returns how often the mean has started anew. */
+    /** Returns how many times drift has restarted the averaging. */
     public int restarts() {
         return restarts;
     }
@@ -192,33 +208,37 @@ public final class OnlineFit {
     private void makeRoomForColumns() {
         if (state.weights.width < scaling.current().width()) {
             state = state.withColumns(scaling.current().width(), state.weights.width, column -> column);
-            adopt(spec.classes());
+            rebuild(spec.classes());
         }
     }
 
+    /** Counts a row, and returns its class weight: {@code rows / (classes present * rows of the class)}. */
     private float balance(int label) {
-        balancedClasses += rowsOfClass[label]++ == 0 ? 1 : 0;
+        if (rowsOfClass[label]++ == 0) {
+            balancedClasses++;
+        }
         return (float) ((double) ++balancedRows / ((double) balancedClasses * (double) rowsOfClass[label]));
     }
 
+    /** Adjusts the weights when the running scaling changes a column's divisor or centre. */
     private void rescaled(int column, double shrink, double shift) {
         makeRoomForColumns();
         state.rescale(column, shrink, shift);
     }
 
-    /** Copies the model as it stands. */
+    /** Returns a snapshot of the current model. */
     public TrainedModel model(History history) {
         scaling.grow();
         makeRoomForColumns();
         RunningScaling.Frozen frozen = scaling.frozen();
-        ModelSpec own = new ModelSpec(
+        ModelSpec frozenSpec = new ModelSpec(
                 frozen.columns(), spec.classes(), frozen.scaling(), spec.settings(), spec.margin(), frozen.seen());
         LinearState copy = state.withColumns(
                 frozen.scaling().width(), frozen.targets().length, column -> frozen.targets()[column]);
         return new TrainedModel(
-                own,
+                frozenSpec,
                 history,
-                Penalties.of(own, epochRows).learned(copy),
+                Penalties.of(frozenSpec, epochRows).learned(copy),
                 calibration == null ? null : calibration.current());
     }
 }

@@ -22,40 +22,46 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * A model that is ready for epochs on further rows. It gets there as an online learner would, which is how both come to share their rules: it takes on
- * the rows' classes and columns, counts their values for its scale, and watches some of them for drift.
+ * A trained model, prepared for more epochs on new rows. The preparation uses {@link OnlineFit}, so that resumed and
+ * online training follow the same rules: it adds the new classes and columns, updates the scaling from the new rows,
+ * and tests a sample of them for drift.
  *
- * @param hasRestarted whether its mean starts anew
+ * @param hasRestarted whether drift was found, so that averaging restarts
  */
 public record Resumption(ModelSpec spec, LinearState state, boolean hasRestarted) {
-    /** The drift watch gets up to so many rows, and about so many values. */
-    private static final int MOST_ROWS = 16_384;
+    /** The drift test's sample is limited to about this many rows, and about {@link #MAX_SAMPLE_VALUES} values. */
+    private static final int MAX_SAMPLE_ROWS = 16_384;
 
-    private static final int MOST_VALUES = 2 << 20;
+    private static final int MAX_SAMPLE_VALUES = 2 << 20;
 
-    private static final int ROWS_OF_A_CLASS = 30;
+    // What a batch needs to get half of the mean when it brings new classes; see earlierRows.
+    private static final int ROWS_PER_NEW_CLASS = 30;
     private static final int ROWS_OF_OLD_CLASSES = 2000;
 
-    /** Returns a model with the text values and terms of some data that it lacks, as far as its columns have room. */
+    /** Returns the model with the data's new text values and terms added, up to each column's limit. */
     public static TrainedModel withColumnsOf(Contents data, TrainedModel model) {
         ModelSpec.requireRelated(model.spec().columns(), data.columns());
-        if (model.spec().columns() instanceof Columns.Table own && data.columns() instanceof Columns.Table given) {
-            VocabularyGrowth additions = new VocabularyGrowth(own, true);
-            IntStream.range(0, given.width() + data.additions().size())
-                    .forEach(additions.from(given, data.additions(), true)::applyAsInt);
-            return additions.width() == own.width()
+        if (model.spec().columns() instanceof Columns.Table modelTable
+                && data.columns() instanceof Columns.Table dataTable) {
+            VocabularyGrowth additions = new VocabularyGrowth(modelTable, true);
+            IntStream.range(0, dataTable.width() + data.additions().size())
+                    .forEach(additions.from(dataTable, data.additions(), true)::applyAsInt);
+            return additions.width() == modelTable.width()
                     ? model
                     : OnlineFit.from(model, additions, new Row(), 1).model(model.history());
         }
         return model;
     }
 
-    /** Rows that the model was last trained on are not counted again, so that five epochs and five more are ten. */
+    /**
+     * Prepares a model for training on {@code set}. If the fingerprint shows that these are the rows it was last
+     * trained on, the model is left as it is, so that five epochs and five more give the same result as ten.
+     */
     static Resumption of(TrainedModel model, TrainingSet.Local set, Classes classes, Settings settings) {
         ModelSpec old = model.spec();
-        int labels = set.counts().rowsByLabel().hashCode();
+        int labelHash = set.counts().rowsByLabel().hashCode();
         if (old.seen().fingerprint() != 0
-                && old.seen().fingerprint() == new ScalingFit(set.raw()).fingerprint(old.scaling(), labels)
+                && old.seen().fingerprint() == new ScalingFit(set.raw()).fingerprint(old.scaling(), labelHash)
                 && old.classes().labels.equals(classes.labels)) {
             return new Resumption(old, ((Learned.Linear) model.learned()).last().copy(), false);
         }
@@ -73,11 +79,10 @@ public record Resumption(ModelSpec spec, LinearState state, boolean hasRestarted
         state.shortenMean((long) (earlierRows(old, set, classes)
                 * settings.epochLimit(set.counts().rows(), ready.spec().seen().rows())));
         ModelSpec spec = ready.spec();
-        TrainingStatistics seen = spec.seen()
-                .with(
-                        ModelSpec.keepsStatistics(spec.settings())
-                                ? new ScalingFit(set.raw()).fingerprint(spec.scaling(), labels)
-                                : 0);
+        int fingerprint = ModelSpec.keepsStatistics(spec.settings())
+                ? new ScalingFit(set.raw()).fingerprint(spec.scaling(), labelHash)
+                : 0;
+        TrainingStatistics seen = spec.seen().with(fingerprint);
         return new Resumption(
                 new ModelSpec(spec.columns(), classes, spec.scaling(), spec.settings(), spec.margin(), seen),
                 state,
@@ -85,34 +90,41 @@ public record Resumption(ModelSpec spec, LinearState state, boolean hasRestarted
     }
 
     /**
-     * Returns how many of the batch's rows the earlier ones count as, in the mean. That is their number, with two exceptions. On very sparse rows such as text,
-     * the early weights lack most of what later rows teach, so they count less. And a new class has no part in the earlier mean, so the batch gets half if it has enough rows of each new class, and enough of the old ones to keep those right.
+     * Returns the weight of the earlier training in the averaged weights, as a number of rows. Normally that is the
+     * number of earlier rows, with two exceptions.
+     *
+     * <p>On very sparse rows such as text, the early weights lack most of what later rows teach, so the number is
+     * multiplied by {@code (earlier / (earlier + rows))^8}.
+     *
+     * <p>A new class has no part in the earlier mean, so the number is capped at {@code rows / coverage}. The coverage
+     * reaches 1, which gives the batch at least half of the mean, when the batch has enough rows of the new classes to
+     * learn them and enough of the old ones to keep them right.
      */
     private static double earlierRows(ModelSpec old, TrainingSet.Local set, Classes classes) {
         double earlier = (double) old.seen().rows(), rows = set.counts().rows();
         boolean areSparse = old.scaling().words.exist()
                 || set.raw().windows().rows().nonZerosPerRow()
                         < 0.01 * old.scaling().width();
-        double ofNewClasses = set.counts().rowsByLabel().entrySet().stream()
+        double newClassRows = set.counts().rowsByLabel().entrySet().stream()
                 .filter(label -> old.classes().indexOf(label.getKey()) < 0)
                 .mapToInt(Map.Entry::getValue)
                 .sum();
-        double ofOldClasses = Math.min(1, (rows - ofNewClasses) / Math.min(earlier, ROWS_OF_OLD_CLASSES));
-        double enough = ofNewClasses > 0 && classes.size() > old.classes().size()
-                ? ofOldClasses
-                        * Math.min(
-                                1,
-                                ofNewClasses / (classes.size() - old.classes().size()) / ROWS_OF_A_CLASS)
+        double oldCoverage = Math.min(1, (rows - newClassRows) / Math.min(earlier, ROWS_OF_OLD_CLASSES));
+        int newClasses = classes.size() - old.classes().size();
+        double coverage = newClassRows > 0 && newClasses > 0
+                ? oldCoverage * Math.min(1, newClassRows / newClasses / ROWS_PER_NEW_CLASS)
                 : 0;
-        return Math.min(earlier * (areSparse ? StrictMath.pow(earlier / (earlier + rows), 8) : 1), rows / enough);
+        return Math.min(earlier * (areSparse ? StrictMath.pow(earlier / (earlier + rows), 8) : 1), rows / coverage);
     }
 
-    /** Shows the fit every row, and returns an even sample of them, labelled by class. */
+    /**
+     * Adds every row to the fit's scaling statistics, and returns a uniform sample of them, labelled by class index.
+     */
     private static RowStore observe(OnlineFit fit, Row row, TrainingSet.Local set) {
         Windows windows = set.raw().windows();
         int step = 1
                 + (int) (set.counts().rows()
-                        * Math.max(1.0 / MOST_ROWS, windows.rows().nonZerosPerRow() / MOST_VALUES));
+                        * Math.max(1.0 / MAX_SAMPLE_ROWS, windows.rows().nonZerosPerRow() / MAX_SAMPLE_VALUES));
         int[] classOf = fit.classes().byCode(windows.labelNames());
         RowStore sample = RowStore.inMemory();
         windows.forEach(null, set.raw().execution(), window -> {
@@ -133,7 +145,10 @@ public record Resumption(ModelSpec spec, LinearState state, boolean hasRestarted
         return sample;
     }
 
-    /** Has a copy of the model learn the rows once. In a second pass its last weights would win by knowing them. */
+    /**
+     * Trains a copy of the model on the rows once, and returns whether it detects drift. A second pass would be biased,
+     * since the last weights would have seen the rows already.
+     */
     private static boolean hasDrifted(TrainedModel model, RowStore rows) {
         Row row = new Row();
         OnlineFit trial = OnlineFit.from(model, null, row, 1);

@@ -8,18 +8,24 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Keeps a calibration up with a model that learns, by a small step down the log loss of each row before that is learned. */
+/**
+ * A calibration that tracks an online model. Before each row is learned, the slope and the offsets take one step of
+ * stochastic gradient descent on that row's log loss.
+ */
 final class RunningCalibration {
-    /** It then follows a change within a few thousand rows, and wanders by a few per cent. */
+    /**
+     * The step size. With it, the calibration follows a change within a few thousand rows, with a few per cent of
+     * noise.
+     */
     private static final double STEP = 0.004;
 
-    /** The most that a row's gradient by the slope's logarithm counts, so that a wild row moves it little. */
-    private static final double STEEPEST = 8;
+    /** The gradient with respect to log(slope) is clipped to this size, so that an outlier has little effect. */
+    private static final double MAX_GRADIENT = 8;
 
     private final Calibration start;
     private double slope;
 
-    /** Has an offset for each plane. The gains stay as they are. */
+    /** Holds the gains, which stay fixed, and the offsets (one for each plane), which are updated in place. */
     private final Softmax softmax;
 
     private final double[] offsets;
@@ -35,60 +41,59 @@ final class RunningCalibration {
     }
 
     Calibration current() {
-        boolean hasTwo = offsets.length == 1;
+        boolean isBinary = offsets.length == 1;
         return new Calibration(
                 slope,
-                hasTwo ? offsets[0] : 0,
+                isBinary ? offsets[0] : 0,
                 start.gains(),
-                hasTwo ? List.of() : Arrays.stream(offsets).boxed().toList(),
+                isBinary ? List.of() : Arrays.stream(offsets).boxed().toList(),
                 start.shares(),
                 start.threshold(),
                 start.thresholdClass());
     }
 
     /**
-     * Returns a calibration for more classes. A new class gets the mean gain and offset, and the geometric mean of the shares, so that it is neither favoured nor held back. The
-     * one plane of two classes becomes two that are twice as far apart.
+     * Extends a calibration to more classes. A new class gets the mean gain, the mean offset and the geometric mean of
+     * the shares, so that it starts neutral. When the single plane w of two classes becomes the pair -w and w, the
+     * difference of their scores doubles, so the slope is halved.
      */
     static Calibration extended(Calibration old, Classes before, Classes after) {
         if (after.size() == before.size()) {
             return old;
         }
-        int[] places = after.placesOf(before);
-        boolean hadTwo = before.planes() == 1;
-        double[] logShares = spread(old.shares().stream().map(StrictMath::log).toList(), places, after.size());
-        double total = Arrays.stream(logShares).map(StrictMath::exp).sum();
+        int[] indices = after.placesOf(before);
+        boolean wasBinary = before.planes() == 1;
+        List<Double> logShares =
+                spread(old.shares().stream().map(StrictMath::log).toList(), indices, after.size());
+        double total = logShares.stream().mapToDouble(StrictMath::exp).sum();
+        List<Double> offsets = wasBinary ? List.of(-old.offset() / 2, old.offset() / 2) : old.offsets();
         return new Calibration(
-                hadTwo ? old.slope() / 2 : old.slope(),
+                wasBinary ? old.slope() / 2 : old.slope(),
                 0,
-                Arrays.stream(spread(old.gains(), places, after.size())).boxed().toList(),
-                Arrays.stream(spread(
-                                hadTwo ? List.of(-old.offset() / 2, old.offset() / 2) : old.offsets(),
-                                places,
-                                after.size()))
-                        .boxed()
-                        .toList(),
-                Arrays.stream(logShares)
-                        .mapToObj(share -> StrictMath.exp(share) / total)
-                        .toList(),
+                spread(old.gains(), indices, after.size()),
+                spread(offsets, indices, after.size()),
+                logShares.stream().map(share -> StrictMath.exp(share) / total).toList(),
                 old.threshold(),
-                places[old.thresholdClass()]);
+                indices[old.thresholdClass()]);
     }
 
-    /** Returns some values at their places among so many, with their mean at all others; or none, if there are none. */
-    private static double[] spread(List<Double> values, int[] places, int count) {
+    /**
+     * Returns {@code count} values, with {@code values[c]} at {@code indices[c]} and their mean everywhere else. An
+     * empty list stays empty.
+     */
+    private static List<Double> spread(List<Double> values, int[] indices, int count) {
         double[] all = new double[values.isEmpty() ? 0 : count];
         Arrays.fill(all, values.stream().mapToDouble(value -> value).average().orElse(0));
-        IntStream.range(0, values.size()).forEach(c -> all[places[c]] = values.get(c));
-        return all;
+        IntStream.range(0, values.size()).forEach(c -> all[indices[c]] = values.get(c));
+        return Arrays.stream(all).boxed().toList();
     }
 
-    /** Makes up for the shorter weights after a restart. */
+    /** Raises the slope by the factor by which {@link LinearState#restart} shrinks the weights. */
     void restart() {
         slope *= LinearState.SHORTENING;
     }
 
-    /** Takes a row's class, and its scores in some {@code unit}. */
+    /** Takes one gradient step. The model's scores are {@code scores} times {@code unit}. */
     void learn(int label, double[] scores, double unit) {
         double factor = slope * unit, gradient = 0;
         if (offsets.length == 1) {
@@ -101,6 +106,8 @@ final class RunningCalibration {
             gradient += error * factor * softmax.gains()[plane] * scores[plane];
             offsets[plane] -= Double.isNaN(error) ? 0 : STEP * error;
         }
-        slope *= Double.isNaN(gradient) ? 1 : 1 - STEP * Math.max(-STEEPEST, Math.min(STEEPEST, gradient));
+        if (!Double.isNaN(gradient)) {
+            slope *= 1 - STEP * Math.max(-MAX_GRADIENT, Math.min(MAX_GRADIENT, gradient));
+        }
     }
 }

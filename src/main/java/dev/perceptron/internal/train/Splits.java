@@ -9,7 +9,10 @@ import java.util.Arrays;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Stratified, seeded splits of examples. A split is two lists of rising rows: those to train on, and those that are held out. */
+/**
+ * Stratified, seeded splits of examples. A split is two ascending arrays of row numbers: the training rows, then the
+ * held-out rows.
+ */
 public final class Splits {
     record Split(Examples training, Examples heldOut) {
         static Split of(Examples all, int[][] rows, Execution execution) {
@@ -19,18 +22,22 @@ public final class Splits {
 
     private Splits() {}
 
-    /** Returns some rising rows of the examples, laid out for training. It packs before it copies, since a packed copy is smaller. */
+    /**
+     * Returns the given rows (in ascending order), laid out for training. With the automatic layout, the rows are
+     * packed before the subset is copied, since a packed copy is smaller.
+     */
     static Examples part(Examples all, int[] rows, Execution execution) {
         Examples packed =
                 execution.layout() == Layout.AUTO ? all.with(all.rows().arranged(execution)) : all;
         return rows.length == all.count() ? packed : packed.subset(rows, execution);
     }
 
-    /** Holds out the nearest whole share of each class, and always leaves it a row to train on. */
+    /** Holds out {@code round(fraction * rows)} rows of each class, but always leaves one of each to train on. */
     static int[][] holdOut(Examples examples, Classes classes, double fraction, long seed) {
         boolean[] held = new boolean[examples.count()];
         for (int[] rows : shuffledByClass(examples, classes, RowOrder.random(seed, RowOrder.HOLD_OUT))) {
-            for (int i = 0; i < Math.min(rows.length - 1, Math.round(fraction * rows.length)); i++) {
+            long count = Math.min(rows.length - 1, Math.round(fraction * rows.length));
+            for (int i = 0; i < count; i++) {
                 held[rows[i]] = true;
             }
         }
@@ -42,15 +49,15 @@ public final class Splits {
         return split;
     }
 
-    /** Deals each class's rows to the folds in turn. A fold's split is made when it is asked for. */
+    /** Assigns each class's shuffled rows to the folds round-robin. Returns a function that builds a fold's split. */
     public static IntFunction<int[][]> folds(Examples examples, Classes classes, int folds, long seed) {
-        int[] dealt = Arrays.stream(shuffledByClass(examples, classes, RowOrder.random(seed, RowOrder.FOLDS)))
+        int[] order = Arrays.stream(shuffledByClass(examples, classes, RowOrder.random(seed, RowOrder.FOLDS)))
                 .flatMapToInt(IntStream::of)
                 .toArray();
         return fold -> {
-            boolean[] held = new boolean[dealt.length];
-            for (int i = fold; i < dealt.length; i += folds) {
-                held[dealt[i]] = true;
+            boolean[] held = new boolean[order.length];
+            for (int i = fold; i < order.length; i += folds) {
+                held[order[i]] = true;
             }
             return split(held);
         };

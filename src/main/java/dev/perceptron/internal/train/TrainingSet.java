@@ -25,7 +25,7 @@ import java.io.Serializable;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
-/** Labelled rows to train on, wherever they are. Each has a weight above 0. */
+/** Labelled rows to train on, on this machine or on a cluster. Each has a weight above 0. */
 public sealed interface TrainingSet {
     Columns columns();
 
@@ -34,7 +34,10 @@ public sealed interface TrainingSet {
     /** Returns the raw rows, to learn their scaling from. */
     RowPasses raw();
 
-    /** Scales the rows for a model, and returns the way to start epochs on them, from a state if the model is linear. */
+    /**
+     * Scales the rows for a model, and returns a factory of {@link Epochs} on them, so that several attempts can share
+     * the scaled rows. The factory takes the attempt's spec and its initial weights, which the dual form ignores.
+     */
     BiFunction<ModelSpec, Supplier<LinearState>, Epochs> prepare(ModelSpec spec, Targets targets);
 
     /** Rows on this machine, in memory or on disk. */
@@ -51,19 +54,20 @@ public sealed interface TrainingSet {
                     ? Shuffle.Plan.of(windows.rows(), spec.classes().size())
                     : null;
             if (spec.settings().isOn(Setting.KERNEL)) {
-                return (own, state) ->
-                        new DualEpochs(own, targets.apply(((Windows.InMemory) windows).examples()), plan, execution);
+                return (attempt, state) -> new DualEpochs(
+                        attempt, targets.apply(((Windows.InMemory) windows).examples()), plan, execution);
             }
             Windows scaled = windows.map(examples -> {
                 Rows rows = ModelSpec.scaled(spec.scaling(), examples.rows(), execution);
                 if (rows instanceof DenseRows dense) {
-                    ColumnStatistics.maxAbs(dense, execution); // here, so that the learning thread does not have to
+                    // Computed and cached now, so that the training thread does not have to do it.
+                    ColumnStatistics.maxAbs(dense, execution);
                 }
                 return targets.apply(examples.with(rows));
             });
             double valuesPerRow =
                     scaled.rows() instanceof Rows rows ? (double) rows.stored() / rows.count() : columns.width();
-            return (own, state) -> new LocalEpochs(own, state.get(), scaled, valuesPerRow, plan, execution);
+            return (attempt, state) -> new LocalEpochs(attempt, state.get(), scaled, valuesPerRow, plan, execution);
         }
     }
 
@@ -89,7 +93,7 @@ public sealed interface TrainingSet {
             if (scaling.changesValues() || layout != Layout.AUTO) {
                 cluster.replace((index, shard) -> ((PackedShard) shard).scaled(scaling, layout));
             }
-            return (own, state) -> new ClusterEpochs(own, state.get(), cluster, counts.rows(), targets);
+            return (attempt, state) -> new ClusterEpochs(attempt, state.get(), cluster, counts.rows(), targets);
         }
     }
 }

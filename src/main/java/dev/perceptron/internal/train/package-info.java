@@ -1,2 +1,2 @@
-/** From labelled rows to a model: the one path of a fit, folds, calibration, and learning row by row. */
+/** Training, from labelled rows to a model: whole fits, cross-validation, calibration, and row-by-row learning. */
 package dev.perceptron.internal.train;

@@ -7,7 +7,7 @@ import dev.perceptron.internal.model.score.Mean;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What the reader and the writer agree on. What a released version lists here never changes. */
+/** The parts of the model file format that the reader and the writer share. A released version never changes. */
 final class Format {
     static final String NAME = "perceptron-model";
     /** The version that is written. All from 1 on are read. */
@@ -37,13 +37,15 @@ final class Format {
 
     private Format() {}
 
-    /** Writes the averaged weights that a file means where it leaves them out, and returns them. */
-    static float[] writeMean(LinearState last, float[] mean) {
+    /**
+     * Computes the averaged weights into {@code mean}, and returns it. Large files omit them if this reproduces them.
+     */
+    static float[] computeMean(LinearState last, float[] mean) {
         new Mean(last.visits).write(last.weights.values, last.timeWeightedUpdates.values, mean);
         return mean;
     }
 
-    /** Returns the keys of the options that the file of such a model lists. */
+    /** Returns the keys of the options that a model file with these settings must list. */
     static List<String> optionKeys(Settings settings) {
         List<String> keys = new ArrayList<>(OPTIONS);
         keys.removeIf(key -> !settings.applies(Setting.named(key)));

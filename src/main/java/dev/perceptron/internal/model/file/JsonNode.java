@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * A parsed JSON value whose arrays of numbers are primitive. Asking for what it does not hold throws an {@link
- * IllegalArgumentException} that names the field.
+ * A parsed JSON value, with arrays of numbers stored as primitive arrays. If a value is missing or has the wrong type,
+ * its accessor throws an {@link IllegalArgumentException} that names the field.
  */
 final class JsonNode {
     private final String name;
@@ -25,7 +25,10 @@ final class JsonNode {
         this.value = value;
     }
 
-    /** Reads the value at the parser's token. Numbers under {@code floatFields} are rounded once, straight to float. */
+    /**
+     * Reads the value at the parser's current token. Arrays named in {@code floatFields} are parsed directly as floats,
+     * since rounding to double first could give a different float.
+     */
     static JsonNode read(JsonParser json, String name, Set<String> floatFields) throws IOException {
         JsonToken token = json.currentToken();
         if (token == JsonToken.START_OBJECT) {
@@ -40,22 +43,26 @@ final class JsonNode {
             return new JsonNode(name, new Fields(fields));
         }
         if (token != JsonToken.START_ARRAY) {
-            return new JsonNode(
-                    name,
-                    token.isNumeric()
-                            ? json.getNumberValue()
-                            : token.isBoolean()
-                                    ? json.getBooleanValue()
-                                    : token == JsonToken.VALUE_STRING ? json.getText() : token);
+            return new JsonNode(name, scalar(json));
         }
         if (json.nextToken().isNumeric()) {
             return new JsonNode(name, numbers(json, name, floatFields.contains(name)));
         }
         List<JsonNode> items = new ArrayList<>();
-        for (; json.currentToken() != JsonToken.END_ARRAY; json.nextToken()) {
+        while (json.currentToken() != JsonToken.END_ARRAY) {
             items.add(read(json, name, floatFields));
+            json.nextToken();
         }
         return new JsonNode(name, new Items(items));
+    }
+
+    private static Object scalar(JsonParser json) throws IOException {
+        return switch (json.currentToken()) {
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> json.getNumberValue();
+            case VALUE_TRUE, VALUE_FALSE -> json.getBooleanValue();
+            case VALUE_STRING -> json.getText();
+            default -> json.currentToken();
+        };
     }
 
     private record Fields(Map<String, JsonNode> byName) {}
@@ -65,25 +72,28 @@ final class JsonNode {
     private static double[] numbers(JsonParser json, String name, boolean asFloats) throws IOException {
         double[] numbers = new double[16];
         int count = 0;
-        for (; json.currentToken() != JsonToken.END_ARRAY; json.nextToken()) {
-            numbers = count < numbers.length ? numbers : Arrays.copyOf(numbers, Capacity.grown(count));
+        while (json.currentToken() != JsonToken.END_ARRAY) {
+            if (count == numbers.length) {
+                numbers = Arrays.copyOf(numbers, Capacity.grown(count));
+            }
             numbers[count] = asFloats ? json.getFloatValue() : json.getDoubleValue();
             if (!Double.isFinite(numbers[count++])) {
                 throw new IllegalArgumentException("'" + name + "' holds a number that is too large");
             }
+            json.nextToken();
         }
         return Arrays.copyOf(numbers, count);
     }
 
-    private <T> T as(Class<T> type, String wanted) {
+    private <T> T as(Class<T> type, String expected) {
         if (!type.isInstance(value)) {
-            throw wrong("is not " + wanted);
+            throw error("is not " + expected);
         }
         return type.cast(value);
     }
 
-    IllegalArgumentException wrong(String how) {
-        return new IllegalArgumentException(Messages.quote(name) + " " + how);
+    IllegalArgumentException error(String problem) {
+        return new IllegalArgumentException(Messages.quote(name) + " " + problem);
     }
 
     Map<String, JsonNode> fields() {
@@ -97,7 +107,7 @@ final class JsonNode {
     JsonNode get(String field) {
         JsonNode node = fields().get(field);
         if (node == null) {
-            throw wrong("has no '" + field + "'");
+            throw error("has no '" + field + "'");
         }
         return node;
     }
@@ -121,18 +131,19 @@ final class JsonNode {
     double number() {
         double number = as(Number.class, "a number").doubleValue();
         if (!Double.isFinite(number)) {
-            throw wrong("is too large");
+            throw error("is too large");
         }
         return number;
     }
 
-    long count(long most) {
-        return whole(number(), most);
+    /** Returns a whole number from 0 to {@code max}. */
+    long count(long max) {
+        return whole(number(), max);
     }
 
-    private long whole(double number, long most) {
-        if (number < 0 || number > (double) most || number != Math.rint(number)) {
-            throw wrong("holds a number that is not a whole one from 0 to " + most);
+    private long whole(double number, long max) {
+        if (number < 0 || number > (double) max || number != Math.rint(number)) {
+            throw error("holds a number that is not a whole one from 0 to " + max);
         }
         return (long) number;
     }
@@ -149,7 +160,7 @@ final class JsonNode {
     double[] doubles(int length) {
         int count = value instanceof PackedNumbers packed ? packed.count() : doubles().length;
         if (count != length) {
-            throw wrong("has " + count + " numbers in place of " + length);
+            throw error("has " + count + " numbers in place of " + length);
         }
         return doubles();
     }
@@ -163,14 +174,14 @@ final class JsonNode {
         return floats;
     }
 
-    /** Returns whole numbers that rise, each under {@code limit}. */
+    /** Returns a strictly ascending list of whole numbers, each below {@code limit}. */
     int[] indices(int limit) {
         double[] numbers = doubles();
         int[] indices = new int[numbers.length];
         for (int i = 0; i < indices.length; i++) {
             indices[i] = (int) whole(numbers[i], limit - 1L);
             if (i > 0 && indices[i] <= indices[i - 1]) {
-                throw wrong("is out of order");
+                throw error("is out of order");
             }
         }
         return indices;

@@ -34,8 +34,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
-/** Reads every released version of the model format. Memory follows what the file holds, never what it claims. */
+/**
+ * Reads every released version of the model format. Arrays are allocated for the data that the file contains, not for
+ * the sizes that it declares, so a small damaged file cannot exhaust the heap.
+ */
 public final class ModelReader {
     private static final Set<String> FLOAT_FIELDS =
             Set.of("fills", "centres", "inverses", "rarities", "counts", "means", "weights", "values");
@@ -56,16 +60,16 @@ public final class ModelReader {
                             + Format.VERSION + "; use a newer release");
         }
         if (json.nextToken() != null) {
-            throw root.wrong("is followed by more text");
+            throw root.error("is followed by more text");
         }
         Settings settings = settings(root.get("options"));
 
         List<String> names = root.get("classes").texts();
-        Classes classes = new Classes(
-                settings.get(Setting.POSITIVE).isEmpty()
-                        ? names
-                        : root.has("labels") ? root.get("labels").texts() : List.of(),
-                settings.get(Setting.POSITIVE));
+        List<String> positive = settings.get(Setting.POSITIVE), labels = names;
+        if (!positive.isEmpty()) {
+            labels = root.has("labels") ? root.get("labels").texts() : List.of();
+        }
+        Classes classes = new Classes(labels, positive);
         require(!names.isEmpty() && classes.names.equals(names), "the classes are not distinct and in order");
         Columns columns = columns(root.get("input"), classes.labels);
         double margin =
@@ -73,8 +77,8 @@ public final class ModelReader {
         require(margin >= 0, "the margin is negative");
         Scaling scaling = scaling(root.get("scaling"), columns, settings.get(Setting.SCALE));
         History history = history(root.get("history"));
-        // An earlier format gives the rows' length by its margin, and else it is taken to be the most that scaling
-        // leaves.
+        // Older versions have no "seen". The rows' mean squared length is then recovered from an automatic margin, or
+        // else taken to be the number of columns, the most that scaling leaves.
         TrainingStatistics seen = root.has("seen")
                 ? seen(root.get("seen"), scaling)
                 : TrainingStatistics.of(
@@ -92,9 +96,9 @@ public final class ModelReader {
         return model;
     }
 
-    private static void require(boolean holds, String otherwise) {
-        if (!holds) {
-            throw new IllegalArgumentException(otherwise);
+    private static void require(boolean condition, String message) {
+        if (!condition) {
+            throw new IllegalArgumentException(message);
         }
     }
 
@@ -105,14 +109,14 @@ public final class ModelReader {
                     Setting.named(option.getKey()), option.getValue().text());
         }
         if (!Set.copyOf(Format.optionKeys(settings)).equals(node.fields().keySet())) {
-            throw node.wrong("does not list the options of such a model");
+            throw node.error("does not list the options of such a model");
         }
         settings.check();
         return settings;
     }
 
     private static Calibration calibration(JsonNode node, Classes classes) {
-        Calibration found = new Calibration(
+        Calibration calibration = new Calibration(
                 node.get("slope").number(),
                 node.get("offset").number(),
                 perClass(node, "gains", classes),
@@ -121,11 +125,11 @@ public final class ModelReader {
                 node.has("threshold") ? node.get("threshold").number() : -1,
                 node.has("thresholdClass") ? (int) node.get("thresholdClass").count(classes.size() - 1) : 1);
         require(
-                found.slope() >= 0
+                calibration.slope() >= 0
                         && classes.size() > 1
-                        && found.shares().stream().allMatch(share -> share > 0),
+                        && calibration.shares().stream().allMatch(share -> share > 0),
                 "the calibration does not suit the model");
-        return found;
+        return calibration;
     }
 
     private static List<Double> perClass(JsonNode node, String name, Classes classes) {
@@ -137,25 +141,17 @@ public final class ModelReader {
     private static Scaling scaling(JsonNode node, Columns columns, Scale scale) {
         int rawWidth = columns.width();
         int[] kept = node.get("kept").indices(rawWidth);
-        float[][] arrays = {
-            node.get("fills").floats(),
-            node.get("centres").floats(),
-            node.get("inverses").floats()
-        };
-        for (float[] array : arrays) {
+        float[] fills = node.get("fills").floats();
+        float[] centres = node.get("centres").floats();
+        float[] inverses = node.get("inverses").floats();
+        for (float[] array : List.of(fills, centres, inverses)) {
             require(
                     array.length == 0 || array.length == (kept.length == 0 ? rawWidth : kept.length),
                     "the scaling does not match the columns");
         }
-        return new Scaling(
-                rawWidth,
-                scale,
-                kept.length == 0 ? null : ColumnSet.of(kept, rawWidth),
-                new WordWeights(
-                        columns, node.has("rarities") ? node.get("rarities").floats() : new float[0]),
-                arrays[0],
-                arrays[1],
-                arrays[2]);
+        ColumnSet keptColumns = kept.length == 0 ? null : ColumnSet.of(kept, rawWidth);
+        float[] idf = node.has("rarities") ? node.get("rarities").floats() : new float[0];
+        return new Scaling(rawWidth, scale, keptColumns, new WordWeights(columns, idf), fills, centres, inverses);
     }
 
     private static TrainingStatistics seen(JsonNode node, Scaling scaling) {
@@ -174,15 +170,11 @@ public final class ModelReader {
     }
 
     private static History history(JsonNode node) {
-        for (StopReason reason : StopReason.values()) {
-            if (reason.toString().equals(node.get("stopReason").text())) {
-                return new History(
-                        (int) node.get("epochs").count(Integer.MAX_VALUE / 2),
-                        node.get("rows").count(1L << 53),
-                        reason);
-            }
-        }
-        throw node.get("stopReason").wrong("is unknown");
+        StopReason reason = choice(node.get("stopReason"), StopReason.values(), StopReason::toString);
+        return new History(
+                (int) node.get("epochs").count(Integer.MAX_VALUE / 2),
+                node.get("rows").count(1L << 53),
+                reason);
     }
 
     private static Columns columns(JsonNode node, List<String> labels) {
@@ -195,7 +187,7 @@ public final class ModelReader {
                         (int) node.get("width").count(Limits.SPARSE_COLUMNS),
                         node.has("weighted") && node.get("weighted").flag() ? labels : List.of());
             case "table" -> table(node, labels);
-            default -> throw node.get("kind").wrong("is unknown");
+            default -> throw node.get("kind").error("is unknown");
         };
     }
 
@@ -203,12 +195,12 @@ public final class ModelReader {
         List<Columns.Column> columns = new ArrayList<>();
         Set<String> names = new HashSet<>();
         for (JsonNode column : node.get("table").items()) {
-            Columns.Role role = choice(column.get("role"), Columns.Role.values());
+            Columns.Role role = choice(column.get("role"), Columns.Role.values(), Setting::word);
             boolean hasValues = role == Columns.Role.TEXT || role == Columns.Role.WORDS || role == Columns.Role.TIME;
             List<String> values =
                     hasValues ? column.get("text").texts() : role == Columns.Role.LABEL ? labels : List.of();
             if (hasValues && values.isEmpty()) {
-                throw column.wrong("has a text column without values");
+                throw column.error("has a text column without values");
             }
             // Version 1 could give two columns one name, and had neither spellings nor origins.
             String name = column.get("name").text();
@@ -216,17 +208,13 @@ public final class ModelReader {
                 name += " (2)";
             }
             Columns.Spelling spelling = column.has("spelling")
-                    ? choice(column.get("spelling"), Columns.Spelling.values())
+                    ? choice(column.get("spelling"), Columns.Spelling.values(), Setting::word)
                     : Columns.Spelling.TIDIED;
-            columns.add(new Columns.Column(
-                    name,
-                    role,
-                    values,
-                    spelling,
-                    role == Columns.Role.NUMBER && column.has("origin")
-                            ? column.get("origin").number()
-                            : 0,
-                    role == Columns.Role.TIME ? times(column) : null));
+            double origin = role == Columns.Role.NUMBER && column.has("origin")
+                    ? column.get("origin").number()
+                    : 0;
+            Columns.Times times = role == Columns.Role.TIME ? times(column) : null;
+            columns.add(new Columns.Column(name, role, values, spelling, origin, times));
         }
         return new Columns.Table(
                 columns,
@@ -241,16 +229,16 @@ public final class ModelReader {
         return new Columns.Times(
                 column.get("first").number(),
                 column.get("last").number(),
-                column.has("order") ? choice(column.get("order"), Columns.DateOrder.values()) : null);
+                column.has("order") ? choice(column.get("order"), Columns.DateOrder.values(), Setting::word) : null);
     }
 
-    private static <E extends Enum<E>> E choice(JsonNode node, E[] values) {
+    private static <E extends Enum<E>> E choice(JsonNode node, E[] values, Function<E, String> spelling) {
         for (E value : values) {
-            if (Setting.word(value).equals(node.text())) {
+            if (spelling.apply(value).equals(node.text())) {
                 return value;
             }
         }
-        throw node.wrong("is unknown");
+        throw node.error("is unknown");
     }
 
     private static Learned linear(JsonNode node, ModelSpec spec) {
@@ -263,55 +251,51 @@ public final class ModelReader {
             Weights weights = weights(node, planes, width);
             return new Learned.Linear(weights, factor, new LinearState(weights, UpdateSums.NONE, visits));
         }
+        JsonNode state = node.get("last");
         LinearState last = new LinearState(
-                weights(node.get("last"), planes, width), sums(node.get("last"), planes, width), visits);
+                weights(state, planes, width),
+                new UpdateSums(
+                        byColumn(state.get("late"), planes, width),
+                        state.get("lateBias").doubles(planes)),
+                visits);
         if (node.has("weights")) {
             return new Learned.Linear(weights(node, planes, width), factor, last);
         }
         Weights mean = new Weights(planes, width);
         System.arraycopy(node.get("bias").doubles(planes), 0, mean.bias, 0, planes);
-        Format.writeMean(last, mean.values);
+        Format.computeMean(last, mean.values);
         mean.requireFinite();
         return new Learned.Linear(mean, factor, last);
     }
 
     private static Weights weights(JsonNode node, int planes, int width) {
-        List<double[]> values = planes(node.get("weights"), planes, width);
+        double[] values = byColumn(node.get("weights"), planes, width);
         Weights weights = new Weights(planes, width);
         System.arraycopy(node.get("bias").doubles(planes), 0, weights.bias, 0, planes);
-        double[] byColumn = byColumn(values);
-        for (int i = 0; i < byColumn.length; i++) {
-            weights.values[i] = (float) byColumn[i];
+        for (int i = 0; i < values.length; i++) {
+            weights.values[i] = (float) values[i];
         }
         return weights;
     }
 
-    private static UpdateSums sums(JsonNode node, int planes, int width) {
-        return new UpdateSums(
-                byColumn(planes(node.get("late"), planes, width)),
-                node.get("lateBias").doubles(planes));
-    }
-
-    /** A file lists plane after plane, and {@link Weights} column after column. */
-    private static double[] byColumn(List<double[]> planes) {
-        if (planes.size() == 1) {
-            return planes.get(0);
+    /** Reads one list for each plane, and transposes them to the order of {@link Weights}, column by column. */
+    private static double[] byColumn(JsonNode node, int planes, int width) {
+        if (node.items().size() != planes) {
+            throw node.error("has " + node.items().size() + " rows in place of " + planes);
         }
-        double[] all = new double[Capacity.of((long) planes.size() * planes.get(0).length)];
-        for (int plane = 0; plane < planes.size(); plane++) {
-            double[] own = planes.get(plane);
-            for (int column = 0, i = plane; column < own.length; column++, i += planes.size()) {
-                all[i] = own[column];
+        List<double[]> byPlane =
+                node.items().stream().map(row -> row.doubles(width)).toList();
+        if (planes == 1) {
+            return byPlane.get(0);
+        }
+        double[] all = new double[Capacity.of((long) planes * width)];
+        for (int plane = 0; plane < planes; plane++) {
+            double[] values = byPlane.get(plane);
+            for (int column = 0; column < width; column++) {
+                all[column * planes + plane] = values[column];
             }
         }
         return all;
-    }
-
-    private static List<double[]> planes(JsonNode node, int planes, int width) {
-        if (node.items().size() != planes) {
-            throw node.wrong("has " + node.items().size() + " rows in place of " + planes);
-        }
-        return node.items().stream().map(row -> row.doubles(width)).toList();
     }
 
     private static Learned dual(JsonNode node, ModelSpec spec) {
@@ -332,13 +316,11 @@ public final class ModelReader {
 
     private static SparseRows sparse(JsonNode node, int width) {
         List<JsonNode> rows = node.items();
-        return SparseRows.copyOf(
-                RowSource.of(
-                        rows.size(),
-                        width,
-                        (row, into) -> into.setEntries(
-                                rows.get(row).get("at").indices(width),
-                                rows.get(row).get("values").floats())),
-                new Workers(1));
+        RowSource source = RowSource.of(rows.size(), width, (row, into) -> {
+            JsonNode entries = rows.get(row);
+            into.setEntries(
+                    entries.get("at").indices(width), entries.get("values").floats());
+        });
+        return SparseRows.copyOf(source, new Workers(1));
     }
 }

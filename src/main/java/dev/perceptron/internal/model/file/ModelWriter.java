@@ -27,7 +27,7 @@ public final class ModelWriter {
         this.json = json.setPrettyPrinter(new LinePerField());
     }
 
-    /** Starts a line for each field of the two outer objects: enough to read, and to locate damage. */
+    /** Starts a new line for each field of the two outer levels, which keeps the file readable and errors locatable. */
     private static final class LinePerField extends MinimalPrettyPrinter {
         private static final long serialVersionUID = 1;
 
@@ -49,7 +49,7 @@ public final class ModelWriter {
         }
         json.writeObjectFieldStart("options");
         for (String key : Format.optionKeys(spec.settings())) {
-            json.writeStringField(key, readable(spec.settings().text(Setting.named(key))));
+            json.writeStringField(key, checkLength(spec.settings().text(Setting.named(key))));
         }
         json.writeEndObject();
         json.writeObjectFieldStart("history");
@@ -134,7 +134,7 @@ public final class ModelWriter {
 
     private void column(Columns.Column column) throws IOException {
         json.writeStartObject();
-        json.writeStringField("name", readable(column.name()));
+        json.writeStringField("name", checkLength(column.name()));
         json.writeStringField("role", Setting.word(column.role()));
         if (column.features() > 0 && !column.values().isEmpty()) {
             strings("text", column.values());
@@ -171,8 +171,10 @@ public final class ModelWriter {
     private void scaling(Scaling scaling) throws IOException {
         json.writeObjectFieldStart("scaling");
         json.writeArrayFieldStart("kept");
-        for (int column = 0; column < scaling.width() && !scaling.keepsAllColumns(); column++) {
-            json.writeNumber(scaling.rawColumn(column));
+        if (!scaling.keepsAllColumns()) {
+            for (int column = 0; column < scaling.width(); column++) {
+                json.writeNumber(scaling.rawColumn(column));
+            }
         }
         json.writeEndArray();
         if (scaling.words.exist()) {
@@ -188,11 +190,7 @@ public final class ModelWriter {
         json.writeObjectFieldStart("linear");
         json.writeNumberField("visits", linear.last().visits);
         json.writeNumberField("factor", linear.factor());
-        int size = linear.weights().size();
-        if (size >= PackedNumbers.LONG_LIST
-                && linear.last().keepsMean()
-                && Arrays.equals(
-                        linear.weights().values, 0, size, Format.writeMean(linear.last(), new float[size]), 0, size)) {
+        if (meanCanBeOmitted(linear)) {
             doubles("bias", linear.weights().bias);
         } else {
             weights(linear.weights(), UpdateSums.NONE);
@@ -205,6 +203,16 @@ public final class ModelWriter {
         json.writeEndObject();
     }
 
+    /** A long list of averaged weights is left out if the reader can recompute it exactly. */
+    private static boolean meanCanBeOmitted(Learned.Linear linear) {
+        int size = linear.weights().size();
+        if (size < PackedNumbers.LONG_LIST || !linear.last().keepsMean()) {
+            return false;
+        }
+        float[] mean = Format.computeMean(linear.last(), new float[size]);
+        return Arrays.equals(linear.weights().values, 0, size, mean, 0, size);
+    }
+
     private void weights(Weights weights, UpdateSums timeWeighted) throws IOException {
         doubles("bias", weights.bias);
         planes("weights", weights, i -> weights.values[i], true);
@@ -214,7 +222,7 @@ public final class ModelWriter {
         }
     }
 
-    /** Writes a list for each plane, from elements in the order of {@link Weights}. */
+    /** Writes one list for each plane. {@code element} is indexed like {@link Weights}, column by column. */
     private void planes(String name, Weights shape, IntToDoubleFunction element, boolean areFloats) throws IOException {
         json.writeArrayFieldStart(name);
         for (int plane = 0; plane < shape.planes; plane++) {
@@ -251,13 +259,13 @@ public final class ModelWriter {
     private void strings(String name, List<String> strings) throws IOException {
         json.writeArrayFieldStart(name);
         for (String text : strings) {
-            json.writeString(readable(text));
+            json.writeString(checkLength(text));
         }
         json.writeEndArray();
     }
 
-    /** Refuses a text that the reader would refuse, so that no model is saved that cannot be opened. */
-    private static String readable(String text) {
+    /** Returns the text, or throws if it is too long for the reader, so that every saved model can be opened. */
+    private static String checkLength(String text) {
         if (text.length() > Limits.MODEL_TEXT) {
             throw new IllegalArgumentException("a class, a name or an option of the model is longer than the limit of "
                     + Limits.MODEL_TEXT + " characters");
@@ -270,7 +278,12 @@ public final class ModelWriter {
         numbers(values.length, i -> values[i], true);
     }
 
-    /** Writes a list of floats or of doubles. Whole numbers, zeros above all, are written without a fraction. */
+    private void doubles(String name, double[] values) throws IOException {
+        json.writeFieldName(name);
+        numbers(values.length, i -> values[i], false);
+    }
+
+    /** Writes a list of floats or doubles, packed if it is long. Whole numbers are written without a fraction. */
     private void numbers(int count, IntToDoubleFunction number, boolean areFloats) throws IOException {
         double[] numbers = new double[count];
         Arrays.setAll(numbers, number);
@@ -289,10 +302,5 @@ public final class ModelWriter {
             }
         }
         json.writeEndArray();
-    }
-
-    private void doubles(String name, double[] values) throws IOException {
-        json.writeFieldName(name);
-        numbers(values.length, i -> values[i], false);
     }
 }

@@ -14,12 +14,14 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * The compact form of a long list of numbers: a bit for each that says whether it is not 0, and then those that are not, as
- * whole numbers of varying length, as floats or as doubles. {@code docs/formats.md} has the details.
+ * The compact form of a long list of numbers: a bitmap of the non-zero elements, followed by their values as zigzag
+ * varints, floats or doubles. {@code docs/formats.md} has the details.
+ *
+ * @param type 0 for varints, 1 for floats and 2 for doubles
  */
 @SuppressWarnings("ArrayRecordComponent")
 record PackedNumbers(int count, byte[] present, int type, byte[] values) {
-    /** A shorter list stays readable. */
+    /** Lists of at least this length are packed. Shorter ones are written as plain JSON, to stay readable. */
     static final int LONG_LIST = 4096;
 
     static void write(JsonGenerator json, double[] numbers) throws IOException {
@@ -38,7 +40,7 @@ record PackedNumbers(int count, byte[] present, int type, byte[] values) {
         ByteBuffer bytes = ByteBuffer.allocate(Capacity.of(8L * count)).order(ByteOrder.LITTLE_ENDIAN);
         for (double number : numbers) {
             if (number != 0 && areWhole) {
-                putWhole(bytes, (int) number);
+                putVarint(bytes, (int) number);
             } else if (number != 0 && areFloats) {
                 bytes.putFloat((float) number);
             } else if (number != 0) {
@@ -53,15 +55,16 @@ record PackedNumbers(int count, byte[] present, int type, byte[] values) {
         json.writeEndObject();
     }
 
-    private static void putWhole(ByteBuffer bytes, int number) {
+    private static void putVarint(ByteBuffer bytes, int number) {
         int rest = (number << 1) ^ (number >> 31);
-        for (; (rest & -128) != 0; rest >>>= 7) {
+        while ((rest & -128) != 0) {
             bytes.put((byte) (rest | 128));
+            rest >>>= 7;
         }
         bytes.put((byte) rest);
     }
 
-    /** Reads an object whose first field name, {@code count}, the parser is at. */
+    /** Reads a packed list. The parser must be at the object's first field name, {@code count}. */
     static PackedNumbers read(JsonParser json, String name) throws IOException {
         IllegalArgumentException damaged = damaged(name);
         int count = json.nextIntValue(-1);
@@ -73,8 +76,8 @@ record PackedNumbers(int count, byte[] present, int type, byte[] values) {
         if (present.length != (count + 7) / 8 || type < 0) {
             throw damaged;
         }
-        int longest = Double.BYTES * Math.min(count, BitSet.valueOf(present).cardinality());
-        byte[] values = nextBinary(json, longest, damaged);
+        int maxBytes = Double.BYTES * Math.min(count, BitSet.valueOf(present).cardinality());
+        byte[] values = nextBinary(json, maxBytes, damaged);
         if (json.nextToken() != JsonToken.END_OBJECT) {
             throw damaged;
         }
@@ -85,7 +88,7 @@ record PackedNumbers(int count, byte[] present, int type, byte[] values) {
         return new IllegalArgumentException("'" + name + "' holds damaged numbers");
     }
 
-    /** Zeros take 64 times the room once unpacked, so a list is unpacked only when the model is known to need it. */
+    /** Decodes the list. A zero grows from one bit to 64, so this is put off until the model is known to need it. */
     double[] unpack(String name) {
         ByteBuffer bytes = ByteBuffer.wrap(values).order(ByteOrder.LITTLE_ENDIAN);
         double[] numbers = new double[count];
@@ -93,7 +96,7 @@ record PackedNumbers(int count, byte[] present, int type, byte[] values) {
         try {
             for (int i = 0; i < count; i++) {
                 if ((present[i >> 3] & (1 << (i & 7))) != 0) {
-                    numbers[i] = type == 0 ? getWhole(bytes) : type == 1 ? bytes.getFloat() : bytes.getDouble();
+                    numbers[i] = type == 0 ? getVarint(bytes) : type == 1 ? bytes.getFloat() : bytes.getDouble();
                     areFinite &= Double.isFinite(numbers[i]);
                 }
             }
@@ -107,17 +110,18 @@ record PackedNumbers(int count, byte[] present, int type, byte[] values) {
     }
 
     /**
-     * Decodes the next value, a Base64 string of at most {@code most} bytes. It is streamed, so the parser's limit on strings does not
-     * apply; the count's own bound stops a compressed file that expands without end.
+     * Decodes the next value, a Base64 string of at most {@code maxBytes} bytes. It is streamed, so the parser's limit
+     * on strings does not apply; {@code maxBytes} is what stops a decompression bomb.
      */
-    private static byte[] nextBinary(JsonParser json, int most, IllegalArgumentException damaged) throws IOException {
+    private static byte[] nextBinary(JsonParser json, int maxBytes, IllegalArgumentException damaged)
+            throws IOException {
         if (json.nextToken() != JsonToken.VALUE_STRING) {
             throw damaged;
         }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream() {
             @Override
             public synchronized void write(byte[] piece, int offset, int length) {
-                if (length > most - size()) {
+                if (length > maxBytes - size()) {
                     throw damaged;
                 }
                 super.write(piece, offset, length);
@@ -127,12 +131,13 @@ record PackedNumbers(int count, byte[] present, int type, byte[] values) {
         return bytes.toByteArray();
     }
 
-    private static int getWhole(ByteBuffer bytes) {
-        int rest = 0;
-        for (int shift = 0, next = -1; next < 0; shift += 7) {
+    private static int getVarint(ByteBuffer bytes) {
+        int rest = 0, shift = 0, next;
+        do {
             next = bytes.get();
             rest |= (next & 127) << shift;
-        }
+            shift += 7;
+        } while (next < 0);
         return (rest >>> 1) ^ -(rest & 1);
     }
 }

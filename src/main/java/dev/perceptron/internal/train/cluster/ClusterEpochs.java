@@ -21,12 +21,18 @@ import java.io.Serializable;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Iterative parameter mixing, with each shard on the machine that holds it. */
+/**
+ * Epochs on a cluster, by iterative parameter mixing: each shard trains from the same weights on the machine that holds
+ * it, and the results are averaged after each epoch.
+ */
 public final class ClusterEpochs extends LinearEpochs {
-    /** What a shard needs to know to train or to count. It is sent with every job. */
+    /** What a shard needs in order to train or to count its errors. It is serialised with every job. */
     private record Work(Settings settings, Targets targets, LearningRule.Kind rule, UpdateScale scale)
             implements Serializable {
-        /** Returns the job of one epoch from some weights, which numbers each shard's visits from {@code firstVisit}. */
+        /**
+         * Returns a job that trains each shard for an epoch from {@code start}, counting visits from
+         * {@code firstVisit}.
+         */
         Cluster.Job<ShardSums> training(Weights start, long firstVisit, int epoch) {
             return (index, shard) -> {
                 if (shard.size() == 0) {
@@ -34,27 +40,19 @@ public final class ClusterEpochs extends LinearEpochs {
                 }
                 Examples examples = targets.apply(((PackedShard) shard).examples());
                 long seed = settings.get(Setting.SEED) + ((long) index << 32);
+                int classes = targets.classes().size();
                 Shuffle shuffle = settings.get(Setting.SHUFFLE)
-                        ? new Shuffle(
-                                Shuffle.Plan.of(
-                                        examples.rows(), targets.classes().size()),
-                                seed,
-                                epoch)
+                        ? new Shuffle(Shuffle.Plan.of(examples.rows(), classes), seed, epoch)
                         : null;
-                EpochTask task = new EpochTask(
-                        LinearState.startingAt(start, settings.isAveraged()),
-                        rule,
-                        scale,
-                        execution(),
-                        0,
-                        shard.size());
+                LinearState state = LinearState.startingAt(start, settings.isAveraged());
+                EpochTask task = new EpochTask(state, rule, scale, execution(), 0, shard.size());
                 return new ShardSums(start, task, task.run(new Window(examples, shuffle, 0), firstVisit, null));
             };
         }
 
-        Cluster.Job<Integer> counting(Weights weights, double unit, int enough) {
-            return (index, shard) -> Predictor.wrong(
-                    targets.apply(((PackedShard) shard).examples()), weights, unit, enough, execution());
+        Cluster.Job<Integer> counting(Weights weights, double unit, int limit) {
+            return (index, shard) ->
+                    Predictor.wrong(targets.apply(((PackedShard) shard).examples()), weights, unit, limit, execution());
         }
 
         private Execution execution() {
@@ -66,7 +64,7 @@ public final class ClusterEpochs extends LinearEpochs {
     private final int shards;
     private final Work work;
 
-    /** Prepares to train on shards that hold their rows as the weights meet them. */
+    /** Prepares to train on shards whose rows are already scaled. */
     public ClusterEpochs(ModelSpec spec, LinearState state, Cluster cluster, int rows, Targets targets) {
         super(spec, state, rows);
         this.cluster = cluster;
@@ -79,10 +77,10 @@ public final class ClusterEpochs extends LinearEpochs {
     }
 
     @Override
-    protected long visitRows(int number, @Nullable IntConsumer trace) {
-        // A lone shard counts on from the earlier epochs, as training without shards does, so that it rounds alike.
+    protected long visitRows(int epoch, @Nullable IntConsumer trace) {
+        // A single shard continues the visit count of earlier epochs, so that it rounds exactly as unsharded training.
         long firstVisit = shards == 1 ? state.visits : 0;
-        ShardSums sums = cluster.run(work.training(state.weights, firstVisit, number), ShardSums::plus);
+        ShardSums sums = cluster.run(work.training(state.weights, firstVisit, epoch), ShardSums::plus);
         if (sums.mistakes() > 0) {
             sums.mixInto(state, state.visits - firstVisit);
         }
@@ -90,8 +88,8 @@ public final class ClusterEpochs extends LinearEpochs {
     }
 
     @Override
-    protected int wrong(Weights weights, double unit, int enough) {
-        return cluster.run(work.counting(weights, unit, enough), Integer::sum);
+    protected int wrong(Weights weights, double unit, int limit) {
+        return cluster.run(work.counting(weights, unit, limit), Integer::sum);
     }
 
     @Override

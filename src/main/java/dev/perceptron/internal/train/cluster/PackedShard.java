@@ -13,10 +13,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * What is inside a shard.
+ * The implementation of {@link Shard}: one partition's examples, packed for training.
  *
- * @param width the raw features of a row; 0 if no row has been seen
- * @param isScaled whether training has changed the rows' values
+ * @param width the number of raw features in a row; 0 if no row has been seen
+ * @param isScaled whether training has replaced the raw values with scaled ones
  */
 public record PackedShard(Examples examples, int width, boolean isScaled) implements Shard {
     /** Packs the rows of a store, and leaves it empty. */
@@ -25,13 +25,13 @@ public record PackedShard(Examples examples, int width, boolean isScaled) implem
                 store.toExamples(null, Math.max(1, width), row -> {}, labelNames, Execution.on(1)), width, false);
     }
 
-    /** Returns the width that two sets of rows share. */
-    public static int commonWidth(int some, int other) {
-        if (some != other && some > 0 && other > 0) {
+    /** Returns the common width of two sets of rows, or throws if they differ. A width of 0 matches any other. */
+    public static int commonWidth(int first, int second) {
+        if (first != second && first > 0 && second > 0) {
             throw new IllegalArgumentException(
-                    "the rows have different numbers of features: " + some + " and " + other);
+                    "the rows have different numbers of features: " + first + " and " + second);
         }
-        return Math.max(some, other);
+        return Math.max(first, second);
     }
 
     @Override
@@ -39,7 +39,7 @@ public record PackedShard(Examples examples, int width, boolean isScaled) implem
         return examples.count();
     }
 
-    /** Returns the shard with its rows as the weights meet them. */
+    /** Returns the shard with its rows scaled and laid out for training. */
     public PackedShard scaled(Scaling scaling, Layout layout) {
         return new PackedShard(
                 examples.with(ModelSpec.scaled(
@@ -55,9 +55,10 @@ public record PackedShard(Examples examples, int width, boolean isScaled) implem
         return new PackedShard(examples.subset(rows, Execution.on(1)), width, false);
     }
 
+    /** Concatenates pieces into one shard, and merges their label names. */
     static PackedShard join(List<Shard> pieces) {
         RowStore store = RowStore.inMemory();
-        Categories all = Categories.ofLabels();
+        Categories labels = Categories.ofLabels();
         Row buffer = new Row();
         int width = 0;
         for (Shard piece : pieces) {
@@ -65,11 +66,11 @@ public record PackedShard(Examples examples, int width, boolean isScaled) implem
             width = commonWidth(width, ((PackedShard) piece).width);
             for (int row = 0; row < examples.count(); row++) {
                 examples.rows().read(row, buffer);
-                buffer.label = all.label(examples.labelNames().get(examples.label(row)));
+                buffer.label = labels.label(examples.labelNames().get(examples.label(row)));
                 buffer.weight = examples.weight(row);
                 store.add(buffer);
             }
         }
-        return of(store, width, all.names());
+        return of(store, width, labels.names());
     }
 }

@@ -6,17 +6,23 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Spreads the rows of each shard that has any evenly over all such shards, as cards are dealt. */
+/** Redistributes the rows of each non-empty shard evenly over all the non-empty shards, round-robin. */
 final class Repartition {
-    /** Past this many shards there are several rounds, so that the pieces do not grow with the square of their number. */
-    private static final int MOST_PIECES = 64;
+    /**
+     * The most pieces that a shard is cut into in one round. More shards than this take several rounds, which avoids
+     * sending shards² pieces.
+     */
+    private static final int MAX_PIECES = 64;
 
     private Repartition() {}
 
-    /** In the first round a shard deals to its next few neighbours; each later round takes longer strides. */
-    static void deal(Cluster cluster, int[] filled) {
+    /**
+     * Redistributes the rows of the shards listed in {@code filled}. In round r, the shard at position i sends its
+     * piece p to position {@code i + p * pieces^r}, wrapping around.
+     */
+    static void redistribute(Cluster cluster, int[] filled) {
         int rounds = 1;
-        while (StrictMath.pow(MOST_PIECES, rounds) < filled.length) {
+        while (StrictMath.pow(MAX_PIECES, rounds) < filled.length) {
             rounds++;
         }
         int pieces = 1;
@@ -24,19 +30,20 @@ final class Repartition {
             pieces++;
         }
         for (int round = 0, stride = 1; round < rounds; round++, stride *= pieces) {
-            cluster.exchange(cutting(filled, pieces, stride), PackedShard::join);
+            cluster.exchange(splitJob(filled, pieces, stride), PackedShard::join);
         }
     }
 
-    private static Cluster.Job<Map<Integer, Shard>> cutting(int[] filled, int pieces, int stride) {
+    private static Cluster.Job<Map<Integer, Shard>> splitJob(int[] filled, int pieces, int stride) {
         return (index, shard) -> {
-            int place = Arrays.binarySearch(filled, index);
-            int count = place < 0 ? 0 : Math.min(pieces, (filled.length - 1) / stride + 1);
-            Map<Integer, Shard> dealt = new TreeMap<>();
+            int position = Arrays.binarySearch(filled, index);
+            int count = position < 0 ? 0 : Math.min(pieces, (filled.length - 1) / stride + 1);
+            Map<Integer, Shard> byDestination = new TreeMap<>();
             for (int piece = 0; piece < count; piece++) {
-                dealt.put(filled[(place + piece * stride) % filled.length], ((PackedShard) shard).piece(piece, count));
+                byDestination.put(
+                        filled[(position + piece * stride) % filled.length], ((PackedShard) shard).piece(piece, count));
             }
-            return dealt;
+            return byDestination;
         };
     }
 }

@@ -11,17 +11,17 @@ import java.util.BitSet;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** How many rows of each label some shards have, and how evenly those are spread. */
+/** The number of rows of each label on a cluster, and statistics of how evenly they are spread over the shards. */
 public final class ShardCounts implements Serializable {
     private static final long serialVersionUID = 1;
 
-    /** A label is spread evenly enough if its shares of the shards vary by about a fifth; this is that squared. */
-    private static final double MOST_VARIATION = 0.05;
+    /** The limit on the squared coefficient of variation of a label's share across the shards (about 22%, squared). */
+    private static final double MAX_VARIATION = 0.05;
 
-    /** Shards are equal enough in size if they are worth this share of as many equal ones. */
-    private static final double LEAST_EQUALITY = 0.8;
+    /** The least acceptable value of {@code (Σ size)² / (shards * Σ size²)}, which is 1 for shards of equal size. */
+    private static final double MIN_SIZE_BALANCE = 0.8;
 
-    /** A label's rows, and the sum over the shards of {@code (its rows there)² / (all rows there)}. */
+    /** A label's row count, and the sum over the shards of {@code (label's rows in the shard)² / (shard size)}. */
     private record Count(double rows, double squares) implements Serializable {
         Count plus(Count other) {
             return new Count(rows + other.rows, squares + other.squares);
@@ -49,26 +49,26 @@ public final class ShardCounts implements Serializable {
         LabelCounts counts = LabelCounts.of(new Windows.InMemory(shard.examples()), Execution.on(1));
         totalWeight = counts.totalWeight();
         counts.rowsByLabel()
-                .forEach((label, own) -> byLabel.put(label, new Count(own, (double) own * own / shard.size())));
+                .forEach((label, count) -> byLabel.put(label, new Count(count, (double) count * count / shard.size())));
     }
 
     /**
-     * Counts a cluster's rows. Averaging fails on shards that are sorted by class, and is slow if a few hold most of the
-     * rows; so if it {@code mayDeal}, it first has such shards dealt anew.
+     * Counts a cluster's rows. If the shards are uneven and {@code mayRepartition} is set, it also redistributes their
+     * rows, because averaging fails on shards that are sorted by class, and is slow if a few hold most of the rows.
      */
-    public static ShardCounts take(Cluster cluster, boolean mayDeal) {
-        ShardCounts census = cluster.shards() == 0
+    public static ShardCounts take(Cluster cluster, boolean mayRepartition) {
+        ShardCounts total = cluster.shards() == 0
                 ? null
                 : cluster.run((index, shard) -> new ShardCounts(index, (PackedShard) shard), ShardCounts::plus);
-        if (census == null || census.rows == 0) {
+        if (total == null || total.rows == 0) {
             throw LabelCounts.noRows();
-        } else if (census.rows > Integer.MAX_VALUE) {
+        } else if (total.rows > Integer.MAX_VALUE) {
             throw new IllegalArgumentException(
-                    "the limit is " + Integer.MAX_VALUE + " rows, and there are " + census.rows);
-        } else if (mayDeal && !census.isEven()) {
-            Repartition.deal(cluster, census.filled.stream().toArray());
+                    "the limit is " + Integer.MAX_VALUE + " rows, and there are " + total.rows);
+        } else if (mayRepartition && !total.isEven()) {
+            Repartition.redistribute(cluster, total.filled.stream().toArray());
         }
-        return census;
+        return total;
     }
 
     private ShardCounts plus(ShardCounts other) {
@@ -82,14 +82,17 @@ public final class ShardCounts implements Serializable {
         return this;
     }
 
-    /** Holds each label's chi-square, from its rows in each shard, against what chance gives. */
+    /**
+     * Returns whether the shards have similar sizes and similar label shares. Each label's chi-square statistic may
+     * exceed its expected value by six standard deviations, plus an allowance of {@link #MAX_VARIATION} per row.
+     */
     private boolean isEven() {
-        double freedom = filledShards() - 1;
-        double byChance = freedom + 6 * Math.sqrt(2 * freedom);
-        return (double) rows * (double) rows / squaredRows >= LEAST_EQUALITY * filledShards()
+        double degreesOfFreedom = filledShards() - 1;
+        double byChance = degreesOfFreedom + 6 * Math.sqrt(2 * degreesOfFreedom);
+        return (double) rows * (double) rows / squaredRows >= MIN_SIZE_BALANCE * filledShards()
                 && byLabel.values().stream()
                         .allMatch(label -> (double) rows * label.squares() / label.rows() - label.rows()
-                                <= byChance + MOST_VARIATION * label.rows());
+                                <= byChance + MAX_VARIATION * label.rows());
     }
 
     /** Returns the number of shards that have rows. */
@@ -97,7 +100,7 @@ public final class ShardCounts implements Serializable {
         return filled.cardinality();
     }
 
-    /** Returns what the cluster says that its features are. */
+    /** Returns the columns that the cluster declares, after checking that they are plain numbers of the right width. */
     public Columns columnsOf(Cluster cluster) {
         Columns columns = cluster.columns(width);
         boolean arePlain = !(columns instanceof Columns.Table table)

@@ -1,2 +1,2 @@
-/** Training on shards that an engine keeps on many machines: the jobs, and the epochs that send them. */
+/** Training on shards that an engine such as Spark keeps on many machines. */
 package dev.perceptron.internal.train.cluster;

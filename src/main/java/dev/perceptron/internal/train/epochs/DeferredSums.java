@@ -16,11 +16,15 @@ import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds updates to sums in double, away from the learner's path. It notes each update, and replays them in batches and in order, which keeps
- * the bits. If the execution has another thread, that does the replaying.
+ * Accumulates updates into double-precision {@link UpdateSums}, outside the training loop. Updates are recorded, and
+ * replayed in batches in their original order, so the result is the same bit for bit. If the execution has a second
+ * thread, the replay runs there.
  */
-final class DeferredSums implements LearningRule.TotalsRow {
-    /** The rows of a batch are still in the cache when it is replayed, and waking the other thread takes little beside it. */
+final class DeferredSums implements LearningRule.UpdateSink {
+    /**
+     * Updates per batch: few enough that their rows are still cached at the replay, and enough that waking the other
+     * thread costs little in comparison.
+     */
     private static final int BATCH = 8192;
 
     private static final class Batch {
@@ -29,10 +33,10 @@ final class DeferredSums implements LearningRule.TotalsRow {
         final double[] amounts;
         int size;
 
-        Batch(int room) {
-            rows = new int[room];
-            planes = new int[room];
-            amounts = new double[room];
+        Batch(int capacity) {
+            rows = new int[capacity];
+            planes = new int[capacity];
+            amounts = new double[capacity];
         }
     }
 
@@ -42,7 +46,8 @@ final class DeferredSums implements LearningRule.TotalsRow {
     private final Execution execution;
     private final RowView view;
 
-    // Dense rows are added to a copy of the sums, plane after plane and by slot, so that an update is one routine.
+    // Dense rows are added to a copy of the sums at plane * stride + slot, which matches the order of a row's values,
+    // so that an update is one call of a vector routine.
     private final @Nullable BlockLoader loader;
     private final double[] bySlot;
     private final float[] inverses;
@@ -70,14 +75,14 @@ final class DeferredSums implements LearningRule.TotalsRow {
         batch.planes[batch.size] = plane;
         batch.amounts[batch.size++] = amount;
         if (batch.size == batch.rows.length) {
-            handOver();
+            flush();
         }
     }
 
-    private void handOver() {
+    private void flush() {
         Workers workers = execution.workers();
         Batch full = filling;
-        // While the routine is being compiled, the compiler needs the other core more.
+        // Replay on this thread while the routine is warming up, to leave the other core to the JIT compiler.
         if (workers.threads() == 1 || (loader != null && execution.routines().isWarmingUp(Routine.ADD_SCALED_DOUBLE))) {
             replay(full);
         } else {
@@ -94,10 +99,11 @@ final class DeferredSums implements LearningRule.TotalsRow {
                 sums.add(view, plane, batch.amounts[i], scale, execution.routines());
             } else {
                 loader.load(batch.rows[i]);
-                int at = plane * inverses.length;
+                int offset = plane * inverses.length;
                 int length = Routines.whole(loader.length);
                 DenseRoutines dense = execution.routines().dense(Routine.ADD_SCALED_DOUBLE, length);
-                dense.addScaled(batch.amounts[i], loader.values, loader.offsets[0], inverses, 0, bySlot, at, length);
+                dense.addScaled(
+                        batch.amounts[i], loader.values, loader.offsets[0], inverses, 0, bySlot, offset, length);
                 sums.bias[plane] += batch.amounts[i] * scale.bias();
             }
         }
@@ -105,7 +111,7 @@ final class DeferredSums implements LearningRule.TotalsRow {
         return batch;
     }
 
-    /** Brings the sums up to date. */
+    /** Replays all pending updates, and writes the result to the sums. */
     void store() {
         if (replaying != null) {
             execution.workers().join(replaying);
@@ -115,7 +121,7 @@ final class DeferredSums implements LearningRule.TotalsRow {
         copy(false);
     }
 
-    /** Takes the sums anew, after they were stored and then changed from outside. */
+    /** Reloads the sums, after other code has changed them. {@link #store} must have been called before that change. */
     void load() {
         copy(true);
     }

@@ -28,24 +28,25 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The dual form. Every row keeps its scores, and meets each update exactly once: the updates made before its visit on
- * the way there, and the rest at the end of the epoch. Only the visits themselves are sequential.
+ * Epochs in the dual form, for kernels. Each row keeps running scores, to which every update is added exactly once:
+ * earlier updates of the epoch just before the row's visit, and later ones at the end of the epoch. That work is done
+ * in parallel, on tiles of rows; only the visits themselves are sequential.
  */
 public final class DualEpochs implements Epochs {
     private static final int TILES_PER_THREAD = 4;
 
     private final ModelSpec spec;
     private final Workers workers;
-    private final DualTile.Run run;
+    private final DualTile.Shared shared;
     private final Examples examples;
     private final Shuffle.@Nullable Plan plan;
     private final DualTile[] tiles;
     private final int planes;
     private final double gamma;
-    private final double largest;
+    private final double kernelBound;
     private long visits;
 
-    /** Takes raw rows that are labelled by class, and a {@code plan} if they are to be shuffled. */
+    /** Takes unscaled rows labelled by class index, and a {@code plan} if they are to be shuffled. */
     public DualEpochs(ModelSpec spec, Examples examples, Shuffle.@Nullable Plan plan, Execution execution) {
         this.spec = spec;
         this.examples = examples;
@@ -58,29 +59,25 @@ public final class DualEpochs implements Epochs {
                 ? settings.get(Setting.GAMMA)
                 : automaticGamma(spec, rows, execution);
         Kernel kernel = spec.kernel(gamma, rows);
-        largest = kernel.bound();
-        if (!Double.isFinite(largest)) {
+        kernelBound = kernel.bound();
+        if (!Double.isFinite(kernelBound)) {
             throw new IllegalArgumentException(
                     "the kernel overflows; use `scale auto`, or a lower `gamma` or `degree`");
         }
         double[] running = new double[Capacity.of((long) rows() * planes)];
-        run = new DualTile.Run(
-                rows,
-                kernel,
-                new UpdateLog(
-                        planes,
-                        settings.isCurved() ? 0 : spec.scaling().updateScale().bias()),
-                running,
-                new double[settings.isAveraged() ? running.length : 0],
-                execution.routines());
+        UpdateLog log = new UpdateLog(
+                planes, settings.isCurved() ? 0 : spec.scaling().updateScale().bias());
+        double[] timeWeighted = new double[settings.isAveraged() ? running.length : 0];
+        shared = new DualTile.Shared(rows, kernel, log, running, timeWeighted, execution.routines());
         int wanted = workers.threads() == 1 ? 1 : TILES_PER_THREAD * Math.min(16, workers.threads());
         tiles = new DualTile[Tile.affordable(Math.min(wanted, tileCount()), rows)];
-        Arrays.setAll(tiles, i -> new DualTile(run, planes));
+        Arrays.setAll(tiles, i -> new DualTile(shared, planes));
     }
 
     /**
-     * Returns the gamma that makes a typical exponent 3 (rbf: two rows lie twice the total variance apart), or a typical
-     * row's product with itself 1 (poly).
+     * Returns the default gamma. For rbf it is {@code 1.5 / total variance}: the mean squared distance between two rows
+     * is twice the total variance, so a typical exponent is -3. For poly it is {@code 1 / mean squared length}, so that
+     * {@code gamma x·x} is typically 1.
      */
     private static double automaticGamma(ModelSpec spec, SparseRows rows, Execution execution) {
         ColumnStatistics statistics =
@@ -100,47 +97,51 @@ public final class DualEpochs implements Epochs {
     }
 
     @Override
-    public long run(int number, @Nullable IntConsumer trace, DoubleConsumer progress) {
+    public long run(int epoch, @Nullable IntConsumer trace, DoubleConsumer progress) {
         int[] order = plan == null
                 ? RowOrder.identity(rows())
-                : new Shuffle(plan, spec.settings().get(Setting.SEED), number).order(0, rows());
-        int[] seen = new int[tileCount()];
+                : new Shuffle(plan, spec.settings().get(Setting.SEED), epoch).order(0, rows());
+        int[] applied = new int[tileCount()];
         long mistakes = 0;
-        for (int round = 0; round < seen.length; round += tiles.length) {
+        for (int round = 0; round < applied.length; round += tiles.length) {
             int first = round;
-            int count = Math.min(tiles.length, seen.length - first);
+            int count = Math.min(tiles.length, applied.length - first);
             workers.forEach(count, count, i -> {
                 tiles[i].load(order, (first + i) * TILE, 0);
                 tiles[i].catchUp();
             });
             for (int i = 0; i < count; i++) {
                 mistakes += visit(tiles[i], trace);
-                seen[first + i] = tiles[i].unload();
+                applied[first + i] = tiles[i].unload();
             }
-            progress.accept(triangle(first + count));
+            progress.accept(workFraction(first + count));
         }
+        // Second pass: give each tile the updates that were made after its visit.
         AtomicInteger taken = new AtomicInteger();
-        workers.forEach(seen.length, tiles.length, () -> tiles[taken.getAndIncrement()], (tile, i) -> {
-            if (seen[i] < run.log().recent.size()) {
-                tile.load(order, i * TILE, seen[i]);
+        workers.forEach(applied.length, tiles.length, () -> tiles[taken.getAndIncrement()], (tile, i) -> {
+            if (applied[i] < shared.log().recent.size()) {
+                tile.load(order, i * TILE, applied[i]);
                 tile.catchUp();
                 tile.unload();
             }
-            progress.accept(1 - triangle(seen.length - 1 - i));
+            progress.accept(1 - workFraction(applied.length - 1 - i));
         });
-        run.log().forgetRecent();
+        shared.log().forgetRecent();
         return mistakes;
     }
 
-    /** A tile meets the updates of the tiles before it, so the first tiles make up this share of an epoch's work. */
-    private double triangle(double tiles) {
+    /**
+     * Returns the fraction of an epoch's work that the first {@code tiles} tiles take in the first pass. It is
+     * quadratic, since each tile applies the updates of all the tiles before it.
+     */
+    private double workFraction(double tiles) {
         return tiles * tiles / (2.0 * tileCount() * tileCount());
     }
 
     private int visit(DualTile tile, @Nullable IntConsumer trace) {
         tile.catchUp();
         Visits lanes = tile.visits(examples.labels(), visits);
-        int mistakes = new LearningRule(LearningRule.Kind.of(spec, 0), tile, null, run.routines())
+        int mistakes = new LearningRule(LearningRule.Kind.of(spec, 0), tile, null, shared.routines())
                 .run(lanes, examples.weights(), visits, trace);
         visits += lanes.end;
         return mistakes;
@@ -152,38 +153,45 @@ public final class DualEpochs implements Epochs {
     }
 
     private Mean mean() {
-        return run.runningTimeWeighted().length == 0 ? Mean.NONE : new Mean(visits);
+        return shared.runningTimeWeighted().length == 0 ? Mean.NONE : new Mean(visits);
     }
 
-    /** Judges by the running scores, and asks the model only about the rows too close to call. */
+    /**
+     * Counts errors from the running scores. Rows within the rounding error of a tie are scored by the model itself.
+     */
     @Override
-    public int wrong(int enough) {
-        double[] bias = run.log().bias(mean());
-        double drift = run.log().drift(largest);
+    public int wrong(int limit) {
+        double[] bias = shared.log().bias(mean());
+        double errorBound = shared.log().errorBound(kernelBound);
         int[] close = new int[rows()];
         int closeCount = 0;
         int wrong = 0;
-        for (int row = 0; row < rows() && wrong < enough; row++) {
+        for (int row = 0; row < rows(); row++) {
+            if (wrong >= limit) {
+                return wrong;
+            }
             double lead = lead(row, bias);
-            if (lead < -2 * drift) {
+            if (lead < -2 * errorBound) {
                 wrong++;
-            } else if (!(lead > 2 * drift)) {
+            } else if (!(lead > 2 * errorBound)) {
                 close[closeCount++] = row;
             }
         }
-        if (closeCount > 0 && wrong < enough) {
+        if (closeCount > 0 && wrong < limit) {
             SupportVectors support = spec.supportVectors(snapshot(false));
-            Scorer exact = support.scorer(run.rows(), run.routines());
+            Scorer exact = support.scorer(shared.rows(), shared.routines());
             Visits doubtful = new Visits(close, examples.labels(), closeCount);
             for (int i = 0; i < closeCount; i++) {
                 exact.moveTo(doubtful, i);
-                wrong += exact.predict(spec.unit() * mean().factor()) == examples.labels()[close[i]] ? 0 : 1;
+                if (exact.predict(spec.unit() * mean().factor()) != examples.labels()[close[i]]) {
+                    wrong++;
+                }
             }
         }
         return wrong;
     }
 
-    /** Returns how far a row's own class is ahead. */
+    /** Returns the score of a row's true class minus the best other score; with two classes, {@code y * score}. */
     private double lead(int row, double[] bias) {
         int label = examples.labels()[row];
         if (planes == 1) {
@@ -197,18 +205,18 @@ public final class DualEpochs implements Epochs {
     }
 
     private double score(int row, int plane, double[] bias) {
-        int at = row * planes + plane;
-        return mean().of(run.running()[at], run.runningTimeWeighted().length == 0 ? 0 : run.runningTimeWeighted()[at])
-                + bias[plane];
+        int index = row * planes + plane;
+        double[] timeWeighted = shared.runningTimeWeighted();
+        return mean().of(shared.running()[index], timeWeighted.length == 0 ? 0 : timeWeighted[index]) + bias[plane];
     }
 
     @Override
     public Learned.Dual snapshot(boolean last) {
-        return run.log().support(run.rows(), gamma, last ? Mean.NONE : mean());
+        return shared.log().support(shared.rows(), gamma, last ? Mean.NONE : mean());
     }
 
     @Override
     public String path() {
-        return Epochs.path(run.routines(), "kernel tiles", Math.min(tiles.length, workers.threads()));
+        return Epochs.path(shared.routines(), "kernel tiles", Math.min(tiles.length, workers.threads()));
     }
 }

@@ -12,18 +12,18 @@ import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
 
 /**
- * The planes of the dual form, as the rows of one tile see them. A row here is a lane of the tile. Scores are not
- * computed on a visit: each update is added to the running scores of all lanes at once.
+ * The {@link Planes} of the dual form, for one tile of rows. Each row occupies one lane of the tile. A visit computes
+ * no score: instead, each update is added to the running scores of all lanes at once.
  */
 final class DualTile extends Planes {
     /**
-     * What the tiles of a run share.
+     * The state that all tiles of a fit share.
      *
      * @param running each row's score on each plane, without the bias
-     * @param runningTimeWeighted their time-weighted updates; empty if no mean is kept
+     * @param runningTimeWeighted the time-weighted updates of those scores; empty unless the rule is averaged
      */
     @SuppressWarnings("ArrayRecordComponent")
-    record Run(
+    record Shared(
             SparseRows rows,
             Kernel kernel,
             UpdateLog log,
@@ -31,21 +31,23 @@ final class DualTile extends Planes {
             double[] runningTimeWeighted,
             Routines routines) {}
 
-    private final Run run;
+    private final Shared shared;
 
     private final Tile tile;
 
     private final int[] members = new int[TILE];
 
-    /** The visits made before the first lane's. */
-    private long earlier;
+    /** The number of visits made before this tile's first row. */
+    private long firstVisit;
 
     private final double[] lanes;
     private final double[] timeWeightedLanes;
-    private int seen;
+    /** How many of the log's recent updates the lanes include. */
+    private int applied;
+
     private int lane;
 
-    // The log's vectors whose kernel values the tile holds.
+    // The range of the log's vectors whose kernel values the tile currently holds.
     private int firstHeld;
     private int endHeld;
 
@@ -53,40 +55,45 @@ final class DualTile extends Planes {
     @SuppressWarnings("UnusedVariable")
     private int prefetched;
 
-    DualTile(Run run, int planes) {
+    DualTile(Shared shared, int planes) {
         super(planes, 1);
-        this.run = run;
-        tile = new Tile(run.rows().width());
+        this.shared = shared;
+        tile = new Tile(shared.rows().width());
         lanes = new double[planes * TILE];
-        timeWeightedLanes = new double[run.runningTimeWeighted().length == 0 ? 0 : lanes.length];
+        timeWeightedLanes = new double[shared.runningTimeWeighted().length == 0 ? 0 : lanes.length];
     }
 
-    /** Takes the rows from {@code order[from]} on, whose running scores include the log's first {@code seen} updates. */
-    void load(int[] order, int from, int seen) {
-        this.seen = seen;
+    /**
+     * Loads a tile of rows from {@code order[from]} on. Their scores include the first {@code applied} logged updates.
+     */
+    void load(int[] order, int from, int applied) {
+        this.applied = applied;
         endHeld = 0;
         tile.clear();
         int size = Math.min(TILE, order.length - from);
         for (int i = 0; i < size; i++) {
             members[i] = order[from + i];
-            prefetched += run.rows().prefetch(members[i], members[i] + 1);
+            prefetched += shared.rows().prefetch(members[i], members[i] + 1);
         }
         for (int i = 0; i < size; i++) {
-            tile.add(run.rows(), members[i], run.kernel().norm(members[i]));
+            tile.add(shared.rows(), members[i], shared.kernel().norm(members[i]));
         }
-        exchange(run.running(), lanes, true);
-        exchange(run.runningTimeWeighted(), timeWeightedLanes, true);
+        copyScores(shared.running(), lanes, true);
+        copyScores(shared.runningTimeWeighted(), timeWeightedLanes, true);
     }
 
     /** Writes the running scores back, and returns how many of the log's updates they include. */
     int unload() {
-        exchange(run.running(), lanes, false);
-        exchange(run.runningTimeWeighted(), timeWeightedLanes, false);
-        return seen;
+        copyScores(shared.running(), lanes, false);
+        copyScores(shared.runningTimeWeighted(), timeWeightedLanes, false);
+        return applied;
     }
 
-    private void exchange(double[] byRow, double[] byLane, boolean loading) {
-        for (int i = 0; i < tile.count() && byRow.length > 0; i++) {
+    private void copyScores(double[] byRow, double[] byLane, boolean loading) {
+        if (byRow.length == 0) {
+            return;
+        }
+        for (int i = 0; i < tile.count(); i++) {
             for (int plane = 0; plane < planes; plane++) {
                 if (loading) {
                     byLane[plane * TILE + i] = byRow[members[i] * planes + plane];
@@ -97,33 +104,29 @@ final class DualTile extends Planes {
         }
     }
 
-    /** Adds the updates that the lanes have not seen. */
+    /** Adds the logged updates that the lanes' scores do not include yet. */
     void catchUp() {
-        Routines routines = run.routines();
-        for (; seen < run.log().recent.size(); seen++) {
-            UpdateLog.Entry update = run.log().recent.get(seen);
+        Routines routines = shared.routines();
+        while (applied < shared.log().recent.size()) {
+            UpdateLog.Entry update = shared.log().recent.get(applied);
             if (update.vector() >= endHeld) {
                 firstHeld = update.vector();
-                endHeld = firstHeld + run.kernel().values(routines, run.log().vectors, firstHeld, tile);
+                endHeld = firstHeld + shared.kernel().values(routines, shared.log().vectors, firstHeld, tile);
             }
             DenseRoutines dense = routines.dense(Routine.AXPY_DOUBLE, TILE);
-            int at = tile.result(update.vector() - firstHeld);
-            dense.axpy(update.amount(), tile.results(), at, lanes, update.plane() * TILE, tile.count());
+            int from = tile.result(update.vector() - firstHeld);
+            int to = update.plane() * TILE;
+            dense.axpy(update.amount(), tile.results(), from, lanes, to, tile.count());
             if (timeWeightedLanes.length > 0) {
-                dense.axpy(
-                        update.timeWeighted(),
-                        tile.results(),
-                        at,
-                        timeWeightedLanes,
-                        update.plane() * TILE,
-                        tile.count());
+                dense.axpy(update.timeWeighted(), tile.results(), from, timeWeightedLanes, to, tile.count());
             }
+            applied++;
         }
     }
 
-    /** Returns the visits to this tile's rows, which follow {@code visitsBefore} others. */
+    /** Returns the visits to this tile's rows, given the number of visits made before them. */
     Visits visits(int[] labels, long visitsBefore) {
-        earlier = visitsBefore;
+        firstVisit = visitsBefore;
         return new Visits(members, labels, tile.count());
     }
 
@@ -136,12 +139,12 @@ final class DualTile extends Planes {
 
     @Override
     public double definedScore(int plane) {
-        return lanes[plane * TILE + lane] + run.log().bias[plane];
+        return lanes[plane * TILE + lane] + shared.log().bias[plane];
     }
 
     @Override
     public void add(int plane, float amount) {
-        run.log().add(run.rows(), members[lane], plane, amount, earlier + lane);
+        shared.log().add(shared.rows(), members[lane], plane, amount, firstVisit + lane);
         catchUp();
     }
 }

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's share of an epoch: its own weights and sums, and the stretch of the visits that it makes. */
+/** One thread's share of an epoch: the weights and sums that it trains, and its range of the epoch's visits. */
 public final class EpochTask {
     final LinearState state;
 
@@ -25,7 +25,7 @@ public final class EpochTask {
     private final int from;
     private final int to;
 
-    /** What learns from the latest window. In memory that is the same window in every epoch. */
+    /** The objects that train on one window. They are reused while it stays the same, as it always does in memory. */
     private record Learner(
             Examples examples, Visits visits, Planes planes, @Nullable DeferredSums sums, LearningRule rule) {}
 
@@ -45,7 +45,7 @@ public final class EpochTask {
         return to - from;
     }
 
-    /** Brings the state up to date. */
+    /** Writes the working copies of the weights and sums back to the state. */
     void store() {
         if (learner != null) {
             learner.planes.store();
@@ -53,7 +53,7 @@ public final class EpochTask {
         }
     }
 
-    /** Takes the state anew, after it was stored and then changed from outside. */
+    /** Reloads the working copies, after other code has changed the state. Call {@link #store} before that change. */
     void load() {
         if (learner != null) {
             learner.planes.load();
@@ -61,25 +61,30 @@ public final class EpochTask {
         }
     }
 
-    /** Makes this task's visits in a window, in an epoch that follows {@code earlier} visits, and returns the mistakes. */
+    /**
+     * Visits this task's rows in a window, and returns the number of mistakes. The task's first visit of the epoch has
+     * the number {@code firstVisit}.
+     */
     @SuppressWarnings("ReferenceEquality")
-    public long run(Window window, long earlier, @Nullable IntConsumer trace) {
+    public long run(Window window, long firstVisit, @Nullable IntConsumer trace) {
         int start = Math.max(from - window.first(), 0);
         int end = Math.min(to - window.first(), window.examples().count());
         if (learner != null && learner.examples != window.examples()) {
             store();
-            learner = null; // many shards must not each hold on to a window from disk
+            learner = null; // release the old window, or each shard could keep a different one in memory
         }
         if (start >= end) {
             return 0;
         }
-        learner = learner == null ? learnerFor(window) : learner;
+        if (learner == null) {
+            learner = learnerFor(window);
+        }
         long mistakes = 0;
-        for (int at = start; at < end; at += learner.visits.end) {
+        for (int position = start; position < end; position += learner.visits.end) {
             Workers.checkInterrupt();
-            window.load(at, end, learner.visits);
+            window.load(position, end, learner.visits);
             mistakes += learner.rule.run(
-                    learner.visits, window.examples().weights(), earlier + window.first() + at - from, trace);
+                    learner.visits, window.examples().weights(), firstVisit + window.first() + position - from, trace);
         }
         return mistakes;
     }

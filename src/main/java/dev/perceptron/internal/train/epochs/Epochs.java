@@ -6,28 +6,31 @@ import java.util.function.DoubleConsumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One kind of epoch, with the state that it trains. */
+/** A way of running epochs (primal, dual or on a cluster), together with the state that it trains. */
 public interface Epochs {
     int rows();
 
     /**
-     * Runs epoch {@code number}, counted from 0 over the model's whole life, and returns its mistakes.
+     * Runs an epoch, and returns its number of mistakes.
      *
-     * @param trace hears of each row that causes an update
-     * @param progress hears, from any thread, what share of a long epoch is done
+     * @param epoch counted from 0, including the epochs of a resumed model
+     * @param trace called with each row that causes an update
+     * @param progress called, from any thread, with the fraction of a long epoch that is done
      */
-    long run(int number, @Nullable IntConsumer trace, DoubleConsumer progress);
+    long run(int epoch, @Nullable IntConsumer trace, DoubleConsumer progress);
 
-    /** Counts an epoch that is known to make no mistake, which only moves the mean. */
+    /** Skips an epoch that is known to make no mistake. The visit count still advances, which moves the mean. */
     void idle();
 
-    /** Returns how many training rows the model as it stands gets wrong; may stop counting at {@code enough}. */
-    int wrong(int enough);
+    /** Returns how many training rows the current model gets wrong. May stop counting at {@code limit}. */
+    int wrong(int limit);
 
-    /** Copies the model as it stands, or with {@code last} its last weights in place of their mean. */
+    /**
+     * Copies the current model. If {@code last} is set, the copy predicts with the last weights instead of their mean.
+     */
     Learned snapshot(boolean last);
 
-    /** Hands over the model as it stands, after which no epoch may run. */
+    /** Returns the final model, which may share this object's state. No epoch may run afterwards. */
     default Learned finish() {
         return snapshot(false);
     }

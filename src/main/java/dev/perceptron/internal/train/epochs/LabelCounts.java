@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** The rows of each label that occurs, and the sum of all rows' weights. */
+/** The number of rows of each label that occurs, and the sum of all the rows' weights. */
 public record LabelCounts(Map<String, Integer> rowsByLabel, double totalWeight) {
-    /** Counts labelled examples. The weights are summed in row order, wherever the windows end. */
+    /** Counts labelled examples. The weights are summed in row order, so the window size cannot change the total. */
     public static LabelCounts of(Windows windows, Execution execution) {
         int[] rows = new int[windows.labelNames().size()];
         double[] total = {0};
@@ -44,7 +44,7 @@ public record LabelCounts(Map<String, Integer> rowsByLabel, double totalWeight) 
         return rowsByLabel.values().stream().mapToInt(count -> count).sum();
     }
 
-    /** Returns the labels, or refuses to train without any. */
+    /** Returns the labels, or throws if there are none to train on. */
     public List<String> labels() {
         if (rowsByLabel.isEmpty()) {
             throw noRows();

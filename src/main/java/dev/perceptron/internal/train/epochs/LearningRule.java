@@ -10,14 +10,14 @@ import java.util.Objects;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The perceptron's rules, for every layout and backend, in the primal and the dual form. For one thread. */
+/** The perceptron's update rules, for every layout and backend, in the primal and the dual form. Not thread-safe. */
 public final class LearningRule {
     /**
-     * Which rule runs.
+     * The variant of the rule.
      *
-     * @param isJoint whether the planes compete for each row, and are not independent two-class perceptrons
+     * @param isJoint whether the planes compete for each row, rather than being independent two-class perceptrons
      * @param firstClass the class that plane 0 is positive for
-     * @param margin the lead up to which a row counts as a mistake
+     * @param margin a row is a mistake if its true class leads by no more than this
      */
     public record Kind(boolean isBatch, boolean isJoint, int firstClass, double margin) implements Serializable {
         /** Returns the rule for a model's planes from {@code firstPlane} on. */
@@ -31,8 +31,10 @@ public final class LearningRule {
         }
     }
 
-    /** Keeps a sum of updates: the step of the batch rule, or what the averaged rule needs for its mean. */
-    public interface TotalsRow {
+    /**
+     * Receives the updates to sum: the terms of the batch rule's step, or the averaged rule's time-weighted updates.
+     */
+    public interface UpdateSink {
         void add(int row, int plane, double amount);
     }
 
@@ -40,9 +42,9 @@ public final class LearningRule {
     private final double margin;
     private final Planes planes;
     private final Scorer scorer;
-    private final @Nullable TotalsRow sums;
+    private final @Nullable UpdateSink sums;
 
-    public LearningRule(Kind kind, Planes planes, @Nullable TotalsRow sums, Routines routines) {
+    public LearningRule(Kind kind, Planes planes, @Nullable UpdateSink sums, Routines routines) {
         this.kind = kind;
         this.planes = planes;
         this.sums = sums;
@@ -51,21 +53,21 @@ public final class LearningRule {
     }
 
     /**
-     * Makes some visits, after {@code earlier} others, and returns the mistakes.
+     * Applies the rule to each row of {@code visits}, and returns the number of mistakes.
      *
-     * @param weights what multiplies each row's updates; empty if that is always 1
-     * @param trace hears of each row that causes an update
+     * @param weights the factor on each row's updates; empty if that is always 1
+     * @param firstVisit the number of visits made before these
+     * @param trace called with each row that causes an update
      */
-    public int run(Visits visits, float[] weights, long earlier, @Nullable IntConsumer trace) {
+    public int run(Visits visits, float[] weights, long firstVisit, @Nullable IntConsumer trace) {
         visits.margin = margin;
-
         visits.positive = kind.firstClass();
         int mistakes = 0;
         for (int i = scorer.moveTo(visits, 0); i < visits.end; i = scorer.moveTo(visits, i + 1)) {
             int row = visits.order[i];
-            int made = visit(row, visits.labels[row], weights.length == 0 ? 1 : weights[row], earlier + i);
-            mistakes += made;
-            if (trace != null && made > 0) {
+            int rowMistakes = visit(row, visits.labels[row], weights.length == 0 ? 1 : weights[row], firstVisit + i);
+            mistakes += rowMistakes;
+            if (trace != null && rowMistakes > 0) {
                 trace.accept(row);
             }
         }
@@ -78,8 +80,8 @@ public final class LearningRule {
         }
         int mistakes = 0;
         for (int plane = 0; plane < scorer.planes(); plane++) {
-            int y = 2 * (((label ^ (kind.firstClass() + plane)) - 1) >>> 31)
-                    - 1; // 1 for the plane's own class, without a branch
+            // y = (label == firstClass + plane) ? 1 : -1, without a branch.
+            int y = 2 * (((label ^ (kind.firstClass() + plane)) - 1) >>> 31) - 1;
             mistakes += kind.isBatch() ? batchTerm(row, plane, y, weight) : separate(row, plane, y, weight, time);
         }
         return mistakes;
@@ -105,8 +107,8 @@ public final class LearningRule {
     }
 
     /**
-     * More classes: unless the true class scores strictly highest, it gains the row and its best rival loses it. Under the batch rule the rival
-     * is the predicted class.
+     * The multiclass rule: unless the true class leads by more than the margin, the row is added to its weights and
+     * subtracted from those of the best other class. Under the batch rule, that rival is the predicted class.
      */
     private int compete(int row, int label, float weight, long time) {
         int rival = kind.isBatch() ? scorer.predict(1) : scorer.rival(label, margin);
@@ -121,7 +123,10 @@ public final class LearningRule {
         return 1;
     }
 
-    /** An online rule sums each change times the visits before it, for its mean. The batch rule sums the change, for its one step. */
+    /**
+     * Records an update. The averaged rule sums {@code amount * time}, from which the mean is computed later. The batch
+     * rule sums {@code amount}, for its one step per epoch.
+     */
     private void sum(int row, int plane, float amount, long time) {
         if (sums != null) {
             sums.add(row, plane, kind.isBatch() ? amount : (double) amount * time);

@@ -8,7 +8,7 @@ import java.util.function.DoubleConsumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** What all epochs on weights share, wherever their rows are: the count of visits, the penalties, and the mean. */
+/** The base of local and cluster epochs in the primal form. It handles the visit count, penalties and averaging. */
 public abstract class LinearEpochs implements Epochs {
     protected final ModelSpec spec;
     protected final LinearState state;
@@ -23,16 +23,16 @@ public abstract class LinearEpochs implements Epochs {
         penalties = Penalties.of(spec, rows);
     }
 
-    /** Visits every row once, in the order of epoch {@code number}, and returns the mistakes. */
-    protected abstract long visitRows(int number, @Nullable IntConsumer trace);
+    /** Visits every row once, in the given epoch's order, and returns the number of mistakes. */
+    protected abstract long visitRows(int epoch, @Nullable IntConsumer trace);
 
-    /** Returns how many rows some weights get wrong; may stop counting at {@code enough}. */
-    protected abstract int wrong(Weights weights, double unit, int enough);
+    /** Returns how many training rows the weights get wrong. May stop counting at {@code limit}. */
+    protected abstract int wrong(Weights weights, double unit, int limit);
 
-    /** Brings the state up to date, if it is kept elsewhere between epochs. */
+    /** Updates {@link #state} from the tasks' working copies, if there are any. */
     protected void gather() {}
 
-    /** Hands the state to any such copies, after it has changed. */
+    /** Updates the tasks' working copies from {@link #state}, after that has changed. */
     protected void scatter() {}
 
     @Override
@@ -41,8 +41,8 @@ public abstract class LinearEpochs implements Epochs {
     }
 
     @Override
-    public final long run(int number, @Nullable IntConsumer trace, DoubleConsumer progress) {
-        long mistakes = visitRows(number, trace);
+    public final long run(int epoch, @Nullable IntConsumer trace, DoubleConsumer progress) {
+        long mistakes = visitRows(epoch, trace);
         state.visits += rows;
         if (mistakes > 0 && penalties.areOn()) {
             gather();
@@ -58,10 +58,10 @@ public abstract class LinearEpochs implements Epochs {
     }
 
     @Override
-    public final int wrong(int enough) {
+    public final int wrong(int limit) {
         gather();
         Learned.Linear learned = finished == null ? penalties.learned(state) : finished;
-        return wrong(learned.weights(), spec.unit() * learned.factor(), enough);
+        return wrong(learned.weights(), spec.unit() * learned.factor(), limit);
     }
 
     @Override
@@ -74,7 +74,6 @@ public abstract class LinearEpochs implements Epochs {
     @Override
     public final Learned finish() {
         gather();
-
         finished = penalties.learned(state);
         return finished;
     }

@@ -1,5 +1,6 @@
 package dev.perceptron.internal.train.epochs;
 
+import dev.perceptron.internal.features.UpdateScale;
 import dev.perceptron.internal.model.ModelSpec;
 import dev.perceptron.internal.model.Predictor;
 import dev.perceptron.internal.model.Setting;
@@ -22,9 +23,9 @@ import org.jspecify.annotations.Nullable;
  * Epochs on the rows of this machine, in memory or on disk. An epoch is cut into tasks in one of two ways:
  *
  * <ul>
- *   <li>By planes. Each task takes its planes through all the rows. Only one-versus-rest has more than one such task.
- *   <li>By rows, for shards and the batch rule. Each task starts from the same weights and makes a stretch of the visits, and the results
- *       are merged in a fixed order.
+ *   <li>By planes. Each task trains its planes on all the rows. Only one-versus-rest has more than one such task.
+ *   <li>By rows, for shards and the batch rule. Each task starts from the same weights and visits a range of the rows,
+ *       and the results are merged in a fixed order.
  * </ul>
  */
 public final class LocalEpochs extends LinearEpochs {
@@ -35,7 +36,10 @@ public final class LocalEpochs extends LinearEpochs {
     private final List<EpochTask> tasks = new ArrayList<>();
     private final int threads;
 
-    /** Takes windows that are scaled and labelled by class, with about {@code valuesPerRow}, and a {@code plan} if they are to be shuffled. */
+    /**
+     * Takes windows that are scaled and labelled by class index, and a {@code plan} if they are to be shuffled.
+     * {@code valuesPerRow} is an estimate, used to choose the number of threads.
+     */
     public LocalEpochs(
             ModelSpec spec,
             LinearState state,
@@ -54,44 +58,44 @@ public final class LocalEpochs extends LinearEpochs {
             throw new IllegalArgumentException("`shards " + shards + "` is more than the " + rows() + " rows");
         }
         isCutByRows = settings.isBatch() || shards > 1;
-        int worthwhile = execution.workers().threadsFor(valuesPerRow * rows() * weights.planes);
-        // The data alone fixes the batch rule's stretches, so threads cannot change its sum.
-        int stretches = settings.isBatch()
+        int usefulThreads = execution.workers().threadsFor(valuesPerRow * rows() * weights.planes);
+        // The batch rule's row ranges depend only on the data, so the number of threads cannot change its sum.
+        int rowRanges = settings.isBatch()
                 ? Math.max(1, Math.min(Math.min(8, rows() / 4096), (1 << 23) / weights.size()))
                 : shards;
-        int count =
-                isCutByRows ? stretches : settings.isJoint(weights.planes) ? 1 : Math.min(weights.planes, worthwhile);
-        threads = Math.min(worthwhile, count);
-        // A lone task leaves the other threads free to help it.
-        Execution own = count == 1 && worthwhile > 1 ? execution : execution.withThreads(1);
+        int count = isCutByRows
+                ? rowRanges
+                : settings.isJoint(weights.planes) ? 1 : Math.min(weights.planes, usefulThreads);
+        threads = Math.min(usefulThreads, count);
+        // A single task gets all the threads, so that it can hand work such as DeferredSums to another.
+        Execution perTask = count == 1 && usefulThreads > 1 ? execution : execution.withThreads(1);
+        UpdateScale scale = spec.scaling().updateScale();
         for (int i = 0; i < count; i++) {
-            int firstPlane = isCutByRows ? 0 : Workers.share(weights.planes, i, count);
-            LinearState part = isCutByRows
-                    ? LinearState.startingAt(weights, settings.isBatch() || state.keepsMean())
-                    : count == 1
-                            ? state
-                            : state.blank(Workers.share(weights.planes, i + 1, count) - firstPlane, weights.width);
-            int from = isCutByRows ? Workers.share(rows(), i, count) : 0;
-            int to = isCutByRows ? Workers.share(rows(), i + 1, count) : rows();
-            tasks.add(new EpochTask(
-                    part, LearningRule.Kind.of(spec, firstPlane), spec.scaling().updateScale(), own, from, to));
+            if (isCutByRows) {
+                LinearState part = LinearState.startingAt(weights, settings.isBatch() || state.keepsMean());
+                int from = Workers.share(rows(), i, count), to = Workers.share(rows(), i + 1, count);
+                tasks.add(new EpochTask(part, LearningRule.Kind.of(spec, 0), scale, perTask, from, to));
+            } else {
+                int from = Workers.share(weights.planes, i, count), to = Workers.share(weights.planes, i + 1, count);
+                LinearState part = count == 1 ? state : state.blank(to - from, weights.width);
+                tasks.add(new EpochTask(part, LearningRule.Kind.of(spec, from), scale, perTask, 0, rows()));
+            }
         }
         scatter();
     }
 
     @Override
-    protected long visitRows(int number, @Nullable IntConsumer trace) {
+    protected long visitRows(int epoch, @Nullable IntConsumer trace) {
         Shuffle shuffle =
-                plan == null ? null : new Shuffle(plan, spec.settings().get(Setting.SEED), number);
-        // A shard counts only its own visits, and mixing adds the earlier ones.
-        long earlier = isCutByRows ? 0 : state.visits;
+                plan == null ? null : new Shuffle(plan, spec.settings().get(Setting.SEED), epoch);
+        // A shard counts its visits from 0; ShardSums.mixInto accounts for those of earlier epochs.
+        long firstVisit = isCutByRows ? 0 : state.visits;
         AtomicLong mistakes = new AtomicLong();
-        windows.forEach(shuffle, execution, window -> execution
-                .workers()
-                .forEach(
-                        tasks.size(),
-                        threads,
-                        i -> mistakes.addAndGet(tasks.get(i).run(window, earlier, trace))));
+        Workers workers = execution.workers();
+        windows.forEach(shuffle, execution, window -> {
+            workers.forEach(
+                    tasks.size(), threads, i -> mistakes.addAndGet(tasks.get(i).run(window, firstVisit, trace)));
+        });
         if (isCutByRows && mistakes.get() > 0) {
             if (spec.settings().isBatch()) {
                 takeBatchStep();
@@ -120,7 +124,10 @@ public final class LocalEpochs extends LinearEpochs {
 
     @Override
     protected void gather() {
-        for (int i = 0; i < tasks.size() && !isCutByRows; i++) {
+        if (isCutByRows) {
+            return;
+        }
+        for (int i = 0; i < tasks.size(); i++) {
             LinearState part = tasks.get(i).state;
             tasks.get(i).store();
             if (tasks.size() > 1) {
@@ -144,12 +151,12 @@ public final class LocalEpochs extends LinearEpochs {
     }
 
     @Override
-    protected int wrong(Weights weights, double unit, int enough) {
+    protected int wrong(Weights weights, double unit, int limit) {
         int[] wrong = {0};
         windows.forEach(
                 null,
                 execution,
-                window -> wrong[0] += Predictor.wrong(window.examples(), weights, unit, enough - wrong[0], execution));
+                window -> wrong[0] += Predictor.wrong(window.examples(), weights, unit, limit - wrong[0], execution));
         return wrong[0];
     }
 

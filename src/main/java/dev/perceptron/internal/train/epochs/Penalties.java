@@ -11,13 +11,14 @@ import dev.perceptron.internal.model.score.Weights;
 import java.util.Arrays;
 
 /**
- * One proximal step per epoch on {@code l1 ‖w‖₁ + l2 (‖w‖² + b²) / 2}, for the weights of scaled columns.
+ * The L1 and L2 penalties, applied once per epoch as a proximal step on {@code l1 ‖w‖₁ + l2 (‖w‖² + b²) / 2}, where w
+ * are the weights of the scaled columns.
  *
- * @param threshold how far a weight moves towards zero, before its column's own scale
- * @param shrink what weights and bias are then multiplied by
+ * @param threshold how far a weight moves towards zero, before multiplying by its column's inverse divisor
+ * @param shrink the factor by which the weights and the bias are then multiplied
  */
 public record Penalties(double threshold, double shrink, Scaling scaling) {
-    /** An online epoch is one step per row, and a batch epoch one in all. */
+    /** Returns the penalties for an epoch, which counts as {@code rows} steps, or as one under the batch rule. */
     public static Penalties of(ModelSpec spec, long rows) {
         Settings settings = spec.settings();
         double steps = settings.isBatch() ? 1 : (double) rows;
@@ -31,7 +32,7 @@ public record Penalties(double threshold, double shrink, Scaling scaling) {
         return threshold > 0 || shrink < 1;
     }
 
-    /** Takes the step. */
+    /** Soft-thresholds and shrinks the weights, and records the change in the time-weighted updates. */
     public void apply(LinearState state) {
         Weights weights = state.weights;
         for (int i = 0; i < weights.size(); i++) {
@@ -51,30 +52,35 @@ public record Penalties(double threshold, double shrink, Scaling scaling) {
         }
     }
 
-    /** Returns the weights that predict: the state's own, or their mean less what the L1 penalty removes. */
-    private Weights predicting(LinearState state) {
+    /**
+     * Returns the weights to predict with: the last ones, or under the averaged rule their mean. Averaged weights no
+     * larger than the L1 threshold are set to 0, since averaging would otherwise undo the sparsity.
+     */
+    private Weights predictionWeights(LinearState state) {
         Weights last = state.weights;
         if (!state.keepsMean()) {
             return last;
         }
         Weights mean = new Weights(last.planes, last.width);
-        Mean over = new Mean(state.visits);
-        over.write(last.values, state.timeWeightedUpdates.values, mean.values);
-        for (int i = 0; i < last.size() && threshold > 0; i++) {
-            double least = threshold * scaling.inverse(i / last.planes) / over.factor();
-            if (Math.abs(over.of(last.values[i], state.timeWeightedUpdates.values[i])) <= least) {
-                mean.values[i] = 0;
+        Mean averaging = new Mean(state.visits);
+        averaging.write(last.values, state.timeWeightedUpdates.values, mean.values);
+        if (threshold > 0) {
+            for (int i = 0; i < last.size(); i++) {
+                double cutoff = threshold * scaling.inverse(i / last.planes) / averaging.factor();
+                if (Math.abs(averaging.of(last.values[i], state.timeWeightedUpdates.values[i])) <= cutoff) {
+                    mean.values[i] = 0;
+                }
             }
         }
-        Arrays.setAll(mean.bias, plane -> over.of(last.bias[plane], state.timeWeightedUpdates.bias[plane]));
+        Arrays.setAll(mean.bias, plane -> averaging.of(last.bias[plane], state.timeWeightedUpdates.bias[plane]));
         return mean;
     }
 
-    /** Returns what a model needs, and takes the state over. */
+    /** Returns the learned model, which takes ownership of {@code state}. Throws if a weight has overflowed. */
     public Learned.Linear learned(LinearState state) {
-        Weights predicting = predicting(state);
+        Weights predictionWeights = predictionWeights(state);
         state.weights.requireFinite();
-        predicting.requireFinite();
-        return new Learned.Linear(predicting, state.keepsMean() ? new Mean(state.visits).factor() : 1, state);
+        predictionWeights.requireFinite();
+        return new Learned.Linear(predictionWeights, state.keepsMean() ? new Mean(state.visits).factor() : 1, state);
     }
 }

@@ -9,8 +9,9 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 
 /**
- * What some shards did in an epoch, as sums that can be merged without keeping each shard's weights. Weights are
- * summed as their moves from the epoch's start, which are 0 wherever sparse rows left them alone.
+ * The result of an epoch on one or more shards, as sums that can be merged without keeping each shard's weights.
+ * Weights are summed as deltas from the start of the epoch. Sparse rows leave most deltas 0, so they serialise
+ * compactly.
  */
 public final class ShardSums implements Serializable {
     private static final long serialVersionUID = 1;
@@ -18,41 +19,46 @@ public final class ShardSums implements Serializable {
     private int shards;
     private long rows;
     private long mistakes;
-    private transient double[] moves = {};
+    private transient double[] deltas = {};
     private double[] biases = {};
 
-    /** For the averaged rule, the sum over the shards of {@code timeWeightedUpdates - rows * move}; for a bias, {@code - rows * bias}. */
+    /**
+     * For the averaged rule, the sum over the shards of {@code timeWeightedUpdates - rows * delta}. The biases use the
+     * bias itself in place of the delta.
+     */
     private transient double[] timeWeighted = {};
 
     private double[] timeWeightedBiases = {};
 
-    /** Stands for an empty shard, which has no say in the average. */
+    /** Creates the sums of an empty shard, which does not count in the average. */
     public ShardSums() {}
 
-    /** Takes what a task has made of the weights {@code start}, and uses its state up. */
+    /**
+     * Takes the result of a task that began at the weights {@code start}. It reuses and overwrites the task's arrays.
+     */
     public ShardSums(Weights start, EpochTask task, long mistakes) {
         task.store();
-        Weights own = task.state.weights;
+        Weights trained = task.state.weights;
         this.mistakes = mistakes;
         shards = 1;
         rows = task.size();
-        moves = new double[start.size()];
-        for (int i = 0; i < moves.length; i++) {
-            moves[i] = (double) own.values[i] - start.values[i];
+        deltas = new double[start.size()];
+        for (int i = 0; i < deltas.length; i++) {
+            deltas[i] = (double) trained.values[i] - start.values[i];
         }
-        biases = own.bias;
-        timeWeighted = add(task.state.timeWeightedUpdates.values, -task.size(), moves);
+        biases = trained.bias;
+        timeWeighted = add(task.state.timeWeightedUpdates.values, -task.size(), deltas);
         timeWeightedBiases = add(task.state.timeWeightedUpdates.bias, -task.size(), biases);
     }
 
-    private static double[] add(double[] sums, double times, double[] terms) {
+    private static double[] add(double[] sums, double factor, double[] terms) {
         for (int i = 0; i < sums.length; i++) {
-            sums[i] += times * terms[i];
+            sums[i] += factor * terms[i];
         }
         return sums;
     }
 
-    /** Returns the sums of these shards and later ones, and uses both up. */
+    /** Merges these sums with those of later shards, in place. Only the returned object may be used afterwards. */
     public ShardSums plus(ShardSums later) {
         if (shards == 0 || later.shards == 0) {
             return shards == 0 ? later : this;
@@ -60,7 +66,7 @@ public final class ShardSums implements Serializable {
         shards += later.shards;
         rows += later.rows;
         mistakes += later.mistakes;
-        add(moves, 1, later.moves);
+        add(deltas, 1, later.deltas);
         add(biases, 1, later.biases);
         add(timeWeighted, 1, later.timeWeighted);
         add(timeWeightedBiases, 1, later.timeWeightedBiases);
@@ -72,17 +78,18 @@ public final class ShardSums implements Serializable {
     }
 
     /**
-     * Moves the state that the shards started from to their average. The mean over all visits needs that move as a
-     * time-weighted update too, which is {@code earlier * (average - old) + Σ rows * (average - the shard's own)}.
+     * Sets the state that the shards started from to the average of their weights. For the averaged rule, that change
+     * is also recorded as a time-weighted update:
+     * {@code earlierVisits * (average - old) + Σ shard's rows * (average - shard's weights)}.
      */
-    public void mixInto(LinearState state, long earlier) {
+    public void mixInto(LinearState state, long earlierVisits) {
         Weights weights = state.weights;
-        for (int i = 0; i < moves.length; i++) {
+        for (int i = 0; i < deltas.length; i++) {
             double old = weights.values[i];
-            weights.values[i] = (float) ((shards * old + moves[i]) / shards) + 0f;
+            weights.values[i] = (float) ((shards * old + deltas[i]) / shards) + 0f;
             if (state.keepsMean()) {
                 state.timeWeightedUpdates.values[i] +=
-                        timeWeighted[i] + (double) (earlier + rows) * (weights.values[i] - old);
+                        timeWeighted[i] + (double) (earlierVisits + rows) * (weights.values[i] - old);
             }
         }
         for (int plane = 0; plane < biases.length; plane++) {
@@ -90,7 +97,7 @@ public final class ShardSums implements Serializable {
             if (state.keepsMean()) {
                 state.timeWeightedUpdates.bias[plane] += timeWeightedBiases[plane]
                         + (double) rows * mean
-                        + (double) earlier * (mean - weights.bias[plane]);
+                        + (double) earlierVisits * (mean - weights.bias[plane]);
             }
             weights.bias[plane] = mean;
         }
@@ -98,13 +105,13 @@ public final class ShardSums implements Serializable {
 
     private void writeObject(ObjectOutputStream out) throws IOException {
         out.defaultWriteObject();
-        SparseDoubles.write(moves, out);
+        SparseDoubles.write(deltas, out);
         SparseDoubles.write(timeWeighted, out);
     }
 
     private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
         in.defaultReadObject();
-        moves = SparseDoubles.read(in);
+        deltas = SparseDoubles.read(in);
         timeWeighted = SparseDoubles.read(in);
     }
 }

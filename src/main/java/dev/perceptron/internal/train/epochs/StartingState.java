@@ -12,27 +12,32 @@ import dev.perceptron.internal.rows.Limits;
 import dev.perceptron.internal.rows.RowOrder;
 import dev.perceptron.learn.Rule;
 
-/** The weights that primal training starts from. */
+/** Creates the initial weights of primal training, and checks that they fit in memory. */
 public final class StartingState {
     private StartingState() {}
 
-    /** Starts at zero, or at random weights for the scaled columns, on a machine that will hold so many {@code shards}. */
+    /**
+     * Returns zero weights, or with {@code init random} weights that are uniform in [-1, 1] for the scaled columns.
+     * {@code shards} is the number of shards that this machine must have memory for.
+     */
     public static LinearState fresh(ModelSpec spec, int shards) {
         Settings settings = spec.settings();
         Scaling scaling = spec.scaling();
-        requireRoom(spec, settings.with(Setting.SHARDS, shards), scaling.width());
+        requireMemory(spec, settings.with(Setting.SHARDS, shards), scaling.width());
         Weights weights = new Weights(spec.classes().planes(), scaling.width());
-        for (int plane = 0; plane < weights.planes && settings.get(Setting.INIT); plane++) {
-            long key = RowOrder.random(RowOrder.random(settings.get(Setting.SEED), RowOrder.RANDOM_START), plane);
-            double size = scaling.divisor() / settings.get(Setting.RATE);
-            for (int column = 0; column < weights.width; column++) {
-                double weight = uniform(key, scaling.rawColumn(column)) * size * scaling.inverse(column);
-                weights.values[column * weights.planes + plane] = (float) weight + 0f;
+        if (settings.get(Setting.INIT)) {
+            for (int plane = 0; plane < weights.planes; plane++) {
+                long key = RowOrder.random(RowOrder.random(settings.get(Setting.SEED), RowOrder.RANDOM_START), plane);
+                double size = scaling.divisor() / settings.get(Setting.RATE);
+                for (int column = 0; column < weights.width; column++) {
+                    double weight = uniform(key, scaling.rawColumn(column)) * size * scaling.inverse(column);
+                    weights.values[column * weights.planes + plane] = (float) weight + 0f;
+                }
+                weights.bias[plane] = uniform(key, -1) / spec.unit();
             }
-            weights.bias[plane] = uniform(key, -1) / spec.unit();
         }
-        boolean keepsMean = settings.isAveraged();
-        return new LinearState(weights, keepsMean ? new UpdateSums(weights.planes, weights.width) : UpdateSums.NONE, 0);
+        UpdateSums sums = settings.isAveraged() ? new UpdateSums(weights.planes, weights.width) : UpdateSums.NONE;
+        return new LinearState(weights, sums, 0);
     }
 
     private static double uniform(long key, long index) {
@@ -40,15 +45,15 @@ public final class StartingState {
     }
 
     /**
-     * Returns a copy of a state for the classes of {@code spec}; a new class starts at zero. The one plane of two classes
-     * is the same as the pair {@code -w} and {@code w}, and a lone class has been trained as the negative one.
+     * Returns a copy of a state, extended to the classes of {@code spec}; a new class starts at zero. The single plane
+     * w of two classes becomes the pair -w and w. If there was only one class, it was trained as the negative one.
      */
     public static LinearState withClasses(LinearState state, Classes old, ModelSpec spec) {
         Classes classes = spec.classes();
         if (old.names.equals(classes.names)) {
             return state.copy();
         }
-        requireRoom(spec, spec.settings(), state.weights.width);
+        requireMemory(spec, spec.settings(), state.weights.width);
         LinearState grown = state.blank(classes.planes(), state.weights.width);
         for (int c = 0; c < old.size(); c++) {
             int target = classes.indexOf(old.names.get(c));
@@ -61,14 +66,14 @@ public final class StartingState {
         return grown;
     }
 
-    /** Returns about the bytes that training takes for its weights: their state, a copy for each shard, and the model. */
+    /** Estimates the bytes that training needs for weights: the state, a copy for each shard, and the final model. */
     public static double bytes(Settings settings, int planes, int width) {
         int state = settings.get(Setting.RULE) == Rule.CLASSIC ? Float.BYTES : Float.BYTES + Double.BYTES;
         int copies = settings.get(Setting.SHARDS) > 1 ? settings.get(Setting.SHARDS) + 4 : 2;
         return (double) planes * width * (copies * state + (settings.isAveraged() ? Float.BYTES : 0));
     }
 
-    private static void requireRoom(ModelSpec spec, Settings settings, int width) {
+    private static void requireMemory(ModelSpec spec, Settings settings, int width) {
         int planes = spec.classes().planes();
         double needed = bytes(settings, planes, width);
         long heap = Runtime.getRuntime().maxMemory();

@@ -13,9 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The dual form's updates: this epoch's in their order, and the totals of all for each row and plane. */
+/** The dual form's updates: a list of this epoch's, in order, and totals over all epochs for each row and plane. */
 final class UpdateLog {
-    /** Plane {@code plane} moved by {@code amount} times one of the {@link #vectors}; {@code timeWeighted} is that times the visits before. */
+    /**
+     * One update: {@code amount} times one of the {@link #vectors} was added to a plane. {@code timeWeighted} is the
+     * amount times the number of earlier visits.
+     */
     record Entry(int vector, int plane, double amount, double timeWeighted) {}
 
     final List<Entry> recent = new ArrayList<>();
@@ -31,7 +34,7 @@ final class UpdateLog {
     private final TreeMap<Long, double[]> totals = new TreeMap<>();
 
     private int lastRow;
-    private double moved;
+    private double totalAbsAmount;
     private long count;
 
     UpdateLog(int planes, double biasStep) {
@@ -53,7 +56,7 @@ final class UpdateLog {
         total[1] += entry.timeWeighted();
         bias[plane] += amount * biasStep;
         timeWeightedBias[plane] += entry.timeWeighted() * biasStep;
-        moved += Math.abs(amount);
+        totalAbsAmount += Math.abs(amount);
         count++;
     }
 
@@ -69,7 +72,7 @@ final class UpdateLog {
         return result;
     }
 
-    /** Collects the support vectors among {@code rows} with their coefficients. */
+    /** Builds the model: the rows that have a non-zero coefficient (the support vectors), with their coefficients. */
     Learned.Dual support(SparseRows rows, double gamma, Mean mean) {
         int[] members = new int[totals.size()];
         int[] starts = new int[Capacity.of(totals.size() + 1L)];
@@ -101,10 +104,10 @@ final class UpdateLog {
     }
 
     /**
-     * Bounds how far a score summed update by update is from the model's, if no kernel value exceeds {@code largest}:
-     * each coefficient is rounded to a float, and each sum has its own rounding.
+     * Bounds the difference between a running score and the model's score, if no kernel value exceeds
+     * {@code kernelBound}. It covers rounding each coefficient to float, and the rounding of each addition in double.
      */
-    double drift(double largest) {
-        return moved * (largest + biasStep) * (0x1p-24 + count * 0x1p-50);
+    double errorBound(double kernelBound) {
+        return totalAbsAmount * (kernelBound + biasStep) * (0x1p-24 + count * 0x1p-50);
     }
 }

@@ -1,2 +1,2 @@
-/** The learning rules, and the kinds of epoch that apply them: on weights, and in the dual form. */
+/** The learning rules, and the epochs that apply them in the primal and the dual form. */
 package dev.perceptron.internal.train.epochs;
