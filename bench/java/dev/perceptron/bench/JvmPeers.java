@@ -39,9 +39,9 @@ public final class JvmPeers {
     public static void main(String[] args) throws IOException {
         ArrayFolder train = ArrayFolder.read(Path.of(args[1])), test = ArrayFolder.read(Path.of(args[2]));
         IntFunction<Classifier> fit = rows -> args[0].equals("tribuo") ? tribuo(train, rows) : liblinear(train, rows);
-        Classifier classifier = fit.apply(train.labels().length / 10);
+        Classifier unused = fit.apply(train.labels().length / 10);
         long start = System.nanoTime();
-        classifier = fit.apply(train.labels().length);
+        Classifier classifier = fit.apply(train.labels().length);
         double seconds = (System.nanoTime() - start) / 1e9;
         int correct = 0;
         for (int row = 0; row < test.labels().length; row++) {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -22,15 +23,26 @@ public final class Main {
     private Main() {}
 
     /** Runs a command and exits. */
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException {
         System.setProperty("java.awt.headless", "true");
         VectorModule.load();
-        System.exit(run(
+        String rehearsal = System.getProperty(Rehearsal.PROPERTY);
+        if (rehearsal != null) {
+            for (List<String> command : Rehearsal.commands(Path.of(rehearsal))) {
+                runOnStandardStreams(command.toArray(new String[0]));
+            }
+            System.exit(0);
+        }
+        System.exit(runOnStandardStreams(args));
+    }
+
+    private static int runOnStandardStreams(String[] args) {
+        return run(
                 args,
                 System.in,
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
-                true));
+                true);
     }
 
     /** Runs a command on the given streams, and returns its exit code. */
@@ -56,7 +68,8 @@ public final class Main {
             boolean couldStream = args.length > 0
                     && args[0].equals("train")
                     && Stream.of(args)
-                            .noneMatch(word -> word.matches("--(stream|kernel|validation|trace|calibrate)(=.*)?"))
+                            .noneMatch(word -> word.matches(
+                                    "--(stream|kernel|validation|trace|calibrate|threshold|plot-updates)(=.*)?"))
                     && !Arrays.toString(e.getStackTrace())
                             .matches(".*(Weights|UpdateSums|ModelReader|CsvHead|Categories).*");
             return fail(

@@ -4,11 +4,11 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.data.Dataset;
 import dev.perceptron.data.SpooledData;
 import dev.perceptron.internal.read.FileFailure;
-import dev.perceptron.internal.read.FileFault;
 import dev.perceptron.internal.read.Input;
 import dev.perceptron.internal.read.ReadContext;
 import dev.perceptron.internal.read.ReadOptions;
 import dev.perceptron.internal.read.TextInput;
+import dev.perceptron.internal.read.UncheckedBadFileException;
 import dev.perceptron.internal.read.arrays.ArrayReader;
 import dev.perceptron.internal.read.csv.CsvFile;
 import dev.perceptron.internal.read.csv.RecordText;
@@ -56,12 +56,12 @@ public final class DataFile {
 
     private final Source source;
     private final @Nullable Source labelSource;
-    private final ReadOptions hints;
+    private final ReadOptions options;
 
-    private DataFile(Source source, @Nullable Source labelSource, ReadOptions hints) {
+    private DataFile(Source source, @Nullable Source labelSource, ReadOptions options) {
         this.source = source;
         this.labelSource = labelSource;
-        this.hints = hints;
+        this.options = options;
     }
 
     /** Returns a data file for a path. Nothing is opened yet. */
@@ -84,11 +84,11 @@ public final class DataFile {
                 .header(true)
                 .quotes(true)
                 .encoding(StandardCharsets.UTF_8)
-                .with(changed -> changed.areRecords = true);
+                .with(changed -> changed.isFromRecords = true);
     }
 
     DataFile with(Consumer<ReadOptions> change) {
-        ReadOptions changed = hints.copy();
+        ReadOptions changed = options.copy();
         change.accept(changed);
         return new DataFile(source, labelSource, changed);
     }
@@ -160,7 +160,7 @@ public final class DataFile {
      * the reverse, because every feature would be off by one column.
      */
     public DataFile withoutLabels(String... classes) {
-        return with(changed -> changed.predicted = List.of(classes));
+        return with(changed -> changed.modelClasses = List.of(classes));
     }
 
     /**
@@ -188,7 +188,7 @@ public final class DataFile {
      * for in the same folder.
      */
     public DataFile labels(DataFile file) {
-        return new DataFile(source, file.source, hints);
+        return new DataFile(source, file.source, options);
     }
 
     /** Calls {@code listener} periodically with the number of rows parsed so far. */
@@ -258,27 +258,27 @@ public final class DataFile {
     public List<String> forEachBatch(Columns columns, int maxRows, Consumer<Dataset> action) throws IOException {
         ReadContext context = new ReadContext(
                 source.name(),
-                hints,
+                options,
                 columns,
                 false,
                 Math.min(maxRows, BATCH_ROWS),
                 batch -> action.accept(Contents.IN_MEMORY.wrap(batch, Dataset.class)));
-        parse(context, !hints.wantsLabels() && (source.path() == null || !Files.isRegularFile(source.path())));
-        context.destination.pause();
+        parse(context, !options.wantsLabels() && (source.path() == null || !Files.isRegularFile(source.path())));
+        context.sink.flushBatch();
         return List.copyOf(context.notes);
     }
 
     private Dataset inMemory(@Nullable Columns expected) throws IOException {
-        ReadContext context = new ReadContext(source.name(), hints, expected, false, 0, null);
+        ReadContext context = new ReadContext(source.name(), options, expected, false, 0, null);
         return Contents.IN_MEMORY.wrap(context.contents(parse(context, false)), Dataset.class);
     }
 
     private SpooledData onDisk(@Nullable Columns expected) throws IOException {
-        ReadContext context = new ReadContext(source.name(), hints, expected, true, 0, null);
+        ReadContext context = new ReadContext(source.name(), options, expected, true, 0, null);
         try {
             return Contents.ON_DISK.wrap(context.contents(parse(context, false)), SpooledData.class);
         } catch (IOException | RuntimeException | Error e) {
-            context.destination.close();
+            context.sink.close();
             throw e;
         }
     }
@@ -286,8 +286,8 @@ public final class DataFile {
     private Columns parse(ReadContext context, boolean mayPause) throws IOException {
         try (Input input = source.open(mayPause)) {
             if (ArrayReader.recognises(input.head())) {
-                refuseCsvHints(context, "an array", hints.label != null);
-                Source labels = hints.wantsLabels() ? labelSource() : null;
+                refuseCsvHints(context, "an array", options.label != null);
+                Source labels = options.wantsLabels() ? labelSource() : null;
                 try (Input labelInput = labels == null ? null : labels.open(false)) {
                     return ArrayReader.read(input, labelInput, context);
                 }
@@ -295,31 +295,31 @@ public final class DataFile {
             String trainingEncoding = context.expected instanceof Columns.Table table
                     ? table.dialect().encoding()
                     : "";
-            TextInput text = new TextInput(input, hints.encoding, trainingEncoding);
+            TextInput text = new TextInput(input, options.encoding, trainingEncoding);
             context.charset = text.charset;
-            if (hints.encoding == null && !text.charset.equals(StandardCharsets.UTF_8)) {
+            if (options.encoding == null && !text.charset.equals(StandardCharsets.UTF_8)) {
                 context.note("read as " + text.charset + "; `encoding` names another");
             }
             if (labelSource != null) {
-                throw context.bad(
+                throw context.error(
                         "`labels` is for IDX and NumPy arrays, and this is text; a column is named with `label`");
             }
             LibsvmReader libsvm = new LibsvmReader(text, context);
-            if (!hints.areRecords && libsvm.recognises()) {
-                refuseCsvHints(context, "LIBSVM", hints.label != null && !hints.label.equals("first"));
+            if (!options.isFromRecords && libsvm.recognises()) {
+                refuseCsvHints(context, "LIBSVM", options.label != null && !options.label.equals("first"));
                 return libsvm.read();
             }
             return CsvFile.read(text, context);
         } catch (IOException e) {
             throw FileFailure.of(source.name(), "", e);
-        } catch (FileFault unchecked) {
+        } catch (UncheckedBadFileException unchecked) {
             throw unchecked.fault;
         }
     }
 
     private void refuseCsvHints(ReadContext context, String format, boolean namesLabel) throws BadFileException {
-        if (namesLabel || hints.concernColumns()) {
-            throw context.bad("`label`, `ignore`, `text`, `header` and the like are for CSV, and this is " + format);
+        if (namesLabel || options.hasTableOptions()) {
+            throw context.error("`label`, `ignore`, `text`, `header` and the like are for CSV, and this is " + format);
         }
     }
 

@@ -61,7 +61,7 @@ public final class Evaluation {
         truePositives = new long[classes.size()];
         actual = new long[classes.size()];
         predicted = new long[classes.size()];
-        int[] classOf = model.spec().classes().byCode(data.labelNames());
+        int[] classOf = model.spec().classes().indicesOf(data.labelNames());
         for (String label : data.labelNames()) {
             String match = model.spec().classes().match(label);
             if (match != null && !match.equals(label)) {
@@ -83,7 +83,7 @@ public final class Evaluation {
             if (truths[i] == Ranking.UNLABELLED || keys.length + forecasts.length == 0) {
                 return;
             }
-            double[] scores = scorer.spare();
+            double[] scores = scorer.scratch();
             TrainedModel.writeScores(predictor.unit, scorer, scores, 0);
             double[] probabilities = calibration == null ? null : calibration.probabilities(scores, scores.length);
             for (int c = 0; c < keys.length; c++) {

@@ -49,7 +49,7 @@ public final class KernelModel extends Model {
      */
     @Override
     public Optional<LinearModel> linearForm() {
-        return inside.spec().settings().isCurved()
+        return inside.spec().settings().hasNonlinearKernel()
                 ? Optional.empty()
                 : Optional.of(new LinearModel(inside.primalForm(learned)));
     }

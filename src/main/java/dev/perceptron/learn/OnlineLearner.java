@@ -133,7 +133,7 @@ public final class OnlineLearner {
     public static OnlineLearner from(Model model) {
         OnlineLearner learner = new OnlineLearner(
                 model.columns(), model.options(), model.history().epochs());
-        learner.hasWeight = model.inside.spec().scaling()::weighs;
+        learner.hasWeight = model.inside.spec().scaling()::canHaveWeight;
         learner.isResumed = true;
         learner.state = OnlineFit.from(model.inside, learner.additions, learner.row, OnlineFit.WATCH_PERIOD);
         return learner;
@@ -193,7 +193,7 @@ public final class OnlineLearner {
     public void learn(Dataset batch) {
         Contents contents = Contents.IN_MEMORY.unwrap(batch);
         ModelSpec.requireRelated(columns, batch.columns());
-        Rows batchRows = ModelSpec.lessOrigins(columns, hasWeight, batch.columns(), contents.examples())
+        Rows batchRows = ModelSpec.subtractOrigins(columns, hasWeight, batch.columns(), contents.examples())
                 .rows();
         boolean hasSameColumns = batchRows.width() == columns.width() && columns.equals(batch.columns());
         IntUnaryOperator features =
@@ -248,7 +248,7 @@ public final class OnlineLearner {
                 classIndex = findOrAddClass(state, label);
                 classOf.put(label, classIndex);
             }
-            state.announce(weight);
+            state.recordWeight(weight);
             state.learn(classIndex, weight, true);
         } else {
             addToSample(label, weight);
@@ -262,7 +262,7 @@ public final class OnlineLearner {
      */
     private int findOrAddClass(OnlineFit fit, String label) {
         String name = Labels.canonical(label);
-        if (isResumed ? fit.classes().indexOf(label) < 0 : !fit.classes().knows(name)) {
+        if (isResumed ? fit.classes().indexOf(label) < 0 : !fit.classes().hasExactLabel(name)) {
             fit.extend(fit.classes().plus(List.of(name)));
             classOf.clear();
         }
@@ -282,7 +282,7 @@ public final class OnlineLearner {
         sampleLabels.add(label);
         sampleWeights.add(weight);
         boolean needsSample =
-                settings.get(Setting.SCALE).isAuto() || settings.learnsMargin() || columns instanceof Columns.Table;
+                settings.get(Setting.SCALE).isAuto() || settings.hasAutoMargin() || columns instanceof Columns.Table;
         if (!needsSample || sample.count() == SAMPLE_ROWS) {
             state = learnSample();
             sample.close();
@@ -313,7 +313,7 @@ public final class OnlineLearner {
                 0);
         OnlineFit fresh = new OnlineFit(
                 spec, StartingState.fresh(spec, 1), null, SAMPLE_ROWS, additions, row, OnlineFit.WATCH_PERIOD);
-        sampleWeights.forEach(fresh::announce);
+        sampleWeights.forEach(fresh::recordWeight);
         for (int i = 0; i < sample.count(); i++) {
             sample.read(i, row);
             fresh.learn(findOrAddClass(fresh, sampleLabels.get(i)), sampleWeights.get(i), false);

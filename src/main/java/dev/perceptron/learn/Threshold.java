@@ -18,7 +18,7 @@ record Threshold(@Nullable String className, double probability) {
     }
 
     int classIndex(Classes classes, List<Double> shares) {
-        return classes.chosen(
+        return classes.targetClass(
                 className,
                 shares,
                 "threshold CLASS=" + BigDecimal.valueOf(probability).toPlainString());

@@ -286,11 +286,11 @@ public final class Trainer {
         if (mustCalibrate()
                 || (resumed != null
                         && resumed.calibration() != null
-                        && Calibrator.suffices(contents, model.spec().classes()))) {
+                        && Calibrator.hasEnoughRows(contents, model.spec().classes()))) {
             model = Calibrator.calibrated(
                     model, fit, (resumed == null ? model : resumed).spec().matched(contents));
         } else {
-            model = Calibrator.carried(model, resumed);
+            model = Calibrator.withCalibrationOf(model, resumed);
         }
         if (threshold != null) {
             model = threshold.applyTo(model);

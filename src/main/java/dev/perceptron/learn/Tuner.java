@@ -160,7 +160,8 @@ public final class Tuner {
         boolean isMean = !metric.takesClass() || (metric == Metric.F1 && measured == null && classes.size() > 2);
         return isMean
                 ? -1
-                : classes.chosen(measured, classes.shares(counts.rowsByLabel()), "metric " + metric.key() + "=CLASS");
+                : classes.targetClass(
+                        measured, classes.shares(counts.rowsByLabel()), "metric " + metric.key() + "=CLASS");
     }
 
     /**
@@ -205,8 +206,8 @@ public final class Tuner {
         int[] measuredClasses = classes.stream()
                 .mapToInt(ofTrial -> measuredClass(ofTrial, counts))
                 .toArray();
-        CrossValidation.Finish finish =
-                calibrates || metric == Metric.LOG_LOSS ? Calibrator::calibrated : CrossValidation.Finish.NONE;
+        CrossValidation.PostProcessor finish =
+                calibrates || metric == Metric.LOG_LOSS ? Calibrator::calibrated : CrossValidation.PostProcessor.NONE;
         boolean withCurves = metric == Metric.AVERAGE_PRECISION;
         try (Execution shared = base.settings.execution()) {
             CrossValidation validation = new CrossValidation(contents.columns(), contents.examples(), shared);

@@ -45,7 +45,7 @@ final class Textbook {
                             (classes * Arrays.stream(y).filter(c -> c == label).count());
 
             rowWeights[i] = weights[i]
-                    / (settings.learnsMargin() ? meanWeight : 1)
+                    / (settings.hasAutoMargin() ? meanWeight : 1)
                     * (settings.isOn(Setting.CLASS_WEIGHT) ? balance : 1);
         }
         w = new double[classes == 2 ? 1 : classes][width + 1];
@@ -65,7 +65,7 @@ final class Textbook {
                     .map(value -> value * value)
                     .sum();
         }
-        double margin = settings.learnsMargin()
+        double margin = settings.hasAutoMargin()
                 ? 3 * settings.get(Setting.RATE) * squares / x.length / settings.get(Setting.SHARDS)
                 : Math.max(0, settings.get(Setting.MARGIN));
         double[][] mixed = new double[w.length][w[0].length];

@@ -6,6 +6,7 @@ import dev.perceptron.learn.Model;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
@@ -53,7 +54,8 @@ final class ModelFiles {
             Files.deleteIfExists(local.pathToFile(local.getChecksumFile(path)).toPath());
             return;
         }
-        try (OutputStream out = files.create(path)) {
+        try (OutputStream raw = files.create(path);
+                OutputStream out = name.endsWith(".gz") ? new GZIPOutputStream(raw) : raw) {
             ModelFile.write(model, out);
         }
     }

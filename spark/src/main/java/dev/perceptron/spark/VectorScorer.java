@@ -60,8 +60,8 @@ final class VectorScorer implements Serializable {
                 : List.of();
         for (Columns.Column column : columns) {
             if (column.role() != Columns.Role.NUMBER) {
-                throw new IllegalArgumentException(
-                        "Spark scores numeric features, and the model's column '" + column.name() + "' is text");
+                throw new IllegalArgumentException("Spark scores numeric features, and the model's column '"
+                        + column.name() + "' is " + (column.role() == Columns.Role.TIME ? "a date" : "text"));
             }
         }
         names = columns.stream().anyMatch(column -> column.origin() != 0)

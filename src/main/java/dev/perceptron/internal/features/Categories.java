@@ -87,7 +87,7 @@ public final class Categories implements Serializable {
     /** Counts a label and returns its code. Throws if there are now more classes than the limit. */
     public int label(String text) {
         int code = count(text);
-        Labels.requireRoom(code + 1);
+        Labels.checkClassLimit(code + 1);
         return code;
     }
 
@@ -101,7 +101,7 @@ public final class Categories implements Serializable {
         if (cachedSpellings[slot] == null || cachedNumbers[slot] != number) {
             cachedNumbers[slot] = number;
             cachedSpellings[slot] = find(Integer.toString(number), 0);
-            Labels.requireRoom(cachedSpellings[slot].code + 1);
+            Labels.checkClassLimit(cachedSpellings[slot].code + 1);
         }
         cachedSpellings[slot].count++;
         return cachedSpellings[slot].code;
@@ -163,12 +163,12 @@ public final class Categories implements Serializable {
         if (written.size() <= codes.size()) {
             return List.of();
         }
-        Map<Integer, List<String>> byCode = new LinkedHashMap<>();
+        Map<Integer, List<String>> indicesOf = new LinkedHashMap<>();
         for (Written each : written.values()) {
-            byCode.computeIfAbsent(each.code, code -> new ArrayList<>()).add(each.text);
+            indicesOf.computeIfAbsent(each.code, code -> new ArrayList<>()).add(each.text);
         }
-        byCode.values().removeIf(spellings -> spellings.size() < 2);
-        return byCode.values();
+        indicesOf.values().removeIf(spellings -> spellings.size() < 2);
+        return indicesOf.values();
     }
 
     /** Returns the form in which a trimmed cell is shown as a class or a text value. */

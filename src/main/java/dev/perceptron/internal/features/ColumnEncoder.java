@@ -134,7 +134,7 @@ public abstract sealed class ColumnEncoder {
         public float code(char[] text, int from, int to, RowBlock row, @Nullable VocabularyGrowth additions) {
             float cell = (float) (Numbers.parse(text, from, to) - column.origin());
             if (!Float.isFinite(cell)) {
-                throw new IllegalArgumentException(Numbers.complaint(new String(text, from, to - from), cell));
+                throw new IllegalArgumentException(Numbers.errorSuffix(new String(text, from, to - from), cell));
             }
             return cell;
         }

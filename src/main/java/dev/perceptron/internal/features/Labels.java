@@ -21,7 +21,7 @@ public final class Labels {
     private Labels() {}
 
     /** Throws if the number of classes is over the limit. */
-    public static void requireRoom(int classes) {
+    public static void checkClassLimit(int classes) {
         if (classes > Limits.CLASSES) {
             throw new IllegalArgumentException(TOO_MANY);
         }

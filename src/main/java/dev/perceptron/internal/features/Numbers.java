@@ -86,7 +86,7 @@ public final class Numbers {
     }
 
     /** Returns the end of an error message that says why a word did not parse to a finite float. */
-    public static String complaint(String word, float parsed) {
+    public static String errorSuffix(String word, float parsed) {
         return Float.isInfinite(parsed) || isInfinity(word)
                 ? " is infinite, or too large for a float"
                 : " is not a number";

@@ -48,7 +48,7 @@ public final class RunningScaling {
 
     /** A snapshot for a model. {@code targets} maps each column in use here to its column in the snapshot. */
     @SuppressWarnings("ArrayRecordComponent")
-    public record Frozen(Columns columns, Scaling scaling, TrainingStatistics seen, int[] targets) {}
+    public record Snapshot(Columns columns, Scaling scaling, TrainingStatistics seen, int[] targets) {}
 
     private final Columns columns;
     private final Scaling initial;
@@ -62,7 +62,7 @@ public final class RunningScaling {
     private final IntUnaryOperator numbering = this::columnOf;
 
     /**
-     * The columns whose centre must move. That waits for {@link #settle}, because the row being learned has had the old
+     * The columns whose centre must move. That waits for {@link #moveCentres}, because the row being learned has had the old
      * centre subtracted.
      */
     private final BitSet pendingCentres = new BitSet();
@@ -176,7 +176,7 @@ public final class RunningScaling {
 
     /**
      * Scales a raw row in place and, if {@code isNew}, adds it to the statistics. Returns the {@link #damping} factor
-     * for its update. Call {@link #settle} once the row has been learned.
+     * for its update. Call {@link #moveCentres} once the row has been learned.
      */
     public float apply(Row row, boolean isNew) {
         if (additions == null
@@ -345,7 +345,7 @@ public final class RunningScaling {
 
     /**
      * Recomputes a column's centre and divisor, or a term's IDF. If the centre must move and {@code mayMove} is false,
-     * this is put off until {@link #settle}. If {@code wasTooSmall}, the weights shrink as the divisor grows.
+     * this is put off until {@link #moveCentres}. If {@code wasTooSmall}, the weights shrink as the divisor grows.
      */
     private void refresh(int column, boolean mayMove, boolean wasTooSmall) {
         int base = STRIDE * column;
@@ -387,7 +387,7 @@ public final class RunningScaling {
     }
 
     /** Moves the centres whose change was put off while a row was being learned. */
-    public void settle() {
+    public void moveCentres() {
         for (int column = pendingCentres.nextSetBit(0); column >= 0; column = pendingCentres.nextSetBit(column + 1)) {
             refresh(column, true, false);
         }
@@ -404,7 +404,7 @@ public final class RunningScaling {
     }
 
     /** Returns a snapshot in which the new columns have their final places in raw column order. */
-    public Frozen frozen() {
+    public Snapshot snapshot() {
         int[] targets = new int[used];
         Arrays.setAll(
                 targets,
@@ -439,7 +439,7 @@ public final class RunningScaling {
                         rows);
             }
         }
-        return new Frozen(
+        return new Snapshot(
                 grown,
                 current.moved(rawWidth, kept, new WordWeights(grown, idf), used, column -> targets[column]),
                 new TrainingStatistics(rows, counts, means, squaredLength, 0),

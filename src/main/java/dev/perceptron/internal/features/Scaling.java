@@ -111,7 +111,7 @@ public final class Scaling implements Serializable {
     }
 
     /** Returns whether a raw column of a table can have a non-zero weight. A constant column cannot. */
-    public boolean weighs(int rawColumn) {
+    public boolean canHaveWeight(int rawColumn) {
         return inverse(column(rawColumn)) != 0;
     }
 

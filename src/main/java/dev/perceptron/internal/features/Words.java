@@ -20,7 +20,7 @@ public final class Words {
     private static final int MAX_WORD_LENGTH = 40;
 
     /** The fewest cells from which a lack of repeats is taken as evidence of free text or identifiers. */
-    public static final int SIZEABLE = 20;
+    public static final int MIN_SAMPLE_CELLS = 20;
 
     /** Receives each word as a range of an array, which it must not keep. */
     public interface Sink {
@@ -146,7 +146,7 @@ public final class Words {
             }
         }
         return words >= 3.0 * cells.size()
-                || (cells.size() >= SIZEABLE && 3 * distinct > 2 * cells.size() && shareWords(cells));
+                || (cells.size() >= MIN_SAMPLE_CELLS && 3 * distinct > 2 * cells.size() && shareWords(cells));
     }
 
     /**

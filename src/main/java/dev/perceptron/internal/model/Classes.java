@@ -68,7 +68,7 @@ public final class Classes implements Serializable {
     }
 
     /** Returns whether a label has a class under exactly this spelling. */
-    public boolean knows(String label) {
+    public boolean hasExactLabel(String label) {
         return indices.containsKey(label) || labels.isEmpty();
     }
 
@@ -116,7 +116,7 @@ public final class Classes implements Serializable {
     }
 
     /** Returns the class index of each label, or -1 for an unknown one. */
-    public int[] byCode(List<String> labelNames) {
+    public int[] indicesOf(List<String> labelNames) {
         return labelNames.stream().mapToInt(this::indexOf).toArray();
     }
 
@@ -150,7 +150,7 @@ public final class Classes implements Serializable {
      * @param shares each class's share of the training rows; may be empty
      * @param usage an example for error messages, with {@code CLASS} where the class's name goes
      */
-    public int chosen(@Nullable String name, List<Double> shares, String usage) {
+    public int targetClass(@Nullable String name, List<Double> shares, String usage) {
         if (name != null) {
             int index = names.contains(name) ? names.indexOf(name) : isOnlyLabelOfClass(name) ? indexOf(name) : -1;
             if (index < 0) {
@@ -205,6 +205,6 @@ public final class Classes implements Serializable {
 
     /** Returns the index in these classes of each class of {@code subset}. */
     public int[] placesOf(Classes subset) {
-        return positive.isEmpty() ? byCode(subset.names) : new int[] {0, 1};
+        return positive.isEmpty() ? indicesOf(subset.names) : new int[] {0, 1};
     }
 }

@@ -106,8 +106,8 @@ public final class Decision {
         if (leader >= 0) {
             return leader;
         }
-        TrainedModel.writeScores(unit, scorer, scorer.spare(), 0);
-        return of(scorer.spare());
+        TrainedModel.writeScores(unit, scorer, scorer.scratch(), 0);
+        return of(scorer.scratch());
     }
 
     /** Returns the class for a row's scores. The array may be overwritten. */

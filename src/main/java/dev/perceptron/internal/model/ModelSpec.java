@@ -57,7 +57,7 @@ public record ModelSpec(
 
     /** Returns the margin, given the mean squared length of the scaled rows. */
     public static double marginFor(Settings settings, double squaredLength) {
-        return settings.learnsMargin()
+        return settings.hasAutoMargin()
                 ? MARGIN_IN_UPDATES * settings.get(Setting.RATE) * squaredLength / settings.get(Setting.SHARDS)
                 : Math.max(0, settings.get(Setting.MARGIN));
     }
@@ -76,7 +76,7 @@ public record ModelSpec(
      */
     public double unit() {
         return settings.get(Setting.RATE)
-                / (settings.isCurved() ? 1 : scaling.updateScale().bias());
+                / (settings.hasNonlinearKernel() ? 1 : scaling.updateScale().bias());
     }
 
     /** Returns the model's kernel over the given scaled rows. */
@@ -113,18 +113,20 @@ public record ModelSpec(
                             examples.rows().map(modelTable.width(), row -> row.renumber(feature -> targets[feature])),
                             Execution.on(1))));
         }
-        return data.windows().map(examples -> lessOrigins(columns, scaling::weighs, data.columns(), examples));
+        return data.windows()
+                .map(examples -> subtractOrigins(columns, scaling::canHaveWeight, data.columns(), examples));
     }
 
     /**
      * Subtracts the model's column origins (the per-column offsets) from examples that were not read as a table.
-     * {@code weighs} tells which features the model has weights for.
+     * {@code canHaveWeight} tells which features the model has weights for.
      */
-    public static Examples lessOrigins(Columns trained, IntPredicate weighs, Columns actual, Examples examples) {
+    public static Examples subtractOrigins(
+            Columns trained, IntPredicate canHaveWeight, Columns actual, Examples examples) {
         Origins origins = new Origins(actual instanceof Columns.Table ? new Columns.Indexed(1) : trained);
         return origins.exist()
                 ? examples.with(Rows.of(
-                        examples.rows().map(trained.width(), row -> origins.subtractFrom(row, weighs)),
+                        examples.rows().map(trained.width(), row -> origins.subtractFrom(row, canHaveWeight)),
                         Execution.on(1)))
                 : examples;
     }

@@ -3,10 +3,10 @@ package dev.perceptron.internal.model;
 import dev.perceptron.data.Layout;
 import dev.perceptron.internal.features.Scaling;
 import dev.perceptron.internal.model.score.Estimators;
+import dev.perceptron.internal.model.score.KernelTile;
 import dev.perceptron.internal.model.score.Learned;
 import dev.perceptron.internal.model.score.Scorer;
 import dev.perceptron.internal.model.score.SupportVectors;
-import dev.perceptron.internal.model.score.Tile;
 import dev.perceptron.internal.model.score.Weights;
 import dev.perceptron.internal.parallel.Workers;
 import dev.perceptron.internal.rows.Capacity;
@@ -65,7 +65,7 @@ public final class Predictor {
             SupportVectors vectors = supportVectors;
             RowSource rows = spec.forKernel(input);
             double work = (dual.vectors().stored() + 20.0 * dual.vectors().count()) * rows.count();
-            int threads = Tile.affordable(execution.workers().threadsFor(work), dual.vectors());
+            int threads = KernelTile.threadsFittingHeap(execution.workers().threadsFor(work), dual.vectors());
             Supplier<Scorer> scorers = () -> vectors.scorer(rows, execution.routines());
             visit(rows.count(), threads, execution, scorers, () -> true, action);
             return;
@@ -84,7 +84,7 @@ public final class Predictor {
     private Rows laidOut(Rows input, Execution execution) {
         return execution.layout() != Layout.AUTO && spec.scaling().applied(input) instanceof Rows
                 ? input.arranged(execution)
-                : input.fastestAtHand();
+                : input.fastestCached();
     }
 
     private boolean staysDense(Rows raw) {
@@ -96,7 +96,7 @@ public final class Predictor {
     }
 
     private static int threadsFor(Rows rows, Weights weights, Execution execution) {
-        return Workers.affordable(
+        return Workers.threadsFittingHeap(
                 execution.workers().threadsFor((double) rows.stored() * weights.planes),
                 Estimators.fixedBytes(rows, weights));
     }
@@ -145,7 +145,7 @@ public final class Predictor {
 
     /** Returns how many raw examples the model gets right. */
     public int correct(Examples examples, Execution execution) {
-        int[] classOf = spec.classes().byCode(examples.labelNames());
+        int[] classOf = spec.classes().indicesOf(examples.labelNames());
         LongAdder correct = new LongAdder();
         forEach(
                 examples.rows(),

@@ -52,7 +52,7 @@ public final class RowPredictor {
     private final double unit;
     private final Decision decision;
     private final Origins origins;
-    private final IntPredicate weighs;
+    private final IntPredicate canHaveWeight;
     private final @Nullable SupportVectors supportVectors;
     private final Pool<Workspace> pool = new Pool<>(Workspace::new);
 
@@ -66,7 +66,7 @@ public final class RowPredictor {
         spec = model.spec();
         unit = model.unit();
         origins = new Origins(spec.columns());
-        weighs = spec.scaling()::weighs;
+        canHaveWeight = spec.scaling()::canHaveWeight;
     }
 
     /**
@@ -79,7 +79,7 @@ public final class RowPredictor {
         } else {
             workspace.row.setEntries(indices, values);
         }
-        origins.subtractFrom(workspace.row, weighs);
+        origins.subtractFrom(workspace.row, canHaveWeight);
         return scoreAndRelease(workspace, scores);
     }
 

@@ -59,7 +59,7 @@ public final class Settings implements Serializable {
         if (setting.equals(Setting.DEGREE) || setting.equals(Setting.COEF0)) {
             return get(Setting.KERNEL) == KernelType.POLY;
         }
-        return !setting.equals(Setting.GAMMA) || isCurved();
+        return !setting.equals(Setting.GAMMA) || hasNonlinearKernel();
     }
 
     /** Checks that the settings are compatible, and that this JVM supports the backend. */
@@ -103,12 +103,12 @@ public final class Settings implements Serializable {
     }
 
     /** Returns whether the margin is automatic, that is, computed from the training rows. */
-    public boolean learnsMargin() {
+    public boolean hasAutoMargin() {
         return !isOn(Setting.MARGIN) && isAveraged() && !isOn(Setting.KERNEL);
     }
 
     /** Returns whether the kernel is non-linear. */
-    public boolean isCurved() {
+    public boolean hasNonlinearKernel() {
         return get(Setting.KERNEL) == KernelType.POLY || get(Setting.KERNEL) == KernelType.RBF;
     }
 

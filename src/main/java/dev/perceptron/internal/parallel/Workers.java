@@ -89,7 +89,7 @@ public final class Workers implements AutoCloseable {
     }
 
     /** Returns {@code threads}, reduced so that {@code bytes} per thread fit in an eighth of the heap; at least 1. */
-    public static int affordable(int threads, double bytes) {
+    public static int threadsFittingHeap(int threads, double bytes) {
         return (int) Math.max(1, Math.min(threads, Runtime.getRuntime().maxMemory() / 8.0 / bytes));
     }
 

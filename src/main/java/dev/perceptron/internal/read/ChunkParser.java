@@ -74,7 +74,7 @@ public abstract class ChunkParser {
 
     /** Returns the error for a line whose bytes are invalid in the file's encoding. */
     protected final LineFault encodingFault(int line) {
-        Charset requested = context.hints.encoding, used = context.charset;
+        Charset requested = context.options.encoding, used = context.charset;
         String tried = requested == null && !used.equals(UTF_8) && !used.equals(UTF_16)
                 ? "neither UTF-8 nor " + used
                 : "not " + used;

@@ -56,17 +56,17 @@ public final class Chunks<P extends ChunkParser> {
         line = firstLine;
         fileSize = text.input.size();
         // Limit the threads to what the heap can hold, at an estimated 16 bytes of buffers per byte of a chunk.
-        int threads = Workers.affordable(
-                context.hints.threads,
-                16.0 * Math.max(context.hints.chunk, text.head().length() / 4));
-        try (Ranges ranges = new Ranges(text.input, text.startOf(firstLine), context.hints.chunk);
+        int threads = Workers.threadsFittingHeap(
+                context.options.threads,
+                16.0 * Math.max(context.options.chunk, text.head().length() / 4));
+        try (Ranges ranges = new Ranges(text.input, text.startOf(firstLine), context.options.chunk);
                 Workers workers = new Workers(threads)) {
             while (!ranges.isAtEnd) {
                 // This also returns when a pipe has no more input yet. The rows so far are then delivered as a batch,
                 // before the next read blocks.
                 workers.<P>mapInOrder(threads, number -> nextJob(ranges, number), this::merge);
                 if (!ranges.isAtEnd) {
-                    context.destination.pause();
+                    context.sink.flushBatch();
                 }
             }
             if (ranges.failure != null) {
@@ -108,13 +108,13 @@ public final class Chunks<P extends ChunkParser> {
         };
     }
 
-    private FileFault failed(IOException cause) {
-        return new FileFault(FileFailure.of(context.name, "", cause));
+    private UncheckedBadFileException failed(IOException cause) {
+        return new UncheckedBadFileException(FileFailure.of(context.name, "", cause));
     }
 
     private void requireWithinLimit(int length) {
         if (length > Ranges.MAX_RECORD_BYTES) {
-            throw new FileFault(context.bad(
+            throw new UncheckedBadFileException(context.error(
                     "line " + line + ": it is longer than the limit of " + Ranges.MAX_RECORD_BYTES + " bytes"));
         }
     }
@@ -137,11 +137,12 @@ public final class Chunks<P extends ChunkParser> {
         try {
             merge.merge(parsed, line);
         } catch (BadFileException e) {
-            throw new FileFault(e);
+            throw new UncheckedBadFileException(e);
         }
         emitRows(parsed);
         if (parsed.fault != null) {
-            throw new FileFault(context.bad("line " + (line + parsed.fault.line) + parsed.fault.getMessage()));
+            throw new UncheckedBadFileException(
+                    context.error("line " + (line + parsed.fault.line) + parsed.fault.getMessage()));
         }
         line += parsed.lines;
         incomplete = Arrays.copyOfRange(parsed.bytes, parsed.consumedBytes, parsed.length);
@@ -161,11 +162,11 @@ public final class Chunks<P extends ChunkParser> {
         }
         double chunks = (double) fileSize / chunk.length;
         if (context.rows == 0 && chunks > 2 && !rows.areBytes()) {
-            context.destination.expect(rows.isSparse, chunks * rows.count(), chunks * rows.end);
+            context.sink.expect(rows.isSparse, chunks * rows.count(), chunks * rows.end);
         }
         context.rows += rows.count();
         context.unlabelled += chunk.unlabelled;
-        context.destination.addAll(rows);
+        context.sink.addAll(rows);
         context.parsed(rows.count());
     }
 }

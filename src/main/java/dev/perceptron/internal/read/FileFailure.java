@@ -23,12 +23,12 @@ public final class FileFailure {
             Thread.currentThread().interrupt(); // a blocked stream has cleared the flag
         }
         Workers.checkInterrupt(); // an interrupt shows as a closed channel
-        if (failure instanceof BadFileException bad) {
-            return bad;
+        if (failure instanceof BadFileException error) {
+            return error;
         }
-        BadFileException bad = new BadFileException(file, place + describe(failure));
-        bad.initCause(failure);
-        return bad;
+        BadFileException error = new BadFileException(file, place + describe(failure));
+        error.initCause(failure);
+        return error;
     }
 
     private static String describe(IOException failure) {

@@ -23,8 +23,8 @@ public final class ReadContext {
     private static final int MERGES_SHOWN = 4;
 
     public final String name;
-    public final ReadOptions hints;
-    public final RowSink destination;
+    public final ReadOptions options;
+    public final RowSink sink;
 
     /** The columns of the model that the file is read for, or null if they are inferred from the file. */
     public final @Nullable Columns expected;
@@ -63,16 +63,16 @@ public final class ReadContext {
      */
     public ReadContext(
             String name,
-            ReadOptions hints,
+            ReadOptions options,
             @Nullable Columns expected,
             boolean isOnDisk,
             int batchRows,
             @Nullable Consumer<Contents> batches) {
         this.name = name;
-        this.hints = hints;
+        this.options = options;
         this.expected = expected;
         needsLabels = expected == null || isOnDisk;
-        destination = new RowSink(
+        sink = new RowSink(
                 isOnDisk,
                 batchRows,
                 batches == null ? null : () -> batches.accept(contents(Objects.requireNonNull(expected))));
@@ -84,14 +84,14 @@ public final class ReadContext {
         return new Contents(
                 columns,
                 List.copyOf(notes),
-                destination.finish(Math.max(columns.width() + additions.size(), width), labels.names(), hints.threads),
+                sink.finish(Math.max(columns.width() + additions.size(), width), labels.names(), options.threads),
                 List.copyOf(additions));
     }
 
     /** Reports {@code count} more rows to the progress listener, and checks for an interrupt. */
     public void parsed(int count) {
         Workers.checkInterrupt();
-        hints.progress.accept(parsed += count);
+        options.progress.accept(parsed += count);
     }
 
     /** Adds a row of a binary array. An empty {@code label} means that it has none. */
@@ -102,21 +102,21 @@ public final class ReadContext {
         }
         if (!label.isEmpty() || !needsLabels) {
             rows++;
-            destination.add(row);
+            sink.add(row);
         }
     }
 
     /** Returns a label's code unchanged, or throws if there are too many classes. */
     int checked(int code) {
         if (code >= Limits.CLASSES) {
-            throw new FileFault(bad(Labels.TOO_MANY));
+            throw new UncheckedBadFileException(error(Labels.TOO_MANY));
         }
         return code;
     }
 
     public void requireRows() throws BadFileException {
         if (rows == 0) {
-            throw bad(unlabelled > 0 ? "no row has a label" : "the file has no rows of data");
+            throw error(unlabelled > 0 ? "no row has a label" : "the file has no rows of data");
         }
     }
 
@@ -157,7 +157,7 @@ public final class ReadContext {
         notes.add(name + ": " + text);
     }
 
-    public BadFileException bad(String cause) {
+    public BadFileException error(String cause) {
         return new BadFileException(name, cause);
     }
 }

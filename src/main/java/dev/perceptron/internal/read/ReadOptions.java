@@ -27,10 +27,10 @@ public final class ReadOptions implements Cloneable {
      * Whether the text was generated from in-memory records. Its dialect and header are then known, and it has no
      * titles, comments or totals.
      */
-    public boolean areRecords;
+    public boolean isFromRecords;
 
     /** The classes of the model that is to predict the rows; null if the file's labels are wanted. */
-    public @Nullable List<String> predicted;
+    public @Nullable List<String> modelClasses;
 
     /** The columns whose raw cells are passed to {@link #onKept}, row by row. */
     public List<String> kept = List.of();
@@ -56,11 +56,11 @@ public final class ReadOptions implements Cloneable {
     }
 
     public boolean wantsLabels() {
-        return predicted == null;
+        return modelClasses == null;
     }
 
     /** Returns whether any option is set that only a table can use, not counting {@link #label} and {@link #dates}. */
-    public boolean concernColumns() {
+    public boolean hasTableOptions() {
         return !ignored.isEmpty()
                 || !text.isEmpty()
                 || !numbers.isEmpty()

@@ -59,7 +59,7 @@ public final class RowSink implements AutoCloseable {
             store.add(row);
         }
         if (store.count() >= batchRows || store.bytes() >= BATCH_BYTES) {
-            pause();
+            flushBatch();
         }
     }
 
@@ -75,7 +75,7 @@ public final class RowSink implements AutoCloseable {
      * Delivers the rows so far as a batch, if batches are wanted. Called when a batch is full, and when the input
      * pauses or ends.
      */
-    public void pause() {
+    public void flushBatch() {
         if (onBatch != null && store.count() > 0) {
             onBatch.run();
         }

@@ -199,8 +199,8 @@ public final class ByteRows extends DenseRows {
     }
 
     @Override
-    public int skipClear(Routines routines, long work, float[] weights, int offset, Visits visits, int from) {
-        return routines.packed(Routine.SKIP_PACKED, work).skipClear(words, starts, weights, offset, visits, from);
+    public int skipCorrect(Routines routines, long work, float[] weights, int offset, Visits visits, int from) {
+        return routines.packed(Routine.SKIP_PACKED, work).skipCorrect(words, starts, weights, offset, visits, from);
     }
 
     /** Adds {@code amount} times a row to the weights from {@code offset} on. */

@@ -69,16 +69,16 @@ public final class ColumnStatistics implements Serializable {
          * value, and throws if a caller's array is not finite.
          */
         public Builder add(RowSource rows) {
-            ColumnStatistics carried = partialChunk;
-            int skipped = carried == null ? 0 : carried.rows;
+            ColumnStatistics withCalibrationOf = partialChunk;
+            int skipped = withCalibrationOf == null ? 0 : withCalibrationOf.rows;
             int[] maxAbs = new int[rows instanceof FloatRows floats ? floats.stride : 0];
             IntFunction<@Nullable Callable<Piece>> jobs = number -> {
                 long from = Math.max(0, (long) number * chunkRows - skipped);
                 int to = (int) Math.min(rows.count(), (number + 1L) * chunkRows - skipped);
-                return from >= to ? null : () -> sum(rows, (int) from, to, number == 0 ? carried : null);
+                return from >= to ? null : () -> sum(rows, (int) from, to, number == 0 ? withCalibrationOf : null);
             };
             Workers workers = execution.workers();
-            int threads = Workers.affordable(workers.threads(), 3.0 * Double.BYTES * STRIDE * width);
+            int threads = Workers.threadsFittingHeap(workers.threads(), 3.0 * Double.BYTES * STRIDE * width);
             workers.mapInOrder(threads, jobs, piece -> {
                 Arrays.setAll(maxAbs, slot -> Math.max(maxAbs[slot], piece.maxAbs[slot]));
                 partialChunk = piece.chunk;
@@ -92,8 +92,8 @@ public final class ColumnStatistics implements Serializable {
             return this;
         }
 
-        private Piece sum(RowSource rows, int from, int to, @Nullable ColumnStatistics carried) {
-            ColumnStatistics chunk = carried == null ? new ColumnStatistics(width) : carried;
+        private Piece sum(RowSource rows, int from, int to, @Nullable ColumnStatistics withCalibrationOf) {
+            ColumnStatistics chunk = withCalibrationOf == null ? new ColumnStatistics(width) : withCalibrationOf;
             if (rows instanceof DenseRows dense) {
                 return new Piece(chunk, chunk.addDense(dense, from, to, execution.routines()));
             }

@@ -34,5 +34,5 @@ public abstract sealed class DenseRows extends Rows permits FloatRows, ByteRows 
      * Skips the visits, starting at {@code from}, whose rows these weights clearly classify correctly. Returns the
      * first other visit, or {@code visits.end}. {@code work} is the expected number of multiply-adds.
      */
-    public abstract int skipClear(Routines routines, long work, float[] weights, int offset, Visits visits, int from);
+    public abstract int skipCorrect(Routines routines, long work, float[] weights, int offset, Visits visits, int from);
 }

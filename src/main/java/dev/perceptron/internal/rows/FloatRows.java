@@ -124,7 +124,7 @@ public final class FloatRows extends DenseRows {
     }
 
     @Override
-    public int skipClear(Routines routines, long work, float[] weights, int offset, Visits visits, int from) {
-        return routines.dense(Routine.SKIP_FLOATS, work).skipClear(values, width, weights, offset, visits, from);
+    public int skipCorrect(Routines routines, long work, float[] weights, int offset, Visits visits, int from) {
+        return routines.dense(Routine.SKIP_FLOATS, work).skipCorrect(values, width, weights, offset, visits, from);
     }
 }

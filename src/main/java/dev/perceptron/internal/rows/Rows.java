@@ -100,7 +100,7 @@ public abstract sealed class Rows implements RowSource, Serializable permits Den
     }
 
     /** Returns the cached copy in the automatic layout if there is one, and otherwise these rows. Never copies. */
-    public final synchronized Rows fastestAtHand() {
+    public final synchronized Rows fastestCached() {
         return arranged != null && requested == Layout.AUTO ? arranged : this;
     }
 

@@ -86,7 +86,7 @@ public sealed interface Windows {
                 return () -> new Window(prepare.apply(load(shuffle, from, to, buffers, execution)), null, from);
             };
             Workers workers = execution.workers();
-            workers.mapInOrder(Workers.affordable(workers.threads(), 2.0 * WINDOW_BYTES), jobs, action);
+            workers.mapInOrder(Workers.threadsFittingHeap(workers.threads(), 2.0 * WINDOW_BYTES), jobs, action);
         }
 
         /**

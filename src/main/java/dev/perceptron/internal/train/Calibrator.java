@@ -81,7 +81,7 @@ public final class Calibrator {
                 List.of(foldFit),
                 settings -> spec.classes(),
                 FOLDS,
-                CrossValidation.Finish.NONE,
+                CrossValidation.PostProcessor.NONE,
                 (trial, fold, foldModel, heldOut, execution) ->
                         calibrator.score(foldModel, heldOut, fold * rowsPerFold, rowsPerFold, execution));
 
@@ -90,7 +90,7 @@ public final class Calibrator {
                 ? batchShares
                 : combinedShares(batchShares, folds.rows(), spec.classes(), fit.start());
         return model.with(calibrator.solve(
-                batchShares, shares, carried(model, fit.start()).calibration()));
+                batchShares, shares, withCalibrationOf(model, fit.start()).calibration()));
     }
 
     /** Fits the calibration to the stored scores. It keeps the threshold of {@code old}, if there is one. */
@@ -134,7 +134,7 @@ public final class Calibrator {
     }
 
     /** Returns {@code model} with the calibration of {@code start}, extended to any new classes, if it has one. */
-    public static TrainedModel carried(TrainedModel model, @Nullable TrainedModel start) {
+    public static TrainedModel withCalibrationOf(TrainedModel model, @Nullable TrainedModel start) {
         return start == null || start.calibration() == null
                 ? model
                 : model.with(RunningCalibration.extended(
@@ -147,7 +147,7 @@ public final class Calibrator {
      * Returns whether the data is enough to replace an existing calibration: it is in memory, and has at least 300
      * usable rows, 30 outside its largest class, and one of every class.
      */
-    public static boolean suffices(Contents data, Classes classes) {
+    public static boolean hasEnoughRows(Contents data, Classes classes) {
         if (!(data.windows() instanceof Windows.InMemory memory)) {
             return false;
         }
@@ -163,7 +163,7 @@ public final class Calibrator {
      * Rare classes keep all their rows.
      */
     private void score(TrainedModel model, Examples all, int first, int capacity, Execution execution) {
-        int[] classOf = model.spec().classes().byCode(all.labelNames()),
+        int[] classOf = model.spec().classes().indicesOf(all.labelNames()),
                 counts = new int[classes],
                 visited = new int[classes];
         IntStream.range(0, all.count()).forEach(row -> counts[classOf[all.label(row)]]++);

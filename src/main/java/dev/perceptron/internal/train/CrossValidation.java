@@ -19,13 +19,13 @@ import java.util.function.IntFunction;
 /** Stratified k-fold cross-validation of one or more trials (sets of settings), with the fits run in parallel. */
 public final class CrossValidation {
     /** Evaluates a trial's model on the fold that was held out from it. Called from many threads at once. */
-    public interface Judge {
+    public interface Evaluator {
         void judge(int trial, int fold, TrainedModel model, Examples heldOut, Execution execution);
     }
 
     /** Post-processes a fold's model before it is evaluated, for example by calibrating it. */
-    public interface Finish {
-        Finish NONE = (model, fit, training) -> model;
+    public interface PostProcessor {
+        PostProcessor NONE = (model, fit, training) -> model;
 
         TrainedModel apply(TrainedModel model, Fit fit, Examples training);
     }
@@ -52,7 +52,7 @@ public final class CrossValidation {
     /**
      * Trains each trial from scratch on each fold. All share the folds that the classes and seed of {@code base} give.
      */
-    public void run(Settings base, List<Settings> trials, int folds, Finish finish, Judge judge) {
+    public void run(Settings base, List<Settings> trials, int folds, PostProcessor finish, Evaluator judge) {
         List<String> labels = counts().labels();
         if (folds > rows()) {
             throw new IllegalArgumentException("`folds " + folds + "` is more than the " + rows() + " rows");
@@ -71,12 +71,12 @@ public final class CrossValidation {
             List<Fit> trials,
             Function<Settings, Classes> classes,
             int folds,
-            Finish finish,
-            Judge judge) {
+            PostProcessor finish,
+            Evaluator judge) {
         IntFunction<int[][]> splits = Splits.folds(examples, classes.apply(base), folds, base.get(Setting.SEED));
         int tasks = Math.multiplyExact(trials.size(), folds);
         int threads = execution.workers().threads();
-        int concurrent = Workers.affordable(
+        int concurrent = Workers.threadsFittingHeap(
                 Math.min(tasks, threads),
                 bytesPerTask(trials, classes.apply(base).planes()));
         execution.workers().forEach(tasks, concurrent, task -> {

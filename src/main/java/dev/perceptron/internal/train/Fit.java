@@ -155,7 +155,7 @@ public record Fit(
         BiFunction<ModelSpec, Observer, Result> trainWith = (attempt, attemptObserver) ->
                 loop(attempt, set, epochs.apply(attempt, setup.state()), split, attemptObserver, setup.hasRestarted());
         int rows = set.counts().rows();
-        boolean isAutomatic = settings.learnsMargin()
+        boolean isAutomatic = settings.hasAutoMargin()
                 && margin.isEmpty()
                 && !settings.isOn(Setting.EPOCHS)
                 && start == null
@@ -192,11 +192,11 @@ public record Fit(
     private Setup resume(TrainedModel model, TrainingSet.Local set, Classes classes) {
         Resumption resumed = Resumption.of(model, set, classes, settings);
         ModelSpec old = resumed.spec();
-        double defaultMargin = settings.learnsMargin() && old.settings().learnsMargin()
+        double defaultMargin = settings.hasAutoMargin() && old.settings().hasAutoMargin()
                 ? old.margin() * ((double) old.settings().get(Setting.SHARDS) / settings.get(Setting.SHARDS))
                 : ModelSpec.marginFor(
                         settings,
-                        settings.learnsMargin() ? new ScalingFit(set.raw()).meanSquaredLength(old.scaling()) : 0);
+                        settings.hasAutoMargin() ? new ScalingFit(set.raw()).meanSquaredLength(old.scaling()) : 0);
         return new Setup(
                 new ModelSpec(
                         old.columns(), classes, old.scaling(), settings, margin.orElse(defaultMargin), old.seen()),

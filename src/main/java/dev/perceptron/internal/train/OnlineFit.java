@@ -42,7 +42,7 @@ public final class OnlineFit {
     /** The number of rows between penalty steps. For a resumed model, it is the size of one of its epochs. */
     private final long epochRows;
 
-    private final boolean learnsMargin;
+    private final boolean hasAutoMargin;
     private final boolean balances;
     private final double unit;
     private ModelSpec spec;
@@ -90,7 +90,7 @@ public final class OnlineFit {
         view = RowView.of(row);
         drift = new DriftWatch(watchPeriod);
         scaling = new RunningScaling(spec.columns(), spec.scaling(), spec.seen(), additions, this::rescaled);
-        learnsMargin = spec.settings().learnsMargin();
+        hasAutoMargin = spec.settings().hasAutoMargin();
         balances = spec.settings().get(Setting.CLASS_WEIGHT);
         unit = spec.unit();
         rebuild(spec.classes());
@@ -146,7 +146,7 @@ public final class OnlineFit {
      * Records a row's weight; call this before {@link #learn}. With an automatic margin, each weight is divided by the
      * mean of those recorded so far.
      */
-    public void announce(float weight) {
+    public void recordWeight(float weight) {
         totalWeight += weight;
         weightCount++;
     }
@@ -158,7 +158,7 @@ public final class OnlineFit {
     public void learn(int label, float weight, boolean isNew) {
         if (rows == 0) {
             // In the mean, each earlier row counts once, like a streamed row, however many epochs visited it.
-            state.shortenMean(spec.seen().rows());
+            state.capMeanVisits(spec.seen().rows());
         }
         float damping = scaling.apply(row, isNew);
         makeRoomForColumns();
@@ -178,7 +178,7 @@ public final class OnlineFit {
             restarts++;
         }
         onlyRow.labels[0] = label;
-        onlyWeight[0] = (learnsMargin ? (float) (weight / (totalWeight / (double) weightCount)) : weight)
+        onlyWeight[0] = (hasAutoMargin ? (float) (weight / (totalWeight / (double) weightCount)) : weight)
                 * (balances ? balance(label) : 1)
                 * damping;
         if (damping > 0) { // an extreme outlier has a damping of 0, and its update could still overflow
@@ -187,13 +187,13 @@ public final class OnlineFit {
         if (++rows % epochRows == 0 && penalties.areOn()) {
             penalties.apply(state);
         }
-        scaling.settle();
+        scaling.moveCentres();
     }
 
     /** Adds the row in the buffer to the scaling's statistics, without training on it. */
     void observe() {
         scaling.apply(row, true);
-        scaling.settle();
+        scaling.moveCentres();
     }
 
     void refreshScale() {
@@ -230,11 +230,16 @@ public final class OnlineFit {
     public TrainedModel model(History history) {
         scaling.grow();
         makeRoomForColumns();
-        RunningScaling.Frozen frozen = scaling.frozen();
+        RunningScaling.Snapshot snapshot = scaling.snapshot();
         ModelSpec frozenSpec = new ModelSpec(
-                frozen.columns(), spec.classes(), frozen.scaling(), spec.settings(), spec.margin(), frozen.seen());
+                snapshot.columns(),
+                spec.classes(),
+                snapshot.scaling(),
+                spec.settings(),
+                spec.margin(),
+                snapshot.seen());
         LinearState copy = state.withColumns(
-                frozen.scaling().width(), frozen.targets().length, column -> frozen.targets()[column]);
+                snapshot.scaling().width(), snapshot.targets().length, column -> snapshot.targets()[column]);
         return new TrainedModel(
                 frozenSpec,
                 history,

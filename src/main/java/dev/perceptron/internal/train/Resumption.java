@@ -19,7 +19,7 @@ import dev.perceptron.internal.rows.RowOrder;
 import dev.perceptron.internal.rows.RowStore;
 import dev.perceptron.internal.rows.Windows;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.function.IntUnaryOperator;
 
 /**
  * A trained model, prepared for more epochs on new rows. The preparation uses {@link OnlineFit}, so that resumed and
@@ -44,8 +44,10 @@ public record Resumption(ModelSpec spec, LinearState state, boolean hasRestarted
         if (model.spec().columns() instanceof Columns.Table modelTable
                 && data.columns() instanceof Columns.Table dataTable) {
             VocabularyGrowth additions = new VocabularyGrowth(modelTable, true);
-            IntStream.range(0, dataTable.width() + data.additions().size())
-                    .forEach(additions.from(dataTable, data.additions(), true)::applyAsInt);
+            IntUnaryOperator addIfNew = additions.from(dataTable, data.additions(), true);
+            for (int feature = 0; feature < dataTable.width() + data.additions().size(); feature++) {
+                int unused = addIfNew.applyAsInt(feature);
+            }
             return additions.width() == modelTable.width()
                     ? model
                     : OnlineFit.from(model, additions, new Row(), 1).model(model.history());
@@ -76,7 +78,7 @@ public record Resumption(ModelSpec spec, LinearState state, boolean hasRestarted
         if (hasDrifted) {
             state.restart();
         }
-        state.shortenMean((long) (earlierRows(old, set, classes)
+        state.capMeanVisits((long) (earlierRows(old, set, classes)
                 * settings.epochLimit(set.counts().rows(), ready.spec().seen().rows())));
         ModelSpec spec = ready.spec();
         int fingerprint = ModelSpec.keepsStatistics(spec.settings())
@@ -125,7 +127,7 @@ public record Resumption(ModelSpec spec, LinearState state, boolean hasRestarted
         int step = 1
                 + (int) (set.counts().rows()
                         * Math.max(1.0 / MAX_SAMPLE_ROWS, windows.rows().nonZerosPerRow() / MAX_SAMPLE_VALUES));
-        int[] classOf = fit.classes().byCode(windows.labelNames());
+        int[] classOf = fit.classes().indicesOf(windows.labelNames());
         RowStore sample = RowStore.inMemory();
         windows.forEach(null, set.raw().execution(), window -> {
             Examples examples = window.examples();
@@ -155,7 +157,7 @@ public record Resumption(ModelSpec spec, LinearState state, boolean hasRestarted
         for (int number : RowOrder.shuffled(
                 RowOrder.identity(rows.count()), model.spec().settings().get(Setting.SEED))) {
             rows.read(number, row);
-            trial.announce(row.weight);
+            trial.recordWeight(row.weight);
             trial.learn(row.label, row.weight, true);
             if (trial.restarts() > 0) {
                 return true;

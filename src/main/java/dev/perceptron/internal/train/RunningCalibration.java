@@ -90,7 +90,7 @@ final class RunningCalibration {
 
     /** Raises the slope by the factor by which {@link LinearState#restart} shrinks the weights. */
     void restart() {
-        slope *= LinearState.SHORTENING;
+        slope *= LinearState.RESTART_DIVISOR;
     }
 
     /** Takes one gradient step. The model's scores are {@code scores} times {@code unit}. */

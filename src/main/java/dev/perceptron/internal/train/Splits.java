@@ -71,7 +71,7 @@ public final class Splits {
     }
 
     private static int[][] shuffledByClass(Examples examples, Classes classes, long key) {
-        int[] classOf = classes.byCode(examples.labelNames());
+        int[] classOf = classes.indicesOf(examples.labelNames());
         int[] counts = new int[classes.size()];
         for (int label : examples.labels()) {
             counts[classOf[label]]++;

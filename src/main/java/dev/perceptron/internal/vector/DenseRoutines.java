@@ -29,7 +29,7 @@ public sealed class DenseRoutines extends NotInlined permits VectorDenseRoutines
      * {@code from} on, and leaves its dot product in {@link Visits#estimate}; returns {@code visits.end} if there is
      * none. The weights must be padded with zeros to whole vectors.
      */
-    public int skipClear(float[] x, int width, float[] w, int wOffset, Visits visits, int from) {
+    public int skipCorrect(float[] x, int width, float[] w, int wOffset, Visits visits, int from) {
         for (int i = from; i < visits.end; i++) {
             visits.estimate = dot(x, visits.order[i] * width, w, wOffset, width);
             if (!visits.isClearlyCorrect(visits.order[i], visits.estimate)) {

@@ -88,13 +88,13 @@ final class DummyCalls {
             case ADD_SCALED_DOUBLE -> () -> dense.addScaled(1.0, x, 0, x, 0, sums, 0, length() / 2);
             case SUMMARISE -> () -> dense.summarise(x, 0, full * 8 * LANES, statistics);
             case SKIP_FLOATS ->
-                () -> dense.skipClear(x, rare == 1 ? x.length / 3 + 1 : 20 + full * 60, y, 0, visits, 0);
-            case SKIP_PACKED -> () -> VectorPackedRoutines.VECTOR.skipClear(zeros, starts, y, 0, visits, 0);
+                () -> dense.skipCorrect(x, rare == 1 ? x.length / 3 + 1 : 20 + full * 60, y, 0, visits, 0);
+            case SKIP_PACKED -> () -> VectorPackedRoutines.VECTOR.skipCorrect(zeros, starts, y, 0, visits, 0);
             case AXPY_PACKED -> () -> VectorPackedRoutines.VECTOR.axpy(1f, zeros, 0, starts[full], y, 0);
             case UNPACK -> () -> VectorPackedRoutines.VECTOR.unpack(zeros, 0, starts[full], y, 0);
             case ROW_DOTS -> () -> block.oneRow(x, 0, ITERATIONS * LANES, x, 0, 0, 5 * full + 3 * rare, x, y, y);
             case SKIP_LANES ->
-                () -> VectorLaneRoutines.VECTOR.skipClear(
+                () -> VectorLaneRoutines.VECTOR.skipCorrect(
                         x, 0, 0, ITERATIONS - rare, table, 0, 2 + 14 * rare, laneBias, visits, 0, visits.end, y);
             case MOVE_LANES ->
                 () -> VectorLaneRoutines.VECTOR.move(1, 0, 1, x, 0, full * ITERATIONS, x, 0, table, 0, 2 + 14 * rare);

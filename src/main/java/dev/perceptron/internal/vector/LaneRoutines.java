@@ -18,7 +18,7 @@ public sealed class LaneRoutines extends NotInlined permits VectorLaneRoutines {
      * visit in {@code [from, to)} and leaves its estimates in {@code out}; returns {@code to} if there is none. Rows
      * start {@code rowStep} apart. The biases must be padded with -∞ to whole vectors.
      */
-    public int skipClear(
+    public int skipCorrect(
             float[] x,
             int xOffset,
             int rowStep,

@@ -23,10 +23,10 @@ public sealed class PackedRoutines extends NotInlined permits VectorPackedRoutin
     PackedRoutines() {}
 
     /**
-     * Like {@link DenseRoutines#skipClear}. Row {@code r} is the words from {@code starts[r]} up to
+     * Like {@link DenseRoutines#skipCorrect}. Row {@code r} is the words from {@code starts[r]} up to
      * {@code starts[r + 1]}.
      */
-    public int skipClear(int[] words, int[] starts, float[] w, int wOffset, Visits visits, int from) {
+    public int skipCorrect(int[] words, int[] starts, float[] w, int wOffset, Visits visits, int from) {
         for (int i = from; i < visits.end; i++) {
             int row = visits.order[i];
             visits.estimate = dot(words, starts[row], starts[row + 1] - starts[row], w, wOffset);

@@ -64,7 +64,7 @@ final class VectorDenseRoutines extends DenseRoutines {
      * zeros that pad the weights. Where that load would pass the end of the array, the estimate is NaN.
      */
     @Override
-    public int skipClear(float[] x, int width, float[] w, int wOffset, Visits visits, int from) {
+    public int skipCorrect(float[] x, int width, float[] w, int wOffset, Visits visits, int from) {
         int[] order = visits.order;
         float[] scratch = visits.scratch;
         int lastSafeOffset = x.length - ((width + LANES - 1) & -LANES);

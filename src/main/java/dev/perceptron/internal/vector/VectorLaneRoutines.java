@@ -26,7 +26,7 @@ final class VectorLaneRoutines extends LaneRoutines {
     }
 
     @Override
-    public int skipClear(
+    public int skipCorrect(
             float[] x,
             int xOffset,
             int rowStep,

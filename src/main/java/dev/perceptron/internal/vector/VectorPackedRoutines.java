@@ -20,7 +20,7 @@ final class VectorPackedRoutines extends PackedRoutines {
     static final PackedRoutines VECTOR = new VectorPackedRoutines();
 
     @Override
-    public int skipClear(int[] words, int[] starts, float[] w, int wOffset, Visits visits, int from) {
+    public int skipCorrect(int[] words, int[] starts, float[] w, int wOffset, Visits visits, int from) {
         int[] order = visits.order;
         float[] scratch = visits.scratch;
         for (int visit = from; visit < visits.end; visit++) {

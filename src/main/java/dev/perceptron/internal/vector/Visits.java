@@ -4,7 +4,7 @@ import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
 
 /**
  * A sequence of rows to score; a <em>visit</em> is an index into it. In training it also holds what the
- * {@code skipClear} routines need to skip the rows that are clearly classified correctly.
+ * {@code skipCorrect} routines need to skip the rows that are clearly classified correctly.
  */
 public final class Visits {
     /** The row of each visit. */

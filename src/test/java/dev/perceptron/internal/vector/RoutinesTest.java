@@ -159,13 +159,13 @@ class RoutinesTest {
     void rowLoopsStopAtTheSameRows() {
         compare(true, (r, c) -> {
             Arrays.fill(c.y, 3 + c.length + 1, ROOM, 0);
-            return stops(c, (visits, from) -> r.dense().skipClear(c.x, c.length + 1, c.y, 3, visits, from));
+            return stops(c, (visits, from) -> r.dense().skipCorrect(c.x, c.length + 1, c.y, 3, visits, from));
         });
         compare(true, (r, c) -> {
             int[] starts = IntStream.rangeClosed(0, 20)
                     .map(row -> c.offset + Routines.BLOCK_WORDS * (row * row / 9))
                     .toArray();
-            return stops(c, (visits, from) -> r.packed().skipClear(c.words, starts, c.y, 3, visits, from));
+            return stops(c, (visits, from) -> r.packed().skipCorrect(c.words, starts, c.y, 3, visits, from));
         });
     }
 
@@ -186,7 +186,7 @@ class RoutinesTest {
             visits.clearance = 3;
             List<String> stops = new ArrayList<>();
             for (int i = 0;
-                    (i = r.lanes().skipClear(c.x, c.offset, 150, c.length, c.y, 3, planes, bias, visits, i, 200, out))
+                    (i = r.lanes().skipCorrect(c.x, c.offset, 150, c.length, c.y, 3, planes, bias, visits, i, 200, out))
                             < 200;
                     i++) {
                 stops.add(i + ": "
@@ -198,13 +198,13 @@ class RoutinesTest {
         assertTrue(passed[0] > 1000);
     }
 
-    private static List<String> stops(Call c, BiFunction<Visits, Integer, Integer> skipClear) {
+    private static List<String> stops(Call c, BiFunction<Visits, Integer, Integer> skipCorrect) {
         Visits visits =
                 new Visits(c.columns, IntStream.range(0, 20).map(row -> row % 3).toArray(), c.columns.length);
         visits.bias = 2;
         visits.clearance = 1;
         List<String> stops = new ArrayList<>();
-        for (int i = 0; (i = skipClear.apply(visits, i)) < visits.end; i++) {
+        for (int i = 0; (i = skipCorrect.apply(visits, i)) < visits.end; i++) {
             stops.add(i + ": " + (visits.estimate + 0));
         }
         return stops;

@@ -73,7 +73,7 @@ public final class ModelReader {
         require(!names.isEmpty() && classes.names.equals(names), "the classes are not distinct and in order");
         Columns columns = columns(root.get("input"), classes.labels);
         double margin =
-                settings.learnsMargin() ? root.get("margin").number() : Math.max(0, settings.get(Setting.MARGIN));
+                settings.hasAutoMargin() ? root.get("margin").number() : Math.max(0, settings.get(Setting.MARGIN));
         require(margin >= 0, "the margin is negative");
         Scaling scaling = scaling(root.get("scaling"), columns, settings.get(Setting.SCALE));
         History history = history(root.get("history"));
@@ -83,7 +83,7 @@ public final class ModelReader {
                 ? seen(root.get("seen"), scaling)
                 : TrainingStatistics.of(
                         history.rows(),
-                        settings.learnsMargin() && margin > 0
+                        settings.hasAutoMargin() && margin > 0
                                 ? margin / ModelSpec.marginFor(settings, 1)
                                 : scaling.width());
         ModelSpec spec = new ModelSpec(columns, classes, scaling, settings, margin, seen);

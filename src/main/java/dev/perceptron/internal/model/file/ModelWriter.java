@@ -57,7 +57,7 @@ public final class ModelWriter {
         json.writeNumberField("rows", model.history().rows());
         json.writeStringField("stopReason", model.history().stopReason().toString());
         json.writeEndObject();
-        if (spec.settings().learnsMargin()) {
+        if (spec.settings().hasAutoMargin()) {
             json.writeNumberField("margin", spec.margin());
         }
         if (model.calibration() != null) {

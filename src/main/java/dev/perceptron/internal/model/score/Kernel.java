@@ -6,7 +6,7 @@ import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.learn.KernelType;
 
 /**
- * A kernel function (linear, polynomial or RBF), evaluated between sparse vectors and the rows of a {@link Tile}. It
+ * A kernel function (linear, polynomial or RBF), evaluated between sparse vectors and the rows of a {@link KernelTile}. It
  * works in float, and gives the same bits on every backend.
  */
 public final class Kernel {
@@ -33,9 +33,9 @@ public final class Kernel {
 
     /**
      * Evaluates the kernel between the tile's rows and vector {@code first}, or the whole group that starts there.
-     * Writes the values to {@link Tile#results}, and returns the number of vectors done.
+     * Writes the values to {@link KernelTile#results}, and returns the number of vectors done.
      */
-    public int values(Routines routines, VectorList vectors, int first, Tile tile) {
+    public int values(Routines routines, VectorList vectors, int first, KernelTile tile) {
         int size = tile.dots(routines, vectors, first);
         float[] dots = tile.results();
         for (int i = 0; i < size; i++) {

@@ -30,7 +30,7 @@ final class LanePlanes extends DensePlanes {
         LaneRoutines lanes = routines.lanes(Routine.SKIP_LANES, (lastSkipped + 1L) * planes * rows.width());
         int visit = from;
         if (rows instanceof FloatRows floats) {
-            visit = lanes.skipClear(
+            visit = lanes.skipCorrect(
                     floats.values,
                     0,
                     rows.width(),
@@ -46,7 +46,7 @@ final class LanePlanes extends DensePlanes {
         } else {
             for (; visit < visits.end; visit++) {
                 loader.load(visits.order[visit]);
-                int stop = lanes.skipClear(
+                int stop = lanes.skipCorrect(
                         loader.values,
                         loader.offsets[0],
                         0,

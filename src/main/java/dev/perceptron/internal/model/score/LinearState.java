@@ -10,7 +10,7 @@ import java.util.function.IntUnaryOperator;
  */
 public final class LinearState {
     /** The number that {@link #restart} divides the weights and biases by. */
-    public static final int SHORTENING = 4;
+    public static final int RESTART_DIVISOR = 4;
 
     public final Weights weights;
 
@@ -125,7 +125,7 @@ public final class LinearState {
      * Caps the weight of the past in the mean: the mean keeps its value, but counts as at most {@code maxVisits}
      * visits. With 0, averaging restarts from the last weights.
      */
-    public void shortenMean(long maxVisits) {
+    public void capMeanVisits(long maxVisits) {
         if (keepsMean() && visits > maxVisits) {
             double share = (double) maxVisits / (double) visits;
             Arrays.setAll(timeWeightedUpdates.values, i -> timeWeightedUpdates.values[i] * share + 0);
@@ -158,14 +158,14 @@ public final class LinearState {
     }
 
     /**
-     * Restarts the mean, and divides the weights and biases by {@link #SHORTENING}. The decision boundaries stay the
+     * Restarts the mean, and divides the weights and biases by {@link #RESTART_DIVISOR}. The decision boundaries stay the
      * same, but new updates move them faster.
      */
     public void restart() {
         for (int i = 0; i < weights.size(); i++) {
-            weights.values[i] /= SHORTENING;
+            weights.values[i] /= RESTART_DIVISOR;
         }
-        Arrays.setAll(weights.bias, plane -> weights.bias[plane] / SHORTENING);
-        shortenMean(0);
+        Arrays.setAll(weights.bias, plane -> weights.bias[plane] / RESTART_DIVISOR);
+        capMeanVisits(0);
     }
 }

@@ -50,7 +50,7 @@ class PlaneMajorPlanes extends DensePlanes {
         }
         visits.bias = roundedBias[0];
         visits.clearance = (float) ((visits.margin + errorBound) * (1 + 0x1p-22)); // rounded up
-        int visit = rows.skipClear(routines, (lastSkipped + 1L) * rows.stride, values, weightsOffset, visits, from);
+        int visit = rows.skipCorrect(routines, (lastSkipped + 1L) * rows.stride, values, weightsOffset, visits, from);
         lastSkipped = visit - from;
         if (visit < visits.end) {
             row = visits.order[visit];

@@ -20,10 +20,10 @@ public final class Scorer {
     /** Bounds the relative error from replacing those bits, and from rounding a score to a float. */
     private final double relativeSlack;
 
-    private final double[] spare;
+    private final double[] scratch;
 
     public Scorer(Planes estimates, Routines routines) {
-        spare = new double[estimates.planes];
+        scratch = new double[estimates.planes];
         this.estimates = estimates;
         this.routines = routines;
         planes = estimates.planes;
@@ -151,7 +151,7 @@ public final class Scorer {
     }
 
     /** Returns a scratch array for the caller, with room for one row's scores. */
-    public double[] spare() {
-        return spare;
+    public double[] scratch() {
+        return scratch;
     }
 }

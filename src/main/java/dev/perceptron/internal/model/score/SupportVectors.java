@@ -36,7 +36,7 @@ public final class SupportVectors {
     private final class TileScores extends Planes {
         private final RowSource rows;
         private final Routines routines;
-        private final Tile tile;
+        private final KernelTile tile;
         private final Row buffer = new Row();
 
         /** The tile's scores without the bias, at {@code plane * TILE + lane}. */
@@ -48,7 +48,7 @@ public final class SupportVectors {
             super(learned.bias().length, 1);
             this.rows = rows;
             this.routines = routines;
-            tile = new Tile(rows.width());
+            tile = new KernelTile(rows.width());
         }
 
         @Override

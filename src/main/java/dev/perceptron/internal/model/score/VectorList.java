@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A list of sparse vectors to multiply with a {@link Tile}. Each {@link Routines#GROUP} consecutive vectors are also
+ * A list of sparse vectors to multiply with a {@link KernelTile}. Each {@link Routines#GROUP} consecutive vectors are also
  * stored merged if their columns overlap enough, so that they share each load from the tile.
  */
 public final class VectorList {

@@ -65,7 +65,7 @@ public final class ArrayReader {
         ArrayFile images = open(imageInput);
         try {
             if (images.holdsFloatsWithin(imageInput.size())) {
-                context.destination.expect(false, images.count(), (double) images.count() * images.width);
+                context.sink.expect(false, images.count(), (double) images.count() * images.width);
             }
             return read(images, labelInput == null ? null : open(labelInput), context);
         } finally {
@@ -112,9 +112,9 @@ public final class ArrayReader {
 
     private static void check(ArrayFile images, @Nullable ArrayFile labels, ReadContext context) throws IOException {
         if (images.holdsText()) {
-            throw context.bad("this array holds text, and features are numbers; give labels with `labels FILE`");
+            throw context.error("this array holds text, and features are numbers; give labels with `labels FILE`");
         } else if (labels == null && context.needsLabels) {
-            throw context.bad(
+            throw context.error(
                     images.dimensions.length == 1
                             ? "this array has one dimension, as labels do; give the features, and their labels with `labels FILE`"
                             : "found no label file beside this array; name it with `labels FILE`");
@@ -130,11 +130,11 @@ public final class ArrayReader {
                     labels.name, "a label file has one or two dimensions, not " + labels.dimensions.length);
         }
         if (labels != null && labels.count() != images.count()) {
-            throw context.bad("its header claims " + images.count() + " items, but that of " + labels.name + " "
+            throw context.error("its header claims " + images.count() + " items, but that of " + labels.name + " "
                     + labels.count());
         }
         if (context.expected != null && context.expected.width() != images.width) {
-            throw context.bad("its items have " + images.width + " values, and the model has "
+            throw context.error("its items have " + images.width + " values, and the model has "
                     + context.expected.width() + " features");
         }
     }

@@ -71,12 +71,12 @@ final class CellCounts {
         firstPoint = Math.min(firstPoint, firstLine + chunk.firstPoint);
         firstComma = Math.min(firstComma, firstLine + chunk.firstComma);
         if (schema.decimalMark() == DecimalMark.UNKNOWN && Math.max(firstPoint, firstComma) < NEVER) {
-            throw context.bad("line " + Math.max(firstPoint, firstComma)
+            throw context.error("line " + Math.max(firstPoint, firstComma)
                     + ": the file has both points and commas as decimal marks; write one kind");
         }
-        chunk.kept.forEach(context.hints.onKept);
-        if (context.hints.onUnseen != null) {
-            chunk.unseenByRow.forEach(context.hints.onUnseen);
+        chunk.kept.forEach(context.options.onKept);
+        if (context.options.onUnseen != null) {
+            chunk.unseenByRow.forEach(context.options.onUnseen);
         }
     }
 
@@ -111,7 +111,7 @@ final class CellCounts {
             context.note("read commas in numbers as decimal marks");
         }
         Dialect dialect = schema.head().dialect;
-        if (!dialect.hasQuotes() && context.hints.quotes == null && dialect.delimiter() != Delimiter.FAST_TEXT) {
+        if (!dialect.hasQuotes() && context.options.quotes == null && dialect.delimiter() != Delimiter.FAST_TEXT) {
             context.note(
                     "read quotes as ordinary characters, since they do not pair up round whole cells; `quotes yes` says otherwise");
         }

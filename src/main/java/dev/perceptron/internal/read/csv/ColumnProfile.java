@@ -104,7 +104,7 @@ final class ColumnProfile {
                     && field.kind() != Schema.Kind.CODES
                     && values().size() > (code == Limits.TEXT_VALUES ? 2 / 3.0 : 0.99) * (double) textCells;
             if (code == Limits.TEXT_VALUES && !isIdentifier) {
-                throw head.bad("line " + line + head.place(column) + "the column has more than " + Limits.TEXT_VALUES
+                throw head.error("line " + line + head.place(column) + "the column has more than " + Limits.TEXT_VALUES
                         + " different values, which is the limit; leave it out with `ignore`");
             }
         }

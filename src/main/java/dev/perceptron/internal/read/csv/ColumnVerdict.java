@@ -64,6 +64,8 @@ enum ColumnVerdict {
         if (areMeasurements || !hasManyWords(words, numbers + codedCells - words)) {
             return CORRUPT_NUMBERS;
         }
-        return codedCells + numbers >= Words.SIZEABLE && 3L * distinct > 2 * (codedCells + numbers) ? IDENTIFIER : TEXT;
+        return codedCells + numbers >= Words.MIN_SAMPLE_CELLS && 3L * distinct > 2 * (codedCells + numbers)
+                ? IDENTIFIER
+                : TEXT;
     }
 }

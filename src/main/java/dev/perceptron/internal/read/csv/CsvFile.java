@@ -64,7 +64,7 @@ public final class CsvFile {
         if (context.expected != null) {
             return new CsvMatch(head, context, context.expected).read(text);
         } else if (head.width < 2) {
-            throw context.bad(
+            throw context.error(
                     "found one column, and training needs a label and a feature; is it CSV, LIBSVM, IDX or NumPy?");
         }
         CsvFile file = new CsvFile(head, context);
@@ -81,7 +81,7 @@ public final class CsvFile {
     }
 
     private boolean skipsTotals(String lastLine) {
-        boolean isTotals = !context.hints.areRecords && TotalsRow.matches(lastLine, schema, context.destination.rows());
+        boolean isTotals = !context.options.isFromRecords && TotalsRow.matches(lastLine, schema, context.sink.rows());
         if (isTotals) {
             context.note("skipped the last row, which holds the sums of the columns");
         }
@@ -103,7 +103,7 @@ public final class CsvFile {
                 .toArray();
         TableEncoder encoder = new TableEncoder(new Columns.Table(columns, head.isNamed()), slots, null);
         if (!recodings.isEmpty() || !encoder.isIdentity(schema.slots())) {
-            context.destination.rewrite(
+            context.sink.rewrite(
                     named.label >= 0 ? null : labelsFrom(roles.label()),
                     row -> {
                         for (Consumer<float[]> recoding : recodings) {
@@ -119,7 +119,7 @@ public final class CsvFile {
                 new Columns.Column(
                         label.name(), Role.LABEL, Labels.sorted(context.labels.names()), label.spelling(), 0));
         Columns.Table table = new Columns.Table(
-                columns, head.isNamed(), context.hints.areRecords ? Columns.Dialect.UNKNOWN : dialect());
+                columns, head.isNamed(), context.options.isFromRecords ? Columns.Dialect.UNKNOWN : dialect());
         report(roles, columns);
         context.finish(
                 head.describe() + ", label " + Messages.quote(label.name()), table, head.optionName(roles.label()));
@@ -128,10 +128,10 @@ public final class CsvFile {
 
     private Columns.Dialect dialect() {
         Dialect dialect = head.dialect;
-        Charset encoding = context.hints.encoding;
+        Charset encoding = context.options.encoding;
         return new Columns.Dialect(
                 dialect.delimiter() == Delimiter.FAST_TEXT ? "\t" : String.valueOf(dialect.delimiter().character),
-                dialect.hasQuotes() ? context.hints.quotes : Boolean.FALSE,
+                dialect.hasQuotes() ? context.options.quotes : Boolean.FALSE,
                 encoding == null || encoding.name().startsWith("UTF") ? "" : encoding.name());
     }
 
@@ -151,7 +151,7 @@ public final class CsvFile {
             return;
         }
         Set<ColumnProfile> inexact = new HashSet<>();
-        context.destination.rows().forEach(row -> {
+        context.sink.rows().forEach(row -> {
             for (ColumnProfile profile : mixed) {
                 float cell = row.get(profile.field.slot());
                 if (profile.isExact(cell) && profile.values().size() < Limits.TEXT_VALUES) {
@@ -179,7 +179,7 @@ public final class CsvFile {
             recodings.add(cells -> recodeTerms(terms, cells, cells[slot]));
         } else if (role == Role.TIME && profile.times != null) {
             values = Dates.indicators(profile.times.hasHours);
-            times = profile.times.toTimes(context.hints.dates, head, c);
+            times = profile.times.toTimes(context.options.dates, head, c);
         } else if (role == Role.NUMBER && field.kind() == Schema.Kind.CODES) {
             double[] numbers = profile.values().names().stream()
                     .mapToDouble(name -> Cells.value(name) - field.origin())
@@ -241,13 +241,13 @@ public final class CsvFile {
         }
         if (features == 0) {
             List<String> reasons = roles.dropped(head);
-            if (!context.hints.ignored.isEmpty()) {
-                reasons.add(0, "ignored: " + String.join(", ", context.hints.ignored));
+            if (!context.options.ignored.isEmpty()) {
+                reasons.add(0, "ignored: " + String.join(", ", context.options.ignored));
             }
-            throw context.bad("no feature is left; " + String.join("; ", reasons)
+            throw context.error("no feature is left; " + String.join("; ", reasons)
                     + "; `words`, `numbers` or `text` keeps a column");
         } else if (features > Limits.DENSE_COLUMNS) {
-            throw context.bad("its columns make " + features + " features, and the limit is " + Limits.DENSE_COLUMNS);
+            throw context.error("its columns make " + features + " features, and the limit is " + Limits.DENSE_COLUMNS);
         }
     }
 

@@ -58,7 +58,7 @@ final class CsvHead {
         CsvHead head = new CsvHead(text, context);
         while (head.sample.isEmpty() && !(text.headIsAll() && head.hasOnlyEmptyRecords(text))) {
             if (!text.readMore()) {
-                throw context.bad(
+                throw context.error(
                         head.hasHeader
                                 ? "the file has a header, but no rows of data"
                                 : "found no row of data in lines within the limit of " + Limits.LINE_LENGTH
@@ -75,8 +75,8 @@ final class CsvHead {
         Columns.Table model = context.expected instanceof Columns.Table table ? table : null;
         String head = input.head();
         boolean isFastText = Dialect.isFastText(head);
-        boolean areRecords = context.hints.areRecords;
-        if (areRecords) {
+        boolean isFromRecords = context.options.isFromRecords;
+        if (isFromRecords) {
             dialect = new Dialect(Delimiter.TAB, true, false);
         } else if (isFastText) {
             dialect = new Dialect(Delimiter.FAST_TEXT, false, false);
@@ -92,9 +92,9 @@ final class CsvHead {
         if (modalWidth > Limits.DENSE_COLUMNS) {
             throw Dialect.tooWide(context);
         }
-        int first = areRecords ? 0 : TitleLines.firstFullLine(lines, modalWidth);
+        int first = isFromRecords ? 0 : TitleLines.firstFullLine(lines, modalWidth);
         HeaderGuess guess = new HeaderGuess(context);
-        Boolean stated = context.hints.header;
+        Boolean stated = context.options.header;
         hasHeader = !lines.isEmpty()
                 && !isFastText
                 && (stated != null ? stated : guess.isHeader(lines.get(first), lines.subList(first + 1, lines.size())));
@@ -116,7 +116,7 @@ final class CsvHead {
         }
         int firstData = hasHeader ? first + 1 : titles;
         if (hasHeader
-                && !areRecords
+                && !isFromRecords
                 && firstData < lines.size()
                 && guess.isSecondHeader(
                         lines.get(first), lines.get(firstData), lines.subList(firstData + 1, lines.size()))) {
@@ -130,7 +130,7 @@ final class CsvHead {
             firstData++;
         }
         boolean endsWithTotals = model == null
-                && !areRecords
+                && !isFromRecords
                 && isWhole
                 && lines.size() > firstData + 2
                 && lines.get(lines.size() - 1).hasTotalsWord();
@@ -217,7 +217,7 @@ final class CsvHead {
     }
 
     private boolean startsWithLabel(int modalWidth) {
-        return "first".equals(context.hints.label)
+        return "first".equals(context.options.label)
                 || (!Line.holdsNumbers(sample, 0) && Line.holdsNumbers(sample, modalWidth - 1))
                 || (context.expected instanceof Columns.Table table
                         && table.columns().get(0).role() == Columns.Role.LABEL
@@ -227,7 +227,7 @@ final class CsvHead {
     /** Fills {@link #headings} and {@link #names}. A nameless column becomes "column N", and a repeat "name (2)". */
     private void assignNames(List<String> written) throws BadFileException {
         if (hasHeader && written.size() < fullWidth && !isEmpty(fullWidth - 1)) {
-            throw context.bad("the header has " + written.size() + " cells, and line "
+            throw context.error("the header has " + written.size() + " cells, and line "
                     + sample.get(0).number() + " on has " + fullWidth
                     + (dialect.delimiter() == Delimiter.SPACES
                             ? TAB_REMEDY
@@ -293,12 +293,12 @@ final class CsvHead {
         return isNamed() ? names.get(column) : Integer.toString(column + 1);
     }
 
-    BadFileException bad(String cause) {
-        return context.bad(cause);
+    BadFileException error(String cause) {
+        return context.error(cause);
     }
 
     String describe() {
-        return context.hints.areRecords
+        return context.options.isFromRecords
                 ? "a table"
                 : dialect.delimiter() == Delimiter.FAST_TEXT
                         ? "lines with fastText's labels"

@@ -42,15 +42,15 @@ final class CsvMatch {
         this.head = head;
         this.context = context;
         this.expected = expected;
-        if (!context.hints.text.isEmpty() || !context.hints.numbers.isEmpty() || !context.hints.words.isEmpty()) {
-            throw context.bad("`text`, `numbers` and `words` are for training; the model knows its columns");
+        if (!context.options.text.isEmpty() || !context.options.numbers.isEmpty() || !context.options.words.isEmpty()) {
+            throw context.error("`text`, `numbers` and `words` are for training; the model knows its columns");
         }
         named = new NamedColumns(head, context);
         width = head.width;
         table = expected instanceof Columns.Table modelTable ? modelTable : numericTable(expected.width());
         sources = new int[table.columns().size()];
         Arrays.fill(sources, -1);
-        if (context.hints.label != null) {
+        if (context.options.label != null) {
             label = named.label;
         }
         if (!(expected instanceof Columns.Table)) {
@@ -67,7 +67,7 @@ final class CsvMatch {
 
     private Columns.Table numericTable(int count) throws BadFileException {
         if (count > head.width) {
-            throw context.bad("it has " + head.width + " columns, and the model " + count + " features");
+            throw context.error("it has " + head.width + " columns, and the model " + count + " features");
         }
         List<Column> columns = new ArrayList<>();
         for (int feature = 0; feature < count; feature++) {
@@ -91,7 +91,8 @@ final class CsvMatch {
             }
             if (column.features() > 0) {
                 if (source < 0) {
-                    throw context.bad("it has no column " + Messages.quote(column.name()) + ", which the model needs");
+                    throw context.error(
+                            "it has no column " + Messages.quote(column.name()) + ", which the model needs");
                 }
                 width = Math.max(width, source + 1); // the model may use a nameless trailing column
             }
@@ -127,7 +128,7 @@ final class CsvMatch {
             }
         }
         if (layouts.size() != 1) {
-            throw context.bad(
+            throw context.error(
                     "it has " + fileColumns.size() + " columns, and the model was trained on " + sources.length
                             + (layouts.isEmpty()
                                     ? ""
@@ -141,7 +142,7 @@ final class CsvMatch {
                 label = fileColumns.get(i);
             }
         }
-        List<String> classes = context.hints.predicted;
+        List<String> classes = context.options.modelClasses;
         if (classes != null && !isNamed && (label == 0 || label == head.width - 1)) {
             refuseLabelAtOtherEnd(Set.copyOf(classes));
         }
@@ -159,7 +160,7 @@ final class CsvMatch {
         if (opposite.size() > 1 && classes.containsAll(opposite) && unknown.size() > 1) {
             String trained = label == 0 ? "first" : "last";
             String found = label == 0 ? "last" : "first";
-            throw context.bad("the label came " + trained + " in training, but here the " + found
+            throw context.error("the label came " + trained + " in training, but here the " + found
                     + " column holds the model's classes; choose with `label " + found + "` or `label " + trained
                     + "`");
         }
@@ -224,13 +225,13 @@ final class CsvMatch {
             label = LabelSearch.find(
                     head, fileColumns(width), head.sample.size(), this::sampledClasses, column -> false);
         } else if (label < 0 && expected instanceof Columns.Indexed) {
-            throw context.bad(
+            throw context.error(
                     "the model knows its features by index, from 0, and a table could hold a label among them;"
                             + " give LIBSVM, or a table with a label column");
         }
         List<Integer> fileColumns = fileColumns(width);
         if (fileColumns.size() != sources.length) {
-            throw context.bad("it has " + fileColumns.size() + " features, and the model " + sources.length);
+            throw context.error("it has " + fileColumns.size() + " features, and the model " + sources.length);
         }
         Arrays.setAll(sources, fileColumns::get);
     }
@@ -244,7 +245,7 @@ final class CsvMatch {
         for (int c = 0, slots = 0; c < sources.length; c++) {
             Column column = table.columns().get(c);
             if (column.features() > 0 && sources[c] == label) {
-                throw context.bad(
+                throw context.error(
                         "`label` names " + Messages.quote(column.name()) + ", which is a feature of the model");
             } else if (column.features() > 0) {
                 roles[sources[c]] = column.role();
@@ -260,13 +261,13 @@ final class CsvMatch {
                 labelSpelling = column.spelling();
             }
         }
-        if (label >= 0 && label < width && context.hints.wantsLabels()) {
+        if (label >= 0 && label < width && context.options.wantsLabels()) {
             fields.set(label, new Schema.Field(Schema.Kind.LABEL, -1, labelSpelling, 0));
             context.labels = new Categories(labelSpelling);
         } else if (context.needsLabels) {
-            throw context.bad("no row has a label");
+            throw context.error("no row has a label");
         }
-        Schema schema = Schema.of(head, fields, new TableEncoder(table, null, context.hints.dates), named, context);
+        Schema schema = Schema.of(head, fields, new TableEncoder(table, null, context.options.dates), named, context);
         CellCounts counts = new CellCounts(width);
         VocabularyGrowth additions = new VocabularyGrowth(table, true);
         context.additions = additions.list();

@@ -19,7 +19,7 @@ final class DecimalMark {
             for (int column = 0; column < isNumber.length; column++) {
                 String ambiguous = isNumber[column] ? ambiguousPoint(head, column) : "";
                 if (!ambiguous.isEmpty()) {
-                    throw context.bad(
+                    throw context.error(
                             "in column " + Messages.quote(head.names.get(column)) + ", the point in " + ambiguous
                                     + " could mark thousands or decimals; save the file without thousands separators, or with commas between its cells");
                 }

@@ -41,7 +41,7 @@ record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
     /** Guesses the dialect: the delimiter that splits the most of the first lines into the same number of cells. */
     static Dialect guess(String head, boolean isAll, boolean mayBeSpaces, ReadContext context) throws BadFileException {
         String start = start(head);
-        Dialect best = with(Delimiter.COMMA, head, isAll, context.hints.quotes);
+        Dialect best = with(Delimiter.COMMA, head, isAll, context.options.quotes);
         int bestAgreement = 0;
         for (Delimiter delimiter : USUAL) {
             boolean isSpaces = delimiter == Delimiter.SPACES;
@@ -53,7 +53,7 @@ record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
                     && start.lines().anyMatch(line -> count(line, delimiter) >= Limits.DENSE_COLUMNS)) {
                 throw tooWide(context);
             }
-            Dialect dialect = with(delimiter, head, isAll, context.hints.quotes);
+            Dialect dialect = with(delimiter, head, isAll, context.options.quotes);
             List<Line> lines = dialect.lines(start, GUESS_LINES, 0);
             int width = Line.modalWidth(lines), agreement = 0;
             for (Line line : lines) {
@@ -81,7 +81,7 @@ record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
     }
 
     static BadFileException tooWide(ReadContext context) {
-        return context.bad("the rows have more than " + Limits.DENSE_COLUMNS + " cells, which is the limit");
+        return context.error("the rows have more than " + Limits.DENSE_COLUMNS + " cells, which is the limit");
     }
 
     /**

@@ -36,7 +36,7 @@ record HeaderGuess(ReadContext context) {
             } else if (!Cells.isGap(cell)) {
                 boolean recurs = Line.contains(below, column, cell);
                 hasRecurring |= recurs;
-                namesLabel |= !recurs && (isLabelName(cell) || cell.equals(context.hints.label));
+                namesLabel |= !recurs && (isLabelName(cell) || cell.equals(context.options.label));
                 if (Line.holdsNumbers(below, column)) {
                     wordsOverNumbers++;
                     firstWordOverNumbers = column;
@@ -55,7 +55,7 @@ record HeaderGuess(ReadContext context) {
             return true;
         }
         if (wordsOverNumbers > 0) {
-            throw context.bad(
+            throw context.error(
                     "line " + line.number() + " has both words and numbers above columns of numbers, so it is a"
                             + " header or has a stray word in column " + (firstWordOverNumbers + 1)
                             + "; if it is a header, say `header yes`");
@@ -77,7 +77,7 @@ record HeaderGuess(ReadContext context) {
                     : column.role() == Columns.Role.LABEL
                             && line.cells().size() == model.columns().size()
                             && !column.values().contains(line.cell(c))
-                            && (isLabelName(line.cell(c)) || line.cell(c).equals(context.hints.label))) {
+                            && (isLabelName(line.cell(c)) || line.cell(c).equals(context.options.label))) {
                 return true;
             }
         }
@@ -210,7 +210,7 @@ record HeaderGuess(ReadContext context) {
      */
     int nameScore(Line line) {
         boolean hasKnownName = namesModelColumns(line)
-                || line.cells().stream().anyMatch(cell -> isLabelName(cell) || cell.equals(context.hints.label));
+                || line.cells().stream().anyMatch(cell -> isLabelName(cell) || cell.equals(context.options.label));
         long names = line.cells().stream()
                 .filter(cell -> !cell.matches("|[A-Za-z_]{0,3}\\d+|[(\\[].*"))
                 .distinct()

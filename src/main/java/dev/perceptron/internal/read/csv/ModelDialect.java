@@ -44,8 +44,8 @@ final class ModelDialect {
 
     private Dialect choose(TextInput text) throws BadFileException {
         String trainedDelimiter = model.dialect().delimiter();
-        Boolean quotes = context.hints.quotes != null
-                ? context.hints.quotes
+        Boolean quotes = context.options.quotes != null
+                ? context.options.quotes
                 : model.dialect().quotes();
         for (Delimiter delimiter : Dialect.USUAL) {
             boolean isTrained = trainedDelimiter.indexOf(delimiter.character) == 0;
@@ -53,7 +53,7 @@ final class ModelDialect {
                 dialects.add(
                         isTrained ? 0 : dialects.size(),
                         Dialect.with(
-                                delimiter, text.head(), text.headIsAll(), isTrained ? quotes : context.hints.quotes));
+                                delimiter, text.head(), text.headIsAll(), isTrained ? quotes : context.options.quotes));
             }
         }
         // Free text, times and text values may contain spaces. For a model with such columns, spaces are a delimiter
@@ -64,7 +64,7 @@ final class ModelDialect {
                                 || column.role() == Role.TIME
                                 || (column.role() == Role.TEXT && !trainedDelimiter.isEmpty()));
         Dialect singleColumn = Dialect.with(Delimiter.NONE, text.head(), text.headIsAll(), quotes);
-        if (!Boolean.FALSE.equals(context.hints.header)) {
+        if (!Boolean.FALSE.equals(context.options.header)) {
             for (Dialect dialect :
                     Stream.concat(dialects.stream(), Stream.of(singleColumn)).toList()) {
                 if (dialect.delimiter() == Delimiter.SPACES && !mayBeSpaces && featureColumns.size() <= 1) {
@@ -79,7 +79,7 @@ final class ModelDialect {
             }
         }
         dialects.removeIf(dialect -> dialect.delimiter() == Delimiter.SPACES && !mayBeSpaces);
-        if (featureColumns.size() == 1 && context.hints.label == null && context.hints.ignored.isEmpty()) {
+        if (featureColumns.size() == 1 && context.options.label == null && context.options.ignored.isEmpty()) {
             for (Dialect dialect : dialects) {
                 if (hasOtherCells(dialect)) {
                     return dialect;
@@ -110,7 +110,7 @@ final class ModelDialect {
         for (Line line : lines) {
             if (line.cells().size() == width
                     && width >= Math.max(2, featureColumns.size())
-                    && line.filled() <= model.columns().size() + context.hints.ignored.size() + 1) {
+                    && line.filled() <= model.columns().size() + context.options.ignored.size() + 1) {
                 long numbers = line.cells().stream().filter(Cells::isNumeric).count();
                 fit += 1 + 0.01 * (double) numbers / width;
             }
@@ -128,7 +128,7 @@ final class ModelDialect {
         Column value = featureColumns.get(0);
         int width = Line.modalWidth(lines),
                 label = model.columns().stream().map(Column::role).toList().indexOf(Role.LABEL);
-        List<String> labels = new ArrayList<>(Objects.requireNonNullElse(context.hints.predicted, List.of()));
+        List<String> labels = new ArrayList<>(Objects.requireNonNullElse(context.options.modelClasses, List.of()));
         labels.addAll(label < 0 ? List.of() : model.columns().get(label).values());
         Categories classes = new Categories(labels, Columns.Spelling.CASELESS);
         long withClass = lines.stream()
@@ -159,9 +159,9 @@ final class ModelDialect {
                 || (hasIds && model.columns().get(0).role() == Role.DROPPED)) {
             return true;
         } else if (hasIds && lines.size() > 1 && withClass == 0) {
-            throw context.bad("the lines seem to start with an id; say `ignore first`, or head the model's column "
+            throw context.error("the lines seem to start with an id; say `ignore first`, or head the model's column "
                     + Messages.quote(value.name()));
         }
-        return context.hints.wantsLabels() && (withClass > 0 || dialect.delimiter() == Delimiter.TAB);
+        return context.options.wantsLabels() && (withClass > 0 || dialect.delimiter() == Delimiter.TAB);
     }
 }

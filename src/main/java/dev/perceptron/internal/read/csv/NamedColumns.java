@@ -39,18 +39,18 @@ final class NamedColumns {
         this.head = head;
         this.context = context;
         dropped = new boolean[head.width];
-        for (String name : context.hints.ignored) {
+        for (String name : context.options.ignored) {
             dropped[resolve("`ignore`", name)] = true;
         }
-        String requested = context.hints.label;
+        String requested = context.options.label;
         int named = requested == null || isFirstOrLast(requested) ? -1 : resolve("`label`", requested);
         if (named >= 0 && dropped[named]) {
-            throw context.bad("`label` and `ignore` name the same column");
+            throw context.error("`label` and `ignore` name the same column");
         }
         Set<Integer> kept = new HashSet<>(List.of(named));
-        keep(kept, "`text`", context.hints.text);
-        keep(kept, "`numbers`", context.hints.numbers);
-        keep(kept, "`words`", context.hints.words);
+        keep(kept, "`text`", context.options.text);
+        keep(kept, "`numbers`", context.options.numbers);
+        keep(kept, "`words`", context.options.words);
         for (int column = 0; column < head.width; column++) {
             if (!dropped[column] && !kept.contains(column) && (isIdentifier(column) || (column == 0 && countsRows()))) {
                 dropped[column] = true;
@@ -97,7 +97,7 @@ final class NamedColumns {
             column = Numbers.whole(name, 7) - 1;
         }
         if (column < 0 || column >= head.width) {
-            throw context.bad(option + " " + Messages.quote(name) + " is no column; there are "
+            throw context.error(option + " " + Messages.quote(name) + " is no column; there are "
                     + head.list(IntStream.range(0, head.width).boxed().toList()));
         }
         return column;
@@ -111,7 +111,7 @@ final class NamedColumns {
             }
         }
         if (named.size() > 1 && context.expected == null) {
-            throw context.bad("any of " + head.list(named) + " could be the label; choose with `label NAME`");
+            throw context.error("any of " + head.list(named) + " could be the label; choose with `label NAME`");
         }
         return named.size() == 1 ? named.get(0) : -1;
     }

@@ -47,7 +47,7 @@ record Roles(List<Role> byColumn, int label, List<Integer> identifiers, List<Int
     /** Throws an error that lists these numeric columns with words in them, unless there are none. */
     static void refuse(CsvHead head, List<ColumnProfile> corrupt) throws BadFileException {
         if (!corrupt.isEmpty()) {
-            throw head.bad(
+            throw head.error(
                     corrupt.stream().limit(20).map(ColumnProfile::firstWord).collect(Collectors.joining("; "))
                             + (corrupt.size() > 20 ? "; ..." : "")
                             + (corrupt.size() > 1 ? ", in columns that seem" : ", in a column that seems")

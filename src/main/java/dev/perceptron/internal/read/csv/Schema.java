@@ -78,7 +78,7 @@ record Schema(
             }
         }
         List<Integer> kept = new ArrayList<>();
-        for (String name : context.hints.kept) {
+        for (String name : context.options.kept) {
             kept.add(named.resolveAmongAll("`keep`", name));
         }
         return new Schema(head, List.copyOf(fields), slots, encoder, kept, DecimalMark.of(head, isNumber, context));
@@ -90,13 +90,13 @@ record Schema(
         if (head.dialect.delimiter() == Delimiter.FAST_TEXT) {
             requested.put(1, Kind.WORDS);
         }
-        for (String name : context.hints.words) {
+        for (String name : context.options.words) {
             requested.put(named.resolve("`words`", name), Kind.WORDS);
         }
-        for (String name : context.hints.numbers) {
+        for (String name : context.options.numbers) {
             requested.put(named.resolve("`numbers`", name), Kind.NUMBER);
         }
-        for (String name : context.hints.text) {
+        for (String name : context.options.text) {
             requested.put(named.resolve("`text`", name), Kind.TEXT);
         }
         List<Field> fields = new ArrayList<>();

@@ -118,7 +118,7 @@ final class TableParser extends ChunkParser {
         QuoteScan scan = schema.head().dialect.prepare(text, end, endsFile && isValidUtf8);
         records.start(text, scan.end);
         while (records.next()) {
-            if (scan.hasQuotedLines && context.hints.quotes == null) {
+            if (scan.hasQuotedLines && context.options.quotes == null) {
                 if (strayQuotes == null) {
                     strayQuotes = new StrayQuotes(schema.head(), context);
                 }
@@ -173,7 +173,7 @@ final class TableParser extends ChunkParser {
         if (!schema.kept().isEmpty()) {
             counts.kept.add(keptCells());
         }
-        if (context.hints.onUnseen != null && schema.encoder() != null) {
+        if (context.options.onUnseen != null && schema.encoder() != null) {
             counts.unseenByRow.add(unseenValues(schema.encoder()));
         }
         int start = coded.end;
@@ -260,12 +260,12 @@ final class TableParser extends ChunkParser {
                 return code;
             } else if (field.kind() == Schema.Kind.TIME) {
                 float next = ColumnEncoder.next(coded);
-                boolean isPresent = Dates.append(cell, from, to, context.hints.dates, coded);
+                boolean isPresent = Dates.append(cell, from, to, context.options.dates, coded);
                 counts.gaps[column] += isPresent ? 0 : 1;
                 return isPresent ? next : Float.NaN;
             }
         } catch (IllegalArgumentException invalid) {
-            throw bad(column, new String(cell, from, to - from), String.valueOf(invalid.getMessage()));
+            throw error(column, new String(cell, from, to - from), String.valueOf(invalid.getMessage()));
         }
         TextTable table = textsOf(column);
         return field.kind() == Schema.Kind.WORDS
@@ -311,10 +311,10 @@ final class TableParser extends ChunkParser {
         if (fields[column].kind() == Schema.Kind.NUMBER
                 || isNumeric
                 || word.equals(schema.head().headings.get(column))) {
-            throw bad(
+            throw error(
                     column,
                     word,
-                    Numbers.complaint(word, value)
+                    Numbers.errorSuffix(word, value)
                             + (isNumeric && Float.isNaN(value) && !Numbers.isInfinity(word)
                                     ? " that can be read: write plain digits with one kind of decimal mark"
                                     : "; correct it"));
@@ -322,17 +322,17 @@ final class TableParser extends ChunkParser {
         return ColumnEncoder.cellOf(textsOf(column).add(cell, from, to));
     }
 
-    private LineFault bad(int column, String cell, String complaint) {
+    private LineFault error(int column, String cell, String errorSuffix) {
         return new LineFault(
                 records.line,
                 cell.equals(schema.head().headings.get(column))
                         ? " repeats the header; remove it"
                         : schema.head().place(column)
                                 + Messages.quote(cell)
-                                + complaint
+                                + errorSuffix
                                 + (context.expected != null
                                         ? ""
-                                        : (complaint.contains(";") || complaint.contains(":") ? "" : "; correct it")
+                                        : (errorSuffix.contains(";") || errorSuffix.contains(":") ? "" : "; correct it")
                                                 + ", or name the column in `text` or `ignore`"));
     }
 }

@@ -47,7 +47,7 @@ final class LibsvmParser extends ChunkParser {
         super(context, true);
         this.startsWithWeights = startsWithWeights;
         modelWidth = context.expected == null ? Limits.SPARSE_COLUMNS : context.expected.width();
-        keepsAll = context.expected instanceof Columns.Indexed && context.hints.wantsLabels();
+        keepsAll = context.expected instanceof Columns.Indexed && context.options.wantsLabels();
     }
 
     @Override
@@ -83,7 +83,7 @@ final class LibsvmParser extends ChunkParser {
                 i = nextWord(parseEntry(i));
             }
             if (i - from > Limits.LINE_LENGTH) {
-                throw bad("it is longer than the limit of " + Limits.LINE_LENGTH + " characters");
+                throw error("it is longer than the limit of " + Limits.LINE_LENGTH + " characters");
             }
             endRow();
         }
@@ -103,7 +103,7 @@ final class LibsvmParser extends ChunkParser {
             }
             int repeated = scratch.tidy();
             if (repeated >= 0) {
-                throw bad("index " + repeated + " occurs twice");
+                throw error("index " + repeated + " occurs twice");
             }
             System.arraycopy(scratch.columns(), 0, rows.columns, start, scratch.size());
             System.arraycopy(scratch.values(), 0, rows.values, start, scratch.size());
@@ -180,14 +180,14 @@ final class LibsvmParser extends ChunkParser {
             colon = bytes[i] == ':' ? i : colon;
         }
         if (bytes[from] == '|') {
-            throw bad("a bar marks Vowpal Wabbit's format; for LIBSVM, remove the bars and number the features");
+            throw error("a bar marks Vowpal Wabbit's format; for LIBSVM, remove the bars and number the features");
         } else if (first && (colon < 0 || startsWithWeights)) {
             parseLabel(from, colon < 0 ? i : colon);
             weight = colon < 0 ? 1 : weight(text(colon + 1, i));
         } else if (colon >= 0) {
             parsePair(text(from, colon), text(colon + 1, i));
         } else {
-            throw bad(Messages.quote(text(from, i)) + " is not index:value");
+            throw error(Messages.quote(text(from, i)) + " is not index:value");
         }
         return i;
     }
@@ -199,14 +199,14 @@ final class LibsvmParser extends ChunkParser {
             allBits |= bytes[from + i];
             word[i] = (char) bytes[from + i];
             if (word[i] == ',') {
-                throw bad(Messages.quote(text(from, to)) + " is several labels, and a row has one class");
+                throw error(Messages.quote(text(from, to)) + " is several labels, and a row has one class");
             }
         }
         if (allBits < 0) { // not ASCII
             word = text(from, to).toCharArray();
             size = word.length;
         }
-        if (context.hints.wantsLabels() && !Cells.isGap(word, 0, size, Columns.Spelling.TIDIED)) {
+        if (context.options.wantsLabels() && !Cells.isGap(word, 0, size, Columns.Spelling.TIDIED)) {
             label = labels.table.add(word, 0, size);
         }
     }
@@ -214,7 +214,7 @@ final class LibsvmParser extends ChunkParser {
     private float weight(String text) throws LineFault {
         float number = (float) Numbers.parse(text);
         if (!(number >= 0 && Float.isFinite(number))) {
-            throw bad("the weight " + Messages.quote(text) + " is not a number from 0");
+            throw error("the weight " + Messages.quote(text) + " is not a number from 0");
         }
         return number;
     }
@@ -226,13 +226,13 @@ final class LibsvmParser extends ChunkParser {
         if (name.equals("cost")) {
             weight *= weight(text);
         } else if (index < 0 && !name.equals("qid") && Cells.isWord(name)) {
-            throw bad("the index " + Messages.quote(name)
+            throw error("the index " + Messages.quote(name)
                     + " is a name; LIBSVM has no named indices, so number them, or save a table as CSV");
         } else if ((index < 0 || index >= Limits.SPARSE_COLUMNS) && !name.equals("qid")) {
-            throw bad("the index " + Messages.quote(name) + " is not a whole number under the limit of "
+            throw error("the index " + Messages.quote(name) + " is not a whole number under the limit of "
                     + Limits.SPARSE_COLUMNS);
         } else if (index >= 0 && !Float.isFinite(value)) {
-            throw bad("index " + index + ": " + Messages.quote(text) + Numbers.complaint(text, value));
+            throw error("index " + index + ": " + Messages.quote(text) + Numbers.errorSuffix(text, value));
         } else if (index >= 0) {
             add(index, value);
         }
@@ -249,7 +249,7 @@ final class LibsvmParser extends ChunkParser {
         }
     }
 
-    private LineFault bad(String cause) {
+    private LineFault error(String cause) {
         return new LineFault(lines, ": " + cause);
     }
 }

@@ -130,7 +130,7 @@ public final class LibsvmReader {
                 prefixes.add(Labels.canonical(prefix));
             }
         }
-        boolean needsLabels = context.hints.wantsLabels() && context.needsLabels;
+        boolean needsLabels = context.options.wantsLabels() && context.needsLabels;
         List<String> modelLabels =
                 context.expected instanceof Columns.Indexed indexed ? indexed.weightedLabels() : List.of();
         if (Collections.disjoint(prefixes, modelLabels)) {
@@ -138,7 +138,7 @@ public final class LibsvmReader {
         } else if (!needsLabels
                 && (!modelLabels.containsAll(prefixes)
                         || (prefixes.size() == 1 && sample.size() > 1 && !hasPlainLabel))) {
-            throw context.bad(
+            throw context.error(
                     "the model's file had label:weight, and here the lines could also start with a feature; say `label first`, or start a line without a label with ?");
         }
         return true;
@@ -157,8 +157,8 @@ public final class LibsvmReader {
         if (skipped > 0) {
             context.note("skipped the line of counts at the top");
         }
-        boolean hasWeights = context.hints.label != null || startsWithWeights(skipped);
-        if (hasWeights && context.hints.label == null) {
+        boolean hasWeights = context.options.label != null || startsWithWeights(skipped);
+        if (hasWeights && context.options.label == null) {
             context.note("read the first word of each line as label:weight");
         }
         if (context.expected != null) {

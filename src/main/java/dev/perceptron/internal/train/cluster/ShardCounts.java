@@ -78,7 +78,7 @@ public final class ShardCounts implements Serializable {
         totalWeight += other.totalWeight;
         filled.or(other.filled);
         other.byLabel.forEach((label, count) -> byLabel.merge(label, count, Count::plus));
-        Labels.requireRoom(byLabel.size());
+        Labels.checkClassLimit(byLabel.size());
         return this;
     }
 

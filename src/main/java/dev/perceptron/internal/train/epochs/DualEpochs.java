@@ -6,11 +6,11 @@ import dev.perceptron.internal.model.ModelSpec;
 import dev.perceptron.internal.model.Setting;
 import dev.perceptron.internal.model.Settings;
 import dev.perceptron.internal.model.score.Kernel;
+import dev.perceptron.internal.model.score.KernelTile;
 import dev.perceptron.internal.model.score.Learned;
 import dev.perceptron.internal.model.score.Mean;
 import dev.perceptron.internal.model.score.Scorer;
 import dev.perceptron.internal.model.score.SupportVectors;
-import dev.perceptron.internal.model.score.Tile;
 import dev.perceptron.internal.parallel.Workers;
 import dev.perceptron.internal.rows.Capacity;
 import dev.perceptron.internal.rows.ColumnStatistics;
@@ -55,7 +55,7 @@ public final class DualEpochs implements Epochs {
         Settings settings = spec.settings();
         SparseRows rows = SparseRows.copyOf(spec.forKernel(examples.rows()), workers);
         planes = spec.classes().planes();
-        gamma = settings.isOn(Setting.GAMMA) || !settings.isCurved()
+        gamma = settings.isOn(Setting.GAMMA) || !settings.hasNonlinearKernel()
                 ? settings.get(Setting.GAMMA)
                 : automaticGamma(spec, rows, execution);
         Kernel kernel = spec.kernel(gamma, rows);
@@ -66,11 +66,12 @@ public final class DualEpochs implements Epochs {
         }
         double[] running = new double[Capacity.of((long) rows() * planes)];
         UpdateLog log = new UpdateLog(
-                planes, settings.isCurved() ? 0 : spec.scaling().updateScale().bias());
+                planes,
+                settings.hasNonlinearKernel() ? 0 : spec.scaling().updateScale().bias());
         double[] timeWeighted = new double[settings.isAveraged() ? running.length : 0];
         shared = new DualTile.Shared(rows, kernel, log, running, timeWeighted, execution.routines());
         int wanted = workers.threads() == 1 ? 1 : TILES_PER_THREAD * Math.min(16, workers.threads());
-        tiles = new DualTile[Tile.affordable(Math.min(wanted, tileCount()), rows)];
+        tiles = new DualTile[KernelTile.threadsFittingHeap(Math.min(wanted, tileCount()), rows)];
         Arrays.setAll(tiles, i -> new DualTile(shared, planes));
     }
 

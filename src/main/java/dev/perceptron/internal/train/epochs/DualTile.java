@@ -3,8 +3,8 @@ package dev.perceptron.internal.train.epochs;
 import static dev.perceptron.internal.vector.Routines.TILE;
 
 import dev.perceptron.internal.model.score.Kernel;
+import dev.perceptron.internal.model.score.KernelTile;
 import dev.perceptron.internal.model.score.Planes;
-import dev.perceptron.internal.model.score.Tile;
 import dev.perceptron.internal.rows.SparseRows;
 import dev.perceptron.internal.vector.DenseRoutines;
 import dev.perceptron.internal.vector.Routine;
@@ -33,7 +33,7 @@ final class DualTile extends Planes {
 
     private final Shared shared;
 
-    private final Tile tile;
+    private final KernelTile tile;
 
     private final int[] members = new int[TILE];
 
@@ -58,7 +58,7 @@ final class DualTile extends Planes {
     DualTile(Shared shared, int planes) {
         super(planes, 1);
         this.shared = shared;
-        tile = new Tile(shared.rows().width());
+        tile = new KernelTile(shared.rows().width());
         lanes = new double[planes * TILE];
         timeWeightedLanes = new double[shared.runningTimeWeighted().length == 0 ? 0 : lanes.length];
     }

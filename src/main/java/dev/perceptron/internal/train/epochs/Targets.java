@@ -43,7 +43,7 @@ public record Targets(
         boolean damps = settings.get(Setting.SCALE).isAuto() && spec.seen().rows() > counts.rows();
         return new Targets(
                 classes,
-                settings.learnsMargin() ? counts.totalWeight() / counts.rows() : 1,
+                settings.hasAutoMargin() ? counts.totalWeight() / counts.rows() : 1,
                 balanced,
                 damps ? spec.scaling().updateScale() : null,
                 spec.seen().squaredLength());
@@ -51,7 +51,7 @@ public record Targets(
 
     /** Returns the examples with class indices as labels, and update factors as weights. */
     public Examples apply(Examples raw) {
-        int[] classOf = classes.byCode(raw.labelNames());
+        int[] classOf = classes.indicesOf(raw.labelNames());
         int[] labels = new int[raw.count()];
         for (int row = 0; row < labels.length; row++) {
             labels[row] = classOf[raw.labels()[row]];

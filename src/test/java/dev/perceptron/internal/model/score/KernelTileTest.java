@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class TileTest {
+class KernelTileTest {
     @ParameterizedTest
     @CsvSource({"SCALAR, 1", "SCALAR, 128", "VECTOR, 1", "VECTOR, 70", "VECTOR, 128"})
     void dotsOfGroupsAndOfSingleVectorsHaveTheBitsOfThePlainLoop(Backend backend, int lanes) {
@@ -24,7 +24,7 @@ class TileTest {
         VectorList vectors = new VectorList();
         IntStream.range(128, 160).forEach(row -> vectors.add(rows, row));
         assertNotNull(vectors.groupAt(0));
-        Tile tile = new Tile(400);
+        KernelTile tile = new KernelTile(400);
         IntStream.range(0, lanes).forEach(lane -> tile.add(rows, lane, 0));
         for (int first = 0; first < vectors.size(); first++) {
             for (int i = tile.dots(new Routines(backend), vectors, first) - 1; i >= 0; i--) {

@@ -18,7 +18,7 @@ import java.util.Arrays;
  * <em>lane</em>. One pass over another vector's non-zero values then gives its dot products with all the rows. Only the
  * columns in use take up memory. For one thread at a time.
  */
-public final class Tile {
+public final class KernelTile {
     /**
      * The distance between columns. It is an odd number of cache lines, so that the writes of one row spread over all
      * cache sets.
@@ -41,7 +41,7 @@ public final class Tile {
     private int count;
 
     /** Starts empty. */
-    public Tile(int width) {
+    public KernelTile(int width) {
         columnOffsets = new int[width];
         Arrays.fill(columnOffsets, offset(0));
     }
@@ -50,10 +50,10 @@ public final class Tile {
      * Returns how many tiles of such rows fit in the heap, up to {@code tiles}. Each column that any row of a tile uses
      * takes space for all its rows.
      */
-    public static int affordable(int tiles, SparseRows rows) {
+    public static int threadsFittingHeap(int tiles, SparseRows rows) {
         long columns = Math.min(rows.width(), TILE * rows.stored() / Math.max(1, rows.count()));
         // The array grows by doubling, and a huge one takes whole regions of the heap.
-        return Workers.affordable(
+        return Workers.threadsFittingHeap(
                 tiles, Float.BYTES * (rows.width() + 2.0 * Alignment.length(columns * STRIDE, work(columns))));
     }
 
