@@ -8,7 +8,6 @@ import static dev.perceptron.internal.vector.Routine.AXPY_PACKED;
 import static dev.perceptron.internal.vector.Routine.GAUSSIAN;
 import static dev.perceptron.internal.vector.Routine.GROUP_DOTS;
 import static dev.perceptron.internal.vector.Routine.ROW_DOTS;
-import static dev.perceptron.internal.vector.Routine.SKIP_FLOATS;
 import static dev.perceptron.internal.vector.Routine.SKIP_PACKED;
 import static dev.perceptron.internal.vector.Routine.SUMMARISE;
 import static dev.perceptron.internal.vector.Routine.TILE_DOTS;
@@ -191,7 +190,7 @@ public final class Trainer {
         if (options.isOn(Option.KERNEL)) {
             routines.warmUp(GROUP_DOTS, TILE_DOTS, GAUSSIAN, AXPY_DOUBLE);
         } else if (options.isOn(Option.POSITIVE) && !options.settings.isAveraged()) {
-            routines.warmUp(SKIP_PACKED, AXPY_PACKED, SKIP_FLOATS, ADD_SCALED, ABS_DOT);
+            routines.warmUp(SKIP_PACKED, AXPY_PACKED, ABS_DOT, UNPACK);
         } else {
             routines.warmUp(ROW_DOTS, UNPACK, ADD_SCALED, ADD_SCALED_DOUBLE, ABS_DOT, SUMMARISE);
         }

@@ -99,4 +99,15 @@ public sealed class DenseRoutines extends NotInlined permits VectorDenseRoutines
             into.squares[i] += deviation * deviation;
         }
     }
+
+    /** Estimates {@code Σ |x[i] * y[i]|}, which bounds the rounding error of {@link #dot}. */
+    public float absDot(float[] x, int xOffset, float[] y, int yOffset, int length) {
+        float a = 0, b = 0;
+        int i = 0;
+        for (; i < length - 1; i += 2) {
+            a += Math.abs(x[xOffset + i] * y[yOffset + i]);
+            b += Math.abs(x[xOffset + i + 1] * y[yOffset + i + 1]);
+        }
+        return i == length ? a + b : a + b + Math.abs(x[xOffset + i] * y[yOffset + i]);
+    }
 }

@@ -16,6 +16,15 @@ final class DummyCalls {
      */
     private static final int FULL_CALL_INTERVAL = 128;
 
+    /** After this many rounds, a routine has been called often enough to be waiting in C2's queue. */
+    private static final int PROFILING_ROUNDS = 14;
+
+    /**
+     * From then on, only one round in this many has full calls. They run the Vector API's fallback code, whose methods
+     * would otherwise grow hot enough to get ahead of the routine in that queue.
+     */
+    private static final int FULL_ROUND_INTERVAL = 4;
+
     /** The loop iterations of a full call. */
     private static final int ITERATIONS = 24;
 
@@ -40,6 +49,8 @@ final class DummyCalls {
     /** 1 if the current call takes the uncommon branches, such as a scalar tail, else 0. */
     private int rare;
 
+    private int rounds;
+
     DummyCalls() {
         visits.bias = 1;
         // Plane 0, which is every row's class, then has the highest score.
@@ -47,7 +58,8 @@ final class DummyCalls {
     }
 
     /**
-     * Makes one round of calls, which allocates nothing once the routine is compiled. There are three kinds:
+     * Makes one round of calls, and returns whether any did real work. Such a round allocates nothing once the routine
+     * is compiled. There are three kinds of call:
      *
      * <ul>
      *   <li>Most calls are empty. They are cheap, and count towards HotSpot's compilation threshold.
@@ -56,7 +68,16 @@ final class DummyCalls {
      *       send the routine back to the interpreter.
      * </ul>
      */
-    void round(Runnable call) {
+    boolean round(Runnable call) {
+        if (++rounds > PROFILING_ROUNDS && rounds % FULL_ROUND_INTERVAL != 0) {
+            full = 0;
+            rare = 0;
+            visits.end = 0;
+            for (int number = 0; number < CALLS_PER_ROUND; number++) {
+                call.run();
+            }
+            return false;
+        }
         for (int number = 0; number < CALLS_PER_ROUND; number++) {
             full = number % FULL_CALL_INTERVAL == 0 ? 1 : 0;
             rare = number == 0 ? 1 : 0;
@@ -71,10 +92,9 @@ final class DummyCalls {
             }
             call.run();
         }
+        return true;
     }
-
-    /**
-     * Returns a call of a routine. Each is a separate lambda, because several routines inlined into one caller would
+    /** Returns a call of a routine. Each is a separate lambda, because several routines inlined into one caller would
      * exceed C2's inlining budget, and their vectors would stay boxed.
      */
     Runnable callOf(Routine routine) {
@@ -102,7 +122,8 @@ final class DummyCalls {
             case TILE_DOUBLE ->
                 () -> block.tile(
                         x, zeros, 1, full * ITERATIONS, table, (Lanes.MANY_REGISTERS ? 8 : 3) * LANES / 2, sums);
-            case ABS_DOT -> () -> block.absDot(x, zeros, 0, Routines.BLOCK_ROWS, length() / 2, x, 0);
+            case ABS_DOT -> () -> dense.absDot(x, 0, y, 0, length());
+            case BLOCK_ABS_DOT -> () -> block.absDot(x, zeros, 0, Routines.BLOCK_ROWS, length() / 2, x, 0);
             case COMBINE -> () -> block.combine(zeros, 0, x, 0, ITERATIONS, table, full * 7 * LANES / 2, sums);
             case TOP_TWO -> () -> block.topTwo(x, 0, length() / 2, 255);
             case TILE_DOTS ->

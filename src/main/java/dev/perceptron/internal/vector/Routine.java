@@ -18,6 +18,7 @@ public enum Routine {
     TILE,
     TILE_DOUBLE,
     ABS_DOT,
+    BLOCK_ABS_DOT,
     COMBINE,
     TOP_TWO,
     TILE_DOTS,

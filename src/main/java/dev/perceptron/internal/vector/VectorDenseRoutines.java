@@ -204,4 +204,19 @@ final class VectorDenseRoutines extends DenseRoutines {
                     .intoArray(into.squares, i);
         }
     }
+
+    @Override
+    public float absDot(float[] x, int xOffset, float[] y, int yOffset, int length) {
+        if (length < LANES) {
+            return super.absDot(x, xOffset, y, yOffset, length);
+        }
+        FloatVector sum = zero(FLOATS);
+        int i = 0;
+        for (; i <= length - LANES; i += LANES) {
+            FloatVector product =
+                    FLOAT_VECTOR.cast(fromArray(FLOATS, x, xOffset + i)).mul(fromArray(FLOATS, y, yOffset + i));
+            sum = FLOAT_VECTOR.cast(FLOAT_VECTOR.cast(product).abs()).add(sum);
+        }
+        return FLOAT_VECTOR.cast(sum).reduceLanes(ADD) + super.absDot(x, xOffset + i, y, yOffset + i, length - i);
+    }
 }

@@ -41,11 +41,11 @@ final class WarmUp {
      */
     private static final long PAUSE_NANOS = 5_000_000;
 
-    /** A routine that still allocates after this many rounds, which take half a minute or more, stays scalar. */
-    private static final int MAX_ROUNDS = 6000;
+    /** A routine that still allocates after this many full rounds, which take half a minute or more, stays scalar. */
+    private static final int MAX_ROUNDS = 1500;
 
-    /** Where the JVM does not count allocation, a routine is taken to be compiled after this many rounds. */
-    private static final int UNMEASURED_ROUNDS = 300;
+    /** Where the JVM does not count allocation, a routine is taken to be compiled after this many full rounds. */
+    private static final int UNMEASURED_ROUNDS = 90;
 
     private static final int ROUTINES = Routine.values().length;
     private static final boolean[] IS_WARM = new boolean[ROUTINES];
@@ -54,7 +54,7 @@ final class WarmUp {
     private static long totalWork;
 
     /**
-     * The routines being warmed up, with the number of rounds that each has had. The warm-up thread lives until this is
+     * The routines being warmed up, with the number of full rounds that each has had. The warm-up thread lives until this is
      * empty.
      */
     private static final Map<Routine, Integer> COLD = new EnumMap<>(Routine.class);
@@ -124,8 +124,9 @@ final class WarmUp {
                 DummyCalls dummy = dummies.computeIfAbsent(routine, key -> new DummyCalls());
                 Runnable call = dummy.callOf(routine);
                 long before = threads.getCurrentThreadAllocatedBytes();
-                dummy.round(call);
-                allocated.put(routine, before < 0 ? -1 : threads.getCurrentThreadAllocatedBytes() - before);
+                if (dummy.round(call)) {
+                    allocated.put(routine, before < 0 ? -1 : threads.getCurrentThreadAllocatedBytes() - before);
+                }
             }
             cold = finishRound(allocated);
             LockSupport.parkNanos(PAUSE_NANOS);

@@ -139,6 +139,7 @@ class RoutinesTest {
                         sum += Math.abs(c.x[rows[row] + column] * c.y[3 + column]);
                     }
                     assertTrue(sum <= bound);
+                    assertEquals(sum, r.dense().absDot(c.x, rows[row], c.y, 3, c.length));
                     total += sum;
                 }
                 assertTrue(bound <= total);

@@ -145,7 +145,7 @@ final class BlockPlanes extends Planes {
         tile(table, count);
         scoreScale = ceiling * 0x1p-128;
         blockBound = ceilingBound;
-        float zeroOrNaN = routines.block(Routine.ABS_DOT, 4L * scores.length)
+        float zeroOrNaN = routines.block(Routine.BLOCK_ABS_DOT, 4L * scores.length)
                 .absDot(scores, partOffsets, 0, BLOCK_ROWS, zeros.length, zeros, 0);
         if (zeroOrNaN == 0) {
             return true;
@@ -203,7 +203,7 @@ final class BlockPlanes extends Planes {
      * {@link FloatRows} are checked for invalid values.
      */
     private double absDot(int from, int to) {
-        float absDot = routines.block(Routine.ABS_DOT, (long) (to - from) * loader.length)
+        float absDot = routines.block(Routine.BLOCK_ABS_DOT, (long) (to - from) * loader.length)
                 .absDot(loader.values, loader.offsets, from, to, loader.length, maxAbsWeights, 0);
         if (!Float.isFinite(absDot) && rows instanceof FloatRows floats) {
             floats.check();

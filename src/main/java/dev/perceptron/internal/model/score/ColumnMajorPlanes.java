@@ -20,7 +20,6 @@ public final class ColumnMajorPlanes extends Planes {
     private final UpdateScale scale;
     private final Routines routines;
     private final double[] sums;
-    private final int[] offset = new int[1];
 
     public ColumnMajorPlanes(RowView row, Weights weights, UpdateScale scale, Routines routines) {
         super(weights.planes, 1);
@@ -36,11 +35,11 @@ public final class ColumnMajorPlanes extends Planes {
         row.moveTo(visits.order[visit]);
         errorBound = 0;
         if (planes == 1 && row.isDense && row.size >= WIDE) {
-            offset[0] = row.firstValue;
+
             float dot =
                     routines.dense(Routine.DOT, row.size).dot(row.values, row.firstValue, weights.values, 0, row.size);
-            float absDot = routines.block(Routine.ABS_DOT, row.size)
-                    .absDot(row.values, offset, 0, 1, row.size, weights.values, 0);
+            float absDot = routines.dense(Routine.ABS_DOT, row.size)
+                    .absDot(row.values, row.firstValue, weights.values, 0, row.size);
             scores[0] = dot + (float) weights.bias[0];
             errorBound = RoundingBound.of(absDot + Math.abs(weights.bias[0]), Routines.roundings(row.size));
             return visit;

@@ -16,7 +16,6 @@ import java.util.Arrays;
  * and derive their error bound from the largest absolute value in each column.
  */
 abstract class DensePlanes extends Planes {
-    private static final int[] ZERO_OFFSET = {0};
 
     final DenseRows rows;
     final Routines routines;
@@ -85,8 +84,8 @@ abstract class DensePlanes extends Planes {
     /** Returns {@code Σ maxAbs[slot] * |w[slot]|} for a plane, which bounds {@code Σ |w x|} for every row. */
     private double absDot(float[] maxAbs, int plane) {
         if (slotStep == 1) {
-            return routines.block(Routine.ABS_DOT, maxAbs.length)
-                    .absDot(maxAbs, ZERO_OFFSET, 0, 1, maxAbs.length, values, planeOffset(plane));
+            return routines.dense(Routine.ABS_DOT, maxAbs.length)
+                    .absDot(maxAbs, 0, values, planeOffset(plane), maxAbs.length);
         }
         double sum = 0;
         for (int slot = 0; slot < source.width; slot++) {

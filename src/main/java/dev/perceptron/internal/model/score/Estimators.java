@@ -22,6 +22,9 @@ public final class Estimators {
     /** Up to this many planes leave too many lanes of a tile unused. */
     private static final int FEW_PLANES = 12;
 
+    /** Up to this many packed rows are scored against one plane one by one, in less time than it takes to compile a tile. */
+    private static final int FEW_ROWS = 1 << 14;
+
     private Estimators() {}
 
     /**
@@ -60,6 +63,8 @@ public final class Estimators {
         // BlockPlanes start with a pass over the weights, which takes longer than scoring a few rows.
         if (!dense || rows.count() < 4 * Routines.BLOCK_ROWS) {
             return new ColumnMajorPlanes(new RowView(rows), weights, UpdateScale.UNIT, execution.routines());
+        } else if (readsScores && rows instanceof ByteRows packed && weights.planes == 1 && rows.count() <= FEW_ROWS) {
+            return planeMajor(packed, weights, UpdateScale.UNIT, execution);
         } else if (readsScores) {
             return new BlockScores(rows, weights, execution.routines());
         }

@@ -31,6 +31,7 @@ public final class RecordText {
      * Returns the text, generated lazily. The columns are the union of the records' keys. A {@link LinkedHashMap} keeps
      * its key order; other maps' keys are sorted, since their order may differ between JVM processes.
      */
+    @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing else
     public static InputStream of(List<? extends Map<String, ?>> records) {
         Set<String> names = new LinkedHashSet<>();
         for (Map<String, ?> record : records) {
