@@ -32,6 +32,7 @@ public final class RunJmh {
         }
         Path results = Path.of(arguments.contains("-rff") ? arguments.get(arguments.indexOf("-rff") + 1) : "");
         long startMillis = System.currentTimeMillis();
+        Files.createDirectories(results.toAbsolutePath().getParent());
         Main.main(arguments.toArray(new String[0]));
         if (results.toString().endsWith(".json")
                 && Files.exists(results)

@@ -313,7 +313,7 @@ public abstract sealed class Model permits LinearModel, KernelModel {
             Model linear = linearForm()
                     .orElseThrow(() -> new IllegalArgumentException(
                             "only a linear model can explain a prediction, and this one has a curved kernel"));
-            cached = new Explainer(linear.inside, linear.predictor.oneRow);
+            cached = new Explainer(linear.inside, predictor.oneRow);
             explainer = cached;
         }
         return cached;

@@ -49,6 +49,7 @@ public final class OnlineLearner {
     public static final int SAMPLE_ROWS = 1000;
 
     private final Columns columns;
+    private final Columns.Spelling labelSpelling;
     private final Settings settings;
     private final int epochs;
     private final Origins origins;
@@ -104,7 +105,7 @@ public final class OnlineLearner {
                 Setting.CLASS_WEIGHT,
                 Setting.VALIDATION);
         for (String name : classes) {
-            declaredClasses.add(Labels.canonical(name));
+            declaredClasses.add(className(name));
         }
     }
 
@@ -116,6 +117,12 @@ public final class OnlineLearner {
             throw new OptionException("an online learner does not support `rule batch`");
         }
         this.columns = columns;
+        List<Columns.Column> named = columns instanceof Columns.Table table ? table.columns() : List.of();
+        labelSpelling = named.stream()
+                .filter(column -> column.role() == Columns.Role.LABEL)
+                .map(Columns.Column::spelling)
+                .findFirst()
+                .orElse(Columns.Spelling.TIDIED);
         this.epochs = epochs;
         origins = new Origins(columns);
         additions = columns instanceof Columns.Table table ? new VocabularyGrowth(table, true) : null;
@@ -170,23 +177,19 @@ public final class OnlineLearner {
             throw new IllegalArgumentException(
                     "the learner's features have no names; start it from the model of a table");
         }
-        if (label == null || (!classOf.containsKey(label) && isMissing(table, label.strip()))) {
+        if (label == null || (!classOf.containsKey(label) && Cells.isGap(Cells.trimmed(label), labelSpelling))) {
             return;
         }
         if (encoder == null) {
             encoder = new TableEncoder(table, null, null);
         }
         encoder.encode(record, cells, row, additions);
-        learn(label, 1);
+        learn(Cells.trimmed(label), 1);
     }
 
-    private static boolean isMissing(Columns.Table table, String label) {
-        Columns.Spelling spelling = table.columns().stream()
-                .filter(column -> column.role() == Columns.Role.LABEL)
-                .map(Columns.Column::spelling)
-                .findFirst()
-                .orElse(Columns.Spelling.TIDIED);
-        return Cells.isGap(label, spelling);
+    /** Returns the name of the class that a new label would get. */
+    private String className(String label) {
+        return labelSpelling == Columns.Spelling.AS_WRITTEN ? label : Labels.canonical(label);
     }
 
     /** Learns each labelled row of a batch once, with its weight. The batch may hold a single class. */
@@ -258,15 +261,16 @@ public final class OnlineLearner {
 
     /**
      * Returns the class index of a label, and adds the class if it is new. Like {@link Trainer#from}, a resumed learner
-     * matches a label to a class that differs from it only in case.
+     * matches a label to a class that differs from it only in case. So does a learner on a table, as the table's reader would.
      */
     private int findOrAddClass(OnlineFit fit, String label) {
-        String name = Labels.canonical(label);
-        if (isResumed ? fit.classes().indexOf(label) < 0 : !fit.classes().hasExactLabel(name)) {
+        String name = className(label);
+        boolean ignoresCase = isResumed || labelSpelling == Columns.Spelling.CASELESS;
+        if (ignoresCase ? fit.classes().indexOf(label) < 0 : !fit.classes().hasExactLabel(name)) {
             fit.extend(fit.classes().plus(List.of(name)));
             classOf.clear();
         }
-        return fit.classes().indexOf(isResumed ? label : name);
+        return fit.classes().indexOf(ignoresCase ? label : name);
     }
 
     /**
@@ -292,7 +296,7 @@ public final class OnlineLearner {
     /** Derives the scaling and the margin from the buffered rows, and returns a new state that has learned them. */
     private OnlineFit learnSample() {
         List<String> initialClasses = new ArrayList<>(declaredClasses);
-        initialClasses.add(Labels.canonical(sampleLabels.get(0)));
+        initialClasses.add(className(sampleLabels.get(0)));
         Execution execution = Execution.on(1);
         Examples raw = new Examples(
                 Rows.of(

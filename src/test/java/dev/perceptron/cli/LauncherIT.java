@@ -61,7 +61,7 @@ class LauncherIT {
 
     private static List<Path> archives() throws IOException {
         try (Stream<Path> files = Files.list(folder.resolve("my cache/perceptron"))) {
-            return files.toList();
+            return files.filter(file -> file.toString().endsWith(".jsa")).toList();
         }
     }
 
@@ -81,16 +81,17 @@ class LauncherIT {
     }
 
     @Test
-    void itUsesItsArchiveAndIgnoresADamagedOne() throws Exception {
+    void itUsesItsArchiveAndReplacesADamagedOne() throws Exception {
         ProcessBuilder logged = call("--version");
         logged.environment().put("JAVA_OPTS", "-Xmx200m  -Xlog:class+load");
         assertTrue(Jvm.run(logged).out().contains("dev.perceptron.cli.Main source: shared objects file"));
         assertEquals(1, archives().size());
         Path archive = archives().get(0);
-        Files.delete(archive);
-        Files.writeString(archive, "damaged");
-        Jvm.Result result = Jvm.run(call("--version"));
-        Files.delete(archive);
+        byte[] whole = Files.readAllBytes(archive);
+Files.delete(archive);
+Files.write(archive, Arrays.copyOf(whole, whole.length / 2));
+Jvm.Result result = Jvm.run(call("--version"));
+assertTrue(Files.size(archive) > whole.length / 2);
         assertTrue(result.out().matches("perceptron [0-9.]+\n") && result.err().isEmpty(), result.toString());
     }
 

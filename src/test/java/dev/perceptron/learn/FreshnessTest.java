@@ -337,4 +337,29 @@ class FreshnessTest {
         assertEquals(model.classes(), learner.model().classes());
         assertEquals(model.columns(), learner.model().columns());
     }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aFreshLearnerMakesTheClassesThatATrainerDoes(boolean asWritten) throws IOException {
+        List<Map<String, Object>> records = Stream.of("Yes", "Yes", "yes", "0250", "250", "NA\u00A0")
+                .map(label -> Map.<String, Object>of("x", label.length(), "label", label))
+                .toList();
+        DataFile file = DataFile.ofRecords(records).label("label");
+        Dataset data = (asWritten ? file.text("label") : file).read();
+        OnlineLearner learner = new OnlineLearner(data.columns(), Options.defaults());
+        records.forEach(record -> learner.learn(record, (String) record.get("label")));
+        assertEquals(new Trainer().train(data).classes(), learner.model().classes());
+    }
+
+    @Test
+    void aFloatInARecordIsReadAsInTraining() throws IOException {
+        List<Map<String, Object>> records = IntStream.range(0, 100)
+                .mapToObj(i -> Map.<String, Object>of("latitude", 47.6062f + i * 8e-6f, "label", i < 50 ? "a" : "b"))
+                .toList();
+        Dataset data = DataFile.ofRecords(records).label("label").read();
+        Model model = new Trainer().train(data);
+        assertArrayEquals(
+                model.scores(data),
+                records.stream().mapToDouble(record -> model.scores(record)[0]).toArray());
+    }
 }

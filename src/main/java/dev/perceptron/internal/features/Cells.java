@@ -24,7 +24,7 @@ public final class Cells {
         return c <= ' ' || c == '\u00A0' || c == '\u202F' || c == '\u200B' || c == '\uFEFF';
     }
 
-    static String trimmed(String cell) {
+    public static String trimmed(String cell) {
         int from = 0;
         int to = cell.length();
         while (from < to && isSpace(cell.charAt(from))) {

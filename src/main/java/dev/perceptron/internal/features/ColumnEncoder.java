@@ -141,7 +141,8 @@ public abstract sealed class ColumnEncoder {
 
         @Override
         float code(Object value, RowBlock row, @Nullable VocabularyGrowth additions) {
-            float cell = value instanceof Number number
+            // Less an origin, a Float differs from its printed digits, which are what training on records reads.
+            float cell = value instanceof Number number && !(value instanceof Float && column.origin() != 0)
                     ? (float) (number.doubleValue() - column.origin())
                     : Float.POSITIVE_INFINITY;
             return Float.isInfinite(cell) ? super.code(value, row, additions) : cell;
