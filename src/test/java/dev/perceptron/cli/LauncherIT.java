@@ -88,10 +88,10 @@ class LauncherIT {
         assertEquals(1, archives().size());
         Path archive = archives().get(0);
         byte[] whole = Files.readAllBytes(archive);
-Files.delete(archive);
-Files.write(archive, Arrays.copyOf(whole, whole.length / 2));
-Jvm.Result result = Jvm.run(call("--version"));
-assertTrue(Files.size(archive) > whole.length / 2);
+        Files.delete(archive);
+        Files.write(archive, Arrays.copyOf(whole, whole.length / 2));
+        Jvm.Result result = Jvm.run(call("--version"));
+        assertTrue(Files.size(archive) > whole.length / 2);
         assertTrue(result.out().matches("perceptron [0-9.]+\n") && result.err().isEmpty(), result.toString());
     }
 

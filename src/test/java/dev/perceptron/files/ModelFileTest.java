@@ -50,7 +50,8 @@ class ModelFileTest {
         "v1-rbf-table, table.csv",
         "v1-poly-wide, wide.svm",
         "v1-linear-kernel-table, table.csv",
-        "v2-words, words.csv"
+        "v2-words, words.csv",
+        "v3-calibrated-table, table.csv"
     })
     void earlierVersionsKeepOpeningWhole(String name, String data) throws IOException {
         Path file = MODELS.resolve(name + ".json");

@@ -316,7 +316,7 @@ final class TableParser extends ChunkParser {
                     word,
                     Numbers.errorSuffix(word, value)
                             + (isNumeric && Float.isNaN(value) && !Numbers.isInfinity(word)
-                                    ? " that can be read: write plain digits with one kind of decimal mark"
+                                    ? " that can be read: write plain digits with one kind of decimal mark and no currency sign or thousands separator"
                                     : "; correct it"));
         }
         return ColumnEncoder.cellOf(textsOf(column).add(cell, from, to));
