@@ -35,7 +35,8 @@ public record ModelSpec(
     private static final double MARGIN_IN_UPDATES = 3;
 
     /**
-     * Returns the spec of a new model. {@code rows} and {@code labelHash} describe the rows that {@code fit} covers.
+     * Returns the spec of a new model. {@code rows} is the number of rows that {@code fit} covers, and
+     * {@code labelHash}, a hash of their count for each label, goes into {@link TrainingStatistics#fingerprint}.
      */
     public static ModelSpec of(
             Columns columns,
@@ -72,7 +73,8 @@ public record ModelSpec(
 
     /**
      * Returns the factor from training scores to the model's scores. The learning rate and any divisor that all columns
-     * share are applied here, rather than in every update.
+     * share are applied here, rather than in every update. The square of that divisor is the bias's step,
+     * {@code updateScale().bias()}.
      */
     public double unit() {
         return settings.get(Setting.RATE)
@@ -123,6 +125,7 @@ public record ModelSpec(
      */
     public static Examples subtractOrigins(
             Columns trained, IntPredicate canHaveWeight, Columns actual, Examples examples) {
+        // A table's reader has already subtracted the origins, so use indexed columns, which have none.
         Origins origins = new Origins(actual instanceof Columns.Table ? new Columns.Indexed(1) : trained);
         return origins.exist()
                 ? examples.with(Rows.of(

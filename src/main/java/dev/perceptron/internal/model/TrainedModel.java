@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A trained model, which the public {@code Model} wraps. {@code calibration} is null if it gives no probabilities. */
 public record TrainedModel(ModelSpec spec, History history, Learned learned, @Nullable Calibration calibration) {
+    /** Converts to and from the public {@code Model}. */
     public static final Front<TrainedModel> FRONT = new Front<>();
 
     public TrainedModel(ModelSpec spec, History history, Learned learned) {
@@ -40,7 +41,10 @@ public record TrainedModel(ModelSpec spec, History history, Learned learned, @Nu
         return spec.unit() * learned.factor();
     }
 
-    /** Writes the model's scores for the scorer's current row to {@code out}, starting at {@code offset}. */
+    /**
+     * Writes the model's scores for the scorer's current row to {@code out} from {@code offset}, one for each plane
+     * (weight vector). They are the defined scores, summed in double in column order, and not the faster estimates.
+     */
     public static void writeScores(double unit, Scorer scorer, double[] out, int offset) {
         for (int plane = 0; plane < scorer.planes(); plane++) {
             out[offset + plane] = inUnits(unit, scorer.definedScore(plane));

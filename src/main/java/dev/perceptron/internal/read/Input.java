@@ -41,8 +41,12 @@ public final class Input implements Closeable {
 
     private long size;
 
+    /** The stream as it was opened, kept so that it can be closed. */
     private final InputStream raw;
+
+    /** The bytes after the head, decompressed or transcoded if necessary. */
     private InputStream rest;
+
     private boolean mayPause;
 
     private byte[] head = {};
@@ -144,6 +148,7 @@ public final class Input implements Closeable {
         return head;
     }
 
+    /** Returns whether the input is known to end with the head. */
     public boolean headIsAll() {
         return headIsAll;
     }

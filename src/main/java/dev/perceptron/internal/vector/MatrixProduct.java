@@ -4,7 +4,7 @@ import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
 
 /**
  * Multiplies a matrix with many vectors, using {@link BlockRoutines#tile}. The operand with fewer rows is transposed
- * into {@link Table}s, as if its rows were planes, and the other is read in blocks.
+ * into {@link Table}s, as if its rows were a model's planes (weight vectors), and the other is read in blocks.
  */
 public final class MatrixProduct {
     /** The most planes in a table: what the widest shape of tile covers in one pass. */
@@ -39,6 +39,7 @@ public final class MatrixProduct {
         }
         float[] table = new float[Math.min(MAX_PLANES, flatRows) * columns + Routines.PADDING];
         float[] noBias = new float[MAX_PLANES + Routines.PADDING];
+        // A tile gives each row an equal part of its output: the planes, then padding.
         float[] dots = new float[BLOCK_ROWS * noBias.length];
         int[] offsets = new int[BLOCK_ROWS];
         int blocks = (tallRows - 1) / BLOCK_ROWS + 1;
@@ -50,7 +51,7 @@ public final class MatrixProduct {
                 }
             }
             Table transposed = new Table(table, planes, noBias);
-            // The rows of a block lie far apart, for the reason given at Visits.spread.
+            // The rows of a block lie far apart, so each is a sequential stream for the prefetcher; see Visits.spread.
             for (int block = 0; block < blocks; block++) {
                 for (int r = 0; r < BLOCK_ROWS; r++) {
                     offsets[r] = Math.min(block + r * blocks, tallRows - 1) * columns;

@@ -33,12 +33,18 @@ record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
         return head.substring(0, TextInput.endOfLines(head, 10 * GUESS_LINES));
     }
 
+    /** Returns whether the text starts with {@code __label__x} and a space, with no comma, semicolon or bar in x. */
     static boolean isFastText(String head) {
         return head.stripLeading().startsWith(LABEL_PREFIX)
                 && Pattern.compile("\\s*[^\\s,;|]+ ").matcher(head).lookingAt();
     }
 
-    /** Guesses the dialect: the delimiter that splits the most of the first lines into the same number of cells. */
+    /**
+     * Guesses the dialect: the delimiter that splits the most of the first lines into the same number of cells.
+     *
+     * @param isAll whether {@code head} is the whole file
+     * @param mayBeSpaces whether to try spaces as the delimiter
+     */
     static Dialect guess(String head, boolean isAll, boolean mayBeSpaces, ReadContext context) throws BadFileException {
         String start = start(head);
         Dialect best = with(Delimiter.COMMA, head, isAll, context.options.quotes);
@@ -164,6 +170,7 @@ record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
                 Arrays.setAll(row, records::cell);
                 long number = records.line + 1L;
                 boolean isBlank = records.isBlank;
+                // A Line holds where the next record starts, so read that first. Keep this one even if that fails.
                 try {
                     hasRecord = records.next();
                 } finally {

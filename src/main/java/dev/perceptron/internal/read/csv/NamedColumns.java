@@ -43,10 +43,12 @@ final class NamedColumns {
             dropped[resolve("`ignore`", name)] = true;
         }
         String requested = context.options.label;
+        // "first" and "last" skip dropped columns, so they are resolved below, once the identifiers are known.
         int named = requested == null || isFirstOrLast(requested) ? -1 : resolve("`label`", requested);
         if (named >= 0 && dropped[named]) {
             throw context.error("`label` and `ignore` name the same column");
         }
+        // The named label and the columns that are given a type are never dropped as identifiers.
         Set<Integer> kept = new HashSet<>(List.of(named));
         keep(kept, "`text`", context.options.text);
         keep(kept, "`numbers`", context.options.numbers);
@@ -103,6 +105,7 @@ final class NamedColumns {
         return column;
     }
 
+    /** Returns the only column headed like a label, or -1. Several are an error, unless reading for a model. */
     private int labelByHeading() throws BadFileException {
         List<Integer> named = new ArrayList<>();
         for (int column = 0; column < head.width; column++) {
@@ -140,19 +143,19 @@ final class NamedColumns {
             return false;
         }
         boolean hasIdName =
-                heading.startsWith("Unnamed: 0") || COUNTER_NAMES.contains(letters(heading)) || endsInId(heading);
+                heading.startsWith("Unnamed: 0") || COUNTER_NAMES.contains(alphanumeric(heading)) || endsInId(heading);
         return hasIdName && head.isDistinct(column) && isWholeOrText(column);
     }
 
     /** Returns whether a column of whole numbers is named like an id, though its values repeat. */
     boolean isRepeatingId(int column) {
         return (endsInId(head.headings.get(column))
-                        || letters(head.headings.get(column)).equals("id"))
+                        || alphanumeric(head.headings.get(column)).equals("id"))
                 && !head.isDistinct(column)
                 && isWholeOrText(column);
     }
 
-    private static String letters(String heading) {
+    private static String alphanumeric(String heading) {
         String lower = heading.toLowerCase(Locale.ROOT);
         StringBuilder letters = new StringBuilder();
         for (int i = 0; i < lower.length(); i++) {

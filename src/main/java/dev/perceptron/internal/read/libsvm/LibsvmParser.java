@@ -18,6 +18,7 @@ import java.nio.charset.StandardCharsets;
  * loops within a line need not test for the end of the chunk.
  */
 final class LibsvmParser extends ChunkParser {
+    /** Whether a first word with a colon is {@code label:weight}, rather than an entry of an unlabelled row. */
     private final boolean startsWithWeights;
 
     /** The model's number of features, or the largest supported number if there is no model. */
@@ -27,7 +28,7 @@ final class LibsvmParser extends ChunkParser {
     final boolean keepsAll;
 
     private final Row scratch = new Row();
-    private char[] word = new char[16];
+    private char[] labelChars = new char[16];
     private int label;
     private float weight;
     private int previousIndex;
@@ -142,11 +143,13 @@ final class LibsvmParser extends ChunkParser {
         for (byte b = text[i]; Numbers.isDigit(b); b = text[++i]) {
             index = 10 * index + b - '0';
         }
+        // An index of more than eight digits takes the slow path, which checks it against the limit.
         if (text[i] != ':' || i == from || i - from > 8) {
             return parseWord(from, false);
         }
         int start = ++i;
         i += text[i] == '-' ? 1 : 0;
+        // The scale is 0 until the point, and then 10 to the power of the number of decimal places.
         long digits = 0, scale = 0;
         for (byte b = text[i]; Numbers.isDigit(b) || (b == '.' && scale == 0); b = text[++i]) {
             digits = b == '.' ? digits : 10 * digits + b - '0';
@@ -194,20 +197,20 @@ final class LibsvmParser extends ChunkParser {
 
     private void parseLabel(int from, int to) throws LineFault {
         int size = to - from, allBits = 0;
-        word = size <= word.length ? word : new char[size];
+        labelChars = size <= labelChars.length ? labelChars : new char[size];
         for (int i = 0; i < size; i++) {
             allBits |= bytes[from + i];
-            word[i] = (char) bytes[from + i];
-            if (word[i] == ',') {
+            labelChars[i] = (char) bytes[from + i];
+            if (labelChars[i] == ',') {
                 throw error(Messages.quote(text(from, to)) + " is several labels, and a row has one class");
             }
         }
         if (allBits < 0) { // not ASCII
-            word = text(from, to).toCharArray();
-            size = word.length;
+            labelChars = text(from, to).toCharArray();
+            size = labelChars.length;
         }
-        if (context.options.wantsLabels() && !Cells.isGap(word, 0, size, Columns.Spelling.TIDIED)) {
-            label = labels.table.add(word, 0, size);
+        if (context.options.wantsLabels() && !Cells.isGap(labelChars, 0, size, Columns.Spelling.TIDIED)) {
+            label = labels.table.add(labelChars, 0, size);
         }
     }
 

@@ -48,7 +48,7 @@ public record PackedShard(Examples examples, int width, boolean isScaled) implem
                 scaling.changesValues());
     }
 
-    /** Returns every {@code step}th row, from {@code first} on. */
+    /** Returns every {@code step}th row of an unscaled shard, from {@code first} on, for {@link Repartition}. */
     PackedShard piece(int first, int step) {
         int[] rows =
                 IntStream.iterate(first, row -> row < size(), row -> row + step).toArray();

@@ -39,7 +39,8 @@ public record Targets(
         for (int c = 0; c < balanced.length; c++) {
             balanced[c] = (float) (meanRows / Math.max(1, rowsPerClass[c]));
         }
-        // Damp outliers only if the scale also comes from earlier rows. Otherwise it already allows for them.
+        // Damp outliers only in resumed training, where the scale also comes from earlier rows. A scale fitted to these
+        // rows alone already allows for their outliers.
         boolean damps = settings.get(Setting.SCALE).isAuto() && spec.seen().rows() > counts.rows();
         return new Targets(
                 classes,
