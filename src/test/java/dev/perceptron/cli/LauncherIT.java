@@ -85,7 +85,7 @@ class LauncherIT {
     void itUsesItsArchiveAndReplacesADamagedOne() throws Exception {
         ProcessBuilder logged = call("--version");
         logged.environment().put("JAVA_OPTS", "-Xmx200m  -Xlog:class+load");
-        assertTrue(Jvm.run(logged).out().contains("dev.perceptron.cli.Main source: shared objects file"));
+        assertTrue(Jvm.run(logged).out().contains("source: shared objects file (top)"));
         assertEquals(1, archives().size());
         Path archive = archives().get(0);
         byte[] whole = Files.readAllBytes(archive);

@@ -35,14 +35,14 @@ class AllocationIT {
             for (Options options : List.of(
                     base.withPositive("1").withRule(Rule.CLASSIC).withScale(255).withShuffle(false), base)) {
                 // One boxed vector takes over 40 bytes; drawing an order takes about one byte a row.
-                moveCentres(options + " " + layout, 2L * ROWS, mark -> new Trainer(options.with(Option.LAYOUT, layout))
+                settle(options + " " + layout, 2L * ROWS, mark -> new Trainer(options.with(Option.LAYOUT, layout))
                         .onEpoch(epoch -> mark.run())
                         .train(data));
             }
         }
         Dataset narrow = Fixtures.whole(1, ROWS, 20, 6, 256).dataset();
         for (Options options : List.of(base, base.withPositive("1"))) {
-            moveCentres("narrow " + options, 8L * ROWS, mark -> new Trainer(options.withLayout(Layout.FLOATS))
+            settle("narrow " + options, 8L * ROWS, mark -> new Trainer(options.withLayout(Layout.FLOATS))
                     .onEpoch(epoch -> mark.run())
                     .train(narrow));
         }
@@ -52,13 +52,13 @@ class AllocationIT {
             Options speedOptions = base.withLayout(Layout.FLOATS);
             double[] out = new double[6];
             float[] row = data.row(0);
-            moveCentres("prediction", 75L * ROWS + (5 << 20), mark -> {
+            settle("prediction", 75L * ROWS + (5 << 20), mark -> {
                 mark.run();
                 linear.predict(data, speedOptions);
                 linear.scores(data, speedOptions);
                 mark.run();
             });
-            moveCentres("single rows", 1000, mark -> {
+            settle("single rows", 1000, mark -> {
                 mark.run();
                 for (int i = 0; i < 1000; i++) {
                     linear.scores(row, out);
@@ -70,7 +70,7 @@ class AllocationIT {
         OnlineLearner learner =
                 OnlineLearner.from(new Trainer(base).calibrating().train(few));
         float[][] rows = IntStream.range(0, few.size()).mapToObj(few::row).toArray(float[][]::new);
-        moveCentres("online", 1000, mark -> {
+        settle("online", 1000, mark -> {
             mark.run();
             for (int i = 0; i < rows.length; i++) {
                 learner.learn(rows[i], few.labelNames().get(few.labelCode(i)));
@@ -79,7 +79,7 @@ class AllocationIT {
         });
         Model model = new Trainer(base.withKernel(KernelType.RBF).withEpochs(1)).train(few);
         // The buffers take a fraction of this; one boxed vector per support vector and tile would exceed it.
-        moveCentres("rbf", 32L * 20 * ((KernelModel) model).supportVectors(), mark -> {
+        settle("rbf", 32L * 20 * ((KernelModel) model).supportVectors(), mark -> {
             mark.run();
             model.predict(few, base);
             mark.run();
@@ -87,7 +87,7 @@ class AllocationIT {
     }
 
     /** Repeats some work until the stretch between its last two marks allocates less than {@code limit} bytes. */
-    private static void moveCentres(String name, long limit, Consumer<Runnable> work) {
+    private static void settle(String name, long limit, Consumer<Runnable> work) {
         long[] marks = new long[2];
         for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
             work.accept(() -> {

@@ -100,30 +100,41 @@ final class VectorKernelRoutines extends KernelRoutines {
         if (rows == 0) {
             return;
         }
-        FloatVector one = broadcast(FLOATS, 1f);
-        FloatVector floor = broadcast(FLOATS, Exp.FLOOR);
-        FloatVector log2e = broadcast(FLOATS, Exp.LOG2_E);
-        FloatVector rounder = broadcast(FLOATS, Exp.ROUNDER);
-        FloatVector ln2High = broadcast(FLOATS, Exp.LN2_HIGH);
-        FloatVector ln2Low = broadcast(FLOATS, Exp.LN2_LOW);
-        FloatVector c2 = broadcast(FLOATS, Exp.C2);
-        FloatVector c3 = broadcast(FLOATS, Exp.C3);
-        FloatVector c4 = broadcast(FLOATS, Exp.C4);
-        FloatVector c5 = broadcast(FLOATS, Exp.C5);
-        FloatVector c6 = broadcast(FLOATS, Exp.C6);
+        FloatVector ownNorm = FLOAT_VECTOR.cast(broadcast(FLOATS, norm));
+        FloatVector minusGamma = FLOAT_VECTOR.cast(broadcast(FLOATS, -gamma));
+        FloatVector one = FLOAT_VECTOR.cast(broadcast(FLOATS, 1f));
+        FloatVector floor = FLOAT_VECTOR.cast(broadcast(FLOATS, Exp.FLOOR));
+        FloatVector log2e = FLOAT_VECTOR.cast(broadcast(FLOATS, Exp.LOG2_E));
+        FloatVector rounder = FLOAT_VECTOR.cast(broadcast(FLOATS, Exp.ROUNDER));
+        FloatVector ln2High = FLOAT_VECTOR.cast(broadcast(FLOATS, Exp.LN2_HIGH));
+        FloatVector ln2Low = FLOAT_VECTOR.cast(broadcast(FLOATS, Exp.LN2_LOW));
+        FloatVector c2 = FLOAT_VECTOR.cast(broadcast(FLOATS, Exp.C2));
+        FloatVector c3 = FLOAT_VECTOR.cast(broadcast(FLOATS, Exp.C3));
+        FloatVector c4 = FLOAT_VECTOR.cast(broadcast(FLOATS, Exp.C4));
+        FloatVector c5 = FLOAT_VECTOR.cast(broadcast(FLOATS, Exp.C5));
+        FloatVector c6 = FLOAT_VECTOR.cast(broadcast(FLOATS, Exp.C6));
         for (int i = 0; i < rows; i += LANES) {
             FloatVector dot = FLOAT_VECTOR.cast(fromArray(FLOATS, dots, offset + i));
-            FloatVector distance =
-                    FLOAT_VECTOR.cast(fromArray(FLOATS, norms, i)).add(norm).sub(dot.add(dot));
-            FloatVector x = distance.mul(-gamma).min(zero(FLOATS)).max(floor);
-            FloatVector shifted = x.mul(log2e).add(rounder);
-            FloatVector n = shifted.sub(rounder);
-            FloatVector r = x.sub(n.mul(ln2High)).sub(n.mul(ln2Low));
-            FloatVector series = r.mul(c6).add(c5).mul(r).add(c4).mul(r).add(c3);
-            series = series.mul(r).add(c2).mul(r).add(one).mul(r).add(one);
-            IntVector bits = INT_VECTOR.cast(FLOAT_VECTOR.cast(shifted).reinterpretAsInts());
+            FloatVector squares = FLOAT_VECTOR.cast(fromArray(FLOATS, norms, i)).add(ownNorm);
+            FloatVector distance = FLOAT_VECTOR.cast(FLOAT_VECTOR.cast(squares).sub(dot.add(dot)));
+            FloatVector x =
+                    FLOAT_VECTOR.cast(distance.mul(minusGamma).min(zero(FLOATS)).max(floor));
+            FloatVector shifted =
+                    FLOAT_VECTOR.cast(FLOAT_VECTOR.cast(x.mul(log2e)).add(rounder));
+            FloatVector n = FLOAT_VECTOR.cast(shifted.sub(rounder));
+            FloatVector r = FLOAT_VECTOR.cast(x.sub(n.mul(ln2High)).sub(n.mul(ln2Low)));
+            // Horner's rule, with r as the receiver of each product.
+            FloatVector series = FLOAT_VECTOR.cast(r.mul(c6)).add(c5);
+            series = FLOAT_VECTOR.cast(r.mul(series)).add(c4);
+            series = FLOAT_VECTOR.cast(r.mul(series)).add(c3);
+            series = FLOAT_VECTOR.cast(r.mul(series)).add(c2);
+            series = FLOAT_VECTOR.cast(r.mul(series)).add(one);
+            series = FLOAT_VECTOR.cast(r.mul(series)).add(one);
+            IntVector bits = INT_VECTOR.cast(shifted.reinterpretAsInts());
             IntVector power = INT_VECTOR.cast(bits.add(127).lanewise(LSHL, 23));
-            series.mul(power.reinterpretAsFloats()).intoArray(dots, offset + i);
+            FLOAT_VECTOR
+                    .cast(FLOAT_VECTOR.cast(series).mul(power.reinterpretAsFloats()))
+                    .intoArray(dots, offset + i);
         }
     }
 }
