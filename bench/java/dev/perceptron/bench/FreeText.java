@@ -13,7 +13,6 @@ import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Setup;
 
@@ -21,7 +20,6 @@ import org.openjdk.jmh.annotations.Setup;
  * Benchmarks free text with default options: reading and training, predicting one record, and saving and loading the
  * model. The data is 10,000 generated sentences of twelve words, in 20 classes.
  */
-@Fork(2)
 public class FreeText extends Timing {
     private static final int CLASSES = 20;
 

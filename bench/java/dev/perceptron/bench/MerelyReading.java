@@ -12,7 +12,6 @@ import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
@@ -21,7 +20,6 @@ import org.openjdk.jmh.annotations.TearDown;
  * Benchmarks reading an array as large as the MNIST rows in each layout. An epoch must read every row, so this is a
  * lower bound on its time.
  */
-@Fork(2)
 public class MerelyReading extends Timing {
     private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED;
 

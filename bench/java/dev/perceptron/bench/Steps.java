@@ -10,7 +10,6 @@ import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Setup;
 
@@ -19,7 +18,6 @@ import org.openjdk.jmh.annotations.Setup;
  * steps, and a test checks that the code it quotes is in this file. The first four benchmarks time one epoch of the
  * classic experiment. The last two time scoring all rows against ten planes (weight vectors).
  */
-@Fork(2)
 public class Steps extends Timing {
     static final int EPOCHS = 10;
     static final int WIDTH = 784;

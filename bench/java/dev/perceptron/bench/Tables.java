@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Setup;
 
@@ -26,7 +25,6 @@ import org.openjdk.jmh.annotations.Setup;
  * Benchmarks a table of 50,000 × 30 decimals with default options: reading it from CSV and NumPy bytes in memory,
  * training with calibration, and predicting and explaining one record.
  */
-@Fork(2)
 public class Tables extends Timing {
     private static final int ROWS = 50_000;
     private static final int WIDTH = 30;
