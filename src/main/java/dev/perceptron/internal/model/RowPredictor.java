@@ -6,6 +6,7 @@ import dev.perceptron.internal.features.TableEncoder;
 import dev.perceptron.internal.features.UpdateScale;
 import dev.perceptron.internal.model.score.ColumnMajorPlanes;
 import dev.perceptron.internal.model.score.Estimators;
+import dev.perceptron.internal.model.score.FixedWeights;
 import dev.perceptron.internal.model.score.Learned;
 import dev.perceptron.internal.model.score.Scorer;
 import dev.perceptron.internal.model.score.SupportVectors;
@@ -54,12 +55,18 @@ public final class RowPredictor {
     private final Origins origins;
     private final IntPredicate canHaveWeight;
     private final @Nullable SupportVectors supportVectors;
+    private final @Nullable FixedWeights linear;
     private final Pool<Workspace> pool = new Pool<>(Workspace::new);
 
     /** Created on first use, since building its dictionaries is slow. */
     private volatile @Nullable TableEncoder cachedEncoder;
 
-    RowPredictor(TrainedModel model, Decision decision, @Nullable SupportVectors supportVectors) {
+    RowPredictor(
+            TrainedModel model,
+            Decision decision,
+            @Nullable SupportVectors supportVectors,
+            @Nullable FixedWeights linear) {
+        this.linear = linear;
         this.decision = decision;
         this.model = model;
         this.supportVectors = supportVectors;
@@ -122,10 +129,10 @@ public final class RowPredictor {
                 && !decision.readsScores
                 && !workspace.row.isSparse()
                 && scorer.planes() > Routines.LINE
-                && model.learned() instanceof Learned.Linear linear) {
+                && linear != null) {
             if (workspace.estimating == null) {
-                workspace.estimating = new Scorer(
-                        Estimators.forOneRow(workspace.row, linear.weights(), workspace.routines), workspace.routines);
+                workspace.estimating =
+                        new Scorer(Estimators.forOneRow(workspace.row, linear, workspace.routines), workspace.routines);
             }
             scorer = workspace.estimating;
         }

@@ -46,8 +46,9 @@ public record TrainedModel(ModelSpec spec, History history, Learned learned, @Nu
      * (weight vector). They are the defined scores, summed in double in column order, and not the faster estimates.
      */
     public static void writeScores(double unit, Scorer scorer, double[] out, int offset) {
-        for (int plane = 0; plane < scorer.planes(); plane++) {
-            out[offset + plane] = inUnits(unit, scorer.definedScore(plane));
+        scorer.definedScores(out, offset);
+        for (int i = offset; i < offset + scorer.planes(); i++) {
+            out[i] = inUnits(unit, out[i]);
         }
     }
 

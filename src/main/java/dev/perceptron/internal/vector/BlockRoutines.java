@@ -14,6 +14,12 @@ import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
 public sealed class BlockRoutines extends NotInlined permits VectorBlockRoutines {
     static final BlockRoutines SCALAR = new BlockRoutines();
 
+    /** The columns that the vector form of the double tile converts at a time. Eight rows of them fit the L1 cache easily. */
+    static final int CHUNK = 128;
+
+    /** The distance between the converted rows: a cache line more, so that they do not compete for the same cache sets. */
+    public static final int CHUNK_STRIDE = CHUNK + 8;
+
     BlockRoutines() {}
 
     /**
@@ -21,13 +27,15 @@ public sealed class BlockRoutines extends NotInlined permits VectorBlockRoutines
      * term is rounded up to {@code length + 1} times.
      */
     public void tile(float[] x, int[] rows, int count, int length, Table table, float[] out) {
-        int stride = out.length / rows.length, planes = table.planes();
+        int stride = out.length / rows.length,
+                planes = table.layout().planes(),
+                step = table.layout().stride();
         float[] w = table.values(), bias = table.bias();
         for (int r = 0; r < count; r += 2) {
             for (int p = 0, x0 = rows[r], x1 = rows[r + 1]; p < planes; p += 4) {
                 float a0 = bias[p], a1 = bias[p + 1], a2 = bias[p + 2], a3 = bias[p + 3];
                 float b0 = a0, b1 = a1, b2 = a2, b3 = a3;
-                for (int i = 0, pos = p; i < length; i++, pos += planes) {
+                for (int i = 0, pos = table.layout().start(p); i < length; i++, pos += step) {
                     float a = x[x0 + i], b = x[x1 + i];
                     a0 += a * w[pos];
                     b0 += b * w[pos];
@@ -52,17 +60,24 @@ public sealed class BlockRoutines extends NotInlined permits VectorBlockRoutines
     }
 
     /**
-     * Writes the dot products of a block with weights laid out as in a {@link Table}. Each is summed in double, in
-     * column order.
+     * Writes the dot products of a block with each plane, summed in double, in column order. The vector form reads each row up to a whole number of vectors, and needs a {@code scratch} of {@code BLOCK_ROWS * CHUNK_STRIDE} elements.
      */
-    public void tile(float[] x, int[] rows, int count, int length, float[] table, int planes, double[] out) {
-        int stride = out.length / BLOCK_ROWS;
+    public void tile(
+            float[] x,
+            int[] rows,
+            int count,
+            int length,
+            double[] weights,
+            Panels layout,
+            double[] scratch,
+            double[] out) {
+        int stride = out.length / BLOCK_ROWS, planes = layout.planes(), step = layout.stride();
         for (int r = 0; r < count; r += 4) {
             int x0 = rows[r], x1 = rows[r + 1], x2 = rows[r + 2], x3 = rows[r + 3];
             for (int p = 0; p < planes; p++) {
                 double a = 0, b = 0, c = 0, d = 0;
-                for (int i = 0, pos = p; i < length; i++, pos += planes) {
-                    double weight = table[pos];
+                for (int i = 0, pos = layout.start(p); i < length; i++, pos += step) {
+                    double weight = weights[pos];
                     a += x[x0 + i] * weight;
                     b += x[x1 + i] * weight;
                     c += x[x2 + i] * weight;

@@ -38,8 +38,14 @@ final class DummyCalls {
     private final int[] starts = {0, 8 * LANES, 16 * LANES, 24 * LANES, 32 * LANES};
     private final float[] laneBias = new float[LINE];
     private final ColumnSums statistics = new ColumnSums(x.length);
-    /** Has enough planes for one call to use both shapes of tile. */
-    private final Table allShapesTable = new Table(table, (Lanes.MANY_REGISTERS ? 6 : 3) * LANES, x);
+    private final double[] doubleTable = new double[table.length];
+    private final double[] scratch = new double[Routines.BLOCK_ROWS * BlockRoutines.CHUNK_STRIDE];
+
+    // These have enough planes for one call to use both shapes of tile.
+    private final Table floatPanels =
+            new Table(Panels.ofFloats((Lanes.MANY_REGISTERS ? 6 : 3) * LANES, 10 * ITERATIONS + 5), table, x);
+    private final Panels doublePanels =
+            Panels.ofDoubles(floatPanels.layout().planes() / 2, ITERATIONS + BlockRoutines.CHUNK);
 
     /** Three rows that are clearly correct, and a fourth without a label, as in prediction. */
     private final Visits visits = new Visits(new int[] {0, 1, 2, 3}, new int[3], 0);
@@ -118,10 +124,17 @@ final class DummyCalls {
                         x, 0, 0, ITERATIONS - rare, table, 0, 2 + 14 * rare, laneBias, visits, 0, visits.end, y);
             case MOVE_LANES ->
                 () -> VectorLaneRoutines.VECTOR.move(1, 0, 1, x, 0, full * ITERATIONS, x, 0, table, 0, 2 + 14 * rare);
-            case TILE -> () -> block.tile(x, offsets, 1, 4 * full + 10 * rare * ITERATIONS, allShapesTable, y);
+            case TILE -> () -> block.tile(x, offsets, 1, 4 * full + rare * (10 * ITERATIONS + 1), floatPanels, y);
             case TILE_DOUBLE ->
                 () -> block.tile(
-                        x, zeros, 1, full * ITERATIONS, table, (Lanes.MANY_REGISTERS ? 8 : 3) * LANES / 2, sums);
+                        x,
+                        zeros,
+                        1,
+                        full * ITERATIONS + rare * (BlockRoutines.CHUNK - 1),
+                        doubleTable,
+                        doublePanels,
+                        scratch,
+                        sums);
             case ABS_DOT -> () -> dense.absDot(x, 0, y, 0, length());
             case BLOCK_ABS_DOT -> () -> block.absDot(x, zeros, 0, Routines.BLOCK_ROWS, length() / 2, x, 0);
             case COMBINE -> () -> block.combine(zeros, 0, x, 0, ITERATIONS, table, full * 7 * LANES / 2, sums);

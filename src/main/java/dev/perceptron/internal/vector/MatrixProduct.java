@@ -37,7 +37,9 @@ public final class MatrixProduct {
             }
             return;
         }
-        float[] table = new float[Math.min(MAX_PLANES, flatRows) * columns + Routines.PADDING];
+        float[] table = new float
+                [Math.toIntExact(
+                        Panels.ofFloats(Math.min(MAX_PLANES, flatRows), columns).length())];
         float[] noBias = new float[MAX_PLANES + Routines.PADDING];
         // A tile gives each row an equal part of its output: the planes, then padding.
         float[] dots = new float[BLOCK_ROWS * noBias.length];
@@ -45,12 +47,10 @@ public final class MatrixProduct {
         int blocks = (tallRows - 1) / BLOCK_ROWS + 1;
         for (int first = 0; first < flatRows; first += MAX_PLANES) {
             int planes = Math.min(MAX_PLANES, flatRows - first);
-            for (int column = 0; column < columns; column++) {
-                for (int p = 0; p < planes; p++) {
-                    table[column * planes + p] = flat[(first + p) * columns + column];
-                }
+            Table transposed = new Table(Panels.ofFloats(planes, columns), table, noBias);
+            for (int p = 0; p < planes; p++) {
+                transposed.setPlane(p, flat, (first + p) * columns);
             }
-            Table transposed = new Table(table, planes, noBias);
             // The rows of a block lie far apart, so each is a sequential stream for the prefetcher; see Visits.spread.
             for (int block = 0; block < blocks; block++) {
                 for (int r = 0; r < BLOCK_ROWS; r++) {

@@ -21,6 +21,7 @@ import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.MAX;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
@@ -39,7 +40,7 @@ final class VectorBlockRoutines extends BlockRoutines {
     /** Uses the wide shape of tile while the remaining planes nearly fill it, and the narrow shape for the rest. */
     @Override
     public void tile(float[] x, int[] rows, int count, int length, Table table, float[] out) {
-        int p = 0, planes = table.planes();
+        int p = 0, planes = table.layout().planes();
         for (; p < planes - (MANY_REGISTERS ? 3 : 1) * LANES; p += (MANY_REGISTERS ? 5 : 2) * LANES) {
             for (int r = 0; r < count; r += 4) {
                 Tiles.fourRows(x, rows, r, length, table, p, out);
@@ -52,24 +53,34 @@ final class VectorBlockRoutines extends BlockRoutines {
         }
     }
 
-    /** A product of two floats is exact in double, so fusing changes no bit. */
+    /**
+     * Converts a chunk of each row to double first, so that the tiles' loops have no conversions. A product of two floats is exact in double, so fusing changes no bit.
+     */
     @Override
-    public void tile(float[] x, int[] rows, int count, int length, float[] table, int planes, double[] out) {
-        int p = 0;
-        if (MANY_REGISTERS) {
-            for (; p < planes - 4 * DOUBLE_LANES; p += 5 * DOUBLE_LANES) {
+    public void tile(
+            float[] x,
+            int[] rows,
+            int count,
+            int length,
+            double[] weights,
+            Panels layout,
+            double[] scratch,
+            double[] out) {
+        Arrays.fill(out, 0);
+        // A call with no columns reaches the tiles too, which is how the warm-up gets them compiled.
+        int chunks = Math.max(1, (length + CHUNK - 1) / CHUNK);
+        for (int chunk = 0; chunk < chunks; chunk++) {
+            int p = 0, planes = layout.planes(), column = chunk * CHUNK, columns = min(CHUNK, length - column);
+            Tiles.widen(x, rows, column, columns, scratch);
+
+            for (; p < planes - (MANY_REGISTERS ? 3 : 1) * DOUBLE_LANES; p += (MANY_REGISTERS ? 5 : 2) * DOUBLE_LANES) {
                 for (int r = 0; r < count; r += 4) {
-                    Tiles.fiveVectors(x, rows, r, length, table, planes, p, out);
+                    Tiles.fourRows(scratch, r, column, columns, weights, layout, p, out);
                 }
             }
-        }
-        for (; p < planes - DOUBLE_LANES; p += 2 * DOUBLE_LANES) {
-            for (int r = 0; r < count; r += 4) {
-                Tiles.twoVectors(x, rows, r, length, table, planes, p, out);
+            for (; p < planes; p += DOUBLE_LANES) {
+                Tiles.eightRows(scratch, column, columns, weights, layout, p, out);
             }
-        }
-        if (p < planes) {
-            Tiles.oneVector(x, rows, length, table, planes, p, out);
         }
     }
 

@@ -100,28 +100,53 @@ class RoutinesTest {
         compare(true, (r, c) -> r.block().topTwo(c.x, c.offset, c.length + 1, 255));
     }
 
-    /** Each shape of tile, and each mix of them, against plain loops. */
+    /** Each shape of tile, and each mix of them, against plain loops; odd and even lengths, and more than one chunk. */
     @Test
     void tiles() {
         for (int planes = 1; planes <= 180; planes++) {
-            Call c = new Call(planes % 21 + 1, true);
+            Call c = new Call(planes % 7 == 0 ? BlockRoutines.CHUNK + planes - 7 : planes % 21 + 1, true);
             int stride = planes + Routines.PADDING, count = 1 + planes % Routines.BLOCK_ROWS;
             int[] rows = block(c);
+            Panels floats = Panels.ofFloats(planes, c.length);
+            Table table = new Table(floats, new float[(int) floats.length()], c.x);
+            for (int plane = 0; plane < planes; plane++) {
+                table.setPlane(plane, c.y, 3 * plane);
+            }
             for (Families r : List.of(SCALAR, VECTOR)) {
                 float[] estimates = new float[Routines.BLOCK_ROWS * stride];
-                double[] sums = new double[estimates.length];
-                r.block().tile(c.x, rows, count, c.length, new Table(c.y, planes, c.x), estimates);
-                r.block().tile(c.x, rows, count, c.length, c.y, planes, sums);
+                r.block().tile(c.x, rows, count, c.length, table, estimates);
+                double[] sums = definedSums(r, c, count, planes);
                 for (int i = 0; i < count * planes; i++) {
-                    double sum = 0;
-                    for (int column = 0; column < c.length; column++) {
-                        sum += (double) c.x[rows[i / planes] + column] * c.y[column * planes + i % planes];
-                    }
-                    assertEquals(sum, sums[i / planes * stride + i % planes]);
+                    double sum = plainDot(c, i / planes, i % planes);
+                    assertEquals(sum, sums[i / planes * stride + i % planes], 0);
                     assertEquals(sum + c.x[i % planes], estimates[i / planes * stride + i % planes], 0);
                 }
             }
         }
+    }
+
+    /** Returns the double tile's sums, where plane {@code p} is {@code c.y} from index {@code 3 * p} on. */
+    private static double[] definedSums(Families r, Call c, int count, int planes) {
+        Panels layout = Panels.ofDoubles(planes, c.length);
+        double[] weights = new double[(int) layout.length()];
+        for (int plane = 0; plane < planes; plane++) {
+            for (int column = 0; column < c.length; column++) {
+                weights[layout.start(plane) + column * layout.stride()] = c.y[3 * plane + column];
+            }
+        }
+        double[] sums = new double[Routines.BLOCK_ROWS * (planes + Routines.PADDING)];
+        Arrays.fill(sums, Double.NaN);
+        double[] scratch = new double[Routines.BLOCK_ROWS * BlockRoutines.CHUNK_STRIDE];
+        r.block().tile(c.x, block(c), count, c.length, weights, layout, scratch, sums);
+        return sums;
+    }
+
+    private static double plainDot(Call c, int r, int plane) {
+        double sum = 0;
+        for (int column = 0, offset = block(c)[r]; column < c.length; column++) {
+            sum += (double) c.x[offset + column] * c.y[3 * plane + column];
+        }
+        return sum;
     }
 
     @Test
@@ -244,14 +269,12 @@ class RoutinesTest {
             r.block().combine(c.columns, 3, c.x, c.offset, c.length, c.y, 4 * c.planes - 1, out);
             return Arrays.toString(Arrays.copyOf(out, 4 * c.planes - 1));
         });
-        compare(false, (r, c) -> {
-            double[] out = new double[ROOM];
-            r.block().tile(c.x, block(c), Routines.BLOCK_ROWS, 1 + c.length / 4, c.y, 4 * c.planes - 1, out);
-            int stride = ROOM / Routines.BLOCK_ROWS;
-            return IntStream.range(0, ROOM)
-                    .filter(i -> i % stride < 4 * c.planes - 1)
-                    .mapToObj(i -> out[i])
-                    .toList();
+        compareArrays((r, c) -> {
+            double[] sums = definedSums(r, c, Routines.BLOCK_ROWS, c.planes);
+            for (int i = 0; i < Routines.BLOCK_ROWS * c.planes; i++) {
+                int row = i / c.planes, plane = i % c.planes;
+                assertEquals(plainDot(c, row, plane), sums[row * (c.planes + Routines.PADDING) + plane]);
+            }
         });
         int[] places = IntStream.range(0, 20).map(column -> 800 + 150 * column).toArray();
         compareArrays(

@@ -7,6 +7,7 @@ import dev.perceptron.internal.rows.ByteRows;
 import dev.perceptron.internal.rows.FloatRows;
 import dev.perceptron.internal.rows.Magnitude;
 import dev.perceptron.internal.rows.RowSource;
+import dev.perceptron.internal.vector.Panels;
 import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Table;
@@ -32,7 +33,7 @@ final class BlockPlanes extends Planes {
      * The fewest rows for which the overflow method is used. It needs a scaled copy of the weights, which takes about
      * as long as scoring a hundred rows.
      */
-    static final int MANY_ROWS = 2048;
+    private static final int MANY_ROWS = 2048;
 
     /**
      * The rows estimated at once when many {@link FloatRows} are scored. Each tile flushes the L1 cache, so it is
@@ -45,6 +46,7 @@ final class BlockPlanes extends Planes {
 
     private final RowSource rows;
     private final Weights weights;
+
     private final Routines routines;
     private final BlockLoader loader;
     private final boolean usesDotProducts;
@@ -59,6 +61,7 @@ final class BlockPlanes extends Planes {
     private final int[] partOffsets = new int[BLOCK_ROWS];
 
     private final float[] zeros;
+    private FixedWeights fixed;
     private Table unscaled;
     private double maxAbsBias;
 
@@ -72,10 +75,11 @@ final class BlockPlanes extends Planes {
     private double blockBound;
     private int rowInBlock;
 
-    BlockPlanes(RowSource rows, Weights weights, Routines routines) {
-        super(weights.planes, rowsAtOnce(rows, weights));
+    BlockPlanes(RowSource rows, FixedWeights fixed, Routines routines) {
+        super(fixed.weights.planes, rowsAtOnce(rows, fixed.weights));
         this.rows = rows;
-        this.weights = weights;
+        this.fixed = fixed;
+        weights = fixed.weights;
         this.routines = routines;
         loader = new BlockLoader(rows, rowsAtOnce(rows, weights), routines, 0);
         usesDotProducts = planes == 1 && weights.width >= ColumnMajorPlanes.WIDE; // a tile would use only one lane
@@ -93,6 +97,7 @@ final class BlockPlanes extends Planes {
 
     @Override
     public void load() {
+        fixed = new FixedWeights(weights);
         unscaled = readWeights();
     }
 
@@ -105,25 +110,10 @@ final class BlockPlanes extends Planes {
         ceiling = 0;
         // Unpacking puts a block of packed rows in the cache, so measuring their bound is cheap.
         needsCeiling = rows.count() >= MANY_ROWS && !(rows instanceof ByteRows);
-        return scaledTable(1);
-    }
-
-    /** Returns the weights in slot order, times {@code scale}. They are copied only if that changes them. */
-    private Table scaledTable(float scale) {
-        float[] bias = new float[planes + Routines.PADDING];
-        for (int plane = 0; plane < planes; plane++) {
-            bias[plane] = (float) weights.bias[plane] * scale;
+        if (usesDotProducts) { // these read the one plane in place
+            return new Table(new Panels(1, weights.width, 1), weights.values, new float[] {(float) weights.bias[0]});
         }
-        if (scale == 1 && !(rows instanceof ByteRows)) {
-            return new Table(weights.values, planes, bias);
-        }
-        float[] values = new float[weights.values.length];
-        for (int column = 0; column < weights.width; column++) {
-            for (int plane = 0, pos = loader.slots[column] * planes; plane < planes; plane++) {
-                values[pos + plane] = weights.values[column * planes + plane] * scale;
-            }
-        }
-        return new Table(values, planes, bias);
+        return rows instanceof ByteRows ? fixed.newTable(loader.slots, 1) : fixed.floats();
     }
 
     @Override
@@ -194,7 +184,7 @@ final class BlockPlanes extends Planes {
                 Math.max(1, Magnitude.largest(maxAbsWeights, 0, maxAbsWeights.length)));
         ceiling = Math.scalb(2.0, Math.getExponent(minimum));
         ceilingBound = bound(2 * ceiling); // a step may round its product and its sum
-        scaled = ceilingBound < 32 * blockBound ? scaledTable((float) (0x1p128 / ceiling)) : null;
+        scaled = ceilingBound < 32 * blockBound ? fixed.newTable(loader.slots, (float) (0x1p128 / ceiling)) : null;
         needsCeiling = false;
     }
 
@@ -223,6 +213,11 @@ final class BlockPlanes extends Planes {
 
     @Override
     public double definedScore(int plane) {
-        return loader.dot(rowInBlock, unscaled.values(), plane, planes) + weights.bias[plane];
+        return loader.dot(
+                        rowInBlock,
+                        unscaled.values(),
+                        unscaled.layout().start(plane),
+                        unscaled.layout().stride())
+                + weights.bias[plane];
     }
 }

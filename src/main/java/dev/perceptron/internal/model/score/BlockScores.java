@@ -6,6 +6,8 @@ import dev.perceptron.internal.rows.BlockLoader;
 import dev.perceptron.internal.rows.ByteRows;
 import dev.perceptron.internal.rows.FloatRows;
 import dev.perceptron.internal.rows.RowSource;
+import dev.perceptron.internal.vector.BlockRoutines;
+import dev.perceptron.internal.vector.Panels;
 import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
@@ -19,19 +21,24 @@ final class BlockScores extends Planes {
     private final Weights weights;
     private final Routines routines;
     private final BlockLoader loader;
+    private final Panels layout;
+    private final double[] table;
+    private final double[] scratch = new double[BLOCK_ROWS * BlockRoutines.CHUNK_STRIDE];
     private final double[] sums;
     private int sumOffset;
 
-    BlockScores(RowSource rows, Weights weights, Routines routines) {
-        super(weights.planes, 1);
+    BlockScores(RowSource rows, FixedWeights fixed, Routines routines) {
+        super(fixed.weights.planes, 1);
         this.rows = rows;
-        this.weights = weights;
+        weights = fixed.weights;
         this.routines = routines;
         // Packed rows are read through a view, which gives their values in column order, as the defined score needs.
         loader = new BlockLoader(
                 rows instanceof ByteRows ? rows.map(rows.width(), row -> {}) : rows, BLOCK_ROWS, routines, 0);
         errorBound = Double.POSITIVE_INFINITY; // there are no estimates, so each decision takes the defined scores
         sums = new double[BLOCK_ROWS * (planes + Routines.PADDING)];
+        layout = Panels.ofDoubles(planes, weights.width);
+        table = fixed.doubles();
     }
 
     @Override
@@ -40,7 +47,7 @@ final class BlockScores extends Planes {
         if (sumOffset == 0) {
             int count = loader.load(visits, visit);
             routines.block(Routine.TILE_DOUBLE, (long) count * weights.size())
-                    .tile(loader.values, loader.offsets, count, loader.length, weights.values, planes, sums);
+                    .tile(loader.values, loader.offsets, count, loader.length, table, layout, scratch, sums);
         }
         if (!Double.isFinite(sums[sumOffset]) && rows instanceof FloatRows floats) {
             floats.check();

@@ -59,32 +59,32 @@ public final class Estimators {
      * @param readsScores whether the caller needs the scores of most rows; if so, defined scores are computed directly
      */
     public static Planes fixed(
-            RowSource rows, boolean dense, boolean readsScores, Weights weights, Execution execution) {
+            RowSource rows, boolean dense, boolean readsScores, FixedWeights fixed, Execution execution) {
+        Weights weights = fixed.weights;
         // BlockPlanes start with a pass over the weights, which takes longer than scoring a few rows.
         if (!dense || rows.count() < 4 * Routines.BLOCK_ROWS) {
             return new ColumnMajorPlanes(new RowView(rows), weights, UpdateScale.UNIT, execution.routines());
         } else if (readsScores && rows instanceof ByteRows packed && weights.planes == 1 && rows.count() <= FEW_ROWS) {
             return planeMajor(packed, weights, UpdateScale.UNIT, execution);
         } else if (readsScores) {
-            return new BlockScores(rows, weights, execution.routines());
+            return new BlockScores(rows, fixed, execution.routines());
         }
         // Packed rows fit the cache and their columns' maxima are known, so a tile is faster only if there are enough
         // planes to fill its lanes.
         return rows instanceof ByteRows packed && weights.planes <= FEW_PLANES
                 ? planeMajor(packed, weights, UpdateScale.UNIT, execution)
-                : new BlockPlanes(rows, weights, execution.routines());
+                : new BlockPlanes(rows, fixed, execution.routines());
     }
 
     /** Returns the most bytes that {@link #fixed} planes take for one thread. */
     public static double fixedBytes(Rows rows, Weights weights) {
-        boolean copies =
-                rows instanceof ByteRows || (rows instanceof DenseRows && rows.count() >= BlockPlanes.MANY_ROWS);
-        return 64.0 * weights.width + (copies ? 4.0 * weights.size() : 0) + (4 << 20);
+        double copy = rows instanceof DenseRows ? 4.0 * Routines.whole(weights.planes) * weights.width : 0;
+        return 64.0 * weights.width + copy + (4 << 20);
     }
 
-    /** Returns planes that score a single dense row: whatever {@code buffer} holds at the time of each estimate. */
-    public static Planes forOneRow(Row buffer, Weights weights, Routines routines) {
-        return new BlockPlanes(RowSource.of(1, weights.width, (row, into) -> into.copy(buffer)), weights, routines);
+    /** Returns planes that score a single dense row: whatever {@code buffer} holds at the time of each estimate.  */
+    public static Planes forOneRow(Row buffer, FixedWeights fixed, Routines routines) {
+        return new BlockPlanes(RowSource.of(1, fixed.weights.width, (row, into) -> into.copy(buffer)), fixed, routines);
     }
 
     private static Planes planeMajor(DenseRows rows, Weights weights, UpdateScale scale, Execution execution) {

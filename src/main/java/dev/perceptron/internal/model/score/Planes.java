@@ -43,6 +43,12 @@ public abstract class Planes {
     /** Returns the current row's defined score. */
     public abstract double definedScore(int plane);
 
+    void definedScores(double[] out, int offset) {
+        for (int plane = 0; plane < planes; plane++) {
+            out[offset + plane] = definedScore(plane);
+        }
+    }
+
     /**
      * Adds {@code amount} times the current row to a plane. Fixed planes do not support this, and {@link LanePlanes}
      * supports only {@link #move}.

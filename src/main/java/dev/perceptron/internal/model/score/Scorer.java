@@ -45,6 +45,11 @@ public final class Scorer {
         return estimates.definedScore(plane);
     }
 
+    /** Writes the defined scores of all planes to {@code out}, from {@code offset} on. */
+    public void definedScores(double[] out, int offset) {
+        estimates.definedScores(out, offset);
+    }
+
     /** Returns a score on the same side of {@code threshold} as the defined one. */
     public double score(int plane, double threshold) {
         double score = estimate(plane);

@@ -3,15 +3,17 @@ package dev.perceptron.internal.model.score;
 import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
 
 import dev.perceptron.internal.features.UpdateScale;
+import dev.perceptron.internal.rows.Capacity;
 import dev.perceptron.internal.rows.DenseRows;
 import dev.perceptron.internal.rows.Execution;
+import dev.perceptron.internal.vector.Panels;
 import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Table;
 import dev.perceptron.internal.vector.Visits;
 import java.util.BitSet;
 
 /**
- * Planes for training many classes, which estimate a block of rows at a time with a tile. The tile reads a column-major
+ * Planes for training many classes, which estimate a block of rows at a time with a tile. The tile reads a
  * {@link Table}, into which the updated planes are copied before each block. A plane that is updated within a block is
  * estimated again for the remaining rows, so the result is exactly that of the online rule.
  */
@@ -25,7 +27,8 @@ final class TiledPlanes extends PlaneMajorPlanes {
 
     TiledPlanes(DenseRows rows, Weights source, UpdateScale scale, Execution execution) {
         super(rows, source, scale, execution, BLOCK_ROWS);
-        table = new Table(new float[source.values.length], planes, roundedBias);
+        Panels layout = Panels.ofFloats(planes, rows.width());
+        table = new Table(layout, new float[Capacity.of(layout.length())], roundedBias);
     }
 
     @Override
@@ -33,7 +36,7 @@ final class TiledPlanes extends PlaneMajorPlanes {
         rowInBlock = visit % BLOCK_ROWS;
         if (rowInBlock == 0) {
             for (int plane = stale.nextSetBit(0); plane >= 0; plane = stale.nextSetBit(plane + 1)) {
-                copyToTable(plane);
+                table.setPlane(plane, values, planeOffset(plane));
             }
             stale.clear();
             blockRows = loader.load(visits, visit);
@@ -47,12 +50,6 @@ final class TiledPlanes extends PlaneMajorPlanes {
     @Override
     int loadRow() {
         return rowInBlock;
-    }
-
-    private void copyToTable(int plane) {
-        for (int from = planeOffset(plane), end = from + rows.width(), to = plane; from < end; from++, to += planes) {
-            table.values()[to] = values[from];
-        }
     }
 
     @Override
