@@ -32,7 +32,7 @@ import java.util.function.Supplier;
  */
 public final class Timed {
     /** How long each measurement is repeated for. Roughly the first half of this time warms up the JVM. */
-    private static final long BUDGET_NANOS = 1_500_000_000;
+    private static final long BUDGET_NANOS = 3_000_000_000L;
 
     private Timed() {}
 
