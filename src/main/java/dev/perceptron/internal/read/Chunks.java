@@ -1,6 +1,5 @@
 package dev.perceptron.internal.read;
 
-import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.parallel.Workers;
 import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowBlock;
@@ -10,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.concurrent.Callable;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,16 +22,9 @@ import org.jspecify.annotations.Nullable;
  * therefore do not depend on the number of threads or the chunk size.
  */
 public final class Chunks<P extends ChunkParser> {
-    /**
-     * The format's part of merging a parsed chunk. It is called in file order, on the thread that called {@code read}.
-     */
-    public interface Merge<P> {
-        void merge(P parsed, long firstLine) throws BadFileException;
-    }
-
     private final ReadContext context;
     private final Supplier<P> parsers;
-    private final Merge<P> merge;
+    private final ObjLongConsumer<P> merge;
     private final Deque<P> idle = new ArrayDeque<>();
 
     /** The number, from 1, of the first line that has not been merged. */
@@ -42,7 +35,11 @@ public final class Chunks<P extends ChunkParser> {
     /** The incomplete record at the end of the last merged chunk, or nothing. */
     private byte[] incomplete = {};
 
-    public Chunks(ReadContext context, Supplier<P> parsers, Merge<P> merge) {
+    /**
+     * {@code merge} is the format's part of merging a parsed chunk, and is given the number of the chunk's first line. It
+     * is called in file order, on the thread that called {@link #read}.
+     */
+    public Chunks(ReadContext context, Supplier<P> parsers, ObjLongConsumer<P> merge) {
         this.context = context;
         this.parsers = parsers;
         this.merge = merge;
@@ -114,8 +111,8 @@ public final class Chunks<P extends ChunkParser> {
 
     private void requireWithinLimit(int length) {
         if (length > Ranges.MAX_RECORD_BYTES) {
-            throw new UncheckedBadFileException(context.error(
-                    "line " + line + ": it is longer than the limit of " + Ranges.MAX_RECORD_BYTES + " bytes"));
+            throw context.uncheckedError(
+                    "line " + line + ": it is longer than the limit of " + Ranges.MAX_RECORD_BYTES + " bytes");
         }
     }
 
@@ -134,15 +131,10 @@ public final class Chunks<P extends ChunkParser> {
         if (incomplete.length > 0) {
             parseWithIncomplete(parsed, false);
         }
-        try {
-            merge.merge(parsed, line);
-        } catch (BadFileException e) {
-            throw new UncheckedBadFileException(e);
-        }
+        merge.accept(parsed, line);
         emitRows(parsed);
         if (parsed.fault != null) {
-            throw new UncheckedBadFileException(
-                    context.error("line " + (line + parsed.fault.line) + parsed.fault.getMessage()));
+            throw context.uncheckedError("line " + (line + parsed.fault.line) + parsed.fault.getMessage());
         }
         line += parsed.lines;
         incomplete = Arrays.copyOfRange(parsed.bytes, parsed.consumedBytes, parsed.length);

@@ -154,24 +154,17 @@ public final class Input implements Closeable {
     }
 
     /** Returns a stream of the whole input, including the head. Call this only once. */
-    public InputStream bytes() {
-        try {
-            PushbackInputStream all =
-                    new PushbackInputStream(
-                            headIsAll ? InputStream.nullInputStream() : new BufferedInputStream(rest, BUFFER_BYTES),
-                            head.length + 1) {
-                        @Override
-                        public int read(byte[] into, int from, int length) throws IOException {
-                            // Do not read past the head in the same call, since that could block on a pipe.
-                            return super.read(
-                                    into, from, pos < buf.length ? Math.min(length, buf.length - pos) : length);
-                        }
-                    };
-            all.unread(head);
-            return all;
-        } catch (IOException cannotOverflow) {
-            throw new AssertionError(cannotOverflow);
-        }
+    public InputStream bytes() throws IOException {
+        InputStream after = headIsAll ? InputStream.nullInputStream() : new BufferedInputStream(rest, BUFFER_BYTES);
+        PushbackInputStream all = new PushbackInputStream(after, head.length + 1) {
+            @Override
+            public int read(byte[] into, int from, int length) throws IOException {
+                // Do not read past the head in the same call, since that could block on a pipe.
+                return super.read(into, from, pos < buf.length ? Math.min(length, buf.length - pos) : length);
+            }
+        };
+        all.unread(head);
+        return all;
     }
 
     @Override

@@ -109,7 +109,7 @@ public final class ReadContext {
     /** Returns a label's code unchanged, or throws if there are too many classes. */
     int checked(int code) {
         if (code >= Limits.CLASSES) {
-            throw new UncheckedBadFileException(error(Labels.TOO_MANY));
+            throw uncheckedError(Labels.TOO_MANY);
         }
         return code;
     }
@@ -153,11 +153,23 @@ public final class ReadContext {
         }
     }
 
+    /** Adds a note about a number of things, unless there are none. */
+    public void noteCount(String before, long count, String noun, String after) {
+        if (count > 0) {
+            note(before + Messages.count(count, noun) + after);
+        }
+    }
+
     public void note(String text) {
         notes.add(name + ": " + text);
     }
 
     public BadFileException error(String cause) {
         return new BadFileException(name, cause);
+    }
+
+    /** Like {@link #error}, for code that runs in a callback, as the merging of chunks does. */
+    public UncheckedBadFileException uncheckedError(String cause) {
+        return new UncheckedBadFileException(error(cause));
     }
 }

@@ -6,6 +6,7 @@ import dev.perceptron.internal.read.FileFailure;
 import dev.perceptron.internal.rows.Limits;
 import dev.perceptron.internal.rows.Row;
 import java.io.ByteArrayInputStream;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
@@ -17,7 +18,7 @@ import java.nio.charset.Charset;
 import java.util.Arrays;
 
 /** An open IDX or NumPy array, read one item at a time. An item is a slice along the first dimension: a row. */
-final class ArrayFile {
+final class ArrayFile implements Closeable {
     /** An element type: NumPy's {@code kind} letter (f, i, u, b, or U and S for text), and the size in bytes. */
     record Type(char kind, int size, ByteOrder order) {}
 
@@ -199,7 +200,8 @@ final class ArrayFile {
         }
     }
 
-    void close() throws IOException {
+    @Override
+    public void close() throws IOException {
         in.close();
     }
 }

@@ -8,14 +8,14 @@ import dev.perceptron.internal.read.ReadContext;
 import dev.perceptron.internal.read.TextInput;
 import dev.perceptron.internal.rows.Row;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The reader of IDX and NumPy arrays. It reads the features and their separate label file in step. */
@@ -50,31 +50,26 @@ public final class ArrayReader {
             return Optional.of(sameName);
         }
         Pattern pattern = Pattern.compile(Pattern.quote(prefix) + "[-._]idx[12]?([-._][a-z]+)?(\\.gz|\\.bz2)?");
-        TreeSet<String> found = new TreeSet<>();
-        try (DirectoryStream<Path> folder = Files.newDirectoryStream(images.resolveSibling("."))) {
-            for (Path file : folder) {
-                if (pattern.matcher(file.getFileName().toString()).matches() && Files.isRegularFile(file)) {
-                    found.add(file.getFileName().toString());
-                }
-            }
+        try (Stream<Path> folder = Files.list(images.resolveSibling("."))) {
+            return folder.map(file -> images.resolveSibling(file.getFileName()))
+                    .filter(file ->
+                            pattern.matcher(String.valueOf(file.getFileName())).matches() && Files.isRegularFile(file))
+                    .min(Comparator.comparing(Path::toString));
         }
-        return found.stream().findFirst().map(images::resolveSibling);
     }
 
     public static Columns read(Input imageInput, @Nullable Input labelInput, ReadContext context) throws IOException {
-        ArrayFile images = open(imageInput);
-        try {
+        try (ArrayFile images = open(imageInput);
+                ArrayFile labels = labelInput == null ? null : open(labelInput)) {
+            check(images, labels, context);
             if (images.holdsFloatsWithin(imageInput.size())) {
                 context.sink.expect(false, images.count(), (double) images.count() * images.width);
             }
-            return read(images, labelInput == null ? null : open(labelInput), context);
-        } finally {
-            images.close();
+            return read(images, labels, context);
         }
     }
 
     private static Columns read(ArrayFile images, @Nullable ArrayFile labels, ReadContext context) throws IOException {
-        check(images, labels, context);
         Columns columns = context.expected == null ? describe(images) : context.expected;
         Origins columnOrigins = new Origins(columns);
         double[] origins = columnOrigins.exist() ? columnOrigins.all() : new double[0];
@@ -119,7 +114,6 @@ public final class ArrayReader {
                             ? "this array has one dimension, as labels do; give the features, and their labels with `labels FILE`"
                             : "found no label file beside this array; name it with `labels FILE`");
         } else if (labels != null && labels.width > 1 && !labels.format.equals("IDX")) {
-            labels.close();
             throw new BadFileException(
                     labels.name,
                     "it has " + labels.width

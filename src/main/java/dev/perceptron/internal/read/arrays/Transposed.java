@@ -1,17 +1,19 @@
 package dev.perceptron.internal.read.arrays;
 
+import dev.perceptron.internal.read.BlockStream;
 import dev.perceptron.internal.rows.RowFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stream that converts a column-major (Fortran order) array to row-major order. The array is copied to a temporary
  * file and transposed a block of items at a time, so memory use is bounded.
  */
-final class Transposed extends InputStream {
+final class Transposed extends BlockStream {
     private static final int BLOCK_BYTES = 8 << 20;
 
     private final FileChannel file;
@@ -33,18 +35,10 @@ final class Transposed extends InputStream {
     }
 
     @Override
-    public int read(byte[] into, int offset, int length) throws IOException {
-        if (!block.hasRemaining() && nextItem == dimensions[0]) {
-            return -1;
-        } else if (!block.hasRemaining()) {
-            loadBlock();
+    protected @Nullable ByteBuffer nextBlock() throws IOException {
+        if (nextItem == dimensions[0]) {
+            return null;
         }
-        int count = Math.min(length, block.remaining());
-        block.get(into, offset, count);
-        return count;
-    }
-
-    private void loadBlock() throws IOException {
         int items = Math.min(dimensions[0] - nextItem, 1 + BLOCK_BYTES / width / elementBytes);
         block = block.capacity() == items * width * elementBytes
                 ? block.clear()
@@ -67,12 +61,7 @@ final class Transposed extends InputStream {
             }
         }
         nextItem += items;
-    }
-
-    @Override
-    public int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+        return block;
     }
 
     @Override

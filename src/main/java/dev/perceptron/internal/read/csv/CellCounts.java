@@ -1,8 +1,6 @@
 package dev.perceptron.internal.read.csv;
 
 import dev.perceptron.data.Columns;
-import dev.perceptron.files.BadFileException;
-import dev.perceptron.internal.read.Messages;
 import dev.perceptron.internal.read.ReadContext;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -59,7 +57,7 @@ final class CellCounts {
     }
 
     /** Adds a chunk's counts to these, checks that decimal marks are not mixed, and calls the per-row listeners. */
-    void add(CellCounts chunk, long firstLine, Schema schema, ReadContext context) throws BadFileException {
+    void add(CellCounts chunk, long firstLine, Schema schema, ReadContext context) {
         for (int column = 0; column < gaps.length; column++) {
             gaps[column] += chunk.gaps[column];
         }
@@ -71,7 +69,7 @@ final class CellCounts {
         firstPoint = Math.min(firstPoint, firstLine + chunk.firstPoint);
         firstComma = Math.min(firstComma, firstLine + chunk.firstComma);
         if (schema.decimalMark() == DecimalMark.UNKNOWN && Math.max(firstPoint, firstComma) < NEVER) {
-            throw context.error("line " + Math.max(firstPoint, firstComma)
+            throw context.uncheckedError("line " + Math.max(firstPoint, firstComma)
                     + ": the file has both points and commas as decimal marks; write one kind");
         }
         chunk.kept.forEach(context.options.onKept);
@@ -91,18 +89,16 @@ final class CellCounts {
                 texts += gaps[column];
             }
         }
-        String emptyDetail = " of empty cells, from line " + firstEmpty + "; NA in a cell makes a row count";
-        note(context, "skipped ", emptyRows, "row", emptyDetail);
-        note(
-                context,
-                "left out ",
-                spilled,
-                "cell",
-                " in nameless columns at the right; a heading makes a column count");
-        note(context, "filled ", numbers, "cell", " with the training mean of the column");
-        note(context, "set no indicator for ", texts, "empty text cell", "");
-        note(
-                context,
+        context.noteCount(
+                "skipped ",
+                emptyRows,
+                "row",
+                " of empty cells, from line " + firstEmpty + "; NA in a cell makes a row count");
+        context.noteCount(
+                "left out ", spilled, "cell", " in nameless columns at the right; a heading makes a column count");
+        context.noteCount("filled ", numbers, "cell", " with the training mean of the column");
+        context.noteCount("set no indicator for ", texts, "empty text cell", "");
+        context.noteCount(
                 "found ",
                 unseen,
                 "text cell",
@@ -114,12 +110,6 @@ final class CellCounts {
         if (!dialect.hasQuotes() && context.options.quotes == null && dialect.delimiter() != Delimiter.FAST_TEXT) {
             context.note(
                     "read quotes as ordinary characters, since they do not pair up round whole cells; `quotes yes` says otherwise");
-        }
-    }
-
-    private static void note(ReadContext context, String before, long count, String noun, String after) {
-        if (count > 0) {
-            context.note(before + Messages.count(count, noun) + after);
         }
     }
 }

@@ -1,7 +1,7 @@
 package dev.perceptron.internal.read.csv;
 
 import dev.perceptron.data.Columns;
-import dev.perceptron.files.BadFileException;
+import dev.perceptron.data.Columns.Role;
 import dev.perceptron.internal.features.Categories;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.ColumnEncoder;
@@ -46,15 +46,10 @@ final class ColumnProfile {
         this.column = column;
         head = schema.head();
         field = schema.fields().get(column);
-        terms = field.kind() == Schema.Kind.WORDS ? new Vocabulary() : null;
-        times = field.kind() == Schema.Kind.TIME ? new TimeRange() : null;
-        integers = mayBeLabel
-                        && terms == null
-                        && times == null
-                        && field.slot() >= 0
-                        && (field.origin() == 0 || !field.kind().isNumber())
-                ? new int[4]
-                : null;
+        terms = field.role() == Role.WORDS ? new Vocabulary() : null;
+        times = field.role() == Role.TIME ? new TimeRange() : null;
+        boolean mayHoldClasses = field.role() == Role.TEXT || (field.role() == Role.NUMBER && field.origin() == 0);
+        integers = mayBeLabel && mayHoldClasses ? new int[4] : null;
     }
 
     Categories values() {
@@ -67,7 +62,7 @@ final class ColumnProfile {
     /**
      * Adds this column's cells of a chunk. It is called during the merge, while the chunk is still in the CPU cache.
      */
-    void add(TableParser chunk, long firstLine) throws BadFileException {
+    void add(TableParser chunk, long firstLine) {
         RowBlock rows = chunk.rows;
         LocalTexts texts = chunk.texts[column];
         for (int row = 0; row < rows.count(); row++) {
@@ -96,16 +91,16 @@ final class ColumnProfile {
      * Counts a text cell, and returns its file-wide code. On reaching the limit of distinct values, the column becomes
      * an identifier if over two thirds of its cells are distinct, and is otherwise refused.
      */
-    private int addText(LocalTexts texts, int index, long line) throws BadFileException {
+    private int addText(LocalTexts texts, int index, long line) {
         textCells++;
         int code = isIdentifier ? Categories.UNSEEN : texts.countIn(values(), index, line).code;
         if (code == Limits.TEXT_VALUES || textCells == IDENTIFIER_CHECK_CELLS) {
             isIdentifier = field.spelling() != Columns.Spelling.AS_WRITTEN
-                    && field.kind() != Schema.Kind.CODES
+                    && !field.holdsLargeCodes()
                     && values().size() > (code == Limits.TEXT_VALUES ? 2 / 3.0 : 0.99) * (double) textCells;
             if (code == Limits.TEXT_VALUES && !isIdentifier) {
-                throw head.error("line " + line + head.place(column) + "the column has more than " + Limits.TEXT_VALUES
-                        + " different values, which is the limit; leave it out with `ignore`");
+                throw head.context.uncheckedError("line " + line + head.place(column) + "the column has more than "
+                        + Limits.TEXT_VALUES + " different values, which is the limit; leave it out with `ignore`");
             }
         }
         return code;
@@ -152,12 +147,14 @@ final class ColumnProfile {
 
     /** Classifies the column, given its number of {@code filled} (not missing) cells. */
     ColumnVerdict verdict(long filled) {
-        if (filled == 0 || (terms != null && terms.size() == 0)) {
+        if (field.slot() < 0) {
+            return ColumnVerdict.SKIPPED;
+        } else if (filled == 0 || (terms != null && terms.size() == 0)) {
             return ColumnVerdict.EMPTY;
         } else if (terms != null || times != null) {
             return terms != null ? ColumnVerdict.WORDS : ColumnVerdict.TIMES;
         } else if (values == null
-                || (field.kind() == Schema.Kind.CODES
+                || (field.holdsLargeCodes()
                         && values.names().stream().allMatch(name -> Float.isFinite((float) Cells.value(name))))) {
             return ColumnVerdict.NUMBERS;
         } else if (field.spelling() == Columns.Spelling.AS_WRITTEN) {

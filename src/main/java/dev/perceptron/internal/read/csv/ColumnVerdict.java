@@ -12,6 +12,9 @@ enum ColumnVerdict {
     TEXT(Role.TEXT),
     WORDS(Role.WORDS),
     TIMES(Role.TIME),
+    LABEL(Role.LABEL),
+    /** Left out before parsing, by an option or as an identifier. */
+    SKIPPED(Role.DROPPED),
     EMPTY(Role.DROPPED),
     /** Text whose values are mostly distinct, so that a model could only memorise them. */
     IDENTIFIER(Role.DROPPED),

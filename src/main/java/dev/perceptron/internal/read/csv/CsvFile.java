@@ -19,14 +19,16 @@ import dev.perceptron.internal.rows.Row;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -42,14 +44,17 @@ public final class CsvFile {
     private final List<ColumnProfile> profiles = new ArrayList<>();
     private final CellCounts counts;
 
+    /** What each column turns out to hold. Filled after the last row. */
+    private final List<ColumnVerdict> verdicts = new ArrayList<>();
+
     /** Steps that convert a row's provisional codes, assigned in order of first appearance, to the final ones. */
     private final List<Consumer<float[]>> recodings = new ArrayList<>();
 
-    private CsvFile(CsvHead head, ReadContext context) throws BadFileException {
+    private CsvFile(CsvHead head) throws BadFileException {
         this.head = head;
-        this.context = context;
-        named = new NamedColumns(head, context);
-        schema = Schema.guess(head, named, context);
+        context = head.context;
+        named = new NamedColumns(head);
+        schema = Schema.guess(head, named);
         counts = new CellCounts(head.width);
         for (int column = 0; column < head.width; column++) {
             profiles.add(new ColumnProfile(schema, column, named.label < 0));
@@ -62,18 +67,18 @@ public final class CsvFile {
     public static Columns read(TextInput text, ReadContext context) throws IOException {
         CsvHead head = CsvHead.of(text, context);
         if (context.expected != null) {
-            return new CsvMatch(head, context, context.expected).read(text);
+            return new CsvMatch(head, context.expected).read(text);
         } else if (head.width < 2) {
             throw context.error(
                     "found one column, and training needs a label and a feature; is it CSV, LIBSVM, IDX or NumPy?");
         }
-        CsvFile file = new CsvFile(head, context);
-        new Chunks<>(context, () -> new TableParser(file.schema, context), file::merge)
+        CsvFile file = new CsvFile(head);
+        new Chunks<>(context, () -> new TableParser(file.schema), file::merge)
                 .read(text, head.firstLine, file::skipsTotals);
         return file.finish();
     }
 
-    private void merge(TableParser chunk, long firstLine) throws BadFileException {
+    private void merge(TableParser chunk, long firstLine) {
         counts.add(chunk.counts, firstLine, schema, context);
         for (ColumnProfile profile : profiles) {
             profile.add(chunk, firstLine);
@@ -90,13 +95,18 @@ public final class CsvFile {
 
     private Columns finish() throws IOException {
         context.requireRows();
-        Roles roles = Roles.of(head, named, profiles, context.rows, counts.gaps);
-        countNumbersAsText(roles);
+        for (int c = 0; c < head.width; c++) {
+            verdicts.add(profiles.get(c).verdict(context.rows - counts.gaps[c]));
+        }
+        refuseWordsIn(columnsOf(ColumnVerdict.CORRUPT_NUMBERS));
+        int labelColumn = named.label >= 0 ? named.label : searchForLabel();
+        verdicts.set(labelColumn, ColumnVerdict.LABEL);
+        countNumbersAsText();
         List<Columns.Column> columns = new ArrayList<>();
         for (int c = 0; c < head.width; c++) {
-            columns.add(describe(c, roles.byColumn().get(c)));
+            columns.add(describe(c, verdicts.get(c).role));
         }
-        requireFeatures(columns, roles);
+        requireFeatures(columns);
         int[] slots = IntStream.range(0, head.width)
                 .filter(c -> columns.get(c).features() > 0)
                 .map(c -> profiles.get(c).field.slot())
@@ -104,26 +114,54 @@ public final class CsvFile {
         TableEncoder encoder = new TableEncoder(new Columns.Table(columns, head.isNamed()), slots, null);
         if (!recodings.isEmpty() || !encoder.isIdentity(schema.slots())) {
             context.sink.rewrite(
-                    named.label >= 0 ? null : labelsFrom(roles.label()),
+                    named.label >= 0 ? null : labelsFrom(labelColumn),
                     row -> {
                         for (Consumer<float[]> recoding : recodings) {
                             recoding.accept(row.toFloats(row.size()));
                         }
                         encoder.encode(row);
                     },
-                    roles.columnsOf(Role.NUMBER).size() == slots.length ? slots.length : 0);
+                    columnsOf(ColumnVerdict.NUMBERS).size() == slots.length ? slots.length : 0);
         }
-        Columns.Column label = columns.get(roles.label());
+        Columns.Column label = columns.get(labelColumn);
         columns.set(
-                roles.label(),
+                labelColumn,
                 new Columns.Column(
                         label.name(), Role.LABEL, Labels.sorted(context.labels.names()), label.spelling(), 0));
         Columns.Table table = new Columns.Table(
                 columns, head.isNamed(), context.options.isFromRecords ? Columns.Dialect.UNKNOWN : dialect());
-        report(roles, columns);
+        report(columns);
         context.finish(
-                head.describe() + ", label " + Messages.quote(label.name()), table, head.optionName(roles.label()));
+                head.describe() + ", label " + Messages.quote(label.name()), table, head.optionName(labelColumn));
         return table;
+    }
+
+    private List<Integer> columnsOf(ColumnVerdict verdict) {
+        return CsvHead.columnsWhere(head.width, c -> verdicts.get(c) == verdict);
+    }
+
+    private int searchForLabel() throws BadFileException {
+        List<Integer> candidates = named.remaining();
+        candidates.removeIf(c -> verdicts.get(c) != ColumnVerdict.NUMBERS && verdicts.get(c) != ColumnVerdict.TEXT);
+        return LabelSearch.find(
+                head,
+                candidates,
+                context.rows,
+                c -> profiles.get(c).classes(),
+                c -> verdicts.get(c) == ColumnVerdict.TEXT);
+    }
+
+    /** Throws an error that lists these numeric columns with words in them, unless there are none. */
+    private void refuseWordsIn(Collection<Integer> corrupt) throws BadFileException {
+        if (!corrupt.isEmpty()) {
+            throw context.error(corrupt.stream()
+                            .limit(20)
+                            .map(c -> profiles.get(c).firstWord())
+                            .collect(Collectors.joining("; "))
+                    + (corrupt.size() > 20 ? "; ..." : "")
+                    + (corrupt.size() > 1 ? ", in columns that seem" : ", in a column that seems")
+                    + " to hold numbers; correct it, or name the column in `text` or `ignore`");
+        }
     }
 
     private Columns.Dialect dialect() {
@@ -140,28 +178,27 @@ public final class CsvFile {
      * integers can be turned back into text. Any other number is an error, which asks the user to name the column in
      * {@code text}.
      */
-    private void countNumbersAsText(Roles roles) throws BadFileException {
-        List<ColumnProfile> mixed = new ArrayList<>();
-        for (int c : roles.columnsOf(Role.TEXT)) {
-            if (profiles.get(c).hasNumbers(context.rows - counts.gaps[c])) {
-                mixed.add(profiles.get(c));
-            }
-        }
+    private void countNumbersAsText() throws BadFileException {
+        List<Integer> mixed = CsvHead.columnsWhere(
+                head.width,
+                c -> verdicts.get(c) == ColumnVerdict.TEXT
+                        && profiles.get(c).hasNumbers(context.rows - counts.gaps[c]));
         if (mixed.isEmpty()) {
             return;
         }
-        Set<ColumnProfile> inexact = new HashSet<>();
+        Set<Integer> inexact = new TreeSet<>();
         context.sink.rows().forEach(row -> {
-            for (ColumnProfile profile : mixed) {
+            for (Integer column : mixed) {
+                ColumnProfile profile = profiles.get(column);
                 float cell = row.get(profile.field.slot());
                 if (profile.isExact(cell) && profile.values().size() < Limits.TEXT_VALUES) {
                     profile.values().count(Integer.toString((int) cell));
                 } else if (!Float.isNaN(cell)) {
-                    inexact.add(profile);
+                    inexact.add(column);
                 }
             }
         });
-        Roles.refuse(head, mixed.stream().filter(inexact::contains).toList());
+        refuseWordsIn(inexact);
     }
 
     /** Returns the final description of column {@code c}, and registers the step that recodes its cells, if any. */
@@ -180,7 +217,7 @@ public final class CsvFile {
         } else if (role == Role.TIME && profile.times != null) {
             values = Dates.indicators(profile.times.hasHours);
             times = profile.times.toTimes(context.options.dates, head, c);
-        } else if (role == Role.NUMBER && field.kind() == Schema.Kind.CODES) {
+        } else if (role == Role.NUMBER && field.holdsLargeCodes()) {
             double[] numbers = profile.values().names().stream()
                     .mapToDouble(name -> Cells.value(name) - field.origin())
                     .toArray();
@@ -234,13 +271,10 @@ public final class CsvFile {
         };
     }
 
-    private void requireFeatures(List<Columns.Column> columns, Roles roles) throws BadFileException {
-        long features = 0;
-        for (Columns.Column column : columns) {
-            features += column.features();
-        }
+    private void requireFeatures(List<Columns.Column> columns) throws BadFileException {
+        long features = columns.stream().mapToLong(Columns.Column::features).sum();
         if (features == 0) {
-            List<String> reasons = roles.dropped(head);
+            List<String> reasons = droppedNotes();
             if (!context.options.ignored.isEmpty()) {
                 reasons.add(0, "ignored: " + String.join(", ", context.options.ignored));
             }
@@ -251,15 +285,28 @@ public final class CsvFile {
         }
     }
 
-    private void report(Roles roles, List<Columns.Column> columns) {
-        roles.dropped(head).forEach(context::note);
-        for (int c : roles.columnsOf(Role.TEXT)) {
+    private List<String> droppedNotes() {
+        List<Integer> identifiers = new ArrayList<>(named.identifiers), empty = columnsOf(ColumnVerdict.EMPTY);
+        identifiers.addAll(columnsOf(ColumnVerdict.IDENTIFIER));
+        List<String> notes = new ArrayList<>();
+        if (!identifiers.isEmpty()) {
+            notes.add("dropped as an identifier: " + head.list(identifiers));
+        }
+        if (!empty.isEmpty()) {
+            notes.add("dropped as empty: " + head.list(empty));
+        }
+        return notes;
+    }
+
+    private void report(List<Columns.Column> columns) {
+        droppedNotes().forEach(context::note);
+        for (int c : columnsOf(ColumnVerdict.TEXT)) {
             context.noteMerges(
                     Messages.quote(head.names.get(c)),
                     profiles.get(c).values(),
                     "; `text " + head.optionName(c) + "` keeps them apart");
         }
-        for (int c : roles.columnsOf(Role.WORDS)) {
+        for (int c : columnsOf(ColumnVerdict.WORDS)) {
             int terms = columns.get(c).features();
             note(
                     "read as free text, with " + (terms == Limits.TERMS ? "its commonest " : "") + terms
@@ -267,19 +314,19 @@ public final class CsvFile {
                     List.of(c),
                     "");
         }
-        note("read as text, with one indicator per value: ", roles.columnsOf(Role.TEXT), "");
-        note("read as times, with their position, weekday and any hour: ", roles.columnsOf(Role.TIME), "");
+        note("read as text, with one indicator per value: ", columnsOf(ColumnVerdict.TEXT), "");
+        note("read as times, with their position, weekday and any hour: ", columnsOf(ColumnVerdict.TIMES), "");
         List<Integer> zeroPadded = new ArrayList<>(), ids = new ArrayList<>();
-        for (int c : roles.columnsOf(Role.NUMBER)) {
+        for (int c : columnsOf(ColumnVerdict.NUMBERS)) {
             if (counts.zeroPadded.get(c)) {
                 zeroPadded.add(c);
-            } else if (profiles.get(c).field.kind() != Schema.Kind.NUMBER && named.isRepeatingId(c)) {
+            } else if (profiles.get(c).field.isProvisional() && named.isRepeatingId(c)) {
                 ids.add(c);
             }
         }
         note("read as numbers, which merges 07 with 7: ", zeroPadded, "; `text` keeps codes as they are written");
         note("read as quantities, though named like ids: ", ids, "; `text` gives each value an indicator");
-        counts.report(roles.byColumn()::get, schema, context);
+        counts.report(c -> verdicts.get(c).role, schema, context);
     }
 
     private void note(String before, List<Integer> columns, String after) {

@@ -14,6 +14,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The layout of a table as inferred from its first lines: the dialect, title lines, header, width and column names. */
@@ -51,7 +53,7 @@ final class CsvHead {
     /** A distinct name for each column. */
     final List<String> names = new ArrayList<>();
 
-    private final ReadContext context;
+    final ReadContext context;
 
     /** Analyses the start of a file, and reads more of it until that includes a row of data. */
     static CsvHead of(TextInput text, ReadContext context) throws IOException {
@@ -81,7 +83,7 @@ final class CsvHead {
         } else if (isFastText) {
             dialect = new Dialect(Delimiter.FAST_TEXT, false, false);
         } else if (model != null) {
-            dialect = ModelDialect.of(input, model, context);
+            dialect = new ModelDialect(input, model, context).choose();
         } else {
             dialect = Dialect.guess(
                     TitleLines.blanked(head, TitleLines.comments(head)), input.headIsAll(), true, context);
@@ -188,10 +190,8 @@ final class CsvHead {
      * also be distinct words.
      */
     private boolean isSpill(int column, Columns.@Nullable Table model) {
-        List<String> filled = sample.stream()
-                .map(line -> line.cell(column))
-                .filter(cell -> !cell.isEmpty())
-                .toList();
+        List<String> filled = cells(column);
+        filled.removeIf(String::isEmpty);
         boolean isTrained = model != null && column < model.columns().size() && !model.hasHeader();
         return filled.isEmpty()
                 || (5 * filled.size() <= sample.size()
@@ -250,6 +250,16 @@ final class CsvHead {
         }
     }
 
+    /** Returns a new list of a column's cells in the sample. */
+    List<String> cells(int column) {
+        return Line.column(sample, column);
+    }
+
+    /** Returns those of the first {@code count} columns that pass a test. */
+    static List<Integer> columnsWhere(int count, IntPredicate test) {
+        return IntStream.range(0, count).filter(test).boxed().toList();
+    }
+
     /** Returns whether a column is empty throughout the sample. */
     boolean isEmpty(int column) {
         return sample.stream().allMatch(line -> line.cell(column).isEmpty());
@@ -257,7 +267,7 @@ final class CsvHead {
 
     /** Returns whether no value of a column repeats in the sample. */
     boolean isDistinct(int column) {
-        return sample.stream().map(line -> line.cell(column)).distinct().count() == sample.size();
+        return new HashSet<>(cells(column)).size() == sample.size();
     }
 
     /** Returns the index of the column with a name, or -1. An exact match is preferred to one that ignores case. */
@@ -291,10 +301,6 @@ final class CsvHead {
     /** Returns what the user would write in an option to refer to a column: its name, or else its number from 1. */
     String optionName(int column) {
         return isNamed() ? names.get(column) : Integer.toString(column + 1);
-    }
-
-    BadFileException error(String cause) {
-        return context.error(cause);
     }
 
     String describe() {

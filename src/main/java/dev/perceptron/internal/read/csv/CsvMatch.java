@@ -38,14 +38,14 @@ final class CsvMatch {
     private int label = -1;
     private int width;
 
-    CsvMatch(CsvHead head, ReadContext context, Columns expected) throws BadFileException {
+    CsvMatch(CsvHead head, Columns expected) throws BadFileException {
         this.head = head;
-        this.context = context;
+        context = head.context;
         this.expected = expected;
         if (!context.options.text.isEmpty() || !context.options.numbers.isEmpty() || !context.options.words.isEmpty()) {
             throw context.error("`text`, `numbers` and `words` are for training; the model knows its columns");
         }
-        named = new NamedColumns(head, context);
+        named = new NamedColumns(head);
         width = head.width;
         table = expected instanceof Columns.Table modelTable ? modelTable : numericTable(expected.width());
         sources = new int[table.columns().size()];
@@ -112,18 +112,18 @@ final class CsvMatch {
      * columns, or both. The layouts that fit its width must all put the features in the same positions.
      */
     private void matchPositions() throws BadFileException {
-        List<List<Integer>> layouts = new ArrayList<>();
-        List<Integer> fileColumns = fileColumns(head.width);
+        Set<List<Integer>> layouts = new HashSet<>();
+        List<Integer> fileColumns = fileColumns(head.width), modelColumns = List.of();
         for (int end = head.width; end <= head.fullWidth; end++) {
             for (int form = 0; form < 4; form++) {
-                List<Integer> modelColumns = modelColumns(label < 0 && form % 2 == 0, form < 2);
-                if (modelColumns.size() == fileColumns(end).size()
-                        && layouts.stream().noneMatch(layout -> haveSameFeatures(layout, modelColumns))) {
+                List<Integer> layout = modelColumns(label < 0 && form % 2 == 0, form < 2);
+                if (layout.size() == fileColumns(end).size()) {
                     if (layouts.isEmpty()) {
                         fileColumns = fileColumns(end);
+                        modelColumns = layout;
                         width = end;
                     }
-                    layouts.add(modelColumns);
+                    layouts.add(featurePositions(layout));
                 }
             }
         }
@@ -136,7 +136,7 @@ final class CsvMatch {
         }
         boolean isNamed = label >= 0;
         for (int i = 0; i < fileColumns.size(); i++) {
-            int c = layouts.get(0).get(i);
+            int c = modelColumns.get(i);
             sources[c] = fileColumns.get(i);
             if (table.columns().get(c).role() == Role.LABEL) {
                 label = fileColumns.get(i);
@@ -168,9 +168,9 @@ final class CsvMatch {
 
     private Set<String> sampledLabels(int column) {
         Set<String> labels = new HashSet<>();
-        for (Line line : head.sample) {
-            if (!Cells.isGap(line.cell(column))) {
-                labels.add(Labels.canonical(line.cell(column)));
+        for (String cell : head.cells(column)) {
+            if (!Cells.isGap(cell)) {
+                labels.add(Labels.canonical(cell));
             }
         }
         return labels;
@@ -182,40 +182,24 @@ final class CsvMatch {
         return labels.stream().anyMatch(name -> Labels.isNumber(name) && name.contains(".")) ? 0 : labels.size();
     }
 
-    /** Returns whether two layouts put every feature in the same position. */
-    private boolean haveSameFeatures(List<Integer> first, List<Integer> second) {
-        for (int i = 0; i < Math.max(first.size(), second.size()); i++) {
-            if (featureAt(first, i) != featureAt(second, i)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private int featureAt(List<Integer> layout, int i) {
-        return i < layout.size() && table.columns().get(layout.get(i)).features() > 0 ? layout.get(i) : -1;
+    /** Returns the positions, in a list of the model's columns, of those that have features. */
+    private List<Integer> featurePositions(List<Integer> layout) {
+        return CsvHead.columnsWhere(
+                layout.size(), i -> table.columns().get(layout.get(i)).features() > 0);
     }
 
     /** Returns the file's columns before {@code end}, except dropped ones and a label column that is already known. */
     private List<Integer> fileColumns(int end) {
-        List<Integer> columns = new ArrayList<>();
-        for (int column = 0; column < end; column++) {
-            if (column != label && !(column < head.width && named.dropped[column])) {
-                columns.add(column);
-            }
-        }
-        return columns;
+        return CsvHead.columnsWhere(end, column -> column != label && !(column < head.width && named.dropped[column]));
     }
 
     private List<Integer> modelColumns(boolean withLabel, boolean withDropped) {
-        List<Integer> columns = new ArrayList<>();
-        for (int c = 0; c < sources.length; c++) {
-            Role role = table.columns().get(c).role();
-            if (role == Role.LABEL ? withLabel : role != Role.DROPPED || withDropped) {
-                columns.add(c);
-            }
-        }
-        return columns;
+        return CsvHead.columnsWhere(
+                sources.length, c -> switch (table.columns().get(c).role()) {
+                    case LABEL -> withLabel;
+                    case DROPPED -> withDropped;
+                    default -> true;
+                });
     }
 
     /** Matches columns for a model that was not trained on a table: all but the label are features, in order. */
@@ -238,45 +222,38 @@ final class CsvMatch {
 
     Columns read(TextInput text) throws IOException {
         List<Schema.Field> fields = new ArrayList<>(
-                Collections.nCopies(width, new Schema.Field(Schema.Kind.SKIPPED, -1, Columns.Spelling.TIDIED, 0)));
-        Role[] roles = new Role[width];
-        Arrays.fill(roles, Role.DROPPED);
+                Collections.nCopies(width, Schema.Field.unstored(Role.DROPPED, Columns.Spelling.TIDIED)));
         Columns.Spelling labelSpelling = Columns.Spelling.TIDIED;
-        for (int c = 0, slots = 0; c < sources.length; c++) {
+        int slots = 0;
+        for (int c = 0; c < sources.length; c++) {
             Column column = table.columns().get(c);
             if (column.features() > 0 && sources[c] == label) {
                 throw context.error(
                         "`label` names " + Messages.quote(column.name()) + ", which is a feature of the model");
             } else if (column.features() > 0) {
-                roles[sources[c]] = column.role();
-                Schema.Kind kind =
-                        switch (column.role()) {
-                            case NUMBER -> Schema.Kind.NUMBER;
-                            case TEXT -> Schema.Kind.TEXT;
-                            case WORDS -> Schema.Kind.WORDS;
-                            default -> Schema.Kind.TIME;
-                        };
-                fields.set(sources[c], new Schema.Field(kind, slots++, column.spelling(), column.origin()));
+                fields.set(
+                        sources[c],
+                        new Schema.Field(column.role(), false, slots++, column.spelling(), column.origin()));
             } else if (column.role() == Role.LABEL && column.spelling() == Columns.Spelling.AS_WRITTEN) {
                 labelSpelling = column.spelling();
             }
         }
         if (label >= 0 && label < width && context.options.wantsLabels()) {
-            fields.set(label, new Schema.Field(Schema.Kind.LABEL, -1, labelSpelling, 0));
+            fields.set(label, Schema.Field.unstored(Role.LABEL, labelSpelling));
             context.labels = new Categories(labelSpelling);
         } else if (context.needsLabels) {
             throw context.error("no row has a label");
         }
-        Schema schema = Schema.of(head, fields, new TableEncoder(table, null, context.options.dates), named, context);
+        Schema schema = Schema.of(head, fields, slots, new TableEncoder(table, null, context.options.dates), named);
         CellCounts counts = new CellCounts(width);
         VocabularyGrowth additions = new VocabularyGrowth(table, true);
         context.additions = additions.list();
-        new Chunks<>(context, () -> new TableParser(schema, context), (chunk, line) -> {
+        new Chunks<>(context, () -> new TableParser(schema), (chunk, line) -> {
                     counts.add(chunk.counts, line, schema, context);
                     merge(chunk, additions);
                 })
                 .read(text, head.firstLine, lastLine -> false);
-        counts.report(column -> roles[column], schema, context);
+        counts.report(column -> fields.get(column).role(), schema, context);
         context.finish(
                 head.describe() + (label < 0 ? ", no label" : ", label " + Messages.quote(head.names.get(label))),
                 expected,

@@ -4,7 +4,7 @@ import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.Numbers;
 import dev.perceptron.internal.read.Messages;
-import dev.perceptron.internal.read.ReadContext;
+import java.util.List;
 
 /** Detects whether a table's decimal mark is a point or a comma. */
 final class DecimalMark {
@@ -13,24 +13,17 @@ final class DecimalMark {
 
     private DecimalMark() {}
 
-    static char of(CsvHead head, boolean[] isNumber, ReadContext context) throws BadFileException {
+    /** Returns the mark that the sample's cells have in the {@code numeric} columns. */
+    static char of(CsvHead head, List<Integer> numeric) throws BadFileException {
         boolean hasSemicolons = head.dialect.delimiter() == Delimiter.SEMICOLON;
-        if (hasSemicolons) {
-            for (int column = 0; column < isNumber.length; column++) {
-                String ambiguous = isNumber[column] ? ambiguousPoint(head, column) : "";
-                if (!ambiguous.isEmpty()) {
-                    throw context.error(
-                            "in column " + Messages.quote(head.names.get(column)) + ", the point in " + ambiguous
-                                    + " could mark thousands or decimals; save the file without thousands separators, or with commas between its cells");
-                }
-            }
-        }
         boolean points = false;
         boolean commas = false;
         boolean maybeThousands = true;
-        for (Line line : head.sample) {
-            for (int column = 0; column < isNumber.length; column++) {
-                String cell = isNumber[column] ? line.cell(column) : "";
+        for (int column : numeric) {
+            if (hasSemicolons) {
+                refuseAmbiguousPoint(head, column);
+            }
+            for (String cell : head.cells(column)) {
                 int comma = cell.indexOf(',');
                 points |= comma < 0 && cell.indexOf('.') >= 0;
                 if (comma >= 0 && Cells.isNumeric(cell)) {
@@ -47,22 +40,25 @@ final class DecimalMark {
     }
 
     /**
-     * Returns a cell whose point may be a thousands separator, or "". That is so if a column mixes cells like 950 and
+     * Throws if a point may be a thousands separator. That is so if a column mixes cells like 950 and
      * 1.200, and every point in it is followed by exactly three digits.
      */
-    private static String ambiguousPoint(CsvHead head, int column) {
+    private static void refuseAmbiguousPoint(CsvHead head, int column) throws BadFileException {
         String dotted = "";
         boolean plain = false;
-        for (Line line : head.sample) {
-            String cell = line.cell(column);
+        for (String cell : head.cells(column)) {
             if (cell.indexOf('.') >= 0) {
                 if (!cell.matches("[-+]?[1-9]\\d{0,2}(\\.\\d{3})+")) {
-                    return "";
+                    return;
                 }
                 dotted = cell;
             }
             plain |= Numbers.whole(cell, 3) > 9;
         }
-        return plain ? dotted : "";
+        if (plain && !dotted.isEmpty()) {
+            throw head.context.error(
+                    "in column " + Messages.quote(head.names.get(column)) + ", the point in " + dotted
+                            + " could mark thousands or decimals; save the file without thousands separators, or with commas between its cells");
+        }
     }
 }

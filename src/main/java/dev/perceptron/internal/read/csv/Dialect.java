@@ -61,12 +61,7 @@ record Dialect(Delimiter delimiter, boolean hasQuotes, boolean isStrict) {
             }
             Dialect dialect = with(delimiter, head, isAll, context.options.quotes);
             List<Line> lines = dialect.lines(start, GUESS_LINES, 0);
-            int width = Line.modalWidth(lines), agreement = 0;
-            for (Line line : lines) {
-                if (width > 1 && line.cells().size() == width) {
-                    agreement++;
-                }
-            }
+            int agreement = Line.ofModalWidth(lines, 2).size();
             // A later delimiter must be over 1.5 times as good, since spaces and commas also occur inside cells. Spaces
             // also win a tie with commas if all the commas are in numbers.
             if (agreement > 1.5 * bestAgreement

@@ -4,6 +4,7 @@ import dev.perceptron.data.Columns;
 import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.read.ReadContext;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -17,6 +18,10 @@ record HeaderGuess(ReadContext context) {
 
     static boolean isLabelName(String heading) {
         return Set.of("label", "class", "target").contains(heading.toLowerCase(Locale.ROOT));
+    }
+
+    private boolean namesLabel(String cell) {
+        return isLabelName(cell) || cell.equals(context.options.label);
     }
 
     boolean isHeader(Line line, List<Line> below) throws BadFileException {
@@ -34,9 +39,9 @@ record HeaderGuess(ReadContext context) {
             if (Cells.isNumeric(cell)) {
                 numbers++;
             } else if (!Cells.isGap(cell)) {
-                boolean recurs = Line.contains(below, column, cell);
+                boolean recurs = Line.column(below, column).contains(cell);
                 hasRecurring |= recurs;
-                namesLabel |= !recurs && (isLabelName(cell) || cell.equals(context.options.label));
+                namesLabel |= !recurs && namesLabel(cell);
                 if (Line.holdsNumbers(below, column)) {
                     wordsOverNumbers++;
                     firstWordOverNumbers = column;
@@ -77,7 +82,7 @@ record HeaderGuess(ReadContext context) {
                     : column.role() == Columns.Role.LABEL
                             && line.cells().size() == model.columns().size()
                             && !column.values().contains(line.cell(c))
-                            && (isLabelName(line.cell(c)) || line.cell(c).equals(context.options.label))) {
+                            && namesLabel(line.cell(c))) {
                 return true;
             }
         }
@@ -124,18 +129,15 @@ record HeaderGuess(ReadContext context) {
         for (int label = 0; label < width; label++) {
             boolean couldBeLabel =
                     hasWords ? Cells.isWord(line.cell(label)) : width > 4 && (label == 0 || label == width - 1);
-            if (couldBeLabel
-                    && !Line.contains(below, label, line.cell(label))
-                    && hasFewValues(below, label)
-                    && isMonotonic(line, label)) {
+            if (couldBeLabel && headsClasses(line.cell(label), Line.column(below, label)) && isMonotonic(line, label)) {
                 return true;
             }
         }
         return false;
     }
 
-    private static boolean hasFewValues(List<Line> lines, int column) {
-        return 2 * lines.stream().map(line -> line.cell(column)).distinct().count() <= lines.size();
+    private static boolean headsClasses(String heading, List<String> cells) {
+        return !cells.contains(heading) && 2 * new HashSet<>(cells).size() <= cells.size();
     }
 
     private static boolean isMonotonic(Line line, int except) {
@@ -169,11 +171,12 @@ record HeaderGuess(ReadContext context) {
         }
         boolean fractions = false;
         for (int column = skipped; column < skipped + matched; column++) {
-            int index = column;
-            fractions |= !below.isEmpty()
-                    && below.stream().noneMatch(row -> row.cell(index).matches("-?\\d+"));
+            fractions |=
+                    !below.isEmpty() && Line.column(below, column).stream().noneMatch(cell -> cell.matches("-?\\d+"));
         }
-        return fractions || matched >= 8 || (skipped == 1 && !below.isEmpty() && !Line.contains(below, 0, ""));
+        return fractions
+                || matched >= 8
+                || (skipped == 1 && !below.isEmpty() && !Line.column(below, 0).contains(""));
     }
 
     /**
@@ -185,7 +188,8 @@ record HeaderGuess(ReadContext context) {
         int wordsOverNumbers = 0;
         for (int column = 0; column < line.cells().size(); column++) {
             String cell = line.cell(column);
-            if (Cells.isNumeric(cell) || (Cells.isWord(cell) && Line.contains(below, column, cell))) {
+            if (Cells.isNumeric(cell)
+                    || (Cells.isWord(cell) && Line.column(below, column).contains(cell))) {
                 return false;
             }
             if (Cells.isWord(cell) && Line.holdsNumbers(below, column) && mayNeedNumbers(header.cell(column), cell)) {
@@ -209,8 +213,7 @@ record HeaderGuess(ReadContext context) {
      * the number of distinct cells, not counting codes such as "V12" and units in brackets.
      */
     int nameScore(Line line) {
-        boolean hasKnownName = namesModelColumns(line)
-                || line.cells().stream().anyMatch(cell -> isLabelName(cell) || cell.equals(context.options.label));
+        boolean hasKnownName = namesModelColumns(line) || line.cells().stream().anyMatch(this::namesLabel);
         long names = line.cells().stream()
                 .filter(cell -> !cell.matches("|[A-Za-z_]{0,3}\\d+|[(\\[].*"))
                 .distinct()

@@ -47,7 +47,7 @@ final class LabelSearch {
             return candidates.get(0);
         }
         String remedy = head.hasHeader ? "`label NAME`" : "`label first`, `label last` or `label NUMBER`";
-        throw head.error(
+        throw head.context.error(
                 candidates.isEmpty()
                         ? "no column looks like the label (two or more classes, and only a few) among "
                                 + head.list(considered) + "; name it with " + remedy

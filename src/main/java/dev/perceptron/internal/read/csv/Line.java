@@ -1,6 +1,7 @@
 package dev.perceptron.internal.read.csv;
 
 import dev.perceptron.internal.features.Cells;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -61,13 +62,21 @@ record Line(long number, long next, List<String> cells) {
         return modalWidth;
     }
 
-    static boolean contains(List<Line> lines, int column, String cell) {
+    /** Returns the lines that have the commonest number of cells, or none if that is below {@code minWidth}. */
+    static List<Line> ofModalWidth(List<Line> lines, int minWidth) {
+        int width = modalWidth(lines);
+        return lines.stream()
+                .filter(line -> width >= minWidth && line.cells().size() == width)
+                .toList();
+    }
+
+    /** Returns a new list of the lines' cells in a column. */
+    static List<String> column(List<Line> lines, int column) {
+        List<String> cells = new ArrayList<>(lines.size());
         for (Line line : lines) {
-            if (line.cell(column).equals(cell)) {
-                return true;
-            }
+            cells.add(line.cell(column));
         }
-        return false;
+        return cells;
     }
 
     /** Returns whether a column has at least one number, and at least as many numbers as words. */

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
  * The file alone may be too short or too ambiguous to guess from.
  */
 final class ModelDialect {
+    private final TextInput text;
     private final Columns.Table model;
     private final ReadContext context;
     private final String start;
@@ -27,10 +28,11 @@ final class ModelDialect {
     /** The dialects to try, starting with that of the training file. */
     private final List<Dialect> dialects = new ArrayList<>();
 
-    private ModelDialect(Columns.Table model, ReadContext context, String head) {
+    ModelDialect(TextInput text, Columns.Table model, ReadContext context) {
+        this.text = text;
         this.model = model;
         this.context = context;
-        start = Dialect.start(head);
+        start = Dialect.start(text.head());
         featureColumns =
                 model.columns().stream().filter(column -> column.features() > 0).toList();
     }
@@ -38,11 +40,7 @@ final class ModelDialect {
     /**
      * Returns the first dialect in which a header names the model's columns, or else the one whose lines fit them best.
      */
-    static Dialect of(TextInput text, Columns.Table model, ReadContext context) throws BadFileException {
-        return new ModelDialect(model, context, text.head()).choose(text);
-    }
-
-    private Dialect choose(TextInput text) throws BadFileException {
+    Dialect choose() throws BadFileException {
         String trainedDelimiter = model.dialect().delimiter();
         Boolean quotes = context.options.quotes != null
                 ? context.options.quotes
@@ -105,14 +103,11 @@ final class ModelDialect {
      */
     private double fit(Dialect dialect) {
         List<Line> lines = dialect.lines(start, Dialect.GUESS_LINES, 0);
-        int width = Line.modalWidth(lines);
         double fit = 0;
-        for (Line line : lines) {
-            if (line.cells().size() == width
-                    && width >= Math.max(2, featureColumns.size())
-                    && line.filled() <= model.columns().size() + context.options.ignored.size() + 1) {
+        for (Line line : Line.ofModalWidth(lines, Math.max(2, featureColumns.size()))) {
+            if (line.filled() <= model.columns().size() + context.options.ignored.size() + 1) {
                 long numbers = line.cells().stream().filter(Cells::isNumeric).count();
-                fit += 1 + 0.01 * (double) numbers / width;
+                fit += 1 + 0.01 * (double) numbers / line.cells().size();
             }
         }
         return fit;

@@ -35,9 +35,9 @@ final class NamedColumns {
     private final CsvHead head;
     private final ReadContext context;
 
-    NamedColumns(CsvHead head, ReadContext context) throws BadFileException {
+    NamedColumns(CsvHead head) throws BadFileException {
         this.head = head;
-        this.context = context;
+        context = head.context;
         dropped = new boolean[head.width];
         for (String name : context.options.ignored) {
             dropped[resolve("`ignore`", name)] = true;
@@ -100,19 +100,15 @@ final class NamedColumns {
         }
         if (column < 0 || column >= head.width) {
             throw context.error(option + " " + Messages.quote(name) + " is no column; there are "
-                    + head.list(IntStream.range(0, head.width).boxed().toList()));
+                    + head.list(CsvHead.columnsWhere(head.width, any -> true)));
         }
         return column;
     }
 
     /** Returns the only column headed like a label, or -1. Several are an error, unless reading for a model. */
     private int labelByHeading() throws BadFileException {
-        List<Integer> named = new ArrayList<>();
-        for (int column = 0; column < head.width; column++) {
-            if (!dropped[column] && HeaderGuess.isLabelName(head.headings.get(column))) {
-                named.add(column);
-            }
-        }
+        List<Integer> named =
+                CsvHead.columnsWhere(head.width, c -> !dropped[c] && HeaderGuess.isLabelName(head.headings.get(c)));
         if (named.size() > 1 && context.expected == null) {
             throw context.error("any of " + head.list(named) + " could be the label; choose with `label NAME`");
         }

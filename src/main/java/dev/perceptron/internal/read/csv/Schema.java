@@ -1,13 +1,13 @@
 package dev.perceptron.internal.read.csv;
 
 import dev.perceptron.data.Columns;
+import dev.perceptron.data.Columns.Role;
 import dev.perceptron.files.BadFileException;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.Dates;
 import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.features.TableEncoder;
 import dev.perceptron.internal.features.Words;
-import dev.perceptron.internal.read.ReadContext;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,104 +31,78 @@ record Schema(
         @Nullable TableEncoder encoder,
         List<Integer> kept,
         char decimalMark) {
-    private static final int KIND_SAMPLE_CELLS = 200;
-
-    enum Kind {
-        /** Numbers. Any other cell is an error. */
-        NUMBER,
-        /** Numbers in the sample. Any other cell is stored as text, and {@link ColumnVerdict} decides at the end. */
-        LIKELY_NUMBER,
-        /**
-         * A few distinct integers, too large for a float to hold exactly. Stored as text in case they are the label.
-         */
-        CODES,
-        TEXT,
-        WORDS,
-        TIME,
-        LABEL,
-        SKIPPED;
-
-        boolean isNumber() {
-            return this == NUMBER || this == LIKELY_NUMBER;
-        }
-
-        boolean isStored() {
-            return this != LABEL && this != SKIPPED;
-        }
-    }
+    private static final int ROLE_SAMPLE_CELLS = 200;
 
     /**
      * How one column is parsed.
      *
+     * @param role how its cells are stored
+     * @param isProvisional whether the whole file decides between numbers and text. A provisional {@code NUMBER} column
+     *     stores any other cell as text, which would otherwise be an error. A provisional {@code TEXT} column holds a few
+     *     integers that are too large for a float, and stores them as text in case they are the label.
      * @param slot the column's index in a coded row, or -1 if it is not stored
      * @param spelling how text is normalised, and which cells count as missing
      * @param origin the offset subtracted from a number before it is rounded to float
      */
-    record Field(Kind kind, int slot, Columns.Spelling spelling, double origin) {}
-
-    static Schema of(
-            CsvHead head, List<Field> fields, @Nullable TableEncoder encoder, NamedColumns named, ReadContext context)
-            throws BadFileException {
-        boolean[] isNumber = new boolean[fields.size()];
-        int slots = 0;
-        for (int column = 0; column < isNumber.length; column++) {
-            isNumber[column] = fields.get(column).kind.isNumber();
-            if (fields.get(column).slot >= 0) {
-                slots++;
-            }
+    record Field(Role role, boolean isProvisional, int slot, Columns.Spelling spelling, double origin) {
+        /** Returns the field of the label or of a dropped column. */
+        static Field unstored(Role role, Columns.Spelling spelling) {
+            return new Field(role, false, -1, spelling, 0);
         }
+
+        boolean holdsLargeCodes() {
+            return role == Role.TEXT && isProvisional;
+        }
+    }
+
+    static Schema of(CsvHead head, List<Field> fields, int slots, @Nullable TableEncoder encoder, NamedColumns named)
+            throws BadFileException {
         List<Integer> kept = new ArrayList<>();
-        for (String name : context.options.kept) {
+        for (String name : head.context.options.kept) {
             kept.add(named.resolveAmongAll("`keep`", name));
         }
-        return new Schema(head, List.copyOf(fields), slots, encoder, kept, DecimalMark.of(head, isNumber, context));
+        List<Integer> numeric = CsvHead.columnsWhere(fields.size(), c -> fields.get(c).role == Role.NUMBER);
+        return new Schema(head, List.copyOf(fields), slots, encoder, kept, DecimalMark.of(head, numeric));
     }
 
-    /** Builds the schema of a training file. Column kinds that the options do not give are guessed from the sample. */
-    static Schema guess(CsvHead head, NamedColumns named, ReadContext context) throws BadFileException {
-        Map<Integer, Kind> requested = new HashMap<>();
+    /** Builds the schema of a training file. Roles that the options do not give are guessed from the sample. */
+    static Schema guess(CsvHead head, NamedColumns named) throws BadFileException {
+        Map<Integer, Role> requested = new HashMap<>();
         if (head.dialect.delimiter() == Delimiter.FAST_TEXT) {
-            requested.put(1, Kind.WORDS);
+            requested.put(1, Role.WORDS);
         }
-        for (String name : context.options.words) {
-            requested.put(named.resolve("`words`", name), Kind.WORDS);
+        for (String name : head.context.options.words) {
+            requested.put(named.resolve("`words`", name), Role.WORDS);
         }
-        for (String name : context.options.numbers) {
-            requested.put(named.resolve("`numbers`", name), Kind.NUMBER);
+        for (String name : head.context.options.numbers) {
+            requested.put(named.resolve("`numbers`", name), Role.NUMBER);
         }
-        for (String name : context.options.text) {
-            requested.put(named.resolve("`text`", name), Kind.TEXT);
+        for (String name : head.context.options.text) {
+            requested.put(named.resolve("`text`", name), Role.TEXT);
         }
         List<Field> fields = new ArrayList<>();
-        for (int c = 0, slots = 0; c < head.width; c++) {
-            int column = c;
-            Kind kind = c == named.label
-                    ? Kind.LABEL
-                    : named.dropped[c]
-                            ? Kind.SKIPPED
-                            : requested.containsKey(c) ? requested.get(c) : kindOf(head.sample, c, named.label < 0);
-            double origin = kind.isNumber() || kind == Kind.CODES
-                    ? Origins.choose(
-                            head.sample.size(),
-                            row -> Cells.value(head.sample.get(row).cell(column)))
-                    : 0;
-            fields.add(new Field(
-                    kind,
-                    kind.isStored() ? slots++ : -1,
-                    requested.get(c) == Kind.TEXT ? Columns.Spelling.AS_WRITTEN : Columns.Spelling.CASELESS,
-                    origin));
+        int slots = 0;
+        for (int c = 0; c < head.width; c++) {
+            Role given = requested.get(c);
+            Columns.Spelling spelling = given == Role.TEXT ? Columns.Spelling.AS_WRITTEN : Columns.Spelling.CASELESS;
+            if (c == named.label || named.dropped[c]) {
+                fields.add(Field.unstored(c == named.label ? Role.LABEL : Role.DROPPED, spelling));
+                continue;
+            }
+            List<String> cells = head.cells(c);
+            List<String> present = new ArrayList<>(cells);
+            present.removeIf(Cells::isGap);
+            Role role = given != null ? given : roleOf(present);
+            double origin = role == Role.NUMBER ? Origins.choose(cells.size(), row -> Cells.value(cells.get(row))) : 0;
+            boolean isProvisional = given == null && role == Role.NUMBER;
+            boolean areCodes = isProvisional && named.label < 0 && areLargeCodes(present);
+            fields.add(new Field(areCodes ? Role.TEXT : role, isProvisional, slots++, spelling, origin));
         }
-        return of(head, fields, null, named, context);
+        return of(head, fields, slots, null, named);
     }
 
-    private static Kind kindOf(List<Line> sample, int column, boolean mayBeLabel) {
-        List<String> cells = new ArrayList<>();
-        for (Line line : sample) {
-            if (!Cells.isGap(line.cell(column))) {
-                cells.add(line.cell(column));
-            }
-        }
-        int examined = Math.min(KIND_SAMPLE_CELLS, cells.size()), numbers = 0, dates = 0, missing = 0;
+    private static Role roleOf(List<String> cells) {
+        int examined = Math.min(ROLE_SAMPLE_CELLS, cells.size()), numbers = 0, dates = 0, missing = 0;
         for (String cell : cells.subList(0, examined)) {
             if (Cells.isNumeric(cell)) {
                 numbers++;
@@ -141,11 +115,11 @@ record Schema(
         if (dates > 0
                 && !ColumnVerdict.hasManyWords(examined - missing - dates, dates)
                 && 2 * dates > examined - missing) {
-            return Kind.TIME;
+            return Role.TIME;
         } else if (ColumnVerdict.hasManyWords(examined - numbers, numbers)) {
-            return Words.areFreeText(cells) ? Kind.WORDS : Kind.TEXT;
+            return Words.areFreeText(cells) ? Role.WORDS : Role.TEXT;
         }
-        return mayBeLabel && areLargeCodes(cells) ? Kind.CODES : Kind.LIKELY_NUMBER;
+        return Role.NUMBER;
     }
 
     private static boolean areLargeCodes(List<String> cells) {

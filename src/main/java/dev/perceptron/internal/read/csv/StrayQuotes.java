@@ -3,7 +3,6 @@ package dev.perceptron.internal.read.csv;
 import dev.perceptron.data.Columns;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.read.LineFault;
-import dev.perceptron.internal.read.ReadContext;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -26,19 +25,16 @@ final class StrayQuotes {
     /** For each column, its values in the sample, and also their {@link #shape}s if there are many. */
     private final List<Set<String>> values = new ArrayList<>();
 
-    StrayQuotes(CsvHead head, ReadContext context) {
+    StrayQuotes(CsvHead head) {
         this.head = head;
         delimiter = head.dialect.delimiter();
         trustsQuotes = head.fullWidth == 1
                 ? head.hasHeader
-                : context.expected instanceof Columns.Table table
+                : head.context.expected instanceof Columns.Table table
                         && table.dialect().quotes() != null;
         for (int column = 0; column < head.width; column++) {
             numericColumns.set(column, Line.holdsNumbers(head.sample, column));
-            Set<String> seen = new HashSet<>();
-            for (Line line : head.sample) {
-                seen.add(line.cell(column));
-            }
+            Set<String> seen = new HashSet<>(head.cells(column));
             if (seen.size() > Math.min(LabelSearch.FEW_CLASSES, head.sample.size() / 2)) {
                 seen.addAll(seen.stream().map(StrayQuotes::shape).toList());
             }

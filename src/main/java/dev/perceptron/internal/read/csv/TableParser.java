@@ -1,6 +1,7 @@
 package dev.perceptron.internal.read.csv;
 
 import dev.perceptron.data.Columns;
+import dev.perceptron.data.Columns.Role;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.features.ColumnEncoder;
 import dev.perceptron.internal.features.Dates;
@@ -12,7 +13,6 @@ import dev.perceptron.internal.read.ChunkParser;
 import dev.perceptron.internal.read.LineFault;
 import dev.perceptron.internal.read.LocalTexts;
 import dev.perceptron.internal.read.Messages;
-import dev.perceptron.internal.read.ReadContext;
 import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowBlock;
 import java.nio.ByteBuffer;
@@ -46,6 +46,7 @@ final class TableParser extends ChunkParser {
     VocabularyGrowth additions;
 
     private final Schema schema;
+    private final CsvHead head;
     private final Schema.Field[] fields;
     private final Records records;
 
@@ -62,27 +63,29 @@ final class TableParser extends ChunkParser {
     /** Created when the first multi-line cell is found. */
     private @Nullable StrayQuotes strayQuotes;
 
-    TableParser(Schema schema, ReadContext context) {
-        super(context, schema.encoder() != null && !schema.encoder().isIdentity(schema.slots()));
+    TableParser(Schema schema) {
+        super(
+                schema.head().context,
+                schema.encoder() != null && !schema.encoder().isIdentity(schema.slots()));
         this.schema = schema;
+        head = schema.head();
         fields = schema.fields().toArray(new Schema.Field[0]);
         int[] plainSlots = new int[fields.length];
         int label = -1;
         for (int column = 0; column < fields.length; column++) {
             Schema.Field field = fields[column];
-            plainSlots[column] = field.kind().isNumber()
+            plainSlots[column] = field.role() == Role.NUMBER
                             && schema.decimalMark() == '.'
                             && field.origin() == 0
                             && !schema.kept().contains(column)
                     ? field.slot()
                     : -1;
-            if (field.kind() == Schema.Kind.LABEL) {
+            if (field.role() == Role.LABEL) {
                 label = column;
             }
         }
         labelColumn = label;
-        records = new Records(
-                schema.head().dialect.delimiter(), schema.head().dialect.hasQuotes(), plainSlots, schema.slots());
+        records = new Records(head.dialect.delimiter(), head.dialect.hasQuotes(), plainSlots, schema.slots());
         coded = rows.isSparse ? new RowBlock(false) : rows;
         texts = new LocalTexts[fields.length];
         counts = new CellCounts(0);
@@ -115,12 +118,12 @@ final class TableParser extends ChunkParser {
         while (end > 0 && text[end - 1] != '\n' && text[end - 1] != '\r') {
             end--;
         }
-        QuoteScan scan = schema.head().dialect.prepare(text, end, endsFile && isValidUtf8);
+        QuoteScan scan = head.dialect.prepare(text, end, endsFile && isValidUtf8);
         records.start(text, scan.end);
         while (records.next()) {
             if (scan.hasQuotedLines && context.options.quotes == null) {
                 if (strayQuotes == null) {
-                    strayQuotes = new StrayQuotes(schema.head(), context);
+                    strayQuotes = new StrayQuotes(head);
                 }
                 strayQuotes.check(records);
             }
@@ -147,7 +150,7 @@ final class TableParser extends ChunkParser {
         boolean isRecord = context.expected != null
                 && !context.needsLabels
                 && labelColumn < 0
-                && (records.cells >= fields.length || schema.head().fullWidth == 1);
+                && (records.cells >= fields.length || head.fullWidth == 1);
         if (!isRecord && (records.cells > 1 || records.isQuoted)) {
             counts.countEmptyRow(records.line);
         }
@@ -163,7 +166,7 @@ final class TableParser extends ChunkParser {
                 label = labels.table.add(records.text, from, to);
             } else if (column >= fields.length && from < to) {
                 counts.spilled++;
-                hasSurplus |= column >= schema.head().filledWidth;
+                hasSurplus |= column >= head.filledWidth;
             }
         }
         checkShape(hasSurplus);
@@ -203,7 +206,7 @@ final class TableParser extends ChunkParser {
     }
 
     private void checkShape(boolean hasSurplus) throws LineFault {
-        Delimiter delimiter = schema.head().dialect.delimiter();
+        Delimiter delimiter = head.dialect.delimiter();
         if (delimiter == Delimiter.FAST_TEXT
                 && (records.cells < 2 || records.cell(records.deferred - 1).contains(Dialect.LABEL_PREFIX))) {
             throw new LineFault(
@@ -247,18 +250,16 @@ final class TableParser extends ChunkParser {
             counts.gaps[column]++;
             coded.hasGaps = true;
             return Float.NaN;
-        } else if (field.kind().isNumber()) {
+        } else if (field.role() == Role.NUMBER) {
             return number(column, from, to);
         }
         try {
             if (schema.encoder() != null) {
-                float code = schema.encoder().column(field.slot()).code(cell, from, to, coded, additions);
-                counts.unseen += field.kind() == Schema.Kind.TEXT
-                                && schema.encoder().column(field.slot()).lacks(code)
-                        ? 1
-                        : 0;
+                ColumnEncoder encoder = schema.encoder().column(field.slot());
+                float code = encoder.code(cell, from, to, coded, additions);
+                counts.unseen += field.role() == Role.TEXT && encoder.lacks(code) ? 1 : 0;
                 return code;
-            } else if (field.kind() == Schema.Kind.TIME) {
+            } else if (field.role() == Role.TIME) {
                 float next = ColumnEncoder.next(coded);
                 boolean isPresent = Dates.append(cell, from, to, context.options.dates, coded);
                 counts.gaps[column] += isPresent ? 0 : 1;
@@ -268,7 +269,7 @@ final class TableParser extends ChunkParser {
             throw error(column, new String(cell, from, to - from), String.valueOf(invalid.getMessage()));
         }
         TextTable table = textsOf(column);
-        return field.kind() == Schema.Kind.WORDS
+        return field.role() == Role.WORDS
                 ? ColumnEncoder.appendWords(cell, from, to, field.spelling(), table::add, coded)
                 : ColumnEncoder.cellOf(table.add(cell, from, to));
     }
@@ -284,7 +285,7 @@ final class TableParser extends ChunkParser {
 
     /**
      * Parses a deferred cell of a numeric column. A number with the wrong decimal mark is an error. So is a word,
-     * except in a {@code LIKELY_NUMBER} column, where it is coded as text.
+     * except in a provisional column, where it is coded as text.
      */
     private float number(int column, int from, int to) throws LineFault {
         char[] cell = records.text;
@@ -308,9 +309,7 @@ final class TableParser extends ChunkParser {
         }
         String word = new String(cell, from, to - from);
         boolean isNumeric = Cells.isNumeric(word);
-        if (fields[column].kind() == Schema.Kind.NUMBER
-                || isNumeric
-                || word.equals(schema.head().headings.get(column))) {
+        if (!fields[column].isProvisional() || isNumeric || word.equals(head.headings.get(column))) {
             throw error(
                     column,
                     word,
@@ -325,9 +324,9 @@ final class TableParser extends ChunkParser {
     private LineFault error(int column, String cell, String errorSuffix) {
         return new LineFault(
                 records.line,
-                cell.equals(schema.head().headings.get(column))
+                cell.equals(head.headings.get(column))
                         ? " repeats the header; remove it"
-                        : schema.head().place(column)
+                        : head.place(column)
                                 + Messages.quote(cell)
                                 + errorSuffix
                                 + (context.expected != null

@@ -46,11 +46,11 @@ final class TimeRange {
      */
     Columns.Times toTimes(Columns.@Nullable DateOrder requested, CsvHead head, int column) throws BadFileException {
         if (firstInvalid[0] > 0 && firstInvalid[1] > 0) {
-            throw head.error(
+            throw head.context.error(
                     "line " + firstInvalid[1] + head.place(column) + "the date has its day first, and that on line "
                             + firstInvalid[0] + " its month; write them in one order");
         } else if (firstInvalid[0] == 0 && firstInvalid[1] == 0 && firstAmbiguous > 0) {
-            throw head.error(
+            throw head.context.error(
                     "line " + firstAmbiguous + head.place(column)
                             + "every date could have its day or its month first; say `dates day-first` or `dates month-first`, or name the column in `text`");
         }

@@ -1,5 +1,6 @@
 package dev.perceptron.internal.read.csv;
 
+import dev.perceptron.data.Columns.Role;
 import dev.perceptron.internal.features.Cells;
 import dev.perceptron.internal.rows.RowSource;
 import java.util.List;
@@ -28,7 +29,7 @@ final class TotalsRow {
         });
         for (int column = 0; column < schema.fields().size(); column++) {
             Schema.Field field = schema.fields().get(column);
-            double sum = field.kind().isNumber() ? sums[field.slot()] + field.origin() * rows.count() : 0;
+            double sum = field.role() == Role.NUMBER ? sums[field.slot()] + field.origin() * rows.count() : 0;
             if (Math.abs(sum - Cells.value(lines.get(0).cell(column))) < 1e-3 * Math.abs(sum)) {
                 return true;
             }
