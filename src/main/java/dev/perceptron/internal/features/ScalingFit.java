@@ -45,7 +45,6 @@ public final class ScalingFit {
         if (!scale.isAuto() && !isTable && !isGaussian) {
             return plain;
         }
-        cachedStatistics = null;
         ColumnStatistics raw = statistics(plain);
         return learn(plain, raw, isTable, isGaussian, scale.isAuto() && !haveUnitLength(plain, raw));
     }
@@ -104,22 +103,24 @@ public final class ScalingFit {
         int width = plain.width();
         float[] fills = new float[isTable ? width : 0];
         float[] centres = new float[auto || isGaussian ? width : 0];
+        float[] inverses = new float[auto ? width : 0];
         double largeMeanSquared = isGaussian ? LARGE_MEAN_RATIO * raw.totalVariance() / width : 0;
         for (int column = 0; column < width; column++) {
-            if (plain.words.covers(column)) {
-                continue;
-            }
+            boolean isTerm = plain.words.covers(column);
             double mean = raw.mean(column);
-            if (isTable) {
+            if (isTable && !isTerm) {
                 fills[column] = (float) mean;
             }
-            if (auto ? raw.variance(column) > 0 : isGaussian && mean * mean > largeMeanSquared) {
+            if (auto && isTerm) {
+                inverses[column] = 1;
+            } else if (auto && raw.variance(column) > 0) {
+                centres[column] = centre(mean, raw.variance(column));
+                inverses[column] = reciprocal(divisor(raw, column, centres[column]));
+            } else if (!auto && !isTerm && isGaussian && mean * mean > largeMeanSquared) {
                 centres[column] = centre(mean, raw.variance(column));
             }
         }
-        Scaling centred =
-                new Scaling(plain.rawWidth, plain.scale, plain.kept, plain.words, fills, centres, new float[0]);
-        return auto ? centred.with(centres, inverseDivisors(centred, raw)) : centred;
+        return new Scaling(plain.rawWidth, plain.scale, plain.kept, plain.words, fills, centres, inverses);
     }
 
     /**
@@ -131,24 +132,18 @@ public final class ScalingFit {
     }
 
     /**
-     * Returns 1 / divisor for each column. The divisor of a centred column is its standard deviation. That of any other
-     * is the root mean square of its non-zero values, including filled gaps. The result is 1 for a term, and 0 for a
-     * constant column.
+     * Returns a column's divisor: its standard deviation if it is centred, and otherwise the root mean square of its
+     * non-zero values, including filled gaps.
      */
-    private static float[] inverseDivisors(Scaling centred, ColumnStatistics raw) {
-        float[] inverses = new float[centred.width()];
-        for (int column = 0; column < inverses.length; column++) {
-            if (centred.words.covers(column)) {
-                inverses[column] = 1;
-            } else if (raw.variance(column) > 0) {
-                float centre = centred.centre(column);
-                int filled = centre == 0 && raw.mean(column) != 0 ? raw.rows() - raw.present(column) : 0;
-                double squares = raw.squaresAround(column, centre) + filled * raw.mean(column) * raw.mean(column);
-                double count = centre == 0 ? raw.nonZero(column) + filled : raw.present(column);
-                inverses[column] = reciprocal(Math.sqrt(squares / count));
-            }
-        }
-        return inverses;
+    private static double divisor(ColumnStatistics raw, int column, float centre) {
+        int filled = centre == 0 ? nonZeroFills(raw, column) : 0;
+        double squares = raw.squaresAround(column, centre) + filled * raw.mean(column) * raw.mean(column);
+        return Math.sqrt(squares / (centre == 0 ? raw.nonZero(column) + filled : raw.present(column)));
+    }
+
+    /** Returns how many of a column's gaps are filled with a value other than 0. */
+    private static int nonZeroFills(ColumnStatistics raw, int column) {
+        return raw.mean(column) == 0 ? 0 : raw.rows() - raw.present(column);
     }
 
     /** Returns 1 / divisor, capped at 1e34 so that a weight can take many updates without overflowing a float. */
@@ -169,9 +164,8 @@ public final class ScalingFit {
         ColumnStatistics raw = statistics(scaling);
         float[] counts = new float[scaling.inverses.length], means = new float[counts.length];
         for (int column = 0; column < counts.length; column++) {
-            counts[column] = scaling.words.covers(column)
-                    ? 0
-                    : (float) (raw.nonZero(column) + (raw.mean(column) == 0 ? 0 : raw.rows() - raw.present(column)));
+            counts[column] =
+                    scaling.words.covers(column) ? 0 : (float) (raw.nonZero(column) + nonZeroFills(raw, column));
             means[column] = TrainingStatistics.storedMean(raw.mean(column), counts[column], raw.rows());
         }
         return new TrainingStatistics(
