@@ -18,34 +18,27 @@ public final class WordWeights implements Serializable {
     private final int[] bounds;
 
     /**
-     * For each feature added after the table's last: the index in {@link #bounds} at which its column starts, or -1 if
-     * the feature is not a term.
+     * For each feature, the index in {@link #bounds} of its column's end; 0 if it is not a term. It also covers terms
+     * that are added after the table's last feature, and so lie outside their column's bounds.
      */
-    private final int[] added;
+    private final int[] ends;
 
-    private WordWeights(int[] bounds, float[] idf, int[] added) {
+    private WordWeights(int[] bounds, float[] idf, int[] ends) {
         this.bounds = bounds;
         this.idf = idf;
-        this.added = added;
+        this.ends = ends;
     }
 
     /** Returns a copy with room for features up to {@code width}. */
     WordWeights widened(int width) {
-        return exist()
-                ? new WordWeights(
-                        bounds, Arrays.copyOf(idf, width), Arrays.copyOf(added, added.length + width - idf.length))
-                : this;
+        return exist() ? new WordWeights(bounds, Arrays.copyOf(idf, width), Arrays.copyOf(ends, width)) : this;
     }
 
     /** Makes an added feature part of the column that starts with feature {@code first}. */
     void join(int feature, int first) {
         if (exist()) {
-            added[feature - firstAdded()] = boundOf(first);
+            ends[feature] = ends[first];
         }
-    }
-
-    private int firstAdded() {
-        return idf.length - added.length;
     }
 
     /** Returns the smoothed inverse document frequency of a term that occurs in {@code frequency} of the rows. */
@@ -59,11 +52,12 @@ public final class WordWeights implements Serializable {
     }
 
     public WordWeights(Columns columns, float[] idf) {
-        this.idf = idf;
-        bounds = boundsOf(columns);
-        added = new int[0];
+        this(boundsOf(columns), idf, new int[idf.length]);
         if (idf.length != (bounds.length == 0 ? 0 : columns.width())) {
             throw new IllegalArgumentException("the words' weights do not match the columns");
+        }
+        for (int b = 0; b < bounds.length; b += 2) {
+            Arrays.fill(ends, bounds[b], bounds[b + 1], b + 1);
         }
     }
 
@@ -110,16 +104,7 @@ public final class WordWeights implements Serializable {
 
     /** Returns whether a feature is a term. */
     public boolean covers(int feature) {
-        return exist() && boundOf(feature) >= 0;
-    }
-
-    /** Returns the index in {@link #bounds} at which a feature's column starts, or -1 if it is not a term. */
-    private int boundOf(int feature) {
-        int passed = 0;
-        while (passed < bounds.length && bounds[passed] <= feature) {
-            passed++;
-        }
-        return feature >= firstAdded() ? added[feature - firstAdded()] : passed % 2 == 1 ? passed - 1 : -1;
+        return exist() && ends[feature] > 0;
     }
 
     void apply(Row row) {
@@ -155,6 +140,6 @@ public final class WordWeights implements Serializable {
      * before that start.
      */
     private boolean isIn(int bound, int feature) {
-        return feature < bounds[bound + 1] || (feature >= firstAdded() && added[feature - firstAdded()] == bound);
+        return feature < bounds[bound + 1] || ends[feature] == bound + 1;
     }
 }
