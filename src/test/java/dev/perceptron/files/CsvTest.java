@@ -207,6 +207,18 @@ class CsvTest {
     }
 
     @Test
+    void aNamelessLastColumnOfTheModelMayBeEmptyLater() throws IOException {
+        Columns columns = file("x,label,\n" + rows(i -> i + ".5," + (i % 2 == 0 ? "u," : "v,") + (i * 7 % 11) + ".25"))
+                .label("label")
+                .read()
+                .columns();
+        Dataset later = file("x,label,\n" + rows(i -> i + ".5," + (i % 2 == 0 ? "u," : "v,")))
+                .read(columns);
+        assertEquals(2, columns.width());
+        assertArrayEquals(new float[] {3.5f, Float.NaN}, later.row(3));
+    }
+
+    @Test
     void oneErrorNamesEveryColumnWithAStrayWord() {
         assertRefused(
                 () -> file("a,b,label\n"

@@ -78,7 +78,7 @@ final class CsvMatch {
 
     private void matchNames() throws BadFileException {
         Map<String, Integer> exact = new HashMap<>();
-        for (int column = 0; column < head.width; column++) {
+        for (int column = 0; column < head.names.size(); column++) {
             exact.put(head.names.get(column), column);
         }
         for (int c = 0; c < sources.length; c++) {
