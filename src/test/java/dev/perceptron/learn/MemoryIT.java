@@ -1,5 +1,6 @@
 package dev.perceptron.learn;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -49,6 +51,34 @@ class MemoryIT {
         model = null;
         System.gc();
         assertNull(weights.get());
+    }
+
+    @Test
+    void manyWideModelsThatHaveScoredRows() throws Exception {
+        Jvm.Result result = Jvm.runClass(SMALL, ManyModels.class);
+        assertEquals(0, result.code(), result.err());
+    }
+
+    /** The copies that these models make of their weights would take twice the heap. */
+    static final class ManyModels {
+        private ManyModels() {}
+
+        public static void main(String[] args) {
+            int width = 20_000, rows = 32;
+            float[] values = new float[rows * width];
+            Random random = new Random(1);
+            for (int i = 0; i < values.length; i++) {
+                values[i] = random.nextFloat() - 0.5f;
+            }
+            Dataset data = Dataset.of(values, width)
+                    .withLabels(IntStream.range(0, rows).map(row -> row % 3).toArray());
+            List<Model> models = Stream.generate(() -> new Trainer(Given.options("epochs=1")).train(data))
+                    .limit(50)
+                    .toList();
+            for (Model model : models) {
+                assertArrayEquals(model.predict(data), model.classesOf(model.scores(data)));
+            }
+        }
     }
 
     private Jvm.Result run(Object... words) throws Exception {
