@@ -91,6 +91,6 @@ public enum Option {
      * memory.
      */
     public boolean changesResult() {
-        return this != THREADS && this != BACKEND && this != LAYOUT;
+        return Setting.OF_MODEL.contains(setting);
     }
 }

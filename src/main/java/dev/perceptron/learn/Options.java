@@ -5,7 +5,6 @@ import dev.perceptron.internal.features.Scale;
 import dev.perceptron.internal.model.Setting;
 import dev.perceptron.internal.model.Settings;
 import dev.perceptron.simd.Backend;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -182,13 +181,7 @@ public final class Options {
 
     /** Returns the value of every option that affects the model, by {@link Option#key}. */
     public Map<String, String> toMap() {
-        Map<String, String> map = new LinkedHashMap<>();
-        for (Option option : Option.values()) {
-            if (option.changesResult() && settings.applies(option.setting)) {
-                map.put(option.key(), get(option));
-            }
-        }
-        return map;
+        return settings.toMap();
     }
 
     /**

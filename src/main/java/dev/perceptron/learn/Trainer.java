@@ -28,6 +28,7 @@ import dev.perceptron.internal.train.Resumption;
 import dev.perceptron.internal.train.epochs.LabelCounts;
 import dev.perceptron.internal.vector.Routines;
 import java.util.Arrays;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -277,15 +278,15 @@ public final class Trainer {
         Contents contents = (data instanceof Dataset ? Contents.IN_MEMORY : Contents.ON_DISK).unwrap(data);
         TrainedModel resumed = start == null ? null : Resumption.withColumnsOf(contents, start.inside);
         Fit fit = new Fit(options.settings, resumed, OptionalDouble.empty(), observer, execution);
-        if (mustCalibrate() || (threshold != null && data instanceof Dataset)) {
-            checkClasses(fit, LabelCounts.ofUsable(contents.examples()));
+        boolean wasCalibrated = resumed != null && resumed.calibration() != null;
+        boolean fitsCalibration = mustCalibrate();
+        if (data instanceof Dataset && (mustCalibrate() || wasCalibrated)) {
+            IntSummaryStatistics sizes = checkedClassSizes(fit, LabelCounts.ofUsable(contents.examples()));
+            fitsCalibration |= Calibrator.hasEnoughRows(sizes);
         }
         Fit.Result result = fit.run(contents);
         TrainedModel model = result.model();
-        if (mustCalibrate()
-                || (resumed != null
-                        && resumed.calibration() != null
-                        && Calibrator.hasEnoughRows(contents, model.spec().classes()))) {
+        if (fitsCalibration) {
             model = Calibrator.calibrated(
                     model, fit, (resumed == null ? model : resumed).spec().matched(contents));
         } else {
@@ -299,15 +300,18 @@ public final class Trainer {
 
     /**
      * Checks before the first epoch that the threshold's class is valid, and that every class has rows if the model is
-     * to be calibrated for the first time.
+     * to be calibrated for the first time. Returns the statistics of the classes' row counts.
      */
-    private void checkClasses(Fit fit, LabelCounts counts) {
+    private IntSummaryStatistics checkedClassSizes(Fit fit, LabelCounts counts) {
         Classes classes = fit.classes(counts);
         if (threshold != null) {
             threshold.classIndex(classes, start == null ? classes.shares(counts.rowsByLabel()) : List.of());
         }
-        if (mustCalibrate() && Arrays.stream(classes.rows(counts.rowsByLabel())).anyMatch(rows -> rows == 0)) {
+        IntSummaryStatistics sizes =
+                Arrays.stream(classes.rows(counts.rowsByLabel())).summaryStatistics();
+        if (mustCalibrate() && sizes.getMin() == 0) {
             throw new IllegalArgumentException("`calibrate` needs rows of each of the model's classes");
         }
+        return sizes;
     }
 }

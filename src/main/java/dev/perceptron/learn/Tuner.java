@@ -5,10 +5,14 @@ import dev.perceptron.internal.model.Classes;
 import dev.perceptron.internal.model.Predictor;
 import dev.perceptron.internal.model.Setting;
 import dev.perceptron.internal.model.Settings;
+import dev.perceptron.internal.model.TrainedModel;
 import dev.perceptron.internal.rows.Contents;
+import dev.perceptron.internal.rows.Examples;
 import dev.perceptron.internal.rows.Execution;
 import dev.perceptron.internal.train.Calibrator;
 import dev.perceptron.internal.train.CrossValidation;
+import dev.perceptron.internal.train.Fit;
+import dev.perceptron.internal.train.Observer;
 import dev.perceptron.internal.train.epochs.LabelCounts;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -195,41 +200,50 @@ public final class Tuner {
     public Result run(Dataset data, IntConsumer progress) {
         List<Options> trials = trials();
         Contents contents = Contents.IN_MEMORY.unwrap(data);
-        double[] accuracies = new double[Math.multiplyExact(trials.size(), Math.min(folds, data.size()))];
-        double[] scores = new double[accuracies.length];
-        int[] done = {0};
         List<Settings> settings = trials.stream().map(trial -> trial.settings).toList();
         LabelCounts counts = LabelCounts.ofUsable(contents.examples());
-        List<Classes> classes = settings.stream()
-                .map(trial -> Classes.forTraining(counts.labels(), counts.rows(), trial.get(Setting.POSITIVE)))
-                .toList();
+        List<Classes> classes =
+                settings.stream().map(trial -> classesOf(trial, counts)).toList();
         int[] measuredClasses = classes.stream()
                 .mapToInt(ofTrial -> measuredClass(ofTrial, counts))
                 .toArray();
-        CrossValidation.PostProcessor finish =
-                calibrates || metric == Metric.LOG_LOSS ? Calibrator::calibrated : CrossValidation.PostProcessor.NONE;
-        boolean withCurves = metric == Metric.AVERAGE_PRECISION;
+        if (folds > counts.rows()) {
+            throw new IllegalArgumentException("`folds " + folds + "` is more than the " + counts.rows() + " rows");
+        }
+        double[][] accuracies = new double[trials.size()][folds];
+        double[][] scores = new double[trials.size()][folds];
+        int[] done = {0};
+        CrossValidation.Task task = (trial, fold, split, execution) -> {
+            Fit fit = new Fit(settings.get(trial), null, OptionalDouble.empty(), Observer.NONE, execution);
+            TrainedModel model = fit.run(contents.columns(), split.training(), classes.get(trial));
+            if (calibrates || metric == Metric.LOG_LOSS) {
+                model = Calibrator.calibrated(model, fit, split.training());
+            }
+            Predictor predictor = new Predictor(model);
+            Examples heldOut = split.heldOut();
+            accuracies[trial][fold] = predictor.correct(heldOut, execution) / (double) heldOut.count();
+            boolean withCurves = metric == Metric.AVERAGE_PRECISION;
+            scores[trial][fold] = metric == Metric.ACCURACY
+                    ? accuracies[trial][fold]
+                    : metric.of(
+                            new Evaluation(model, predictor, heldOut, withCurves, execution), measuredClasses[trial]);
+            synchronized (done) {
+                progress.accept(++done[0]);
+            }
+        };
         try (Execution shared = base.settings.execution()) {
-            CrossValidation validation = new CrossValidation(contents.columns(), contents.examples(), shared);
-            validation.run(base.settings, settings, folds, finish, (trial, fold, model, heldOut, execution) -> {
-                Predictor predictor = new Predictor(model);
-                int index = trial * folds + fold;
-                accuracies[index] = predictor.correct(heldOut, execution) / (double) heldOut.count();
-                scores[index] = metric == Metric.ACCURACY
-                        ? accuracies[index]
-                        : metric.of(
-                                new Evaluation(model, predictor, heldOut, withCurves, execution),
-                                measuredClasses[trial]);
-                synchronized (done) {
-                    progress.accept(++done[0]);
-                }
-            });
+            CrossValidation.ofUsable(contents.columns(), contents.examples(), shared)
+                    .run(settings, folds, classesOf(base.settings, counts), base.settings.get(Setting.SEED), task);
         }
         String className = measuredClasses[0] < 0 ? null : classes.get(0).name(measuredClasses[0]);
         return result(trials, accuracies, scores, className);
     }
 
-    private Result result(List<Options> options, double[] accuracies, double[] scores, @Nullable String name) {
+    private static Classes classesOf(Settings settings, LabelCounts counts) {
+        return Classes.forTraining(counts.labels(), counts.rows(), settings.get(Setting.POSITIVE));
+    }
+
+    private Result result(List<Options> options, double[][] accuracies, double[][] scores, @Nullable String name) {
         List<Trial> trials = new ArrayList<>();
         int best = 0;
         for (int i = 0; i < options.size(); i++) {
@@ -237,10 +251,8 @@ public final class Tuner {
             for (Option option : grid.keySet()) {
                 varied.put(option.key(), options.get(i).get(option));
             }
-            int from = i * folds, to = from + folds;
-            List<Double> foldAccuracies =
-                    Arrays.stream(accuracies, from, to).boxed().toList();
-            double score = Arrays.stream(scores, from, to).average().orElseThrow();
+            List<Double> foldAccuracies = Arrays.stream(accuracies[i]).boxed().toList();
+            double score = Arrays.stream(scores[i]).average().orElseThrow();
             trials.add(new Trial(Collections.unmodifiableMap(varied), options.get(i), foldAccuracies, score));
             double gain = score - trials.get(best).score();
             if (metric == Metric.LOG_LOSS ? gain < 0 : gain > 0) {

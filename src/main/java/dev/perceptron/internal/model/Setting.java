@@ -85,6 +85,13 @@ public final class Setting<T> {
             new Setting<>("coef0", "C", 1.0, 0, 1e30, "the constant of the poly kernel");
     public static final Setting<Integer> SHARDS = new Setting<>(
             "shards", "N", 1, 1, 1e6, "train N parts of the rows side by side, and average them after each epoch");
+
+    /**
+     * The settings above, which can change a model; those below affect only speed and memory. Every released model
+     * format lists these in this order, so a change to the list needs a new version of the format.
+     */
+    public static final List<Setting<?>> OF_MODEL = List.copyOf(DECLARED);
+
     public static final Setting<Integer> THREADS =
             new Setting<>("threads", "N", 0, 1, 1024, "the most threads; auto is one per core");
     public static final Setting<Backend> BACKEND = choice("backend", Backend.AUTO, "the inner loops");

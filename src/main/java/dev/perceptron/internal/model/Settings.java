@@ -9,24 +9,23 @@ import dev.perceptron.learn.OptionException;
 import dev.perceptron.learn.Rule;
 import dev.perceptron.simd.Backend;
 import java.io.Serializable;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
-/** An immutable value for each {@link Setting}. The public {@code Options} wraps it. */
-public final class Settings implements Serializable {
-    private static final long serialVersionUID = 1;
-
+/**
+ * An immutable value for each {@link Setting}. The public {@code Options} wraps it.
+ *
+ * @param values in the order of {@link Setting#ALL}
+ */
+public record Settings(List<?> values) implements Serializable {
     public static final Settings DEFAULTS =
-            new Settings(Setting.ALL.stream().map(setting -> setting.fallback).toArray());
-
-    private final Object[] values;
-
-    private Settings(Object[] values) {
-        this.values = values;
-    }
+            new Settings(Setting.ALL.stream().map(setting -> setting.fallback).toList());
 
     @SuppressWarnings("unchecked")
     public <T> T get(Setting<T> setting) {
-        return (T) values[setting.index];
+        return (T) values.get(setting.index);
     }
 
     /** Sets a value, or throws {@link OptionException} if it is out of range. */
@@ -40,9 +39,20 @@ public final class Settings implements Serializable {
     }
 
     private Settings set(Setting<?> setting, Object value) {
-        Object[] changed = values.clone();
-        changed[setting.index] = value;
-        return new Settings(changed);
+        List<Object> changed = new ArrayList<>(values);
+        changed.set(setting.index, value);
+        return new Settings(List.copyOf(changed));
+    }
+
+    /** Returns the text of each setting that affects the model, by key. A model file lists exactly these. */
+    public Map<String, String> toMap() {
+        Map<String, String> map = new LinkedHashMap<>();
+        for (Setting<?> setting : Setting.OF_MODEL) {
+            if (applies(setting)) {
+                map.put(setting.key, text(setting));
+            }
+        }
+        return map;
     }
 
     public <T> String text(Setting<T> setting) {
@@ -51,11 +61,11 @@ public final class Settings implements Serializable {
 
     /** Returns whether a setting differs from its default. */
     public boolean isOn(Setting<?> setting) {
-        return !values[setting.index].equals(setting.fallback);
+        return !get(setting).equals(setting.fallback);
     }
 
     /** Returns whether a setting has any effect with the chosen kernel. */
-    public boolean applies(Setting<?> setting) {
+    private boolean applies(Setting<?> setting) {
         if (setting.equals(Setting.DEGREE) || setting.equals(Setting.COEF0)) {
             return get(Setting.KERNEL) == KernelType.POLY;
         }
@@ -138,15 +148,5 @@ public final class Settings implements Serializable {
      */
     public int epochLimit(int rows, long seenRows) {
         return epochLimit(isAveraged() ? (int) Math.min(Integer.MAX_VALUE, Math.max(rows, seenRows)) : rows);
-    }
-
-    @Override
-    public boolean equals(Object other) {
-        return other instanceof Settings settings && Arrays.equals(values, settings.values);
-    }
-
-    @Override
-    public int hashCode() {
-        return Arrays.hashCode(values);
     }
 }

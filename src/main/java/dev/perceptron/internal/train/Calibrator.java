@@ -1,10 +1,12 @@
 package dev.perceptron.internal.train;
 
+import dev.perceptron.data.Columns;
 import dev.perceptron.internal.model.Classes;
 import dev.perceptron.internal.model.ModelSpec;
 import dev.perceptron.internal.model.Predictor;
+import dev.perceptron.internal.model.Setting;
+import dev.perceptron.internal.model.Settings;
 import dev.perceptron.internal.model.TrainedModel;
-import dev.perceptron.internal.rows.Contents;
 import dev.perceptron.internal.rows.Examples;
 import dev.perceptron.internal.rows.Execution;
 import dev.perceptron.internal.rows.Windows;
@@ -58,39 +60,34 @@ public final class Calibrator {
      */
     public static TrainedModel calibrated(TrainedModel model, Fit fit, Examples examples) {
         ModelSpec spec = model.spec();
-        CrossValidation folds = new CrossValidation(
-                fit.start() == null ? spec.columns() : fit.start().spec().columns(), examples, fit.execution());
-        if (folds.rows() < 2 * FOLDS) {
+        TrainedModel start = fit.start();
+        Columns columns = (start == null ? model : start).spec().columns();
+        CrossValidation folds = CrossValidation.ofUsable(columns, examples, fit.execution());
+        int rows = folds.examples().count();
+        if (rows < 2 * FOLDS) {
             throw new IllegalArgumentException("`calibrate` needs at least " + 2 * FOLDS + " rows to train on");
         }
-        int classes = spec.classes().size();
-        Map<String, Integer> rowsByLabel = folds.counts().rowsByLabel();
-        int rowsPerFold = Math.min(
-                folds.rows() / FOLDS + 1,
-                Math.max(500, MAX_SCORES / FOLDS / spec.classes().planes()) + classes);
-        Calibrator calibrator =
-                new Calibrator(model, rowsPerFold * FOLDS, spec.classes().rows(rowsByLabel));
-        Fit foldFit = new Fit(
-                spec.settings(),
-                fit.start(),
-                OptionalDouble.of(spec.margin()),
-                fit.observer().progressOnly(),
-                fit.execution());
-        folds.run(
-                spec.settings(),
-                List.of(foldFit),
-                settings -> spec.classes(),
-                FOLDS,
-                CrossValidation.PostProcessor.NONE,
-                (trial, fold, foldModel, heldOut, execution) ->
-                        calibrator.score(foldModel, heldOut, fold * rowsPerFold, rowsPerFold, execution));
-
-        List<Double> batchShares = spec.classes().shares(rowsByLabel);
-        List<Double> shares = fit.start() == null
-                ? batchShares
-                : combinedShares(batchShares, folds.rows(), spec.classes(), fit.start());
+        Classes classes = spec.classes();
+        Map<String, Integer> rowsByLabel = LabelCounts.of(new Windows.InMemory(folds.examples()), fit.execution())
+                .rowsByLabel();
+        int rowsPerFold =
+                Math.min(rows / FOLDS + 1, Math.max(500, MAX_SCORES / FOLDS / classes.planes()) + classes.size());
+        Calibrator calibrator = new Calibrator(model, rowsPerFold * FOLDS, classes.rows(rowsByLabel));
+        Settings settings = spec.settings();
+        folds.run(List.of(settings), FOLDS, classes, settings.get(Setting.SEED), (trial, fold, split, execution) -> {
+            Fit foldFit = new Fit(
+                    settings,
+                    start,
+                    OptionalDouble.of(spec.margin()),
+                    fit.observer().progressOnly(),
+                    execution);
+            TrainedModel foldModel = foldFit.run(columns, split.training(), classes);
+            calibrator.score(foldModel, split.heldOut(), fold * rowsPerFold, rowsPerFold, execution);
+        });
+        List<Double> batchShares = classes.shares(rowsByLabel);
+        List<Double> shares = start == null ? batchShares : combinedShares(batchShares, rows, classes, start);
         return model.with(calibrator.solve(
-                batchShares, shares, withCalibrationOf(model, fit.start()).calibration()));
+                batchShares, shares, withCalibrationOf(model, start).calibration()));
     }
 
     /** Fits the calibration to the stored scores. It keeps the threshold of {@code old}, if there is one. */
@@ -144,15 +141,10 @@ public final class Calibrator {
     }
 
     /**
-     * Returns whether the data is enough to replace an existing calibration: it is in memory, and has at least 300
-     * usable rows, 30 outside its largest class, and one of every class.
+     * Returns whether classes of these sizes are enough to replace an existing calibration: at least 300 rows in all,
+     * 30 outside the largest class, and one in every class.
      */
-    public static boolean hasEnoughRows(Contents data, Classes classes) {
-        if (!(data.windows() instanceof Windows.InMemory memory)) {
-            return false;
-        }
-        int[] counts = classes.rows(LabelCounts.ofUsable(memory.examples()).rowsByLabel());
-        IntSummaryStatistics sizes = Arrays.stream(counts).summaryStatistics();
+    public static boolean hasEnoughRows(IntSummaryStatistics sizes) {
         long rows = sizes.getSum();
         return rows >= MIN_ROWS && rows - sizes.getMax() >= MIN_ROWS / 10 && sizes.getMin() > 0;
     }

@@ -1,9 +1,12 @@
 package dev.perceptron.internal.train;
 
 import dev.perceptron.internal.model.ModelSpec;
+import dev.perceptron.internal.model.Predictor;
 import dev.perceptron.internal.model.TrainedModel;
 import dev.perceptron.internal.model.score.Learned;
 import dev.perceptron.internal.parallel.Workers;
+import dev.perceptron.internal.rows.Examples;
+import dev.perceptron.internal.rows.Execution;
 import dev.perceptron.internal.train.epochs.Epochs;
 import dev.perceptron.learn.History;
 import dev.perceptron.learn.StopReason;
@@ -12,34 +15,39 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.DoubleSupplier;
 import java.util.function.IntConsumer;
-import java.util.function.ToDoubleFunction;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The training loop. It runs epochs until the model converges, stops improving on a hold-out set, or reaches the epoch
  * limit.
  *
- * @param earlier the history of the resumed model, if any
- * @param holdOut measures a model's hold-out accuracy. If given, the best epoch is kept (the later one on a tie);
- *     otherwise the last is.
+ * @param start the resumed model, if any
+ * @param split the training rows and the hold-out. If given, the epoch with the best hold-out accuracy is kept (the
+ *     later one on a tie); otherwise the last is.
  */
 record EpochLoop(
         ModelSpec spec,
         Epochs epochs,
-        @Nullable History earlier,
-        @Nullable ToDoubleFunction<TrainedModel> holdOut,
-        Observer observer) {
+        @Nullable TrainedModel start,
+        Splits.@Nullable Split split,
+        Observer observer,
+        Execution execution) {
     /** Early stopping waits this many epochs for a gain on the hold-out. */
     private static final int PATIENCE = 5;
 
-    /** The chosen model, whether it comes from the last epoch, and the number of mistakes in each epoch. */
-    record Outcome(TrainedModel model, boolean isLast, List<Long> mistakes) {}
+    /**
+     * The model that was kept.
+     *
+     * @param mistakes the number of mistakes in each epoch
+     * @param correct counts the training rows that the model gets right, on demand
+     */
+    record Outcome(TrainedModel model, List<Long> mistakes, IntSupplier correct) {}
 
-    /** Trains. {@code hasConverged} says that the resumed model had converged, and gets all of these rows right. */
-    Outcome run(boolean hasConverged) {
+    Outcome run() {
         int limit = spec.settings().epochLimit(epochs.rows(), spec.seen().rows());
         List<Long> mistakes = new ArrayList<>();
-        Learned kept = hasConverged ? epochs.snapshot(false) : null;
+        Learned kept = startsConverged() ? epochs.snapshot(false) : null;
         int keptEpoch = 0;
         int lastGain = 0;
         double best = -1;
@@ -50,9 +58,10 @@ record EpochLoop(
             long epochMistakes = runEpoch(epoch, epoch > 1 && mistakes.get(epoch - 2) == 0);
             mistakes.add(epochMistakes);
             OptionalDouble heldOut = OptionalDouble.empty();
-            if (holdOut != null) {
+            if (split != null) {
                 TrainedModel model = unfinished(epoch, false);
-                heldOut = OptionalDouble.of(holdOut.applyAsDouble(model));
+                heldOut = OptionalDouble.of(correct(model, split.heldOut())
+                        / (double) split.heldOut().count());
                 if (heldOut.getAsDouble() > best) {
                     lastGain = epoch;
                 }
@@ -79,11 +88,33 @@ record EpochLoop(
                 reason = StopReason.EARLY_STOPPING;
             }
         }
-        History history = keptEpoch == 0 && earlier != null ? earlier : history(keptEpoch, reason);
-        return new Outcome(
-                new TrainedModel(spec, history, kept == null ? epochs.finish() : kept),
-                keptEpoch == mistakes.size(),
-                List.copyOf(mistakes));
+        History history = keptEpoch == 0 && start != null ? start.history() : history(keptEpoch, reason);
+        TrainedModel model = new TrainedModel(spec, history, kept == null ? epochs.finish() : kept);
+        boolean isLast = keptEpoch == mistakes.size();
+        return new Outcome(model, List.copyOf(mistakes), () -> correctInTraining(model, isLast));
+    }
+
+    /** Returns whether the resumed model had converged, and gets all of these rows right. */
+    private boolean startsConverged() {
+        return start != null
+                && split == null
+                && start.history().stopReason() == StopReason.CONVERGED
+                && start.spec().classes().size() == spec.classes().size()
+                && epochs.wrong(1) == 0;
+    }
+
+    /** Counts the training rows that a model gets right. {@code isLast} says that it comes from the last epoch. */
+    private int correctInTraining(TrainedModel model, boolean isLast) {
+        if (model.history().stopReason() == StopReason.CONVERGED) {
+            return epochs.rows();
+        }
+        return split == null || isLast
+                ? epochs.rows() - epochs.wrong(Integer.MAX_VALUE)
+                : correct(model, split.training());
+    }
+
+    private int correct(TrainedModel model, Examples examples) {
+        return new Predictor(model).correct(examples, execution);
     }
 
     /**
@@ -110,6 +141,6 @@ record EpochLoop(
     }
 
     private int earlierEpochs() {
-        return earlier == null ? 0 : earlier.epochs();
+        return start == null ? 0 : start.history().epochs();
     }
 }

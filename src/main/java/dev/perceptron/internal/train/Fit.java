@@ -23,13 +23,11 @@ import dev.perceptron.internal.train.epochs.StartingState;
 import dev.perceptron.internal.train.epochs.Targets;
 import dev.perceptron.learn.Cluster;
 import dev.perceptron.learn.KernelType;
-import dev.perceptron.learn.StopReason;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.BiFunction;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
-import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,45 +81,44 @@ public record Fit(
         }
     }
 
-    /** A model's spec, and a supplier of its initial weights. */
-    private record Setup(ModelSpec spec, Supplier<LinearState> state, boolean hasRestarted) {}
-
     /** Trains on a data set. A resumed model must already have been through {@link Resumption#withColumnsOf}. */
     public Result run(Contents data) {
         Columns columns = start == null ? data.columns() : start.spec().columns();
         Windows windows = start == null ? data.windows() : start.spec().matchedWindows(data);
-        if (!(windows instanceof Windows.InMemory memory)) {
-            TrainingSet set = TrainingSet.Local.of(columns, windows, execution);
-            return train(set, classes(set.counts()), null, observer);
+        Observer listener = observer;
+        if (windows instanceof Windows.InMemory memory) {
+            Examples all = memory.examples();
+            if (all.rows() instanceof DenseRows) {
+                int labels = all.labelNames().size();
+                int planes = labels > 2 && !settings.isOn(Setting.POSITIVE) ? labels : 1;
+                execution.routines().expect((double) all.rows().stored() * planes * settings.epochLimit(all.count()));
+            }
+            int[] usable = all.usableRows();
+            windows = new Windows.InMemory(Splits.part(all, usable, execution));
+            listener = observer.ofSubset(usable);
         }
-        Examples all = memory.examples();
-        if (all.rows() instanceof DenseRows) {
-            int planes = all.labelNames().size() > 2 && !settings.isOn(Setting.POSITIVE)
-                    ? all.labelNames().size()
-                    : 1;
-            execution.routines().expect((double) all.rows().stored() * planes * settings.epochLimit(all.count()));
-        }
-        int[] usable = all.usableRows();
-        return run(columns, Splits.part(all, usable, execution), null, observer.ofSubset(usable));
+        TrainingSet.Local whole = TrainingSet.Local.of(columns, windows, execution);
+        return holdOutAndTrain(whole, classes(whole.counts()), listener);
     }
 
-    /**
-     * Trains on examples that all have a label and a weight above 0. {@code fixedClasses} must cover all their labels;
-     * if it is null, the classes come from the labels.
-     */
-    Result run(Columns columns, Examples examples, @Nullable Classes fixedClasses, Observer listener) {
-        TrainingSet.Local whole = TrainingSet.Local.of(columns, new Windows.InMemory(examples), execution);
-        Classes classes = fixedClasses != null ? fixedClasses : classes(whole.counts());
+    /** Trains on a fold. Its examples all have a weight above 0, and a label that {@code classes} covers. */
+    public TrainedModel run(Columns columns, Examples examples, Classes classes) {
+        return holdOutAndTrain(inMemory(columns, examples), classes, observer).model();
+    }
+
+    private TrainingSet.Local inMemory(Columns columns, Examples examples) {
+        return TrainingSet.Local.of(columns, new Windows.InMemory(examples), execution);
+    }
+
+    /** Trains on all the rows but those that the {@code validation} setting holds out, which needs them in memory. */
+    private Result holdOutAndTrain(TrainingSet.Local whole, Classes classes, Observer listener) {
         if (!settings.isOn(Setting.VALIDATION)) {
             return train(whole, classes, null, listener);
         }
+        Examples examples = ((Windows.InMemory) whole.raw().windows()).examples();
         int[][] parts = Splits.holdOut(examples, classes, settings.get(Setting.VALIDATION), settings.get(Setting.SEED));
         Splits.Split split = Splits.Split.of(examples, parts, execution);
-        return train(
-                TrainingSet.Local.of(columns, new Windows.InMemory(split.training()), execution),
-                classes,
-                split,
-                listener.ofSubset(parts[0]));
+        return train(inMemory(whole.columns(), split.training()), classes, split, listener.ofSubset(parts[0]));
     }
 
     /** Trains on the shards of a cluster, by the algorithm that the {@code shards} setting uses on one machine. */
@@ -149,11 +146,21 @@ public record Fit(
      * silent, and the chosen one is repeated for them.
      */
     private Result train(TrainingSet set, Classes classes, Splits.@Nullable Split split, Observer listener) {
-        Setup setup = start == null ? begin(set, classes) : resume(start, (TrainingSet.Local) set, classes);
-        ModelSpec spec = setup.spec();
+        Resumption resumed = start == null ? null : Resumption.of(start, (TrainingSet.Local) set, classes, settings);
+        ModelSpec learned = resumed == null ? newSpec(set, classes) : resumedSpec(resumed.spec(), set, classes);
+        ModelSpec spec = learned.withMargin(margin.orElse(learned.margin()));
+        // A cluster keeps its shards' weights on other machines, so the memory check counts one shard.
+        int localShards = set instanceof TrainingSet.Local ? settings.get(Setting.SHARDS) : 1;
+        Supplier<LinearState> state = resumed == null ? () -> StartingState.fresh(spec, localShards) : resumed::state;
+        boolean hasRestarted = resumed != null && resumed.hasRestarted();
+        Examples heldOut = split == null ? null : split.heldOut();
         var epochs = set.prepare(spec, Targets.of(spec, set.counts()));
-        BiFunction<ModelSpec, Observer, Result> trainWith = (attempt, attemptObserver) ->
-                loop(attempt, set, epochs.apply(attempt, setup.state()), split, attemptObserver, setup.hasRestarted());
+        BiFunction<ModelSpec, Observer, Result> trainWith = (attempt, attemptObserver) -> {
+            Epochs fresh = epochs.apply(attempt, state);
+            EpochLoop.Outcome outcome = new EpochLoop(attempt, fresh, start, split, attemptObserver, execution).run();
+            return new Result(
+                    outcome.model(), outcome.mistakes(), set, outcome.correct(), heldOut, fresh.path(), hasRestarted);
+        };
         int rows = set.counts().rows();
         boolean isAutomatic = settings.hasAutoMargin()
                 && margin.isEmpty()
@@ -175,63 +182,22 @@ public record Fit(
     }
 
     /** Learns the scaling and the margin of a new model. */
-    private Setup begin(TrainingSet set, Classes classes) {
+    private ModelSpec newSpec(TrainingSet set, Classes classes) {
         ScalingFit fit = new ScalingFit(set.raw());
         Scaling scaling = fit.learn(
                 set.columns(), settings.get(Setting.SCALE), settings.get(Setting.KERNEL) == KernelType.RBF, true);
         int labelHash = set.counts().rowsByLabel().hashCode();
-        ModelSpec learned = ModelSpec.of(
+        return ModelSpec.of(
                 set.columns(), classes, scaling, settings, fit, set.counts().rows(), labelHash);
-        ModelSpec spec = learned.withMargin(margin.orElse(learned.margin()));
-        // A cluster keeps its shards' weights on other machines, so the memory check counts one shard.
-        int localShards = set instanceof TrainingSet.Local ? settings.get(Setting.SHARDS) : 1;
-        return new Setup(spec, () -> StartingState.fresh(spec, localShards), false);
     }
 
-    /** Prepares a resumed model. An automatic margin is carried over, adjusted for the number of shards. */
-    private Setup resume(TrainedModel model, TrainingSet.Local set, Classes classes) {
-        Resumption resumed = Resumption.of(model, set, classes, settings);
-        ModelSpec old = resumed.spec();
-        double defaultMargin = settings.hasAutoMargin() && old.settings().hasAutoMargin()
+    /** Gives a resumed model these settings. An automatic margin is carried over, adjusted for the number of shards. */
+    private ModelSpec resumedSpec(ModelSpec old, TrainingSet set, Classes classes) {
+        double newMargin = settings.hasAutoMargin() && old.settings().hasAutoMargin()
                 ? old.margin() * ((double) old.settings().get(Setting.SHARDS) / settings.get(Setting.SHARDS))
                 : ModelSpec.marginFor(
                         settings,
                         settings.hasAutoMargin() ? new ScalingFit(set.raw()).meanSquaredLength(old.scaling()) : 0);
-        return new Setup(
-                new ModelSpec(
-                        old.columns(), classes, old.scaling(), settings, margin.orElse(defaultMargin), old.seen()),
-                resumed::state,
-                resumed.hasRestarted());
-    }
-
-    private Result loop(
-            ModelSpec spec,
-            TrainingSet set,
-            Epochs epochs,
-            Splits.@Nullable Split split,
-            Observer listener,
-            boolean hasRestarted) {
-        Examples heldOut = split == null ? null : split.heldOut();
-        ToDoubleFunction<TrainedModel> holdOut = heldOut == null
-                ? null
-                : model -> new Predictor(model).correct(heldOut, execution) / (double) heldOut.count();
-        boolean hasConverged = start != null
-                && split == null
-                && start.history().stopReason() == StopReason.CONVERGED
-                && start.spec().classes().size() == spec.classes().size()
-                && epochs.wrong(1) == 0;
-        EpochLoop.Outcome outcome = new EpochLoop(
-                        spec, epochs, start == null ? null : start.history(), holdOut, listener)
-                .run(hasConverged);
-        TrainedModel model = outcome.model();
-        IntSupplier correct = () -> {
-            if (model.history().stopReason() == StopReason.CONVERGED) {
-                return epochs.rows();
-            }
-            return split == null || outcome.isLast()
-                    ? epochs.rows() - epochs.wrong(Integer.MAX_VALUE)
-                    : new Predictor(model).correct(split.training(), execution);
-        };
-        return new Result(model, outcome.mistakes(), set, correct, heldOut, epochs.path(), hasRestarted);
+        return new ModelSpec(old.columns(), classes, old.scaling(), settings, newMargin, old.seen());
     }
 }

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  * held-out rows.
  */
 public final class Splits {
-    record Split(Examples training, Examples heldOut) {
+    public record Split(Examples training, Examples heldOut) {
         static Split of(Examples all, int[][] rows, Execution execution) {
             return new Split(part(all, rows[0], execution), part(all, rows[1], execution));
         }

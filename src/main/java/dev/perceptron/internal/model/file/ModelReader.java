@@ -108,7 +108,7 @@ public final class ModelReader {
             settings = settings.parse(
                     Setting.named(option.getKey()), option.getValue().text());
         }
-        if (!Set.copyOf(Format.optionKeys(settings)).equals(node.fields().keySet())) {
+        if (!settings.toMap().keySet().equals(node.fields().keySet())) {
             throw node.error("does not list the options of such a model");
         }
         settings.check();

@@ -17,6 +17,7 @@ import dev.perceptron.learn.Calibration;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntToDoubleFunction;
 
 /** Writes the current version of the model format, which {@code docs/formats.md} describes. */
@@ -48,8 +49,8 @@ public final class ModelWriter {
             strings("labels", spec.classes().labels);
         }
         json.writeObjectFieldStart("options");
-        for (String key : Format.optionKeys(spec.settings())) {
-            json.writeStringField(key, checkLength(spec.settings().text(Setting.named(key))));
+        for (Map.Entry<String, String> option : spec.settings().toMap().entrySet()) {
+            json.writeStringField(option.getKey(), checkLength(option.getValue()));
         }
         json.writeEndObject();
         json.writeObjectFieldStart("history");
