@@ -52,7 +52,6 @@ public final class Evaluation {
 
     private final @Nullable Calibration calibration;
     private final Reliability reliability;
-    private final long rows;
     private final double loss;
 
     Evaluation(TrainedModel model, Predictor predictor, Examples data, boolean withCurves, Execution execution) {
@@ -70,7 +69,9 @@ public final class Evaluation {
         }
         int[] predictions = new int[data.count()];
         double[] losses = new double[data.count()];
-        Forecast[] forecasts = new Forecast[model.calibration() == null ? 0 : data.count()];
+        // For each row, the probabilities of its true class and of the class that the calibration curve follows.
+        double[] ofTruth = new double[calibration == null ? 0 : data.count()];
+        double[] forecasts = new double[ofTruth.length];
         int rankedClasses = classes.size() == 2 ? 1 : withCurves && classes.size() > 2 ? classes.size() : 0;
         long[][] keys = new long[rankedClasses][data.count()];
         int[] truths = new int[data.count()];
@@ -92,9 +93,8 @@ public final class Evaluation {
                         : Ranking.keyOfProbability(probabilities[c]);
             }
             if (probabilities != null && truths[i] >= 0) {
-                int forecastClass = scores.length == 1 ? 1 : predictions[i];
-                forecasts[i] = new Forecast(
-                        probabilities[truths[i]], probabilities[forecastClass], forecastClass == truths[i]);
+                ofTruth[i] = probabilities[truths[i]];
+                forecasts[i] = probabilities[forecastClass(predictions[i])];
             }
         });
         rankings = new Ranking[keys.length];
@@ -104,30 +104,18 @@ public final class Evaluation {
                 workers.threadsFor(100.0 * keys.length * data.count()),
                 c -> rankings[c] = Ranking.of(keys[c], truths, keys.length == 1 ? 1 : c, keys.length));
         reliability = new Reliability();
-        for (Forecast row : forecasts) {
-            if (row != null) {
-                reliability.add(row.trueClassProbability, row.probability, row.cameTrue);
-            }
-        }
-        long counted = 0;
         double sum = 0;
         for (int i = 0; i < data.count(); i++) {
-            int code = data.label(i);
-            if (code >= 0) {
-                count(classOf[code], predictions[i], data.labelNames().get(code));
+            if (truths[i] != Ranking.UNLABELLED) {
+                count(truths[i], predictions[i], data.labelNames().get(data.label(i)));
                 sum += losses[i];
-                counted++;
+            }
+            if (calibration != null && truths[i] >= 0) {
+                reliability.add(ofTruth[i], forecasts[i], forecastClass(predictions[i]) == truths[i]);
             }
         }
-        rows = counted;
         loss = TrainedModel.inUnits(model.unit(), sum);
     }
-
-    /**
-     * One row's input to the log loss and the calibration curve. {@code probability} is that of the second of two
-     * classes, or with more classes that of the predicted one. {@code cameTrue} says whether the row has that class.
-     */
-    private record Forecast(double trueClassProbability, double probability, boolean cameTrue) {}
 
     private Evaluation(Evaluation first, Evaluation second) {
         rankings = new Ranking[Math.min(first.rankings.length, second.rankings.length)];
@@ -143,8 +131,12 @@ public final class Evaluation {
             respelled.putAll(part.respelled);
             part.unseen.forEach((label, count) -> unseen.merge(label, count, Long::sum));
         }
-        rows = first.rows + second.rows;
         loss = first.loss + second.loss;
+    }
+
+    /** Returns the class that the calibration curve follows: the second of two, or with more the predicted one. */
+    private int forecastClass(int prediction) {
+        return classes.size() <= 2 ? 1 : prediction;
     }
 
     private static double perceptronLoss(Scorer scorer, int label, int prediction) {
@@ -195,7 +187,7 @@ public final class Evaluation {
 
     /** Returns the number of labelled rows. */
     public long rows() {
-        return rows;
+        return Arrays.stream(predicted).sum();
     }
 
     /** Returns the number of rows predicted correctly. */
@@ -205,7 +197,7 @@ public final class Evaluation {
 
     /** Returns the fraction of labelled rows predicted correctly, or 0 if there are none. */
     public double accuracy() {
-        return fraction(correct(), rows);
+        return fraction(correct(), rows());
     }
 
     /**
@@ -418,7 +410,7 @@ public final class Evaluation {
                 Locale.ROOT,
                 "Evaluation[%d of %d right; accuracy %.4f; balanced accuracy %.4f]",
                 correct(),
-                rows,
+                rows(),
                 accuracy(),
                 balancedAccuracy());
     }

@@ -16,15 +16,7 @@ import java.util.Set;
  * A parsed JSON value, with arrays of numbers stored as primitive arrays. If a value is missing or has the wrong type,
  * its accessor throws an {@link IllegalArgumentException} that names the field.
  */
-final class JsonNode {
-    private final String name;
-    private final Object value;
-
-    private JsonNode(String name, Object value) {
-        this.name = name;
-        this.value = value;
-    }
-
+record JsonNode(String name, Object value) {
     /**
      * Reads the value at the parser's current token. Arrays named in {@code floatFields} are parsed directly as floats,
      * since rounding to double first could give a different float.
@@ -110,6 +102,11 @@ final class JsonNode {
             throw error("has no '" + field + "'");
         }
         return node;
+    }
+
+    /** Returns an optional field. If it is absent, its value is {@code fallback}: text, a number or a boolean. */
+    JsonNode get(String field, Object fallback) {
+        return has(field) ? get(field) : new JsonNode(field, fallback);
     }
 
     List<JsonNode> items() {

@@ -49,7 +49,7 @@ public final class ModelReader {
     public static TrainedModel read(String name, JsonParser json) throws IOException {
         JsonNode root =
                 json.nextToken() == JsonToken.START_OBJECT ? JsonNode.read(json, "the model", FLOAT_FIELDS) : null;
-        if (root == null || !root.has("format") || !root.get("format").text().equals(Format.NAME)) {
+        if (root == null || !root.get("format", "").text().equals(Format.NAME)) {
             throw new BadFileException(name, "this is not a model; the model comes first, then the data");
         }
         long version = root.get("version").count(Integer.MAX_VALUE);
@@ -122,7 +122,7 @@ public final class ModelReader {
                 perClass(node, "gains", classes),
                 perClass(node, "offsets", classes),
                 perClass(node, "shares", classes),
-                node.has("threshold") ? node.get("threshold").number() : -1,
+                node.get("threshold", -1).number(),
                 node.has("thresholdClass") ? (int) node.get("thresholdClass").count(classes.size() - 1) : 1);
         require(
                 calibration.slope() >= 0
@@ -185,7 +185,7 @@ public final class ModelReader {
             case "indexed" ->
                 new Columns.Indexed(
                         (int) node.get("width").count(Limits.SPARSE_COLUMNS),
-                        node.has("weighted") && node.get("weighted").flag() ? labels : List.of());
+                        node.get("weighted", false).flag() ? labels : List.of());
             case "table" -> table(node, labels);
             default -> throw node.get("kind").error("is unknown");
         };
@@ -207,22 +207,18 @@ public final class ModelReader {
             while (!names.add(name)) {
                 name += " (2)";
             }
-            Columns.Spelling spelling = column.has("spelling")
-                    ? choice(column.get("spelling"), Columns.Spelling.values(), Setting::word)
-                    : Columns.Spelling.TIDIED;
-            double origin = role == Columns.Role.NUMBER && column.has("origin")
-                    ? column.get("origin").number()
-                    : 0;
+            Columns.Spelling spelling =
+                    choice(column.get("spelling", "tidied"), Columns.Spelling.values(), Setting::word);
+            double origin =
+                    role == Columns.Role.NUMBER ? column.get("origin", 0).number() : 0;
             Columns.Times times = role == Columns.Role.TIME ? times(column) : null;
             columns.add(new Columns.Column(name, role, values, spelling, origin, times));
         }
-        return new Columns.Table(
-                columns,
-                node.get("header").flag(),
-                new Columns.Dialect(
-                        node.has("delimiter") ? node.get("delimiter").text() : "",
-                        node.has("quotes") ? node.get("quotes").flag() : null,
-                        node.has("encoding") ? node.get("encoding").text() : ""));
+        boolean hasHeader = node.get("header").flag();
+        String delimiter = node.get("delimiter", "").text();
+        Boolean quotes = node.has("quotes") ? node.get("quotes").flag() : null;
+        String encoding = node.get("encoding", "").text();
+        return new Columns.Table(columns, hasHeader, new Columns.Dialect(delimiter, quotes, encoding));
     }
 
     private static Columns.Times times(JsonNode column) {

@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the current version of the model format, which {@code docs/formats.md} describes. */
 public final class ModelWriter {
@@ -102,7 +103,9 @@ public final class ModelWriter {
         if (columns instanceof Columns.Table table) {
             json.writeStringField("kind", "table");
             json.writeBooleanField("header", table.hasHeader());
-            dialect(table.dialect());
+            optional("delimiter", table.dialect().delimiter());
+            optional("quotes", table.dialect().quotes());
+            optional("encoding", table.dialect().encoding());
             json.writeArrayFieldStart("table");
             for (Columns.Column column : table.columns()) {
                 column(column);
@@ -121,15 +124,10 @@ public final class ModelWriter {
         json.writeEndObject();
     }
 
-    private void dialect(Columns.Dialect dialect) throws IOException {
-        if (!dialect.delimiter().isEmpty()) {
-            json.writeStringField("delimiter", dialect.delimiter());
-        }
-        if (dialect.quotes() != null) {
-            json.writeBooleanField("quotes", dialect.quotes());
-        }
-        if (!dialect.encoding().isEmpty()) {
-            json.writeStringField("encoding", dialect.encoding());
+    /** Writes text or a boolean, unless it is null or empty. */
+    private void optional(String name, @Nullable Object value) throws IOException {
+        if (value != null && !value.equals("")) {
+            json.writeObjectField(name, value);
         }
     }
 
