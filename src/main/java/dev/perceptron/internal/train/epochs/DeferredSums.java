@@ -81,14 +81,23 @@ final class DeferredSums implements LearningRule.UpdateSink {
 
     private void flush() {
         Workers workers = execution.workers();
-        Batch full = filling;
         // Replay on this thread while the routine is warming up, to leave the other core to the JIT compiler.
         if (workers.threads() == 1 || (loader != null && execution.routines().isWarmingUp(Routine.ADD_SCALED_DOUBLE))) {
-            replay(full);
+            replayOnThisThread();
         } else {
+            Batch full = filling;
             filling = replaying == null ? new Batch(full.size) : workers.join(replaying);
             replaying = workers.submit(() -> replay(full));
         }
+    }
+
+    /** Waits for the other thread, which writes to the same sums, and then replays the batch being filled. */
+    private void replayOnThisThread() {
+        if (replaying != null) {
+            execution.workers().join(replaying);
+            replaying = null;
+        }
+        replay(filling);
     }
 
     private Batch replay(Batch batch) {
@@ -113,11 +122,7 @@ final class DeferredSums implements LearningRule.UpdateSink {
 
     /** Replays all pending updates, and writes the result to the sums. */
     void store() {
-        if (replaying != null) {
-            execution.workers().join(replaying);
-            replaying = null;
-        }
-        replay(filling);
+        replayOnThisThread();
         copy(false);
     }
 
