@@ -62,11 +62,9 @@ public final class ByteRows extends DenseRows {
             RaggedRows sampled =
                     new RaggedRows(sample.count(), 0, false, () -> new Packer(sample, bytePositions), workers);
             double wordsPerRow = (double) sampled.length() / Math.max(1, sample.count());
-            return new ByteRows(
-                    slots,
-                    bytePositions,
-                    new RaggedRows(
-                            source.count(), wordsPerRow, false, () -> new Packer(source, bytePositions), workers));
+            RaggedRows packed = new RaggedRows(
+                    source.count(), wordsPerRow, false, () -> new Packer(source, bytePositions), workers);
+            return new ByteRows(slots, bytePositions, packed);
         } catch (NotAByte notAByte) {
             return null;
         }
@@ -74,14 +72,13 @@ public final class ByteRows extends DenseRows {
 
     @Override
     public Rows subset(int[] rows, Execution execution) {
-        RaggedRows.Encoder copy = (i, into) -> {
+        Reader copy = (i, into) -> {
             into.startSparse(starts[rows[i] + 1] - starts[rows[i]]);
             System.arraycopy(words, starts[rows[i]], into.columns(), 0, into.size());
         };
-        return new ByteRows(
-                slots,
-                bytePositions,
-                new RaggedRows(rows.length, stored() / 4.0 / count(), false, () -> copy, execution.workers()));
+        double wordsPerRow = stored() / 4.0 / count();
+        RaggedRows copied = new RaggedRows(rows.length, wordsPerRow, false, () -> copy, execution.workers());
+        return new ByteRows(slots, bytePositions, copied);
     }
 
     /** Returns each column's slot: its rank by the number of non-zero values in the sample, highest first. */
@@ -116,7 +113,7 @@ public final class ByteRows extends DenseRows {
     }
 
     /** Packs one row at a time. */
-    private static final class Packer implements RaggedRows.Encoder {
+    private static final class Packer implements Reader {
         private static final byte[] ZEROS = new byte[BLOCK_VALUES];
 
         /** The bit pattern of each float from 0 to 255. */
@@ -136,7 +133,7 @@ public final class ByteRows extends DenseRows {
         }
 
         @Override
-        public void encode(int row, Row into) {
+        public void read(int row, Row into) {
             if (source instanceof FloatRows floats) {
                 scatter(floats.values, row * bytePositions.length);
             } else {

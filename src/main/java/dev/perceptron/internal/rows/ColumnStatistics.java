@@ -69,13 +69,13 @@ public final class ColumnStatistics implements Serializable {
          * value, and throws if a caller's array is not finite.
          */
         public Builder add(RowSource rows) {
-            ColumnStatistics withCalibrationOf = partialChunk;
-            int skipped = withCalibrationOf == null ? 0 : withCalibrationOf.rows;
+            ColumnStatistics unfinished = partialChunk;
+            int skipped = unfinished == null ? 0 : unfinished.rows;
             int[] maxAbs = new int[rows instanceof FloatRows floats ? floats.stride : 0];
             IntFunction<@Nullable Callable<Piece>> jobs = number -> {
                 long from = Math.max(0, (long) number * chunkRows - skipped);
                 int to = (int) Math.min(rows.count(), (number + 1L) * chunkRows - skipped);
-                return from >= to ? null : () -> sum(rows, (int) from, to, number == 0 ? withCalibrationOf : null);
+                return from >= to ? null : () -> sum(rows, (int) from, to, number == 0 ? unfinished : null);
             };
             Workers workers = execution.workers();
             int threads = Workers.threadsFittingHeap(workers.threads(), 3.0 * Double.BYTES * STRIDE * width);
@@ -92,8 +92,8 @@ public final class ColumnStatistics implements Serializable {
             return this;
         }
 
-        private Piece sum(RowSource rows, int from, int to, @Nullable ColumnStatistics withCalibrationOf) {
-            ColumnStatistics chunk = withCalibrationOf == null ? new ColumnStatistics(width) : withCalibrationOf;
+        private Piece sum(RowSource rows, int from, int to, @Nullable ColumnStatistics unfinished) {
+            ColumnStatistics chunk = unfinished == null ? new ColumnStatistics(width) : unfinished;
             if (rows instanceof DenseRows dense) {
                 return new Piece(chunk, chunk.addDense(dense, from, to, execution.routines()));
             }

@@ -1,6 +1,7 @@
 package dev.perceptron.internal.rows;
 
 import dev.perceptron.internal.parallel.Workers;
+import dev.perceptron.internal.rows.RowSource.Reader;
 import dev.perceptron.internal.vector.Alignment;
 import dev.perceptron.internal.vector.Routines;
 import java.util.ArrayDeque;
@@ -15,22 +16,10 @@ import org.jspecify.annotations.Nullable;
  * values are 1.
  */
 final class RaggedRows {
-    /**
-     * Writes a row's words to {@code into.columns()}, and any values to {@code into.values()}. Each instance is used by
-     * one thread at a time.
-     */
-    interface Encoder {
-        void encode(int row, Row into);
-    }
-
     /** A range of rows that one thread encodes, with its reusable buffers. */
     private static final class Chunk {
         final Row buffer = new Row();
         final Row entries = new Row();
-
-        @Nullable
-        Encoder encoder;
-
         int from;
         int to;
         boolean areOnes;
@@ -48,9 +37,10 @@ final class RaggedRows {
 
     /**
      * Encodes chunks of rows on all threads, and appends them in order. The expected {@code wordsPerRow} sizes the
-     * arrays, so that they seldom have to grow.
+     * arrays, so that they seldom have to grow. Each chunk gets its own encoder, which writes a row's words to
+     * {@link Row#columns}, and any values to {@link Row#values}.
      */
-    RaggedRows(int count, double wordsPerRow, boolean hasValues, Supplier<Encoder> encoders, Workers workers) {
+    RaggedRows(int count, double wordsPerRow, boolean hasValues, Supplier<Reader> encoders, Workers workers) {
         this.hasValues = hasValues;
         words = new int[Capacity.of((long) (1.08 * wordsPerRow * count) + Routines.LINE)];
         starts = new int[count + 1];
@@ -63,7 +53,7 @@ final class RaggedRows {
                     Chunk chunk = idle.isEmpty() ? new Chunk() : idle.pop();
                     chunk.from = (int) Math.min(count, (long) number * chunkRows);
                     chunk.to = (int) Math.min(count, (number + 1L) * chunkRows);
-                    return chunk.from == count ? null : () -> encode(chunk, encoders);
+                    return chunk.from == count ? null : () -> encode(chunk, encoders.get());
                 },
                 chunk -> idle.push(append(chunk)));
     }
@@ -73,14 +63,11 @@ final class RaggedRows {
         return starts[starts.length - 1] - starts[0];
     }
 
-    private Chunk encode(Chunk chunk, Supplier<Encoder> encoders) {
-        if (chunk.encoder == null) {
-            chunk.encoder = encoders.get();
-        }
+    private Chunk encode(Chunk chunk, Reader encoder) {
         Row entries = chunk.entries;
         entries.startSparse(0);
         for (int row = chunk.from; row < chunk.to; row++) {
-            chunk.encoder.encode(row, chunk.buffer);
+            encoder.read(row, chunk.buffer);
             int offset = entries.size();
             int length = chunk.buffer.size();
             entries.startSparse(Capacity.of((long) offset + length));

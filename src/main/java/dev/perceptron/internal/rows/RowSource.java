@@ -63,11 +63,7 @@ public interface RowSource {
         }
         Arrays.sort(lengths);
         int kept = lengths.length - (lengths.length < count() ? 1 + lengths.length / 128 : 0);
-        double total = 0;
-        for (int row = 0; row < kept; row++) {
-            total += lengths[row];
-        }
-        return total / Math.max(1, kept);
+        return Arrays.stream(lengths, 0, kept).average().orElse(0);
     }
 
     /** Copies a row into a buffer. */

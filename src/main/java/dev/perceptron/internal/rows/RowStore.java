@@ -98,7 +98,7 @@ public final class RowStore implements RowSource, AutoCloseable {
         return HEADER + ((shape & 3) == BYTES ? (size + 3) / 4 : (shape & 3) * size);
     }
 
-    /** Returns the last chunk, after making sure that it has room for {@code recordLength} words at {@link #end}. */
+    /** Returns the last chunk, after making sure that it has room for {@code length} words at {@link #end}. */
     private float[] chunkWithRoom(int length) {
         if (chunks.isEmpty() || last().length - end < length) {
             flush();
@@ -115,7 +115,7 @@ public final class RowStore implements RowSource, AutoCloseable {
         return chunks.get(chunks.size() - 1);
     }
 
-    /** Records that the next {@code recordLength} words of the last chunk are a row. */
+    /** Records that the next {@code length} words of the last chunk are a row. */
     private void register(int length) {
         if (rowsInMemory == addresses.length) {
             addresses = Arrays.copyOf(addresses, Capacity.grown(rowsInMemory + 1L));
@@ -216,12 +216,9 @@ public final class RowStore implements RowSource, AutoCloseable {
      * and is halved until it fits in {@code limit} bytes or has one row.
      */
     int endOfRange(int from, int rows, long limit) {
+        RowFile disk = flushedFile();
         int length = Math.min(rows, count - from);
-        while (length > 1
-                && Float.BYTES
-                                * (flushedFile().offsetOf(from + length)
-                                        - flushedFile().offsetOf(from))
-                        > limit) {
+        while (length > 1 && Float.BYTES * (disk.offsetOf(from + length) - disk.offsetOf(from)) > limit) {
             length /= 2;
         }
         return from + length;

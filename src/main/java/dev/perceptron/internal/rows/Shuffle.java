@@ -119,23 +119,28 @@ public final class Shuffle {
     }
 
     /**
-     * Writes the rows of visits {@code from} onwards to {@code order}, stopping at {@code to} or at the end of the
-     * block. Returns the number written.
+     * Writes the rows of visits {@code from} onwards to {@code order}, from {@code offset} on. Stops at {@code to} or
+     * at the end of the block, and returns the number written.
      */
-    int draw(int from, int to, int[] order) {
+    int draw(int from, int to, int[] order, int offset) {
         int[] starts = segmentStarts(from);
-        if (starts.length == 0) {
-            int count = Math.min(to - from, order.length);
-            System.arraycopy(remainder, from - blocks * blockRows(), order, 0, count);
-            return count;
+        if (starts.length > 0) {
+            return drawFromSegments(starts, from, to, order, offset);
         }
+        int count = Math.min(to - from, order.length - offset);
+        System.arraycopy(remainder, from - blocks * blockRows(), order, offset, count);
+        return count;
+    }
+
+    /** Like {@link #draw}, for a block whose segments begin at the rows {@code starts}. */
+    private int drawFromSegments(int[] starts, int from, int to, int[] order, int offset) {
         int first = from % blockRows();
         int count = Math.min(to - from, blockRows() - first);
-        int mask = maskAt(from);
+        int mask = RowOrder.below(blockRows(), ~key, STRATA + (long) (from / blockRows()));
         int shift = Integer.numberOfTrailingZeros(segmentRows);
         for (int i = 0; i < count; i++) {
             int slot = pattern[first + i] ^ mask;
-            order[i] = wrappedAdd(starts[(slot >>> shift) & (STRATA - 1)], slot & (segmentRows - 1));
+            order[offset + i] = wrappedAdd(starts[(slot >>> shift) & (STRATA - 1)], slot & (segmentRows - 1));
         }
         return count;
     }
@@ -143,18 +148,11 @@ public final class Shuffle {
     /** Returns the rows of the visits from {@code from} up to {@code to}. */
     public int[] order(int from, int to) {
         int[] order = new int[to - from];
-        int[] block = new int[Math.min(order.length, LARGEST_BLOCK)];
-        int visit = from;
-        while (visit < to) {
-            int count = draw(visit, to, block);
-            System.arraycopy(block, 0, order, visit - from, count);
-            visit += count;
+        int done = 0;
+        while (done < order.length) {
+            done += draw(from + done, to, order, done);
         }
         return order;
-    }
-
-    private int maskAt(int visit) {
-        return RowOrder.below(blockRows(), ~key, STRATA + (long) (visit / blockRows()));
     }
 
     /** Returns the first row of each segment in a visit's block, or an empty array if the visit is in no block. */
@@ -201,13 +199,11 @@ public final class Shuffle {
             reader.read(start, start + beforeEnd);
             reader.read(0, length - beforeEnd);
         }
-        for (int block = 0; block < length / segmentRows; block++) {
-            int mask = maskAt(from + block * blockRows());
-            for (int i = 0; i < pattern.length; i++) {
-                int slot = pattern[i] ^ mask;
-                places[block * pattern.length + i] =
-                        slot / segmentRows * length + block * segmentRows + slot % segmentRows;
-            }
+        // Among the rows read, each stratum has `length` rows, of which the blocks take one segment after another.
+        for (int done = 0; done < places.length; done += blockRows()) {
+            int taken = done / STRATA;
+            Arrays.setAll(starts, stratum -> stratum * length + taken);
+            drawFromSegments(starts, from + done, to, places, done);
         }
         return places;
     }

@@ -34,7 +34,7 @@ public final class SparseRows extends Rows {
 
     /** Copies the non-zero values of {@code source}. */
     public static SparseRows copyOf(RowSource source, Workers workers) {
-        RaggedRows.Encoder nonZeros = (row, into) -> {
+        Reader nonZeros = (row, into) -> {
             source.read(row, into);
             into.toSparse();
         };

@@ -25,7 +25,7 @@ public record Window(Examples examples, @Nullable Shuffle shuffle, int first) {
             }
             return;
         }
-        visits.end = shuffle.draw(from, to, visits.order);
+        visits.end = shuffle.draw(from, to, visits.order, 0);
         // Prefetches the block's rows and labels. The hardware prefetcher cannot predict a shuffled order, but these
         // loads are independent of each other, so their cache misses overlap.
         for (int start : shuffle.segmentStarts(from)) {
