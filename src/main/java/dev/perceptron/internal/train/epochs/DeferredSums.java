@@ -13,6 +13,7 @@ import dev.perceptron.internal.vector.DenseRoutines;
 import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
 import java.util.concurrent.FutureTask;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,7 @@ final class DeferredSums implements LearningRule.UpdateSink {
     private final UpdateSums sums;
     private final UpdateScale scale;
     private final Execution execution;
+    private final BooleanSupplier isCompiling;
     private final RowView view;
 
     // Dense rows are added to a copy of the sums at plane * stride + slot, which matches the order of a row's values,
@@ -55,7 +57,9 @@ final class DeferredSums implements LearningRule.UpdateSink {
     private Batch filling;
     private @Nullable FutureTask<Batch> replaying;
 
-    DeferredSums(Rows rows, UpdateSums sums, UpdateScale scale, Execution execution) {
+    /** While {@code isCompiling} holds, dense rows are replayed on the calling thread, which leaves the other core to the JIT compiler. */
+    DeferredSums(Rows rows, UpdateSums sums, UpdateScale scale, Execution execution, BooleanSupplier isCompiling) {
+        this.isCompiling = isCompiling;
         this.rows = rows;
         this.sums = sums;
         this.scale = scale;
@@ -81,8 +85,7 @@ final class DeferredSums implements LearningRule.UpdateSink {
 
     private void flush() {
         Workers workers = execution.workers();
-        // Replay on this thread while the routine is warming up, to leave the other core to the JIT compiler.
-        if (workers.threads() == 1 || (loader != null && execution.routines().isWarmingUp(Routine.ADD_SCALED_DOUBLE))) {
+        if (workers.threads() == 1 || (loader != null && isCompiling.getAsBoolean())) {
             replayOnThisThread();
         } else {
             Batch full = filling;

@@ -11,8 +11,10 @@ import dev.perceptron.internal.rows.Examples;
 import dev.perceptron.internal.rows.Execution;
 import dev.perceptron.internal.rows.Rows;
 import dev.perceptron.internal.rows.Window;
+import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Visits;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -96,8 +98,10 @@ public final class EpochTask {
                 ? Estimators.fixed(rows, rows instanceof DenseRows, false, new FixedWeights(state.weights), execution)
                 : Estimators.learning(
                         rows, Math.min(size(), rows.count()), kind.isJoint(), state.weights, scale, execution);
-        DeferredSums sums =
-                state.keepsMean() ? new DeferredSums(rows, state.timeWeightedUpdates, scale, execution) : null;
+        BooleanSupplier isCompiling = () -> execution.routines().isWarmingUp(Routine.ADD_SCALED_DOUBLE);
+        DeferredSums sums = state.keepsMean()
+                ? new DeferredSums(rows, state.timeWeightedUpdates, scale, execution, isCompiling)
+                : null;
         LearningRule rule = new LearningRule(kind, planes, sums, execution.routines());
         return new Learner(window.examples(), window.newVisits(), planes, sums, rule);
     }
