@@ -15,6 +15,7 @@ import dev.perceptron.learn.Explanation;
 import dev.perceptron.learn.Model;
 import dev.perceptron.learn.OptionException;
 import dev.perceptron.learn.Options;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,7 +40,7 @@ final class Answers {
     private final boolean withProbabilities;
     private final int reasons;
     private final List<String> keptNames;
-    /** The reader adds an entry per row to these two queues, and {@link #write} removes them in the same order. */
+    /** The reader adds an entry per row to these two queues, and {@link #writeBatch} removes them in the same order. */
     private final Queue<List<String>> keptCells = new ArrayDeque<>();
 
     private final Queue<List<String>> unseenValues = new ArrayDeque<>();
@@ -67,9 +68,12 @@ final class Answers {
         }
     }
 
-    /** Returns the file with listeners that collect each row's kept cells and, for explanations, its unseen values. */
-    DataFile attachTo(DataFile file) {
-        return (reasons == 0 ? file : file.onUnseen(unseenValues::add)).keep(keptNames, keptCells::add);
+    /** Predicts every row of a file, passes the lines to {@code out}, and returns the reader's notes. */
+    List<String> write(DataFile file, Consumer<String> out) throws IOException {
+        return (reasons == 0 ? file : file.onUnseen(unseenValues::add))
+                .keep(keptNames, keptCells::add)
+                .withoutLabels(model.classes().toArray(new String[0]))
+                .forEachBatch(model.columns(), TestData.BATCH_SCORES / model.planes(), batch -> writeBatch(batch, out));
     }
 
     /**
@@ -100,14 +104,13 @@ final class Answers {
 
     /** Returns the kind of file that {@code predict} may overwrite without {@code --force}: its own earlier output. */
     FileKind kind() {
-        return new FileKind(
-                "clearly an output of predict for this model's classes",
-                new EarlierAnswers(
-                        model, header(), AnswerColumns.explanationNames(reasons).size())::recognises);
+        int explanationColumns = AnswerColumns.explanationNames(reasons).size();
+        EarlierAnswers earlier = new EarlierAnswers(model, header(), explanationColumns);
+        return new FileKind("clearly an output of predict for this model's classes", earlier::recognises);
     }
 
     /** Predicts a batch, and passes its lines to {@code out} in pieces of about {@link #FLUSH_CHARS} characters. */
-    void write(Dataset batch, Consumer<String> out) {
+    private void writeBatch(Dataset batch, Consumer<String> out) {
         double[] scores = withScores || withProbabilities ? model.scores(batch, speedOptions) : new double[0];
         String[] classes = scores.length == 0 ? model.predict(batch, speedOptions) : model.classesOf(scores);
         double[] numbers = withProbabilities ? calibration().probabilities(scores, model.planes()) : scores;

@@ -102,9 +102,23 @@ final class Arguments {
     int count(String flag, int fallback) {
         String text = value(flag);
         if (text != null && !text.matches("[1-9]\\d{0,8}")) {
-            throw new OptionException("--" + flag + " must be a whole number from 1, not '" + text + "'");
+            throw invalid(flag, "a whole number from 1");
         }
         return text == null ? fallback : Integer.parseInt(text);
+    }
+
+    /** Returns the value of a flag that is present, and must be one of the given words. */
+    String oneOf(String flag, String... words) {
+        String text = String.valueOf(value(flag));
+        if (!List.of(words).contains(text)) {
+            throw invalid(flag, String.join(" or ", words));
+        }
+        return text;
+    }
+
+    /** Returns the error for a flag whose value is not what {@code expected} describes. */
+    OptionException invalid(String flag, String expected) {
+        return new OptionException("--" + flag + " must be " + expected + ", not '" + value(flag) + "'");
     }
 
     /** Returns {@code base}, overridden by the training options on the command line. */

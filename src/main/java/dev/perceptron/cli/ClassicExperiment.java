@@ -31,15 +31,14 @@ final class ClassicExperiment {
             }
         }
         words.addAll(extra);
-        Command train = new TrainCommand();
-        Arguments arguments = new Arguments(CommandName.TRAIN.word(), CommandName.TRAIN.operands, train.flags(), words);
+        Arguments arguments = Command.TRAIN.parse(words);
         boolean printsText = !arguments.has(Flag.JSON);
         if (printsText) {
             console.println("The classic experiment: MNIST, digits 5-9 against 0-4.");
             console.println("perceptron train " + String.join(" ", words).replace('=', ' ') + "\n");
             console.flush();
         }
-        train.run(arguments, console);
+        Command.TRAIN.run(arguments, console);
         if (printsText) {
             console.println("\nNext, all ten digits:\n  " + launchCommand() + " train mnist:train --test mnist:test");
         }

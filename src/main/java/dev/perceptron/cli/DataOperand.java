@@ -3,7 +3,6 @@ package dev.perceptron.cli;
 import dev.perceptron.data.Columns;
 import dev.perceptron.files.DataFile;
 import dev.perceptron.learn.Option;
-import dev.perceptron.learn.OptionException;
 import dev.perceptron.learn.Options;
 import java.io.File;
 import java.io.IOException;
@@ -28,20 +27,12 @@ final class DataOperand {
             file = file.label(label);
         }
         if (arguments.has("header")) {
-            file = file.header(isYes("header", arguments));
+            file = file.header(arguments.oneOf("header", "yes", "no").equals("yes"));
         }
         return file.ignore(arguments.items("ignore"))
                 .text(arguments.items("text"))
                 .numbers(arguments.items("numbers"))
                 .words(arguments.items("words"));
-    }
-
-    private static boolean isYes(String flag, Arguments arguments) {
-        String value = String.valueOf(arguments.value(flag));
-        if (!value.equals("yes") && !value.equals("no")) {
-            throw new OptionException("--" + flag + " must be yes or no, not '" + value + "'");
-        }
-        return value.equals("yes");
     }
 
     /**
@@ -63,14 +54,19 @@ final class DataOperand {
         }
         String encoding = arguments.value("encoding");
         if (encoding != null) {
-            file = file.encoding(charset(encoding));
+            try {
+                file = file.encoding(Charset.forName(encoding));
+            } catch (IllegalArgumentException unknown) {
+                throw arguments.invalid("encoding", "an encoding such as UTF-8 or windows-1252");
+            }
         }
         if (arguments.has("quotes")) {
-            file = file.quotes(isYes("quotes", arguments));
+            file = file.quotes(arguments.oneOf("quotes", "yes", "no").equals("yes"));
         }
-        String dates = arguments.value("dates");
-        if (dates != null) {
-            file = file.dates(dateOrder(dates));
+        if (arguments.has("dates")) {
+            boolean isDayFirst =
+                    arguments.oneOf("dates", "day-first", "month-first").equals("day-first");
+            file = file.dates(isDayFirst ? Columns.DateOrder.DAY_FIRST : Columns.DateOrder.MONTH_FIRST);
         }
         String threads = Options.defaults()
                 .with(Option.THREADS, Objects.requireNonNullElse(arguments.value("threads"), "auto"))
@@ -92,23 +88,6 @@ final class DataOperand {
     static boolean isReadByOneThread(String operand) {
         return operand.startsWith("mnist:")
                 || (operand.matches(".*(\\.gz|\\.bz2|\\.npy|-ubyte)") && new File(operand).length() >= 4 << 20);
-    }
-
-    private static Columns.DateOrder dateOrder(String value) {
-        return switch (value) {
-            case "day-first" -> Columns.DateOrder.DAY_FIRST;
-            case "month-first" -> Columns.DateOrder.MONTH_FIRST;
-            default -> throw new OptionException("--dates must be day-first or month-first, not '" + value + "'");
-        };
-    }
-
-    private static Charset charset(String name) {
-        try {
-            return Charset.forName(name);
-        } catch (IllegalArgumentException e) {
-            throw new OptionException(
-                    "--encoding must be an encoding such as UTF-8 or windows-1252, not '" + name + "'");
-        }
     }
 
     private static DataFile mnist(String name, String split) {

@@ -1,6 +1,10 @@
 package dev.perceptron.cli;
 
+import dev.perceptron.files.DataFile;
+import dev.perceptron.files.ModelFile;
 import dev.perceptron.learn.Evaluation;
+import dev.perceptron.learn.Model;
+import dev.perceptron.learn.Options;
 import dev.perceptron.plot.EvaluationCharts;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -8,10 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The {@code evaluate} command: compares a model's predictions with the labels. It reads the data in batches. */
-final class EvaluateCommand implements Command {
+final class EvaluateCommand {
     /** With more classes than this, the confusion matrix is too wide for a screen and is not printed. */
     private static final int MAX_CLASSES_IN_MATRIX = 30;
 
@@ -23,33 +26,29 @@ final class EvaluateCommand implements Command {
     /** With more classes than this, average precision is skipped: it sorts all rows' scores once per class. */
     private static final int MAX_RANKED_CLASSES = 500;
 
-    @Override
-    public List<Flag> flags() {
-        return Flag.withDataAndOptions(
-                false,
-                Flag.THRESHOLD,
-                new Flag(
-                        "plot",
-                        "FILE",
-                        "draw the confusion matrix, the precision-recall and ROC curves and the calibration, to .png or .svg"),
-                Flag.JSON);
-    }
+    static final List<Flag> FLAGS = Flag.withDataAndOptions(
+            false,
+            Flag.THRESHOLD,
+            new Flag(
+                    "plot",
+                    "FILE",
+                    "draw the confusion matrix, the precision-recall and ROC curves and the calibration, to .png or .svg"),
+            Flag.JSON);
 
-    @Override
-    public List<String> examples() {
-        return List.of(
-                "evaluate model.json test.csv",
-                "evaluate digits.json mnist:test --json",
-                "evaluate model.json test.csv --threshold fraud=0.05");
-    }
+    private EvaluateCommand() {}
 
-    @Override
-    public void run(Arguments arguments, Console console) throws IOException {
-        ModelOnData job = ModelOnData.open(arguments, console);
-        Path picture = job.outputs(arguments, console).claimPicture(arguments.value("plot"));
-        Evaluation evaluation = TestData.streamed(job.file(), job.speedOptions(), console)
-                .evaluateAndReport(job.model(), job.model().planes() <= MAX_RANKED_CLASSES);
-        Baseline.note(job.model(), evaluation, "row", console);
+    static void run(Arguments arguments, Console console) throws IOException {
+        Options speedOptions = arguments.speedOptions();
+        CommandFiles files = new CommandFiles(arguments, console);
+        DataFile file = files.data(arguments.operands().get(1));
+        Model model = Thresholds.apply(
+                arguments, ModelFile.load(files.input(arguments.operands().get(0))));
+        FastPath fastPath = new FastPath(speedOptions);
+        Path picture = files.picture("plot");
+        file.checkReadable();
+        boolean withCurves = model.planes() <= MAX_RANKED_CLASSES;
+        Evaluation evaluation = new TestData(file, speedOptions, console).evaluateAndReport(model, withCurves);
+        Baseline.note(model, evaluation, "row", console);
         if (picture != null) {
             EvaluationCharts.figure(evaluation).save(picture);
         }
@@ -58,31 +57,14 @@ final class EvaluateCommand implements Command {
         } else {
             print(evaluation, console);
         }
-        job.fastPath().report(console);
+        fastPath.report(console);
     }
 
     private static void print(Evaluation evaluation, Console console) {
         List<String> classes = evaluation.classes();
         console.println("accuracy  " + Text.accuracy(evaluation.correct(), evaluation.rows()));
         console.println("loss      " + Text.brief(evaluation.loss()) + "\n");
-        List<List<String>> summary = new ArrayList<>();
-        for (Measure measure : measures(evaluation)) {
-            summary.add(List.of(measure.name(), Text.fixed(measure.value(), 4)));
-        }
-        console.println(Text.table(summary, 1));
-        List<List<String>> scores = new ArrayList<>();
-        scores.add(List.of("class", "rows", "precision", "recall", "F1", "average precision"));
-        for (int c = 0; c < classes.size(); c++) {
-            OptionalDouble averagePrecision = evaluation.averagePrecision(c);
-            scores.add(List.of(
-                    classes.get(c),
-                    Long.toString(evaluation.support(c)),
-                    Text.fixed(evaluation.precision(c), 4),
-                    Text.fixed(evaluation.recall(c), 4),
-                    Text.fixed(evaluation.f1(c), 4),
-                    averagePrecision.isPresent() ? Text.fixed(averagePrecision.getAsDouble(), 4) : "-"));
-        }
-        console.print(Text.table(scores, 1));
+        console.print(measures(evaluation) + "\n" + perClass(evaluation));
         printChoices(Thresholds.choices(evaluation), console);
         if (classes.size() > FEW_CLASSES) {
             printPairs(evaluation, console);
@@ -91,52 +73,52 @@ final class EvaluateCommand implements Command {
             console.println("\n--json gives the confusion matrix of these " + classes.size() + " classes.");
             return;
         }
-        List<List<String>> matrix = new ArrayList<>();
-        matrix.add(withHeading("true \\ predicted", classes));
+        Table matrix = new Table(1).headedRow("true \\ predicted", classes);
         for (int c = 0; c < classes.size(); c++) {
-            matrix.add(withHeading(classes.get(c), confusion(evaluation, c)));
+            matrix.headedRow(classes.get(c), confusion(evaluation, c));
         }
-        console.println("");
-        console.print(Text.table(matrix, 1));
+        console.print("\n" + matrix);
+    }
+
+    private static Table measures(Evaluation evaluation) {
+        Table table = new Table(1);
+        table.row("balanced accuracy", Text.fixed(evaluation.balancedAccuracy(), 4));
+        table.row("macro F1", Text.fixed(evaluation.macroF1(), 4));
+        evaluation.auc().ifPresent(auc -> table.row("AUC", Text.fixed(auc, 4)));
+        evaluation.logLoss().ifPresent(loss -> table.row("log loss", Text.fixed(loss, 4)));
+        return table;
+    }
+
+    private static Table perClass(Evaluation evaluation) {
+        Table table = new Table(1).row("class", "rows", "precision", "recall", "F1", "average precision");
+        for (int c = 0; c < evaluation.classes().size(); c++) {
+            OptionalDouble averagePrecision = evaluation.averagePrecision(c);
+            table.row(
+                    evaluation.classes().get(c),
+                    evaluation.support(c),
+                    Text.fixed(evaluation.precision(c), 4),
+                    Text.fixed(evaluation.recall(c), 4),
+                    Text.fixed(evaluation.f1(c), 4),
+                    averagePrecision.isPresent() ? Text.fixed(averagePrecision.getAsDouble(), 4) : "-");
+        }
+        return table;
     }
 
     private static void printChoices(List<Thresholds.Choice> choices, Console console) {
-        List<List<String>> rows = new ArrayList<>(List.of(List.of("--threshold", "precision", "recall")));
+        Table table = new Table(1).row("--threshold", "precision", "recall");
         for (Thresholds.Choice choice : choices) {
-            rows.add(List.of(
-                    choice.name() + "=" + Text.brief(choice.threshold()),
-                    Text.fixed(choice.precision(), 4),
-                    Text.fixed(choice.recall(), 4)));
+            String setting = choice.name() + "=" + Text.brief(choice.threshold());
+            table.row(setting, Text.fixed(choice.precision(), 4), Text.fixed(choice.recall(), 4));
         }
-        console.print(choices.isEmpty() ? "" : "\n" + Text.table(rows, 1));
+        console.print(choices.isEmpty() ? "" : "\n" + table);
     }
 
     private static void printPairs(Evaluation evaluation, Console console) {
-        List<List<String>> rows = new ArrayList<>(List.of(List.of("most confused", "predicted as", "rows")));
-        for (Evaluation.Confusion pair : evaluation.mostConfused(PAIRS_SHOWN)) {
-            rows.add(List.of(
-                    evaluation.classes().get(pair.actual()),
-                    evaluation.classes().get(pair.predicted()),
-                    Long.toString(pair.rows())));
-        }
-        console.print(rows.size() == 1 ? "" : "\n" + Text.table(rows, 2));
-    }
-
-    /** A summary metric, with its JSON key and its name in the text report. */
-    private record Measure(String key, String name, double value) {}
-
-    private static List<Measure> measures(Evaluation evaluation) {
-        List<Measure> measures = new ArrayList<>();
-        measures.add(new Measure("balancedAccuracy", "balanced accuracy", evaluation.balancedAccuracy()));
-        measures.add(new Measure("macroF1", "macro F1", evaluation.macroF1()));
-        evaluation.auc().ifPresent(auc -> measures.add(new Measure("auc", "AUC", auc)));
-        evaluation.logLoss().ifPresent(loss -> measures.add(new Measure("logLoss", "log loss", loss)));
-        return measures;
-    }
-
-    private static List<String> withHeading(String heading, List<?> cells) {
-        return Stream.concat(Stream.of(heading), cells.stream().map(Object::toString))
-                .toList();
+        List<String> classes = evaluation.classes();
+        List<Evaluation.Confusion> pairs = evaluation.mostConfused(PAIRS_SHOWN);
+        Table table = new Table(2).row("most confused", "predicted as", "rows");
+        pairs.forEach(pair -> table.row(classes.get(pair.actual()), classes.get(pair.predicted()), pair.rows()));
+        console.print(pairs.isEmpty() ? "" : "\n" + table);
     }
 
     /** Returns the row of the confusion matrix for one true class. */
@@ -159,8 +141,11 @@ final class EvaluateCommand implements Command {
             evaluation.averagePrecision(c).ifPresent(value -> entry.put("averagePrecision", value));
             perClass.add(entry);
         }
-        Json json = Json.accuracy(evaluation.correct(), evaluation.rows());
-        measures(evaluation).forEach(measure -> json.put(measure.key(), measure.value()));
+        Json json = Json.accuracy(evaluation.correct(), evaluation.rows())
+                .put("balancedAccuracy", evaluation.balancedAccuracy())
+                .put("macroF1", evaluation.macroF1());
+        evaluation.auc().ifPresent(auc -> json.put("auc", auc));
+        evaluation.logLoss().ifPresent(loss -> json.put("logLoss", loss));
         evaluation.averagePrecision().ifPresent(value -> json.put("averagePrecision", value)
                 .put("averagePrecisionClass", evaluation.classes().get(1)));
         List<Json> choices = Thresholds.choices(evaluation).stream()

@@ -72,7 +72,7 @@ record Flag(String name, String argument, String help, String group) {
     }
 
     /** Returns the flags that describe a data file. */
-    static List<Flag> ofData(boolean training) {
+    private static List<Flag> ofData(boolean training) {
         List<Flag> flags = new ArrayList<>();
         flags.add(
                 new Flag("label", "NAME|first|last|N", "CSV: the label column (default: found, if there is no doubt)"));
@@ -92,14 +92,17 @@ record Flag(String name, String argument, String help, String group) {
         return flags.stream().map(flag -> flag.inGroup("Reading the data")).toList();
     }
 
-    /**
-     * Returns {@code commandFlags}, then {@code --force}, the flags for reading data, and the training or speed
-     * options.
-     */
-    static List<Flag> withDataAndOptions(boolean training, Flag... commandFlags) {
+    /** Returns {@code commandFlags}, then {@code --force} and the flags for reading data. */
+    static List<Flag> withData(boolean training, Flag... commandFlags) {
         List<Flag> flags = new ArrayList<>(List.of(commandFlags));
         flags.add(FORCE);
         flags.addAll(ofData(training));
+        return flags;
+    }
+
+    /** Returns the flags of {@link #withData}, then the training options, or only those for speed. */
+    static List<Flag> withDataAndOptions(boolean training, Flag... commandFlags) {
+        List<Flag> flags = withData(training, commandFlags);
         flags.addAll(ofOptions(training));
         return flags;
     }

@@ -12,18 +12,17 @@ final class Help {
     static void printOverview(Console console) {
         console.println("Usage: perceptron COMMAND ...\nwhere perceptron stands for: java -jar perceptron.jar\n");
         console.println(entry("(no command)", "run the classic experiment on the built-in MNIST"));
-        for (CommandName name : CommandName.values()) {
-            console.println(entry(name.word() + " " + name.operands, name.summary));
+        for (Command command : Command.values()) {
+            console.println(entry(command.word() + " " + command.operands, command.summary));
         }
         console.println("\n" + DATA);
         console.println("COMMAND --help shows a command's options, their defaults, and examples.");
     }
 
-    static void print(CommandName name, Console console) {
-        Command command = name.create();
-        console.println("Usage: perceptron " + name.word() + " " + name.operands + " [options]");
-        console.println(Character.toUpperCase(name.summary.charAt(0)) + name.summary.substring(1) + ".");
-        if (name.operands.contains("DATA")) {
+    static void print(Command command, Console console) {
+        console.println("Usage: perceptron " + command.word() + " " + command.operands + " [options]");
+        console.println(Character.toUpperCase(command.summary.charAt(0)) + command.summary.substring(1) + ".");
+        if (command.operands.contains("DATA")) {
             console.println(DATA);
         }
         String group = "";
@@ -37,7 +36,7 @@ final class Help {
                     flag.help()));
         }
         console.println("\nExamples:");
-        for (String example : command.examples()) {
+        for (String example : command.examples) {
             console.println("  perceptron " + example);
         }
     }

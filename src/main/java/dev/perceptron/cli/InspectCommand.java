@@ -8,68 +8,58 @@ import dev.perceptron.learn.Model;
 import dev.perceptron.learn.Option;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The {@code inspect} command: shows how a model was trained, and its strongest features. */
-final class InspectCommand implements Command {
+final class InspectCommand {
     private static final int DEFAULT_TOP = 10;
 
-    @Override
-    public List<Flag> flags() {
-        return List.of(
-                new Flag("top", "N", "the features to show for each plane (default: " + DEFAULT_TOP + ")"), Flag.JSON);
-    }
+    static final List<Flag> FLAGS = List.of(
+            new Flag("top", "N", "the features to show for each plane (default: " + DEFAULT_TOP + ")"), Flag.JSON);
 
-    @Override
-    public List<String> examples() {
-        return List.of("inspect model.json --top 5", "inspect model.json --json");
-    }
+    private InspectCommand() {}
 
-    @Override
-    public void run(Arguments arguments, Console console) throws IOException {
+    static void run(Arguments arguments, Console console) throws IOException {
         int top = arguments.count("top", DEFAULT_TOP);
         Model model = ModelFile.load(Path.of(arguments.operands().get(0)));
         if (arguments.has(Flag.JSON)) {
             json(model, top).print(console);
             return;
         }
-        console.print(Text.table(summary(model), 2));
+        console.print(summary(model).toString());
         model.linearForm().ifPresent(linear -> printPlanes(linear, top, console));
     }
 
-    private static List<List<String>> summary(Model model) {
+    private static Table summary(Model model) {
         History history = model.history();
         String nonDefaultOptions = model.options().toString();
-        List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("classes", String.join(", ", model.classes())));
-        rows.add(List.of("features", Integer.toString(model.columns().width())));
-        rows.add(List.of("rule", model.options().get(Option.RULE)));
-        rows.add(List.of("options", nonDefaultOptions.isEmpty() ? "the defaults" : nonDefaultOptions));
-        rows.add(List.of(
-                "trained", history.epochs() + " epochs on " + history.rows() + " rows; " + history.stopReason()));
+        Table table = new Table(2);
+        table.row("classes", String.join(", ", model.classes()));
+        table.row("features", model.columns().width());
+        table.row("rule", model.options().get(Option.RULE));
+        table.row("options", nonDefaultOptions.isEmpty() ? "the defaults" : nonDefaultOptions);
+        table.row("trained", history.epochs() + " epochs on " + history.rows() + " rows; " + history.stopReason());
         if (model.calibration().isPresent()) {
-            rows.add(List.of("probabilities", "calibrated"));
+            table.row("probabilities", "calibrated");
         }
-        Thresholds.describe(model, rows);
+        Thresholds.describe(model, table);
         if (model instanceof KernelModel kernel) {
-            rows.add(List.of("support vectors", Integer.toString(kernel.supportVectors())));
+            table.row("support vectors", kernel.supportVectors());
             if (kernel.gamma() > 0) {
-                rows.add(List.of("gamma", Text.brief(kernel.gamma())));
+                table.row("gamma", Text.brief(kernel.gamma()));
             }
         }
-        return rows;
+        return table;
     }
 
     private static void printPlanes(LinearModel model, int top, Console console) {
         for (int plane = 0; plane < model.planes(); plane++) {
             console.println("\n" + Text.printable(model.planeName(plane)) + ", bias " + Text.brief(model.bias(plane)));
-            List<List<String>> rows = new ArrayList<>();
-            rows.add(List.of("", "feature", "weight", "scaled"));
+            Table table = new Table(2).row("", "feature", "weight", "scaled");
             for (LinearModel.Feature feature : model.strongest(plane, top)) {
-                rows.add(List.of("", feature.name(), Text.brief(feature.weight()), Text.brief(feature.strength())));
+                table.row("", feature.name(), Text.brief(feature.weight()), Text.brief(feature.strength()));
             }
-            console.print(Text.table(rows, 2));
+            console.print(table.toString());
         }
     }
 

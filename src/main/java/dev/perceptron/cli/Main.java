@@ -91,19 +91,18 @@ public final class Main {
         if (first.equals("--version")) {
             console.println("perceptron " + Main.class.getPackage().getImplementationVersion());
         } else if (first.equals("help") && args.size() > 1) {
-            Help.print(CommandName.of(args.get(1)), console);
+            Help.print(Command.of(args.get(1)), console);
         } else if (List.of("help", "--help", "-h").contains(first)) {
             Help.printOverview(console);
         } else if (args.isEmpty() || first.startsWith("-")) {
             ClassicExperiment.run(args, console);
         } else {
-            CommandName name = CommandName.of(first);
+            Command command = Command.of(first);
             List<String> rest = args.subList(1, args.size());
             if (rest.contains("--help") || rest.contains("-h")) {
-                Help.print(name, console);
+                Help.print(command, console);
             } else {
-                Command command = name.create();
-                command.run(new Arguments(name.word(), name.operands, command.flags(), rest), console);
+                command.run(command.parse(rest), console);
             }
         }
     }

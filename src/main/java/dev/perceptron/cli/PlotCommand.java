@@ -13,7 +13,6 @@ import dev.perceptron.plot.Regions;
 import dev.perceptron.plot.WeightImages;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,33 +20,20 @@ import org.jspecify.annotations.Nullable;
  * The {@code plot} command. It draws decision regions if it is given data with two features. Otherwise it draws the
  * weights as images or bars, or the support vector counts of a kernel model.
  */
-final class PlotCommand implements Command {
-    @Override
-    public List<Flag> flags() {
-        List<Flag> flags = new ArrayList<>();
-        flags.add(new Flag(Flag.OUTPUT, "FILE", "the picture, .png or .svg (required)"));
-        flags.add(new Flag(
-                "image-width", "N", "draw the weights as images N pixels wide (default: as the IDX file said)"));
-        flags.add(Flag.FORCE);
-        flags.addAll(Flag.ofData(false));
-        return flags;
-    }
+final class PlotCommand {
+    static final List<Flag> FLAGS = Flag.withData(
+            false,
+            new Flag(Flag.OUTPUT, "FILE", "the picture, .png or .svg (required)"),
+            new Flag("image-width", "N", "draw the weights as images N pixels wide (default: as the IDX file said)"));
 
-    @Override
-    public List<String> examples() {
-        return List.of("plot model.json points.csv -o regions.svg", "plot digits.json -o weights.png");
-    }
+    private PlotCommand() {}
 
-    @Override
-    public void run(Arguments arguments, Console console) throws IOException {
+    static void run(Arguments arguments, Console console) throws IOException {
         List<String> operands = arguments.operands();
-        Path modelPath = Path.of(operands.get(0));
-        DataFile file = operands.size() < 2 ? null : DataOperand.withColumnFlags(operands.get(1), arguments, console);
-        Path output = new Outputs(arguments, console)
-                .protectStandardInput(operands.get(operands.size() - 1))
-                .protect(modelPath)
-                .protect(file == null ? List.of() : file.paths())
-                .claimPicture(arguments.value(Flag.OUTPUT));
+        CommandFiles files = new CommandFiles(arguments, console);
+        Path modelPath = files.input(operands.get(0));
+        DataFile file = operands.size() < 2 ? null : files.data(operands.get(1));
+        Path output = files.picture(Flag.OUTPUT);
         if (output == null) {
             throw new OptionException("plot needs -o FILE.png or -o FILE.svg");
         }

@@ -18,37 +18,34 @@ import org.jspecify.annotations.Nullable;
  * evaluation.
  */
 final class TestData {
+    /** The maximum number of scores, rows times planes, in one batch. */
+    static final int BATCH_SCORES = 1 << 20;
+
     private static final int UNSEEN_LABELS_SHOWN = 8;
 
     private final DataFile file;
-    private final @Nullable Dataset loaded;
     private final Options speedOptions;
     private final Console console;
+    private @Nullable Dataset loaded;
     private List<String> notes = List.of();
     private @Nullable Evaluation total;
 
-    private TestData(DataFile file, @Nullable Dataset loaded, Options speedOptions, Console console) {
+    TestData(DataFile file, Options speedOptions, Console console) {
         this.file = file;
-        this.loaded = loaded;
         this.speedOptions = speedOptions;
         this.console = console;
     }
 
-    static TestData inMemory(DataFile file, Columns columns, Options speedOptions, Console console) throws IOException {
-        Dataset data = file.read(columns);
-        if (data.labelNames().isEmpty()) {
-            throw withoutLabels(file);
+    /** Reads the file into memory, so that it is not read again for each evaluation. */
+    void load(Columns columns) throws IOException {
+        loaded = file.read(columns);
+        if (loaded.labelNames().isEmpty()) {
+            throw withoutLabels();
         }
-        console.notes(data.notes());
-        return new TestData(file, data, speedOptions, console);
+        console.notes(loaded.notes());
     }
 
-    static TestData streamed(DataFile file, Options speedOptions, Console console) throws IOException {
-        file.checkReadable();
-        return new TestData(file, null, speedOptions, console);
-    }
-
-    private static IllegalArgumentException withoutLabels(DataFile file) {
+    private IllegalArgumentException withoutLabels() {
         return new IllegalArgumentException(file + ": it has no labels to compare the predictions with; name them with"
                 + " --label (CSV) or --labels (IDX), or use predict");
     }
@@ -61,16 +58,14 @@ final class TestData {
             return model.evaluate(loaded, speedOptions);
         }
         total = null;
+        int batchRows = withCurves ? BATCH_SCORES / model.planes() : Integer.MAX_VALUE;
         try {
-            notes = file.forEachBatch(
-                    model.columns(),
-                    withCurves ? ModelOnData.BATCH_SCORES / model.planes() : Integer.MAX_VALUE,
-                    batch -> add(model, batch, withCurves));
+            notes = file.forEachBatch(model.columns(), batchRows, batch -> add(model, batch, withCurves));
         } catch (IOException e) {
             throw new UncheckedIOException(e.getMessage(), e);
         }
         if (total == null) {
-            throw withoutLabels(file);
+            throw withoutLabels();
         }
         return total;
     }

@@ -3,10 +3,9 @@ package dev.perceptron.cli;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
-import java.util.List;
 
 /**
- * Formats numbers and tables, the same in every locale. It avoids {@code String.format}, whose first call would add to
+ * Formats numbers and text, the same in every locale. It avoids {@code String.format}, whose first call would add to
  * the start-up time.
  */
 final class Text {
@@ -41,27 +40,5 @@ final class Text {
             characters[i] = Character.isISOControl(characters[i]) ? ' ' : characters[i];
         }
         return new String(characters);
-    }
-
-    /**
-     * Formats rows of equal length as a table. The first {@code textColumns} columns are aligned left, the rest right.
-     */
-    static String table(List<List<String>> rows, int textColumns) {
-        StringBuilder table = new StringBuilder();
-        int[] widths = new int[rows.get(0).size()];
-        for (List<String> row : rows) {
-            for (int c = 0; c < row.size(); c++) {
-                widths[c] = Math.max(widths[c], row.get(c).length());
-            }
-        }
-        for (List<String> row : rows) {
-            StringBuilder line = new StringBuilder();
-            for (int c = 0; c < row.size(); c++) {
-                String padding = " ".repeat(widths[c] - row.get(c).length());
-                line.append(c == 0 ? "" : "  ").append(c < textColumns ? row.get(c) + padding : padding + row.get(c));
-            }
-            table.append(printable(line.toString()).stripTrailing()).append('\n');
-        }
-        return table.toString();
     }
 }

@@ -4,6 +4,7 @@ import dev.perceptron.learn.Calibration;
 import dev.perceptron.learn.Evaluation;
 import dev.perceptron.learn.Model;
 import dev.perceptron.learn.Option;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
@@ -35,10 +36,6 @@ final class Thresholds {
             return new Setting(
                     sign < 0 ? null : text.substring(0, sign), isNumber ? Double.parseDouble(number) : Double.NaN);
         }
-
-        Model applyTo(Model model) {
-            return name == null ? model.withThreshold(probability) : model.withThreshold(name, probability);
-        }
     }
 
     /** The precision and recall that a class would have at a threshold. */
@@ -54,6 +51,18 @@ final class Thresholds {
 
     private Thresholds() {}
 
+    /** Returns the model with the threshold that {@code --threshold} sets, or unchanged if the flag is absent. */
+    static Model apply(Arguments arguments, Model model) {
+        Setting setting = Setting.parse(arguments);
+        if (setting == null) {
+            return model;
+        }
+        String name = setting.name();
+        return name == null
+                ? model.withThreshold(setting.probability())
+                : model.withThreshold(name, setting.probability());
+    }
+
     /**
      * Returns the precision and recall of the class of interest at each candidate threshold, down to 0.1 or a fifth of
      * the class's share of the rows, whichever is lower. The list is empty unless the model is calibrated and has two
@@ -66,18 +75,19 @@ final class Thresholds {
         }
         double[][] curve = evaluation.precisionRecallCurve(c);
         double lowest = Math.min(0.1, (double) evaluation.support(c) / (double) evaluation.rows() / 5);
-        return Arrays.stream(CANDIDATES)
-                .filter(threshold -> threshold >= lowest)
-                .mapToObj(threshold -> {
-                    // The curve is {recall, precision, threshold}, with thresholds falling from infinity.
-                    int last = (int) Arrays.stream(curve[2])
-                                    .filter(t -> t >= threshold)
-                                    .count()
-                            - 1;
-                    return new Choice(
-                            evaluation.classes().get(c), threshold, last == 0 ? 0 : curve[1][last], curve[0][last]);
-                })
-                .toList();
+        List<Choice> choices = new ArrayList<>();
+        for (double threshold : CANDIDATES) {
+            if (threshold >= lowest) {
+                // The curve is {recall, precision, threshold}, with thresholds falling from infinity.
+                int last = (int) Arrays.stream(curve[2])
+                                .filter(t -> t >= threshold)
+                                .count()
+                        - 1;
+                double precision = last == 0 ? 0 : curve[1][last];
+                choices.add(new Choice(evaluation.classes().get(c), threshold, precision, curve[0][last]));
+            }
+        }
+        return choices;
     }
 
     /** Returns the class whose threshold is reported: the one for which it was set, or else the rarer of two. */
@@ -93,21 +103,21 @@ final class Thresholds {
     }
 
     /** Adds a row to a summary table that says how a calibrated model chooses the class. */
-    static void describe(Model model, List<List<String>> summary) {
+    static void describe(Model model, Table summary) {
         OptionalInt c = reportedClass(model);
         if (c.isPresent()) {
-            summary.add(List.of(
-                    "threshold",
-                    model.classes().get(c.getAsInt()) + " where its probability is at least "
-                            + Text.brief(model.threshold(c.getAsInt()).orElseThrow())));
-        } else if (model.calibration()
-                .filter(calibration -> !calibration.shares().isEmpty())
-                .isPresent()) {
-            summary.add(List.of(
+            String name = model.classes().get(c.getAsInt());
+            double threshold = model.threshold(c.getAsInt()).orElseThrow();
+            summary.row("threshold", name + " where its probability is at least " + Text.brief(threshold));
+        } else if (!model.calibration()
+                .map(Calibration::shares)
+                .orElse(List.of())
+                .isEmpty()) {
+            summary.row(
                     "decision",
                     model.options().isOn(Option.CLASS_WEIGHT)
                             ? "the class whose probability is highest for its share of the rows"
-                            : "the most probable class"));
+                            : "the most probable class");
         }
     }
 

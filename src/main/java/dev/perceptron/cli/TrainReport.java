@@ -4,11 +4,11 @@ import dev.perceptron.data.Data;
 import dev.perceptron.learn.Evaluation;
 import dev.perceptron.learn.KernelModel;
 import dev.perceptron.learn.LinearModel;
+import dev.perceptron.learn.Model;
 import dev.perceptron.learn.Option;
 import dev.perceptron.learn.Options;
 import dev.perceptron.learn.Training;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -44,9 +44,7 @@ record TrainReport(Training training, Data data, @Nullable Evaluation test, doub
             json().print(console);
             return;
         }
-        console.print(Text.table(epochs(), 0));
-        console.println("");
-        console.print(Text.table(summary(onlyClass), 2));
+        console.print(epochs() + "\n" + summary(onlyClass));
         if (test == null && training.validation().isEmpty()) {
             console.println("\nThat accuracy is on the training rows; tune measures it on unseen ones.");
         }
@@ -57,67 +55,63 @@ record TrainReport(Training training, Data data, @Nullable Evaluation test, doub
                 .allMatch(plane -> model.strongest(plane, 1).isEmpty());
     }
 
-    private List<List<String>> epochs() {
+    private Table epochs() {
         List<Long> mistakes = training.mistakes();
-        List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("epoch", "mistakes"));
+        Table table = new Table(0).row("epoch", "mistakes");
         for (int i = 0; i < mistakes.size(); i++) {
             if (mistakes.size() <= MAX_EPOCHS_SHOWN
                     || i < EPOCHS_AT_EACH_END
                     || i >= mistakes.size() - EPOCHS_AT_EACH_END) {
-                rows.add(List.of(Integer.toString(i + 1), mistakes.get(i).toString()));
+                table.row(i + 1, mistakes.get(i));
             } else if (i == EPOCHS_AT_EACH_END) {
-                rows.add(List.of("...", "..."));
+                table.row("...", "...");
             }
         }
-        return rows;
+        return table;
     }
 
-    private List<List<String>> summary(Optional<String> onlyClass) {
-        List<List<String>> rows = new ArrayList<>();
-        List<String> classes = training.model().classes();
-        rows.add(List.of(
+    private Table summary(Optional<String> onlyClass) {
+        Model model = training.model();
+        Table table = new Table(2);
+        List<String> classes = model.classes();
+        table.row(
                 "classes",
                 String.join(", ", classes.subList(0, Math.min(CLASSES_SHOWN, classes.size())))
-                        + (classes.size() > CLASSES_SHOWN ? ", ... (" + classes.size() + " in all)" : "")));
-        rows.add(List.of(
+                        + (classes.size() > CLASSES_SHOWN ? ", ... (" + classes.size() + " in all)" : ""));
+        table.row(
                 "stopped",
-                training.stopReason() + ", after epoch " + training.mistakes().size()));
-        rows.add(List.of("path", training.path()));
-        if (training.model() instanceof KernelModel kernel) {
-            rows.add(List.of("support vectors", Integer.toString(kernel.supportVectors())));
+                training.stopReason() + ", after epoch " + training.mistakes().size());
+        table.row("path", training.path());
+        if (model instanceof KernelModel kernel) {
+            table.row("support vectors", kernel.supportVectors());
         }
-        Thresholds.describe(training.model(), rows);
-        rows.add(List.of(
-                "time", Text.fixed(loadSeconds, 3) + " s to load, " + Text.fixed(trainSeconds, 3) + " s to train"));
-        rows.add(List.of(
-                "train accuracy",
-                Text.accuracy(training.correct(), training.rows())
-                        + onlyClass
-                                .map(name -> ", by giving every row the class " + name)
-                                .orElse("")));
+        Thresholds.describe(model, table);
+        table.row("time", Text.fixed(loadSeconds, 3) + " s to load, " + Text.fixed(trainSeconds, 3) + " s to train");
+        String caveat =
+                onlyClass.map(name -> ", by giving every row the class " + name).orElse("");
+        table.row("train accuracy", Text.accuracy(training.correct(), training.rows()) + caveat);
         if (training.validation().isPresent()) {
             Evaluation heldOut = training.validation().orElseThrow();
-            String bestEpoch =
-                    ", at the model's epoch " + training.model().history().epochs();
-            rows.add(List.of("validation accuracy", Text.accuracy(heldOut.correct(), heldOut.rows()) + bestEpoch));
+            String bestEpoch = ", at the model's epoch " + model.history().epochs();
+            table.row("validation accuracy", Text.accuracy(heldOut.correct(), heldOut.rows()) + bestEpoch);
         }
         if (test != null) {
-            rows.add(List.of("test accuracy", Text.accuracy(test.correct(), test.rows())));
+            table.row("test accuracy", Text.accuracy(test.correct(), test.rows()));
         }
-        return rows;
+        return table;
     }
 
     private Json json() {
+        Model model = training.model();
         Json json = new Json()
                 .put("mistakes", training.mistakes())
                 .put("stopReason", training.stopReason().toString())
-                .put("epochs", training.model().history().epochs())
-                .put("classes", training.model().classes())
-                .put("features", training.model().columns().width())
+                .put("epochs", model.history().epochs())
+                .put("classes", model.classes())
+                .put("features", model.columns().width())
                 .put("path", training.path())
                 .put("train", Json.accuracy(training.correct(), training.rows()));
-        if (training.model() instanceof KernelModel kernel) {
+        if (model instanceof KernelModel kernel) {
             json.put("supportVectors", kernel.supportVectors());
         }
         training.validation()
@@ -125,7 +119,7 @@ record TrainReport(Training training, Data data, @Nullable Evaluation test, doub
         if (test != null) {
             json.put("test", Json.accuracy(test.correct(), test.rows()));
         }
-        return Thresholds.describe(training.model(), json)
+        return Thresholds.describe(model, json)
                 .put("seconds", new Json().put("load", loadSeconds).put("train", trainSeconds));
     }
 }

@@ -11,37 +11,29 @@ import dev.perceptron.learn.Trainer;
 import dev.perceptron.learn.Tuner;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** The {@code tune} command: cross-validates every combination of a grid of options, and can save the best model. */
-final class TuneCommand implements Command {
+final class TuneCommand {
     private static final int DEFAULT_FOLDS = 5;
     private static final String METRICS =
             "accuracy, balanced-accuracy, f1=CLASS, average-precision=CLASS, auc or log-loss";
 
-    @Override
-    public List<Flag> flags() {
-        return Flag.withDataAndOptions(
-                true,
-                new Flag("folds", "N", "the number of folds (default: " + DEFAULT_FOLDS + ")"),
-                new Flag("grid", "OPTION=A,B,...", "values of a training option to try; repeat it for more options"),
-                new Flag("metric", "NAME", "what the best trial is best at: " + METRICS + " (default: accuracy)"),
-                Flag.CALIBRATE,
-                new Flag(Flag.OUTPUT, "MODEL", "save the best, trained again on all rows"),
-                Flag.JSON);
-    }
+    static final List<Flag> FLAGS = Flag.withDataAndOptions(
+            true,
+            new Flag("folds", "N", "the number of folds (default: " + DEFAULT_FOLDS + ")"),
+            new Flag("grid", "OPTION=A,B,...", "values of a training option to try; repeat it for more options"),
+            new Flag("metric", "NAME", "what the best trial is best at: " + METRICS + " (default: accuracy)"),
+            Flag.CALIBRATE,
+            new Flag(Flag.OUTPUT, "MODEL", "save the best, trained again on all rows"),
+            Flag.JSON);
 
-    @Override
-    public List<String> examples() {
-        return List.of("tune data.csv", "tune data.csv --grid l2=0,0.001 --grid seed=1,2 -o model.json");
-    }
+    private TuneCommand() {}
 
-    @Override
-    public void run(Arguments arguments, Console console) throws IOException {
+    static void run(Arguments arguments, Console console) throws IOException {
         Options base = arguments.options(Options.defaults());
         int folds = arguments.count("folds", DEFAULT_FOLDS);
         String[] metricAndClass = Objects.requireNonNullElse(arguments.value("metric"), "accuracy")
@@ -59,12 +51,9 @@ final class TuneCommand implements Command {
             tuner = tuner.over(Option.named(parts[0]), parts[1].split(",", -1));
         }
         long totalFolds = (long) tuner.trials().size() * folds;
-        String operand = arguments.operands().get(0);
-        DataFile file = DataOperand.withColumnFlags(operand, arguments, console);
-        Path output = new Outputs(arguments, console)
-                .protectStandardInput(operand)
-                .protect(file.paths())
-                .claim(arguments.value(Flag.OUTPUT), FileKind.MODEL);
+        CommandFiles files = new CommandFiles(arguments, console);
+        DataFile file = files.data(arguments.operands().get(0));
+        Path output = files.output(Flag.OUTPUT, FileKind.MODEL);
         FastPath fastPath = new FastPath(base);
         Dataset data = file.read();
         console.notes(data.notes());
@@ -108,23 +97,18 @@ final class TuneCommand implements Command {
     }
 
     private static void print(Tuner.Result result, Metric metric, Console console) {
-        int columns = metric == Metric.ACCURACY ? 3 : 4;
-        List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of(
-                        "options",
-                        "accuracy",
-                        "spread",
-                        metric.key() + result.measured().map(name -> "=" + name).orElse(""))
-                .subList(0, columns));
+        // Accuracy has a column already, so only another metric adds one.
+        int columns = metric == Metric.ACCURACY ? 2 : 3;
+        String metricName =
+                metric.key() + result.measured().map(name -> "=" + name).orElse("");
+        Table table = new Table(1)
+                .headedRow("options", List.of("accuracy", "spread", metricName).subList(0, columns));
         for (Tuner.Trial trial : result.trials()) {
-            rows.add(List.of(
-                            describe(trial),
-                            Text.percent(trial.accuracy()),
-                            Text.percent(trial.spread()),
-                            Text.fixed(trial.score(), 4))
-                    .subList(0, columns));
+            List<String> cells =
+                    List.of(Text.percent(trial.accuracy()), Text.percent(trial.spread()), Text.fixed(trial.score(), 4));
+            table.headedRow(describe(trial), cells.subList(0, columns));
         }
-        console.print(Text.table(rows, 1));
+        console.print(table.toString());
         if (result.trials().size() > 1) {
             console.println("\nbest: " + describe(result.best()));
         }

@@ -4,6 +4,8 @@ import java.awt.Color;
 import java.awt.Font;
 import java.util.Locale;
 import java.util.Set;
+import org.knowm.xchart.HeatMapChart;
+import org.knowm.xchart.XYChart;
 import org.knowm.xchart.style.AxesChartStyler;
 
 /** The colours, fonts and label formatting that all charts share. */
@@ -36,6 +38,22 @@ public final class ChartStyle {
         styler.setAxisTickLabelsFont(text.deriveFont(11f));
         styler.setPlotGridLinesColor(new Color(0xE4E4E4));
         styler.setLocale(Locale.ROOT);
+    }
+
+    /** Returns an empty chart in the common style. A title may be empty. */
+    static XYChart chart(int width, int height, String xTitle, String yTitle) {
+        XYChart chart = new XYChart(width, height);
+        apply(chart.getStyler());
+        chart.setXAxisTitle(xTitle);
+        chart.setYAxisTitle(yTitle);
+        return chart;
+    }
+
+    /** Styles a heat map without a grid or a legend, whose colours span the values from {@code min} to 1. */
+    static void applyToHeatMap(HeatMapChart chart, double min, Color... colours) {
+        apply(chart.getStyler());
+        chart.getStyler().setRangeColors(colours).setMin(min).setMax(1);
+        chart.getStyler().setPlotGridLinesVisible(false).setLegendVisible(false);
     }
 
     /**

@@ -1,5 +1,8 @@
 package dev.perceptron.plot;
 
+import static org.knowm.xchart.style.markers.SeriesMarkers.CIRCLE;
+import static org.knowm.xchart.style.markers.SeriesMarkers.NONE;
+
 import dev.perceptron.learn.Evaluation;
 import java.awt.Color;
 import java.util.ArrayList;
@@ -13,7 +16,6 @@ import org.knowm.xchart.XYChart;
 import org.knowm.xchart.internal.chartpart.Chart;
 import org.knowm.xchart.style.Styler;
 import org.knowm.xchart.style.markers.Marker;
-import org.knowm.xchart.style.markers.SeriesMarkers;
 
 /**
  * The charts of an evaluation: the confusion matrix and, where they apply, the most confused pairs, the
@@ -35,37 +37,25 @@ public final class EvaluationCharts {
         List<Evaluation.Confusion> pairs =
                 evaluation.mostConfused(classes.size() > MAX_NUMBERED_CLASSES ? MAX_PAIRS : 0);
         if (!pairs.isEmpty()) {
-            XYChart chart = FeatureBars.bars(
-                    pairs.stream()
-                            .map(pair -> ChartStyle.name(classes.get(pair.actual()), 40) + " as "
-                                    + ChartStyle.name(classes.get(pair.predicted()), 40))
-                            .toList(),
-                    pairs.stream().map(Evaluation.Confusion::rows).toList(),
-                    SIDE);
+            List<String> names = pairs.stream()
+                    .map(pair -> ChartStyle.name(classes.get(pair.actual()), 40) + " as "
+                            + ChartStyle.name(classes.get(pair.predicted()), 40))
+                    .toList();
+            List<Long> counts = pairs.stream().map(Evaluation.Confusion::rows).toList();
+            XYChart chart = FeatureBars.bars(names, counts, SIDE, "rows");
             chart.setTitle("Most confused");
-            chart.setXAxisTitle("rows");
             charts.add(chart);
         }
         int c = evaluation.classOfInterest();
         String name = ChartStyle.name(classes.get(c));
         if (evaluation.averagePrecision(c).isPresent()) {
             double share = (double) evaluation.support(c) / (double) evaluation.rows();
-            charts.add(curve(
-                    "Precision and recall of " + name,
-                    "recall",
-                    "precision",
-                    evaluation.precisionRecallCurve(c),
-                    new double[] {share, share},
-                    SeriesMarkers.NONE));
+            XYChart chart = axes("recall", "precision", share, share);
+            charts.add(withCurve(chart, "Precision and recall of " + name, evaluation.precisionRecallCurve(c), NONE));
         }
         if (evaluation.auc().isPresent()) {
-            charts.add(curve(
-                    "ROC curve of " + name,
-                    "false positive rate",
-                    "true positive rate",
-                    evaluation.rocCurve(c),
-                    new double[] {0, 1},
-                    SeriesMarkers.NONE));
+            XYChart chart = axes("false positive rate", "true positive rate", 0, 1);
+            charts.add(withCurve(chart, "ROC curve of " + name, evaluation.rocCurve(c), NONE));
         }
         if (evaluation.logLoss().isPresent()) {
             double[][] points = evaluation.calibrationCurve();
@@ -73,13 +63,8 @@ public final class EvaluationCharts {
                 // The curve is for the second class; 1 - p on both axes gives that of the first.
                 Arrays.stream(points).forEach(axis -> Arrays.setAll(axis, i -> 1 - axis[i]));
             }
-            charts.add(curve(
-                    "Calibration of " + (classes.size() == 2 ? name : "the predicted class"),
-                    "probability",
-                    "share that came true",
-                    points,
-                    new double[] {0, 1},
-                    SeriesMarkers.CIRCLE));
+            String title = "Calibration of " + (classes.size() == 2 ? name : "the predicted class");
+            charts.add(withCurve(axes("probability", "share that came true", 0, 1), title, points, CIRCLE));
         }
         return new Figure("Evaluation on " + evaluation.rows() + " rows", charts, charts.size() == 4 ? 2 : 3);
     }
@@ -105,18 +90,10 @@ public final class EvaluationCharts {
             }
         }
         HeatMapChart chart = new HeatMapChart(SIDE, SIDE, Styler.ChartTheme.XChart);
-        ChartStyle.apply(chart.getStyler());
-        chart.getStyler()
-                .setRangeColors(new Color[] {Color.WHITE, ChartStyle.colour(5)})
-                .setShowValue(isSmall)
-                .setHeatMapValueDecimalPattern(classes <= 6 ? "0.#%" : "0%")
-                .setMin(0)
-                .setMax(1);
+        ChartStyle.applyToHeatMap(chart, 0, Color.WHITE, ChartStyle.colour(5));
+        chart.getStyler().setShowValue(isSmall).setHeatMapValueDecimalPattern(classes <= 6 ? "0.#%" : "0%");
         chart.getStyler().setValueFont(chart.getStyler().getAxisTickLabelsFont());
-        chart.getStyler()
-                .setAxisTicksVisible(isSmall)
-                .setPlotGridLinesVisible(false)
-                .setLegendVisible(false);
+        chart.getStyler().setAxisTicksVisible(isSmall);
         chart.getStyler().setXAxisLabelRotation(String.join("", names).length() > 40 ? 90 : 0);
         chart.setTitle(
                 classes < evaluation.classes().size()
@@ -128,18 +105,19 @@ public final class EvaluationCharts {
         return chart;
     }
 
-    /** Draws a curve over a grey straight line, whose y values at x = 0 and x = 1 are in {@code reference}. */
-    private static XYChart curve(
-            String title, String xTitle, String yTitle, double[][] points, double[] reference, Marker marker) {
-        XYChart chart = new XYChart(SIDE, SIDE);
-        ChartStyle.apply(chart.getStyler());
+    /** Returns a chart with a grey reference line, which runs from {@code left} at x = 0 to {@code right} at x = 1. */
+    private static XYChart axes(String xTitle, String yTitle, double left, double right) {
+        XYChart chart = ChartStyle.chart(SIDE, SIDE, xTitle, yTitle);
         chart.getStyler().setLegendVisible(false);
-        chart.setTitle(title);
-        chart.setXAxisTitle(xTitle);
-        chart.setYAxisTitle(yTitle);
-        chart.addSeries("reference", new double[] {0, 1}, reference)
-                .setMarker(SeriesMarkers.NONE)
+        chart.addSeries("reference", new double[] {0, 1}, new double[] {left, right})
+                .setMarker(NONE)
                 .setLineColor(Color.LIGHT_GRAY);
+        return chart;
+    }
+
+    /** Adds a curve and its title to a chart, and returns the chart. */
+    private static XYChart withCurve(XYChart chart, String title, double[][] points, Marker marker) {
+        chart.setTitle(title);
         int[] kept = thinned(points);
         chart.addSeries(
                         title,

@@ -28,28 +28,23 @@ public final class FeatureBars {
     /** Draws each plane's strongest features. */
     public static Figure strongest(LinearModel model) {
         int planes = Math.min(MAX_PLANES, model.planes());
+        int width = planes == 1 ? 640 : 400;
         List<XYChart> charts = new ArrayList<>();
         Set<String> titles = new HashSet<>();
         for (int plane = 0; plane < planes; plane++) {
             List<LinearModel.Feature> features = model.strongest(plane, MAX_FEATURES);
-            XYChart chart = bars(
-                    features.isEmpty()
-                            ? List.of("no weights")
-                            : features.stream().map(LinearModel.Feature::name).toList(),
-                    features.isEmpty()
-                            ? List.of(0.0)
-                            : features.stream()
-                                    .map(LinearModel.Feature::strength)
-                                    .toList(),
-                    planes == 1 ? 640 : 400);
+            List<String> names =
+                    features.stream().map(LinearModel.Feature::name).toList();
+            List<Double> strengths =
+                    features.stream().map(LinearModel.Feature::strength).toList();
+            XYChart chart = features.isEmpty()
+                    ? bars(List.of("no weights"), List.of(0.0), width, "scaled weight")
+                    : bars(names, strengths, width, "scaled weight");
             chart.setTitle(ChartStyle.distinctName(model.planeName(plane), titles));
-            chart.setXAxisTitle("scaled weight");
             charts.add(chart);
         }
-        return new Figure(
-                "Strongest features" + (planes < model.planes() ? " of the first " + planes + " classes" : ""),
-                charts,
-                3);
+        String shown = planes < model.planes() ? " of the first " + planes + " classes" : "";
+        return new Figure("Strongest features" + shown, charts, 3);
     }
 
     /**
@@ -68,11 +63,8 @@ public final class FeatureBars {
                 }
             }
         }
-        XYChart chart = bars(
-                model.classes().subList(0, counts.length),
-                Arrays.stream(counts).boxed().toList(),
-                640);
-        chart.setXAxisTitle("support vectors");
+        List<String> names = model.classes().subList(0, counts.length);
+        XYChart chart = bars(names, Arrays.stream(counts).boxed().toList(), 640, "support vectors");
         return new Figure("Support vectors of each class", List.of(chart), 1);
     }
 
@@ -80,10 +72,9 @@ public final class FeatureBars {
      * Draws horizontal bars, each with its name above it, so that a long name can use the chart's whole width. A bar is
      * a thick line in a separate series, named so that the SVG description lists it.
      */
-    static XYChart bars(List<String> names, List<? extends Number> values, int width) {
+    static XYChart bars(List<String> names, List<? extends Number> values, int width, String xTitle) {
         int rows = Math.max(MAX_FEATURES, names.size());
-        XYChart chart = new XYChart(width, 90 + ROW_HEIGHT * rows);
-        ChartStyle.apply(chart.getStyler());
+        XYChart chart = ChartStyle.chart(width, 90 + ROW_HEIGHT * rows, xTitle, "");
         chart.getStyler().setYAxisMin((double) -rows).setYAxisMax(0.0);
         chart.getStyler()
                 .setYAxisTicksVisible(false)
@@ -93,9 +84,8 @@ public final class FeatureBars {
         for (int i = 0; i < names.size(); i++) {
             double value = values.get(i).doubleValue();
             double y = -i - 0.75;
-            chart.addSeries(ChartStyle.distinctName(names.get(i), usedNames), new double[] {0, value}, new double[] {
-                        y, y
-                    })
+            String name = ChartStyle.distinctName(names.get(i), usedNames);
+            chart.addSeries(name, new double[] {0, value}, new double[] {y, y})
                     .setMarker(SeriesMarkers.NONE)
                     .setLineColor(ChartStyle.colour(value < 0 ? 0 : 1))
                     .setLineStyle(new BasicStroke(10, BasicStroke.CAP_BUTT, BasicStroke.JOIN_MITER));

@@ -53,7 +53,9 @@ public final class Regions {
     private Regions(Model model, Dataset data, int width, int height) {
         this.model = model;
         xFeature = model.columns().width() - 2;
-        chart = new XYChart(width, height);
+        String xTitle = ChartStyle.name(model.columns().name(xFeature));
+        String yTitle = ChartStyle.name(model.columns().name(xFeature + 1));
+        chart = ChartStyle.chart(width, height, xTitle, yTitle);
         addPoints(data);
         chart.addAnnotation(new RegionShading());
         model.linearForm().filter(linear -> linear.planes() == 1).ifPresent(this::addLine);
@@ -137,7 +139,6 @@ public final class Regions {
         }
         area.setFrameFromDiagonal(
                 xs.getMin() - margin(xs), ys.getMin() - margin(ys), xs.getMax() + margin(xs), ys.getMax() + margin(ys));
-        ChartStyle.apply(chart.getStyler());
         chart.getStyler()
                 .setXAxisMin(area.x)
                 .setXAxisMax(area.getMaxX())
@@ -147,8 +148,6 @@ public final class Regions {
                 .setPlotGridLinesVisible(false)
                 .setPlotContentSize(1)
                 .setMarkerSize(shown < 50 ? 11 : shown < 1000 ? 7 : 4);
-        chart.setXAxisTitle(ChartStyle.name(model.columns().name(xFeature)));
-        chart.setYAxisTitle(ChartStyle.name(model.columns().name(xFeature + 1)));
         byLabel.forEach(this::addSeries);
     }
 

@@ -22,17 +22,15 @@ public final class WeightImages {
         List<HeatMapChart> charts = new ArrayList<>();
         Set<String> titles = new HashSet<>();
         for (int plane = 0; plane < planes; plane++) {
-            charts.add(chart(
-                    ChartStyle.distinctName(model.planeName(plane), titles),
-                    model.weights(plane),
-                    width,
-                    planes == 1 ? 480 : 190));
+            HeatMapChart chart = chart(model.weights(plane), width, planes == 1 ? 480 : 190);
+            chart.setTitle(ChartStyle.distinctName(model.planeName(plane), titles));
+            charts.add(chart);
         }
         String shown = planes < model.planes() ? " of the first " + planes + " classes" : "";
         return new Figure("Weights" + shown + ": orange speaks for, blue against", charts, planes <= 10 ? 5 : 8);
     }
 
-    private static HeatMapChart chart(String title, double[] weights, int width, int side) {
+    private static HeatMapChart chart(double[] weights, int width, int side) {
         int height = weights.length / width;
         // Saturate the colours at the 97th percentile of the non-zero magnitudes. Pixels that are rarely set get very
         // large weights, and scaling to the maximum would leave all the others pale.
@@ -47,17 +45,8 @@ public final class WeightImages {
             cells.add(new Number[] {i % width, height - 1 - i / width, Math.max(-1, Math.min(1, weights[i] / limit))});
         }
         HeatMapChart chart = new HeatMapChart(side, side + 20);
-        chart.setTitle(title);
-        ChartStyle.apply(chart.getStyler());
-        chart.getStyler()
-                .setRangeColors(new Color[] {ChartStyle.colour(0), Color.WHITE, ChartStyle.colour(1)})
-                .setMin(-1)
-                .setMax(1);
-        chart.getStyler()
-                .setAxisTicksVisible(false)
-                .setPlotGridLinesVisible(false)
-                .setPlotContentSize(1)
-                .setLegendVisible(false);
+        ChartStyle.applyToHeatMap(chart, -1, ChartStyle.colour(0), Color.WHITE, ChartStyle.colour(1));
+        chart.getStyler().setAxisTicksVisible(false).setPlotContentSize(1);
         chart.getStyler().setPlotBorderVisible(false).setChartPadding(6).setAntiAlias(false);
         chart.addSeries(
                 "weights",

@@ -111,14 +111,12 @@ class CommandsTest {
 
     @ParameterizedTest
     @EnumSource
-    void helpShowsEveryFlagAndExamplesThatParse(CommandName name) {
-        String help = Cli.succeeds(name.word(), "--help").out();
-        name.create().flags().forEach(flag -> assertTrue(help.contains("--" + flag.name())));
-        for (String example : name.create().examples()) {
+    void helpShowsEveryFlagAndExamplesThatParse(Command command) {
+        String help = Cli.succeeds(command.word(), "--help").out();
+        command.flags().forEach(flag -> assertTrue(help.contains("--" + flag.name())));
+        for (String example : command.examples) {
             List<String> words = List.of(example.replaceAll(" <.*", "").split(" ", -1));
-            assertFalse(new Arguments(name.word(), name.operands, name.create().flags(), words.subList(1, words.size()))
-                    .operands()
-                    .isEmpty());
+            assertFalse(command.parse(words.subList(1, words.size())).operands().isEmpty());
         }
     }
 

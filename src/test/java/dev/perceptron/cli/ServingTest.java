@@ -77,8 +77,8 @@ class ServingTest {
                 folder.resolve("model.onnx"));
         Cli.fails(2, "did you mean train?", "trian");
         Cli.fails(2, "did you mean --epochs?", "train", "data.csv", "--epoch=3");
-        for (CommandName name : CommandName.values()) {
-            Cli.succeeds(name.word(), "--help").out().lines().forEach(line -> assertTrue(line.length() <= 80, line));
+        for (Command command : Command.values()) {
+            Cli.succeeds(command.word(), "--help").out().lines().forEach(line -> assertTrue(line.length() <= 80, line));
         }
     }
 }

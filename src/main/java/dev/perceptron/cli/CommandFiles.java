@@ -1,6 +1,7 @@
 package dev.perceptron.cli;
 
 import dev.perceptron.files.AtomicFile;
+import dev.perceptron.files.DataFile;
 import dev.perceptron.learn.OptionException;
 import dev.perceptron.plot.Fonts;
 import java.io.IOException;
@@ -13,40 +14,54 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks a command's output paths before the work starts. Each must be writable, and must differ from the command's
- * inputs and other outputs. Unless {@code --force} is given, an existing file must also be empty or of the same
- * {@link FileKind}.
+ * The files that a command reads and writes. The command names its inputs here, and then its outputs, before the work
+ * starts. Each output must be writable, and must differ from every file named before it. Unless {@code --force} is
+ * given, an existing file must also be empty or of the same {@link FileKind}.
  */
-final class Outputs {
+final class CommandFiles {
     private static final Path STANDARD_OUTPUT = Path.of("/dev/stdout");
 
     private final List<Path> pathsInUse = new ArrayList<>();
+    private final List<DataFile> dataFiles = new ArrayList<>();
+    private final Arguments arguments;
     private final Console console;
-    private final boolean isForced;
 
-    Outputs(Arguments arguments, Console console) {
+    CommandFiles(Arguments arguments, Console console) {
+        this.arguments = arguments;
         this.console = console;
-        isForced = arguments.has(Flag.FORCE);
     }
 
-    /** Marks files as inputs, which no output may overwrite. */
-    Outputs protect(List<Path> inputs) {
-        pathsInUse.addAll(inputs);
-        return this;
+    /** Returns the path of an input, which no later output may overwrite. */
+    Path input(String name) {
+        Path path = Path.of(name);
+        pathsInUse.add(path);
+        return path;
     }
 
-    Outputs protect(Path input) {
-        return protect(List.of(input));
+    /** Returns the data of a DATA operand, with all reading flags applied. */
+    DataFile data(String operand) {
+        return protect(operand, DataOperand.withColumnFlags(operand, arguments, console));
     }
 
-    /** If the operand is "-", protects the file that the shell may have redirected to standard input. */
-    Outputs protectStandardInput(@Nullable String operand) {
-        return DataOperand.STANDARD_INPUT.equals(operand) ? protect(Path.of("/dev/stdin")) : this;
+    /** Returns the data of {@code --test}, whose columns are determined by the training data. */
+    DataFile testData(String operand) {
+        return protect(
+                operand, DataOperand.withoutColumnFlags(operand, arguments.value("test-labels"), arguments, console));
     }
 
-    /** Checks and reserves an output path, and returns it. Returns null if {@code name} is null. */
+    private DataFile protect(String operand, DataFile file) {
+        if (operand.equals(DataOperand.STANDARD_INPUT)) {
+            // The shell may have redirected a file to standard input.
+            pathsInUse.add(Path.of("/dev/stdin"));
+        }
+        dataFiles.add(file);
+        return file;
+    }
+
+    /** Checks and reserves the output path that a flag names, and returns it. Returns null if the flag is absent. */
     @Nullable
-    Path claim(@Nullable String name, FileKind kind) throws IOException {
+    Path output(String flag, FileKind kind) throws IOException {
+        String name = arguments.value(flag);
         if (name == null) {
             return null;
         }
@@ -54,6 +69,10 @@ final class Outputs {
             throw new OptionException("an output needs a file name, not '" + name + "'");
         }
         Path path = Path.of(name);
+        // Finding a data file's label file takes a look at the disk, so it is left until there is an output.
+        for (DataFile file : dataFiles) {
+            pathsInUse.addAll(file.paths());
+        }
         for (Path used : pathsInUse) {
             if (isSameFile(path, used)) {
                 throw new OptionException(
@@ -63,7 +82,7 @@ final class Outputs {
         // Only a regular file can lose content. A device, a pipe or a descriptor such as /dev/stdout is appended to.
         Path target = AtomicFile.destination(path);
         boolean holdsContent = Files.isRegularFile(target, LinkOption.NOFOLLOW_LINKS) && Files.size(target) > 0;
-        if (holdsContent && !isForced && !kind.includes(target)) {
+        if (holdsContent && !arguments.has(Flag.FORCE) && !kind.includes(target)) {
             throw new OptionException("will not write over " + name + ", which is not " + kind.name()
                     + "; choose another name, or give --force");
         }
@@ -81,9 +100,10 @@ final class Outputs {
                 : AtomicFile.destination(first).equals(AtomicFile.destination(second));
     }
 
-    /** Like {@link #claim}, but also checks the extension, and that a font is available. */
+    /** Like {@link #output}, but also checks the extension, and that a font is available. */
     @Nullable
-    Path claimPicture(@Nullable String name) throws IOException {
+    Path picture(String flag) throws IOException {
+        String name = arguments.value(flag);
         if (name != null) {
             String lowerCase = name.toLowerCase(Locale.ROOT);
             if (!lowerCase.endsWith(".png") && !lowerCase.endsWith(".svg")) {
@@ -91,6 +111,6 @@ final class Outputs {
             }
             Fonts.require();
         }
-        return claim(name, FileKind.PICTURE);
+        return output(flag, FileKind.PICTURE);
     }
 }
