@@ -23,7 +23,7 @@ public final class Main {
     private Main() {}
 
     /** Runs a command and exits. */
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) throws IOException, InterruptedException {
         System.setProperty("java.awt.headless", "true");
         VectorModule.load();
         String rehearsal = System.getProperty(Rehearsal.PROPERTY);
@@ -31,6 +31,7 @@ public final class Main {
             for (List<String> command : Rehearsal.commands(Path.of(rehearsal))) {
                 runOnStandardStreams(command.toArray(new String[0]));
             }
+            Rehearsal.awaitIdleCompilers();
             System.exit(0);
         }
         System.exit(runOnStandardStreams(args));

@@ -3,7 +3,9 @@ package dev.perceptron.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Runs each everyday command once, on generated data. The launcher has the JVM archive the classes that this loads, so
@@ -36,5 +38,19 @@ final class Rehearsal {
                 List.of("inspect", model),
                 List.of("tune", csv),
                 List.of("--help"));
+    }
+
+    /**
+     * Waits until the process uses no more CPU time, for at most ten seconds. Before JDK 21, a method that is queued for
+     * the JIT compiler at exit stays marked as queued in the archive, so later runs never compile it (JDK-8306460).
+     */
+    static void awaitIdleCompilers() throws InterruptedException {
+        for (int attempt = 0; attempt < 50; attempt++) {
+            Optional<Duration> before = ProcessHandle.current().info().totalCpuDuration();
+            Thread.sleep(200);
+            if (before.equals(ProcessHandle.current().info().totalCpuDuration())) {
+                return;
+            }
+        }
     }
 }
