@@ -207,15 +207,18 @@ class CsvTest {
     }
 
     @Test
-    void aNamelessLastColumnOfTheModelMayBeEmptyLater() throws IOException {
-        Columns columns = file("x,label,\n" + rows(i -> i + ".5," + (i % 2 == 0 ? "u," : "v,") + (i * 7 % 11) + ".25"))
+    void aTrailingDelimiterIsNotTheModelsNamelessColumn() throws IOException {
+        Columns columns = file("a,b,label,\n"
+                        + rows(i -> i + ".5," + i % 5 + ".5," + (i % 2 == 0 ? "u," : "v,") + (i * 7 % 11) + ".25"))
                 .label("label")
                 .read()
                 .columns();
-        Dataset later = file("x,label,\n" + rows(i -> i + ".5," + (i % 2 == 0 ? "u," : "v,")))
-                .read(columns);
-        assertEquals(2, columns.width());
-        assertArrayEquals(new float[] {3.5f, Float.NaN}, later.row(3));
+        assertEquals(3, columns.width());
+        assertRefused(
+                () -> file("a,b,,\n" + rows(i -> i + ".5,2.5,6.25,"))
+                        .withoutLabels()
+                        .read(columns),
+                "no column 'column 4'");
     }
 
     @Test

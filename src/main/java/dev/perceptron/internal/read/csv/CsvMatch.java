@@ -78,7 +78,7 @@ final class CsvMatch {
 
     private void matchNames() throws BadFileException {
         Map<String, Integer> exact = new HashMap<>();
-        for (int column = 0; column < head.names.size(); column++) {
+        for (int column = 0; column < head.width; column++) {
             exact.put(head.names.get(column), column);
         }
         for (int c = 0; c < sources.length; c++) {
@@ -86,15 +86,12 @@ final class CsvMatch {
             Integer exactMatch = exact.get(column.name());
             int source = exactMatch != null ? exactMatch : head.find(column.name());
             // Accept a name that differs only in case, unless it is the exact name of another of the model's columns.
-            if (exactMatch == null && source >= 0 && isInTable(head.names.get(source))) {
+            // An empty, nameless column at the right matches nothing, since it may be just a trailing delimiter.
+            if (exactMatch == null && source >= 0 && (source >= head.width || isInTable(head.names.get(source)))) {
                 source = -1;
             }
-            if (column.features() > 0) {
-                if (source < 0) {
-                    throw context.error(
-                            "it has no column " + Messages.quote(column.name()) + ", which the model needs");
-                }
-                width = Math.max(width, source + 1); // the model may use a nameless trailing column
+            if (column.features() > 0 && source < 0) {
+                throw context.error("it has no column " + Messages.quote(column.name()) + ", which the model needs");
             }
             sources[c] = source;
             if (label < 0 && column.role() == Role.LABEL) {
