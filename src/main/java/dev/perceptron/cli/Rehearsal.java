@@ -41,8 +41,8 @@ final class Rehearsal {
     }
 
     /**
-     * Waits until the process uses no more CPU time, for at most ten seconds. Before JDK 21, a method that is queued for
-     * the JIT compiler at exit stays marked as queued in the archive, so later runs never compile it (JDK-8306460).
+     * Waits until the process uses no more CPU time, for at most ten seconds. Before JDK 21, a method that is queued
+     * for the JIT compiler at exit stays marked as queued in the archive, so later runs never compile it (JDK-8306460).
      */
     static void awaitIdleCompilers() throws InterruptedException {
         for (int attempt = 0; attempt < 50; attempt++) {

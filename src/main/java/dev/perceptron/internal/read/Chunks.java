@@ -36,8 +36,8 @@ public final class Chunks<P extends ChunkParser> {
     private byte[] incomplete = {};
 
     /**
-     * {@code merge} is the format's part of merging a parsed chunk, and is given the number of the chunk's first line. It
-     * is called in file order, on the thread that called {@link #read}.
+     * {@code merge} is the format's part of merging a parsed chunk, and is given the number of the chunk's first line.
+     * It is called in file order, on the thread that called {@link #read}.
      */
     public Chunks(ReadContext context, Supplier<P> parsers, ObjLongConsumer<P> merge) {
         this.context = context;

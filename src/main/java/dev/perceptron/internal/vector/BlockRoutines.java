@@ -14,10 +14,15 @@ import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
 public sealed class BlockRoutines extends NotInlined permits VectorBlockRoutines {
     static final BlockRoutines SCALAR = new BlockRoutines();
 
-    /** The columns that the vector form of the double tile converts at a time. Eight rows of them fit the L1 cache easily. */
+    /**
+     * The columns that the vector form of the double tile converts at a time. Eight rows of them fit the L1 cache
+     * easily.
+     */
     static final int CHUNK = 128;
 
-    /** The distance between the converted rows: a cache line more, so that they do not compete for the same cache sets. */
+    /**
+     * The distance between the converted rows: a cache line more, so that they do not compete for the same cache sets.
+     */
     public static final int CHUNK_STRIDE = CHUNK + 8;
 
     BlockRoutines() {}
@@ -60,7 +65,8 @@ public sealed class BlockRoutines extends NotInlined permits VectorBlockRoutines
     }
 
     /**
-     * Writes the dot products of a block with each plane, summed in double, in column order. The vector form reads each row up to a whole number of vectors, and needs a {@code scratch} of {@code BLOCK_ROWS * CHUNK_STRIDE} elements.
+     * Writes the dot products of a block with each plane, summed in double, in column order. The vector form reads each
+     * row up to a whole number of vectors, and needs a {@code scratch} of {@code BLOCK_ROWS * CHUNK_STRIDE} elements.
      */
     public void tile(
             float[] x,

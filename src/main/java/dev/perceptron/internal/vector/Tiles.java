@@ -173,7 +173,10 @@ final class Tiles {
         FLOAT_VECTOR.cast(h).intoArray(out, pos + 7 * stride);
     }
 
-    /** Like the float form, but continues the sums in {@code out} with {@code length} columns from {@code column} on. The rows lie in {@code x}, {@code CHUNK_STRIDE} apart. */
+    /**
+     * Like the float form, but continues the sums in {@code out} with {@code length} columns from {@code column} on.
+     * The rows lie in {@code x}, {@code CHUNK_STRIDE} apart.
+     */
     static void fourRows(
             double[] x, int r, int column, int length, double[] weights, Panels layout, int p, double[] out) {
         if (length == 0) {
@@ -317,7 +320,10 @@ final class Tiles {
         DOUBLE_VECTOR.cast(h).intoArray(out, p + 7 * stride);
     }
 
-    /** Converts {@code length} columns of a block, rounded up to whole vectors, to doubles. It reads all rows in step, so that their cache misses overlap. */
+    /**
+     * Converts {@code length} columns of a block, rounded up to whole vectors, to doubles. It reads all rows in step,
+     * so that their cache misses overlap.
+     */
     static void widen(float[] x, int[] rows, int column, int length, double[] out) {
         int x0 = rows[0] + column, x1 = rows[1] + column, x2 = rows[2] + column, x3 = rows[3] + column;
         int x4 = rows[4] + column, x5 = rows[5] + column, x6 = rows[6] + column, x7 = rows[7] + column;

@@ -54,7 +54,8 @@ final class VectorBlockRoutines extends BlockRoutines {
     }
 
     /**
-     * Converts a chunk of each row to double first, so that the tiles' loops have no conversions. A product of two floats is exact in double, so fusing changes no bit.
+     * Converts a chunk of each row to double first, so that the tiles' loops have no conversions. A product of two
+     * floats is exact in double, so fusing changes no bit.
      */
     @Override
     public void tile(

@@ -40,7 +40,10 @@ class RoutinesTest {
             VectorKernelRoutines.VECTOR,
             VectorLaneRoutines.VECTOR);
 
-    /** The arguments of a call. Whole numbers make any order of addition exact, so estimates can be compared by equality. */
+    /**
+     * The arguments of a call. Whole numbers make any order of addition exact, so estimates can be compared by
+     * equality.
+     */
     private static final class Call {
         final float[] x = new float[ROOM];
         final float[] y = new float[ROOM];

@@ -22,7 +22,10 @@ public final class Estimators {
     /** Up to this many planes leave too many lanes of a tile unused. */
     private static final int FEW_PLANES = 12;
 
-    /** Up to this many packed rows are scored against one plane one by one, in less time than it takes to compile a tile. */
+    /**
+     * Up to this many packed rows are scored against one plane one by one, in less time than it takes to compile a
+     * tile.
+     */
     private static final int FEW_ROWS = 1 << 14;
 
     private Estimators() {}
@@ -82,7 +85,7 @@ public final class Estimators {
         return 64.0 * weights.width + copy + (4 << 20);
     }
 
-    /** Returns planes that score a single dense row: whatever {@code buffer} holds at the time of each estimate.  */
+    /** Returns planes that score a single dense row: whatever {@code buffer} holds at the time of each estimate. */
     public static Planes forOneRow(Row buffer, FixedWeights fixed, Routines routines) {
         return new BlockPlanes(RowSource.of(1, fixed.weights.width, (row, into) -> into.copy(buffer)), fixed, routines);
     }

@@ -9,7 +9,9 @@ import java.lang.ref.SoftReference;
 
 /**
  * Weights that no longer change, with their copies in the layouts that tiles read. A copy is made on first use and then
- * shared by all threads and calls, because making it takes as long as scoring dozens of rows. With few planes, padding makes a copy many times larger than the weights, so it is held softly, and the JVM frees it before it runs out of memory.
+ * shared by all threads and calls, because making it takes as long as scoring dozens of rows. With few planes, padding
+ * makes a copy many times larger than the weights, so it is held softly, and the JVM frees it before it runs out of
+ * memory.
  */
 public final class FixedWeights {
     public final Weights weights;

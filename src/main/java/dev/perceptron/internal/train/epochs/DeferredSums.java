@@ -57,7 +57,10 @@ final class DeferredSums implements LearningRule.UpdateSink {
     private Batch filling;
     private @Nullable FutureTask<Batch> replaying;
 
-    /** While {@code isCompiling} holds, dense rows are replayed on the calling thread, which leaves the other core to the JIT compiler. */
+    /**
+     * While {@code isCompiling} holds, dense rows are replayed on the calling thread, which leaves the other core to
+     * the JIT compiler.
+     */
     DeferredSums(Rows rows, UpdateSums sums, UpdateScale scale, Execution execution, BooleanSupplier isCompiling) {
         this.isCompiling = isCompiling;
         this.rows = rows;

@@ -135,7 +135,10 @@ class ScorerTest {
         assertTrue(inexact > 1000, inexact + " estimates were inexact");
     }
 
-    /** The first block of many rows sets a ceiling for the sums. Later rows may pass it, also only on the way to a small score. */
+    /**
+     * The first block of many rows sets a ceiling for the sums. Later rows may pass it, also only on the way to a small
+     * score.
+     */
     @ParameterizedTest
     @CsvSource({"FLOATS, 1", "FLOATS, 3", "FLOATS, 20", "FLOATS, 70", "BYTES, 20"})
     void manyRowsAreEstimatedWithinTheirBound(Layout layout, int planes) {
