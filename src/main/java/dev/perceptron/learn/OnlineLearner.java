@@ -26,6 +26,7 @@ import dev.perceptron.internal.rows.Rows;
 import dev.perceptron.internal.rows.Windows;
 import dev.perceptron.internal.train.OnlineFit;
 import dev.perceptron.internal.train.epochs.StartingState;
+import dev.perceptron.internal.vector.Routines;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -57,6 +58,7 @@ public final class OnlineLearner {
     /** Whether a feature can have a non-zero weight; see {@link Origins#subtractFrom}. */
     private IntPredicate hasWeight = feature -> true;
 
+    private final Routines routines;
     private final Row row = new Row();
     private final List<String> declaredClasses = new ArrayList<>();
 
@@ -110,6 +112,7 @@ public final class OnlineLearner {
     }
 
     private OnlineLearner(Columns columns, Options options, int epochs) {
+        routines = new Routines(options.settings.get(Setting.BACKEND));
         options.check();
         settings = options.settings;
         settings.refuse("an online learner", Setting.KERNEL);
@@ -148,7 +151,7 @@ public final class OnlineLearner {
 
     /** Learns a dense row. */
     public void learn(float[] features, String label) {
-        row.setFloats(features, columns.width());
+        row.setFloats(features, columns.width(), routines);
         origins.subtractFrom(row, hasWeight);
         checkRow();
         learn(label, 1);

@@ -5,9 +5,9 @@ import static dev.perceptron.internal.vector.Routine.ADD_SCALED;
 import static dev.perceptron.internal.vector.Routine.ADD_SCALED_DOUBLE;
 import static dev.perceptron.internal.vector.Routine.AXPY_DOUBLE;
 import static dev.perceptron.internal.vector.Routine.AXPY_PACKED;
+import static dev.perceptron.internal.vector.Routine.DOTS;
 import static dev.perceptron.internal.vector.Routine.GAUSSIAN;
 import static dev.perceptron.internal.vector.Routine.GROUP_DOTS;
-import static dev.perceptron.internal.vector.Routine.ROW_DOTS;
 import static dev.perceptron.internal.vector.Routine.SKIP_PACKED;
 import static dev.perceptron.internal.vector.Routine.SUMMARISE;
 import static dev.perceptron.internal.vector.Routine.TILE_DOTS;
@@ -193,7 +193,7 @@ public final class Trainer {
         } else if (options.isOn(Option.POSITIVE) && !options.settings.isAveraged()) {
             routines.warmUp(SKIP_PACKED, AXPY_PACKED, ABS_DOT, UNPACK);
         } else {
-            routines.warmUp(ROW_DOTS, UNPACK, ADD_SCALED, ADD_SCALED_DOUBLE, ABS_DOT, SUMMARISE);
+            routines.warmUp(DOTS, UNPACK, ADD_SCALED, ADD_SCALED_DOUBLE, ABS_DOT, SUMMARISE);
         }
     }
 

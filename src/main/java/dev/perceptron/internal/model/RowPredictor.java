@@ -5,9 +5,8 @@ import dev.perceptron.internal.features.Origins;
 import dev.perceptron.internal.features.TableEncoder;
 import dev.perceptron.internal.features.UpdateScale;
 import dev.perceptron.internal.model.score.ColumnMajorPlanes;
-import dev.perceptron.internal.model.score.Estimators;
-import dev.perceptron.internal.model.score.FixedWeights;
 import dev.perceptron.internal.model.score.Learned;
+import dev.perceptron.internal.model.score.OneRowPlanes;
 import dev.perceptron.internal.model.score.Scorer;
 import dev.perceptron.internal.model.score.SupportVectors;
 import dev.perceptron.internal.parallel.Pool;
@@ -55,18 +54,13 @@ public final class RowPredictor {
     private final Origins origins;
     private final IntPredicate canHaveWeight;
     private final @Nullable SupportVectors supportVectors;
-    private final @Nullable FixedWeights linear;
+
     private final Pool<Workspace> pool = new Pool<>(Workspace::new);
 
     /** Created on first use, since building its dictionaries is slow. */
     private volatile @Nullable TableEncoder cachedEncoder;
 
-    RowPredictor(
-            TrainedModel model,
-            Decision decision,
-            @Nullable SupportVectors supportVectors,
-            @Nullable FixedWeights linear) {
-        this.linear = linear;
+    RowPredictor(TrainedModel model, Decision decision, @Nullable SupportVectors supportVectors) {
         this.decision = decision;
         this.model = model;
         this.supportVectors = supportVectors;
@@ -82,7 +76,7 @@ public final class RowPredictor {
     public int predict(int @Nullable [] indices, float[] values, double @Nullable [] scores) {
         Workspace workspace = pool.borrow();
         if (indices == null) {
-            workspace.row.setFloats(values, spec.columns().width());
+            workspace.row.setFloats(values, spec.columns().width(), workspace.routines);
         } else {
             workspace.row.setEntries(indices, values);
         }
@@ -129,10 +123,10 @@ public final class RowPredictor {
                 && !decision.readsScores
                 && !workspace.row.isSparse()
                 && scorer.planes() > Routines.LINE
-                && linear != null) {
+                && model.learned() instanceof Learned.Linear linear) {
             if (workspace.estimating == null) {
-                workspace.estimating =
-                        new Scorer(Estimators.forOneRow(workspace.row, linear, workspace.routines), workspace.routines);
+                workspace.estimating = new Scorer(
+                        new OneRowPlanes(workspace.row, linear.weights(), workspace.routines), workspace.routines);
             }
             scorer = workspace.estimating;
         }

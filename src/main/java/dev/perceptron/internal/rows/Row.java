@@ -1,5 +1,7 @@
 package dev.perceptron.internal.rows;
 
+import dev.perceptron.internal.vector.Routine;
+import dev.perceptron.internal.vector.Routines;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
@@ -83,31 +85,19 @@ public final class Row {
         System.arraycopy(source.values, 0, values, 0, size);
     }
 
-    /** Copies a dense row as it is, with its label. */
-    public void copy(Row source) {
-        label = source.label;
-        if (source.isBytes()) {
-            System.arraycopy(source.bytes, 0, startBytes(source.size), 0, source.size);
-        } else {
-            System.arraycopy(source.floats, 0, startFloats(source.size), 0, source.size);
-        }
-    }
-
     /** Copies a caller's dense row, and checks it. */
-    public void setFloats(float[] input, int width) {
+    public void setFloats(float[] input, int width, Routines routines) {
         if (input.length != width) {
             throw new IllegalArgumentException("the row has " + input.length + " features, not " + width);
         }
-        boolean hasGap = !Float.isFinite(Magnitude.largest(input, 0, width));
-        if (hasGap) {
-            for (int j = 0; j < width; j++) {
-                if (Float.isInfinite(input[j])) {
-                    throw new IllegalArgumentException("feature " + j + " is infinite");
-                }
+        System.arraycopy(input, 0, startFloats(width), 0, width);
+        // The sum of the squares is finite only if every value is, and is quicker to find.
+        isChecked = Float.isFinite(routines.dense(Routine.DOT, width).dot(floats, 0, floats, 0, width));
+        for (int j = 0; !isChecked && j < width; j++) {
+            if (Float.isInfinite(floats[j])) {
+                throw new IllegalArgumentException("feature " + j + " is infinite");
             }
         }
-        System.arraycopy(input, 0, startFloats(width), 0, width);
-        isChecked = !hasGap;
     }
 
     /** Copies a caller's entries, given in any order, and checks them. */

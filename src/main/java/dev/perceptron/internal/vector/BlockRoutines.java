@@ -98,28 +98,6 @@ public sealed class BlockRoutines extends NotInlined permits VectorBlockRoutines
     }
 
     /**
-     * Estimates an upper bound on {@code Σ |x[i] * y[i]|} that holds for each of the rows {@code [from, to)}, of which
-     * there are at most {@link Routines#BLOCK_ROWS}. The result is not finite if any value is not.
-     */
-    public float absDot(float[] x, int[] rows, int from, int to, int length, float[] y, int yOffset) {
-        return scalarAbsDot(0, x, rows, from, to, length, y, yOffset);
-    }
-
-    /** Returns the largest {@code Σ |x[i] * y[i]|} among the rows, over the columns from {@code firstColumn} on. */
-    static float scalarAbsDot(
-            int firstColumn, float[] x, int[] rows, int from, int to, int length, float[] y, int yOffset) {
-        float largest = 0;
-        for (int r = from; r < to; r++) {
-            float sum = 0;
-            for (int i = firstColumn, pos = rows[r]; i < length; i++) {
-                sum += Math.abs(x[pos + i] * y[yOffset + i]);
-            }
-            largest = Math.max(largest, sum);
-        }
-        return largest;
-    }
-
-    /**
      * Multiplies a sparse row with all planes: {@code out[p] = Σ values[i] * table[columns[i] * planes + p]}, summed in
      * double, in the order of {@code i}.
      */
@@ -146,22 +124,22 @@ public sealed class BlockRoutines extends NotInlined permits VectorBlockRoutines
     }
 
     /**
-     * Estimates the scores of one row. The planes lie one after the other in {@code w}, each padded with zeros to
-     * {@code stride}. The vector form uses {@code scratch} to sum its lanes.
+     * Estimates {@code out[i] = x · yᵢ + addends[i]} for the {@code count} vectors {@code yᵢ} that start at
+     * {@code y[starts[i]]}: a row with each plane, or a plane with each row. The vector form reads whole vectors, so one
+     * side must be padded with zeros, and it uses {@code scratch} to sum its lanes.
      */
-    public void oneRow(
+    public void dots(
             float[] x,
             int xOffset,
             int length,
-            float[] w,
-            int wOffset,
-            int stride,
-            int planes,
-            float[] bias,
+            float[] y,
+            int[] starts,
+            int count,
+            float[] addends,
             float[] scratch,
             float[] out) {
-        for (int p = 0; p < planes; p++) {
-            out[p] = DenseRoutines.SCALAR.dot(x, xOffset, w, wOffset + p * stride, length) + bias[p];
+        for (int i = 0; i < count; i++) {
+            out[i] = DenseRoutines.SCALAR.dot(x, xOffset, y, starts[i], length) + addends[i];
         }
     }
 

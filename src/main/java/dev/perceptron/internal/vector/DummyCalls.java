@@ -118,12 +118,11 @@ final class DummyCalls {
             case SKIP_PACKED -> () -> VectorPackedRoutines.VECTOR.skipCorrect(zeros, starts, y, 0, visits, 0);
             case AXPY_PACKED -> () -> VectorPackedRoutines.VECTOR.axpy(1f, zeros, 0, starts[full], y, 0);
             case UNPACK -> () -> VectorPackedRoutines.VECTOR.unpack(zeros, 0, starts[full], y, 0);
-            case ROW_DOTS -> () -> block.oneRow(x, 0, ITERATIONS * LANES, x, 0, 0, 5 * full + 3 * rare, x, y, y);
+            case DOTS -> () -> block.dots(x, 0, ITERATIONS * LANES, x, zeros, 5 * full + 3 * rare, x, y, y);
             case SKIP_LANES ->
                 () -> VectorLaneRoutines.VECTOR.skipCorrect(
                         x, 0, 0, ITERATIONS - rare, table, 0, 2 + 14 * rare, laneBias, visits, 0, visits.end, y);
-            case MOVE_LANES ->
-                () -> VectorLaneRoutines.VECTOR.move(1, 0, 1, x, 0, full * ITERATIONS, x, 0, table, 0, 2 + 14 * rare);
+
             case TILE -> () -> block.tile(x, offsets, 1, 4 * full + rare * (10 * ITERATIONS + 1), floatPanels, y);
             case TILE_DOUBLE ->
                 () -> block.tile(
@@ -136,11 +135,11 @@ final class DummyCalls {
                         scratch,
                         sums);
             case ABS_DOT -> () -> dense.absDot(x, 0, y, 0, length());
-            case BLOCK_ABS_DOT -> () -> block.absDot(x, zeros, 0, Routines.BLOCK_ROWS, length() / 2, x, 0);
-            case COMBINE -> () -> block.combine(zeros, 0, x, 0, ITERATIONS, table, full * 7 * LANES / 2, sums);
+
+            case COMBINE -> () -> block.combine(zeros, 0, x, 0, full * ITERATIONS + rare, table, 5 * LANES, sums);
             case TOP_TWO -> () -> block.topTwo(x, 0, length() / 2, 255);
             case TILE_DOTS ->
-                () -> VectorKernelRoutines.VECTOR.tileDots(columns, x, zeros, y, full + 8 * rare * LANES, 0);
+                () -> VectorKernelRoutines.VECTOR.tileDots(columns, x, zeros, y, full + 8 * rare * LANES, y, 0);
             case GROUP_DOTS ->
                 () -> VectorKernelRoutines.VECTOR.groupDots(columns, x, zeros, y, full + 4 * rare * LANES, 0);
             case GAUSSIAN -> () -> VectorKernelRoutines.VECTOR.gaussian(1f, 1f, x, y, 0, length() / 3);

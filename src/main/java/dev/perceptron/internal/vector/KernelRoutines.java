@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /**
  * The scalar loops over a kernel's tile, which stores up to {@link Routines#TILE} rows column by column. Column
- * {@code c} starts at {@code tile[offsets[c]]}, and results go to the same array from index {@code out} on. Each row is
+ * {@code c} starts at {@code tile[offsets[c]]}. Each row is
  * summed in column order without fused multiply-add, so both forms give the same bits.
  */
 @SuppressWarnings({"serial", "StaticAssignmentOfThrowable"}) // see NotInlined
@@ -15,43 +15,44 @@ public sealed class KernelRoutines extends NotInlined permits VectorKernelRoutin
 
     /**
      * Writes the dot products of a sparse vector with at least the first {@code rows} rows:
-     * {@code tile[out + r] = Σ values[i] * tile[offsets[columns[i]] + r]}.
+     * {@code results[out + r] = Σ values[i] * tile[offsets[columns[i]] + r]}. The vector form reads and writes up to
+     * {@link Routines#TILE} rows more.
      */
-    public void tileDots(int[] columns, float[] values, int[] offsets, float[] tile, int rows, int out) {
-        if (rows == 1) {
+    public void tileDots(
+            int[] columns, float[] values, int[] offsets, float[] tile, int rows, float[] results, int out) {
+        int r = 0;
+        for (; r < rows - 3; r += 4) {
+            float a = 0, b = 0, c = 0, d = 0;
+            for (int i = 0; i < columns.length; i++) {
+                int pos = offsets[columns[i]] + r;
+                a += values[i] * tile[pos];
+                b += values[i] * tile[pos + 1];
+                c += values[i] * tile[pos + 2];
+                d += values[i] * tile[pos + 3];
+            }
+            BlockRoutines.store(results, out + r, a, b, c, d);
+        }
+        for (; r < rows; r++) {
             float sum = 0;
             for (int i = 0; i < columns.length; i++) {
-                sum += values[i] * tile[offsets[columns[i]]];
+                sum += values[i] * tile[offsets[columns[i]] + r];
             }
-            tile[out] = sum;
-            return;
-        }
-        Arrays.fill(tile, out, out + rows, 0f);
-        for (int i = 0; i < columns.length; i++) {
-            addColumn(values[i], tile, offsets[columns[i]], out, rows);
+            results[out + r] = sum;
         }
     }
 
     /**
      * Like {@link #tileDots}, for {@link Routines#GROUP} vectors at once. {@code columns} is the union of their
      * columns, and {@code values[i * GROUP + v]} is the value of vector {@code v} in {@code columns[i]}. The results of
-     * vector {@code v} start at {@code out + v * TILE}.
+     * vector {@code v} start at {@code tile[out + v * TILE]}.
      */
     public void groupDots(int[] columns, float[] values, int[] offsets, float[] tile, int rows, int out) {
         Arrays.fill(tile, out, out + Routines.GROUP * Routines.TILE, 0f);
         for (int i = 0; i < values.length; i++) {
-            addColumn(
-                    values[i],
-                    tile,
-                    offsets[columns[i / Routines.GROUP]],
-                    out + i % Routines.GROUP * Routines.TILE,
-                    rows);
-        }
-    }
-
-    private static void addColumn(float value, float[] tile, int offset, int out, int rows) {
-        for (int r = 0; r < rows; r++) {
-            tile[out + r] += value * tile[offset + r];
+            int from = offsets[columns[i / Routines.GROUP]], to = out + i % Routines.GROUP * Routines.TILE;
+            for (int r = 0; r < rows; r++) {
+                tile[to + r] += values[i] * tile[from + r];
+            }
         }
     }
 

@@ -3,7 +3,7 @@ package dev.perceptron.internal.vector;
 import static dev.perceptron.internal.vector.Routines.LINE;
 
 /**
- * The scalar loops that train up to {@link Routines#LINE} planes on narrow rows, with one plane in each vector lane.
+ * The scalar loop that trains up to {@link Routines#LINE} planes on narrow rows, with one plane in each vector lane.
  * The weights start at {@code table[tableOffset]}, with one zero-padded cache line for each column. So scoring needs no
  * sum across lanes, and one pass updates two planes.
  */
@@ -54,27 +54,5 @@ public sealed class LaneRoutines extends NotInlined permits VectorLaneRoutines {
             }
         }
         return to;
-    }
-
-    /**
-     * Adds {@code amount * (x[i] * s[i] * s[i])} to plane {@code gainer}, and subtracts it from plane {@code loser}.
-     */
-    public void move(
-            float amount,
-            int gainer,
-            int loser,
-            float[] x,
-            int xOffset,
-            int length,
-            float[] s,
-            int sOffset,
-            float[] table,
-            int tableOffset,
-            int planes) {
-        for (int i = 0, pos = tableOffset; i < length; i++, pos += LINE) {
-            float change = amount * (x[xOffset + i] * s[sOffset + i] * s[sOffset + i]);
-            table[pos + gainer] += change;
-            table[pos + loser] -= change;
-        }
     }
 }

@@ -12,13 +12,13 @@ public enum Routine {
     SKIP_PACKED,
     AXPY_PACKED,
     UNPACK,
-    ROW_DOTS,
+    DOTS,
     SKIP_LANES,
-    MOVE_LANES,
+
     TILE,
     TILE_DOUBLE,
     ABS_DOT,
-    BLOCK_ABS_DOT,
+
     COMBINE,
     TOP_TWO,
     TILE_DOTS,

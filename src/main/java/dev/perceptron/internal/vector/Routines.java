@@ -31,8 +31,8 @@ public record Routines(Backend backend) {
     /** The dense rows that share each load of a weight. */
     public static final int BLOCK_ROWS = 8;
 
-    /** The planes that share each load of a single row. More would spill the registers that hold their addresses. */
-    public static final int SHARING_PLANES = 5;
+    /** The dot products that share each load of one vector. More would spill the registers that hold their addresses. */
+    public static final int SHARING_VECTORS = 5;
 
     /** The number of rows in a kernel's tile. */
     public static final int TILE = 128;
@@ -93,6 +93,16 @@ public record Routines(Backend backend) {
     public void expect(double work) {
         if (work >= WarmUp.MIN_TOTAL_WORK) {
             warmUp(Routine.ABS_DOT);
+        }
+    }
+
+    /**
+     * Announces that each thread is about to do {@code work} multiply-adds in one routine. If the scalar form would take longer than
+     * compiling the vector form, this waits for that, because scalar threads would take the cores from the compiler.
+     */
+    public void prepare(Routine routine, double work) {
+        if (backend == Backend.AUTO && work >= WarmUp.WORK_WORTH_WAITING) {
+            WarmUp.await(routine);
         }
     }
 

@@ -9,4 +9,17 @@ public record Table(Panels layout, float[] values, float[] bias) {
             values[pos] = weights[offset + i];
         }
     }
+
+    /** Returns a copy in which the weights and biases are multiplied by {@code factor}. */
+    public Table scaledBy(float factor) {
+        return new Table(layout, scaled(values, factor), scaled(bias, factor));
+    }
+
+    private static float[] scaled(float[] array, float factor) {
+        float[] copy = array.clone();
+        for (int i = 0; i < copy.length; i++) {
+            copy[i] *= factor;
+        }
+        return copy;
+    }
 }

@@ -207,16 +207,21 @@ final class VectorDenseRoutines extends DenseRoutines {
 
     @Override
     public float absDot(float[] x, int xOffset, float[] y, int yOffset, int length) {
-        if (length < LANES) {
+        if (length < 2 * LANES) {
             return super.absDot(x, xOffset, y, yOffset, length);
         }
-        FloatVector sum = zero(FLOATS);
+        FloatVector a = zero(FLOATS), b = a;
         int i = 0;
-        for (; i <= length - LANES; i += LANES) {
-            FloatVector product =
+        for (; i <= length - 2 * LANES; i += 2 * LANES) {
+            FloatVector first =
                     FLOAT_VECTOR.cast(fromArray(FLOATS, x, xOffset + i)).mul(fromArray(FLOATS, y, yOffset + i));
-            sum = FLOAT_VECTOR.cast(FLOAT_VECTOR.cast(product).abs()).add(sum);
+            FloatVector second = FLOAT_VECTOR
+                    .cast(fromArray(FLOATS, x, xOffset + i + LANES))
+                    .mul(fromArray(FLOATS, y, yOffset + i + LANES));
+            a = FLOAT_VECTOR.cast(FLOAT_VECTOR.cast(first).abs()).add(a);
+            b = FLOAT_VECTOR.cast(FLOAT_VECTOR.cast(second).abs()).add(b);
         }
-        return FLOAT_VECTOR.cast(sum).reduceLanes(ADD) + super.absDot(x, xOffset + i, y, yOffset + i, length - i);
+        float sum = FLOAT_VECTOR.cast(FLOAT_VECTOR.cast(a).add(b)).reduceLanes(ADD);
+        return i == length ? sum : sum + super.absDot(x, xOffset + i, y, yOffset + i, length - i);
     }
 }

@@ -20,7 +20,8 @@ final class VectorKernelRoutines extends KernelRoutines {
     static final KernelRoutines VECTOR = new VectorKernelRoutines();
 
     @Override
-    public void tileDots(int[] columns, float[] values, int[] offsets, float[] tile, int rows, int out) {
+    public void tileDots(
+            int[] columns, float[] values, int[] offsets, float[] tile, int rows, float[] results, int out) {
         for (int r = 0; r < rows; r += 8 * LANES) {
             FloatVector zero = zero(FLOATS);
             FloatVector a = zero, b = zero, c = zero, d = zero, e = zero, f = zero, g = zero, h = zero;
@@ -36,14 +37,14 @@ final class VectorKernelRoutines extends KernelRoutines {
                 g = value.mul(fromArray(FLOATS, tile, pos + 6 * LANES)).add(g);
                 h = value.mul(fromArray(FLOATS, tile, pos + 7 * LANES)).add(h);
             }
-            FLOAT_VECTOR.cast(a).intoArray(tile, out + r);
-            FLOAT_VECTOR.cast(b).intoArray(tile, out + r + LANES);
-            FLOAT_VECTOR.cast(c).intoArray(tile, out + r + 2 * LANES);
-            FLOAT_VECTOR.cast(d).intoArray(tile, out + r + 3 * LANES);
-            FLOAT_VECTOR.cast(e).intoArray(tile, out + r + 4 * LANES);
-            FLOAT_VECTOR.cast(f).intoArray(tile, out + r + 5 * LANES);
-            FLOAT_VECTOR.cast(g).intoArray(tile, out + r + 6 * LANES);
-            FLOAT_VECTOR.cast(h).intoArray(tile, out + r + 7 * LANES);
+            FLOAT_VECTOR.cast(a).intoArray(results, out + r);
+            FLOAT_VECTOR.cast(b).intoArray(results, out + r + LANES);
+            FLOAT_VECTOR.cast(c).intoArray(results, out + r + 2 * LANES);
+            FLOAT_VECTOR.cast(d).intoArray(results, out + r + 3 * LANES);
+            FLOAT_VECTOR.cast(e).intoArray(results, out + r + 4 * LANES);
+            FLOAT_VECTOR.cast(f).intoArray(results, out + r + 5 * LANES);
+            FLOAT_VECTOR.cast(g).intoArray(results, out + r + 6 * LANES);
+            FLOAT_VECTOR.cast(h).intoArray(results, out + r + 7 * LANES);
         }
     }
 

@@ -18,13 +18,6 @@ import jdk.incubator.vector.FloatVector;
 final class VectorLaneRoutines extends LaneRoutines {
     static final LaneRoutines VECTOR = new VectorLaneRoutines();
 
-    /** A vector loaded from index {@code LINE - plane} has 1 in that plane's lane, and 0 in the others. */
-    private static final float[] ONE_HOT = new float[2 * LINE];
-
-    static {
-        ONE_HOT[LINE] = 1;
-    }
-
     @Override
     public int skipCorrect(
             float[] x,
@@ -76,36 +69,5 @@ final class VectorLaneRoutines extends LaneRoutines {
             }
         }
         return to;
-    }
-
-    /** Adds 0 to the other planes, which changes no bit, since no weight is -0. */
-    @Override
-    public void move(
-            float amount,
-            int gainer,
-            int loser,
-            float[] x,
-            int xOffset,
-            int length,
-            float[] s,
-            int sOffset,
-            float[] table,
-            int tableOffset,
-            int planes) {
-        if (length == 0) {
-            return;
-        }
-        for (int p = 0; p < (LANES == LINE ? LINE : planes); p += LANES) {
-            FloatVector amounts = FLOAT_VECTOR
-                    .cast(fromArray(FLOATS, ONE_HOT, LINE - gainer + p))
-                    .sub(fromArray(FLOATS, ONE_HOT, LINE - loser + p))
-                    .mul(amount);
-            for (int i = 0; i < length; i++) {
-                int pos = tableOffset + p + LINE * i;
-                amounts.mul(x[xOffset + i] * s[sOffset + i] * s[sOffset + i])
-                        .add(fromArray(FLOATS, table, pos))
-                        .intoArray(table, pos);
-            }
-        }
     }
 }

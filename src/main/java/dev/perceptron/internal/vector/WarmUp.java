@@ -26,6 +26,9 @@ final class WarmUp {
      */
     static final long MIN_TOTAL_WORK = 300_000_000;
 
+    /** A scalar loop takes about half a second for this many multiply-adds, as does a warm-up on idle cores. */
+    static final double WORK_WORTH_WAITING = 1e9;
+
     /** After that, a routine is warmed up once it has done this many multiply-adds itself. */
     private static final long MIN_ROUTINE_WORK = 2_000_000;
 
@@ -46,6 +49,9 @@ final class WarmUp {
 
     /** Where the JVM does not count allocation, a routine is taken to be compiled after this many full rounds. */
     private static final int UNMEASURED_ROUNDS = 90;
+
+    /** A job waits for a warm-up for at most this many pauses, or two seconds. */
+    private static final int MAX_WAITS = 400;
 
     private static final int ROUTINES = Routine.values().length;
     private static final boolean[] IS_WARM = new boolean[ROUTINES];
@@ -88,6 +94,14 @@ final class WarmUp {
 
     static synchronized boolean isPending(Routine routine) {
         return COLD.containsKey(routine) || (COMPILED.contains(routine) && !IS_WARM[routine.ordinal()]);
+    }
+
+    /** Requests a routine, and waits for it for a limited time. An interrupt ends the wait, and stays set. */
+    static void await(Routine routine) {
+        request(routine);
+        for (int i = 0; i < MAX_WAITS && isPending(routine); i++) {
+            LockSupport.parkNanos(PAUSE_NANOS);
+        }
     }
 
     static boolean hasWarmedAny() {

@@ -96,7 +96,10 @@ class RoutinesTest {
     void estimates() {
         compare(true, (r, c) -> {
             Arrays.fill(c.x, c.offset + c.length, ROOM, 0);
-            r.block().oneRow(c.x, c.offset, c.length, c.y, 3, 160, c.planes, c.y, new float[ROOM], c.z);
+            int[] starts = IntStream.range(0, c.planes)
+                    .map(i -> 3 + 160 * (i * 7 % 20))
+                    .toArray();
+            r.block().dots(c.x, c.offset, c.length, c.y, starts, c.planes, c.y, new float[ROOM], c.z);
             return 0;
         });
         compare(true, (r, c) -> r.dense().dot(c.x, c.offset, c.y, 3, c.length) + 0);
@@ -153,27 +156,17 @@ class RoutinesTest {
     }
 
     @Test
-    void absDotBoundsEachRowAndShowsWhatIsNotFinite() {
+    void absDotSumsAbsoluteProductsAndShowsWhatIsNotFinite() {
         for (int seed = 1; seed < 150; seed++) {
             Call c = new Call(seed, true);
-            int[] rows = block(c);
-            int from = seed % 3, to = from + 1 + seed % 6;
+            double sum = IntStream.range(0, c.length)
+                    .mapToDouble(i -> Math.abs(c.x[c.offset + i] * c.y[3 + i]))
+                    .sum();
+            float[] damaged = c.x.clone();
+            damaged[c.offset + c.columns[seed] * seed / 20] = seed % 2 == 0 ? Float.NaN : Float.NEGATIVE_INFINITY;
             for (Families r : List.of(SCALAR, VECTOR)) {
-                float bound = r.block().absDot(c.x, rows, from, to, c.length, c.y, 3);
-                double total = 0;
-                for (int row = from; row < to; row++) {
-                    double sum = 0;
-                    for (int column = 0; column < c.length; column++) {
-                        sum += Math.abs(c.x[rows[row] + column] * c.y[3 + column]);
-                    }
-                    assertTrue(sum <= bound);
-                    assertEquals(sum, r.dense().absDot(c.x, rows[row], c.y, 3, c.length));
-                    total += sum;
-                }
-                assertTrue(bound <= total);
-                float[] damaged = c.x.clone();
-                damaged[rows[to - 1] + c.offset % c.length] = seed % 2 == 0 ? Float.NaN : Float.NEGATIVE_INFINITY;
-                assertFalse(Float.isFinite(r.block().absDot(damaged, rows, from, to, c.length, new float[ROOM], 3)));
+                assertEquals(sum, r.dense().absDot(c.x, c.offset, c.y, 3, c.length));
+                assertFalse(Float.isFinite(r.dense().absDot(damaged, c.offset, new float[ROOM], 3, c.length)));
             }
         }
     }
@@ -200,10 +193,7 @@ class RoutinesTest {
 
     @Test
     void planesAcrossTheLanes() {
-        compareArrays((r, c) -> {
-            int planes = 2 + c.planes % 15, gainer = c.offset % planes;
-            r.lanes().move(0.3f, gainer, (gainer + 1) % planes, c.x, c.offset, c.length, c.x, 500, c.y, 3, planes);
-        });
+
         int[] passed = {0};
         compare(true, (r, c) -> {
             int planes = 2 + c.planes % 15;
@@ -268,7 +258,7 @@ class RoutinesTest {
     @Test
     void definedSums() {
         compare(false, (r, c) -> {
-            double[] out = new double[ROOM];
+            double[] out = c.sums.clone();
             r.block().combine(c.columns, 3, c.x, c.offset, c.length, c.y, 4 * c.planes - 1, out);
             return Arrays.toString(Arrays.copyOf(out, 4 * c.planes - 1));
         });
@@ -280,8 +270,13 @@ class RoutinesTest {
             }
         });
         int[] places = IntStream.range(0, 20).map(column -> 800 + 150 * column).toArray();
-        compareArrays(
-                (r, c) -> r.kernel().tileDots(Arrays.copyOf(c.columns, c.length), c.x, places, c.y, Routines.TILE, 5));
+        compareArrays((r, c) ->
+                r.kernel().tileDots(Arrays.copyOf(c.columns, c.length), c.x, places, c.y, Routines.TILE, c.y, 5));
+        compare(false, (r, c) -> {
+            float[] out = new float[ROOM];
+            r.kernel().tileDots(Arrays.copyOf(c.columns, c.length), c.x, places, c.y, c.length + 1, out, 0);
+            return Arrays.toString(Arrays.copyOf(out, c.length + 1));
+        });
         compareArrays((r, c) -> r.kernel()
                 .groupDots(
                         Arrays.copyOf(c.columns, c.length),

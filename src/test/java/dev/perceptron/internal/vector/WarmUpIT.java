@@ -2,6 +2,7 @@ package dev.perceptron.internal.vector;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
 import dev.perceptron.Jvm;
@@ -46,6 +47,11 @@ class WarmUpIT {
     }
 
     @Test
+    void onlyALongJobAsksForItsRoutineInAdvance() throws Exception {
+        assertSucceeds("-Droutines=TILE", "-Dprepared=true");
+    }
+
+    @Test
     @EnabledForJreRange(min = JRE.JAVA_21)
     void itWorksFromAVirtualThread() throws Exception {
         assertSucceeds("-Droutines=DOT", "-Dvirtual=true");
@@ -61,6 +67,7 @@ class WarmUpIT {
                 .toList();
         assertFalse(wanted.isEmpty());
         wanted.forEach(routine -> assertFalse(routines.isVector(routine, 1000)));
+        wanted.forEach(routine -> routines.prepare(routine, 5e8));
         assertEquals(List.of(), warmUpThreads(), "little work starts no warm-up");
 
         Runnable work = () -> wanted.forEach(routine -> routines.isVector(routine, 1_000_000_000));
@@ -69,6 +76,10 @@ class WarmUpIT {
                             .getMethod("startVirtualThread", Runnable.class)
                             .invoke(null, work))
                     .join();
+        } else if (Boolean.getBoolean("prepared")) {
+            Thread.currentThread().interrupt();
+            wanted.forEach(routine -> routines.prepare(routine, 1e10));
+            assertTrue(Thread.interrupted(), "the wait keeps an interrupt");
         } else {
             work.run();
         }

@@ -3,7 +3,7 @@ package dev.perceptron.internal.model.score;
 import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
 
 import dev.perceptron.internal.rows.BlockLoader;
-import dev.perceptron.internal.rows.ByteRows;
+import dev.perceptron.internal.rows.Capacity;
 import dev.perceptron.internal.rows.FloatRows;
 import dev.perceptron.internal.rows.Magnitude;
 import dev.perceptron.internal.rows.RowSource;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * bound is found in one of two ways:
  *
  * <ul>
- *   <li>By measuring {@code Σ |w x|}, in a second pass over the block while it is in the cache.
+ *   <li>By measuring each row's {@code Σ |w x|}, in a second pass while the row is in the cache.
  *   <li>For many rows, by overflow, which needs no second pass. The weights are multiplied by a power of two, so that
  *       any product or partial sum above a <em>ceiling</em> becomes infinite, and the sum then never becomes finite
  *       again. A finite estimate thus proves that every step stayed under the ceiling, and was rounded by at most 2⁻²⁴
@@ -29,41 +29,32 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  */
 final class BlockPlanes extends Planes {
-    /**
-     * The fewest rows for which the overflow method is used. It needs a scaled copy of the weights, which takes about
-     * as long as scoring a hundred rows.
-     */
-    private static final int MANY_ROWS = 2048;
+    /** Scaling one plane's weights takes about as long as measuring this many rows. */
+    private static final int ROWS_PER_SCALED_PLANE = 8;
 
     /**
-     * The rows estimated at once when many {@link FloatRows} are scored. Each tile flushes the L1 cache, so it is
-     * faster to estimate many blocks before deciding any row.
+     * The rows estimated at once if they can be read in place. It is a multiple of the rows that a tile and a group of
+     * dot products take, and spreads the cost of calling them.
      */
-    private static final int BATCH_ROWS = 21 * BLOCK_ROWS;
+    private static final int BATCH_ROWS = Routines.SHARING_VECTORS * BLOCK_ROWS;
 
     /** The ceiling is raised each time this many blocks have overflowed. */
     private static final int OVERFLOWS_PER_CEILING = 4;
 
+    /** The dot product of these with estimates is 0 if all are finite, and NaN otherwise. */
+    private static final float[] ZEROS = new float[1024];
+
     private final RowSource rows;
     private final Weights weights;
-
     private final Routines routines;
     private final BlockLoader loader;
-    private final boolean usesDotProducts;
 
-    /** For each slot, the largest absolute weight in any plane. */
-    private final float[] maxAbsWeights;
+    /** The distance between two rows' estimates in {@link #scores}. */
+    private final int rowStride;
 
-    /**
-     * The offsets of eight equal parts of {@link #scores}. To detect an overflow, {@code absDot} multiplies each part
-     * with {@link #zeros}, which gives NaN if any estimate is not finite.
-     */
-    private final int[] partOffsets = new int[BLOCK_ROWS];
-
-    private final float[] zeros;
-    private FixedWeights fixed;
+    private final float[] scratch = new float[Routines.SHARING_VECTORS * Routines.LINE];
+    private MeasuredBound measured;
     private Table unscaled;
-    private double maxAbsBias;
 
     /** The weights, scaled so that sums overflow at {@link #ceiling}; null while bounds are measured instead. */
     private @Nullable Table scaled;
@@ -72,104 +63,113 @@ final class BlockPlanes extends Planes {
     private double ceilingBound;
     private boolean needsCeiling;
     private int overflows;
-    private double blockBound;
+    private boolean isUnderCeiling;
     private int rowInBlock;
 
-    BlockPlanes(RowSource rows, FixedWeights fixed, Routines routines) {
-        super(fixed.weights.planes, rowsAtOnce(rows, fixed.weights));
+    BlockPlanes(RowSource rows, Weights weights, Routines routines) {
+        super(weights.planes, rowsAtOnce(rows));
         this.rows = rows;
-        this.fixed = fixed;
-        weights = fixed.weights;
+        this.weights = weights;
         this.routines = routines;
-        loader = new BlockLoader(rows, rowsAtOnce(rows, weights), routines, 0);
-        usesDotProducts = planes == 1 && weights.width >= ColumnMajorPlanes.WIDE; // a tile would use only one lane
-        maxAbsWeights = new float[weights.width];
-        zeros = new float[(scores.length / BLOCK_ROWS) & -Routines.LINE]; // leaves out only padding
-        Arrays.setAll(partOffsets, r -> r * scores.length / BLOCK_ROWS);
-        unscaled = readWeights();
+        loader = new BlockLoader(rows, rowsAtOnce(rows), routines, 0);
+
+        rowStride = planes == 1 ? 1 : planes + Routines.PADDING;
+        load();
     }
 
-    private static int rowsAtOnce(RowSource rows, Weights weights) {
-        return rows instanceof FloatRows && rows.count() >= MANY_ROWS && weights.planes > 1 && weights.planes <= 128
-                ? BATCH_ROWS
-                : BLOCK_ROWS;
+    private static int rowsAtOnce(RowSource rows) {
+        return rows instanceof FloatRows ? BATCH_ROWS : BLOCK_ROWS;
     }
 
     @Override
     public void load() {
-        fixed = new FixedWeights(weights);
-        unscaled = readWeights();
-    }
-
-    private Table readWeights() {
-        for (int column = 0; column < weights.width; column++) {
-            maxAbsWeights[loader.slots[column]] = Magnitude.largest(weights.values, column * planes, planes);
-        }
-        maxAbsBias = Arrays.stream(weights.bias).map(Math::abs).max().orElse(0);
+        measured = new MeasuredBound(weights, loader.slots, routines);
+        unscaled = pack();
         scaled = null;
         ceiling = 0;
-        // Unpacking puts a block of packed rows in the cache, so measuring their bound is cheap.
-        needsCeiling = rows.count() >= MANY_ROWS && !(rows instanceof ByteRows);
-        if (usesDotProducts) { // these read the one plane in place
-            return new Table(new Panels(1, weights.width, 1), weights.values, new float[] {(float) weights.bias[0]});
+        needsCeiling = rows.count() > loader.offsets.length + ROWS_PER_SCALED_PLANE * planes;
+    }
+
+    /** Returns the weights in the order in which the loops read them. */
+    private Table pack() {
+        Panels layout =
+                planes == 1 ? new Panels(1, Routines.whole(weights.width), 1) : Panels.ofFloats(planes, weights.width);
+        float[] values = new float[Capacity.of(layout.length())], bias = new float[planes + Routines.PADDING];
+        for (int first = 0; first < planes; first += layout.stride()) {
+            int count = Math.min(layout.stride(), planes - first), start = layout.start(first);
+            for (int column = 0; column < weights.width; column++) {
+                System.arraycopy(
+                        weights.values,
+                        column * planes + first,
+                        values,
+                        start + loader.slots[column] * layout.stride(),
+                        count);
+            }
         }
-        return rows instanceof ByteRows ? fixed.newTable(loader.slots, 1) : fixed.floats();
+
+        for (int plane = 0; plane < planes; plane++) {
+            bias[plane] = (float) weights.bias[plane];
+        }
+        return new Table(layout, values, bias);
     }
 
     @Override
     public int estimate(Visits visits, int visit) {
         rowInBlock = visit == 0 || rowInBlock + 1 == loader.offsets.length ? 0 : rowInBlock + 1;
         if (rowInBlock == 0) {
-            int count = loader.load(visits, visit);
-            if (scaled == null || !staysUnderCeiling(scaled, count)) {
-                estimateAndMeasure(count);
-            }
+            estimateBlock(loader.load(visits, visit));
         }
-        scoreOffset = rowInBlock * (planes + Routines.PADDING);
-        errorBound = blockBound;
+        scoreOffset = rowInBlock * rowStride;
+        errorBound = isUnderCeiling ? ceilingBound : measure(rowInBlock);
         return visit;
     }
 
-    /** Estimates the block with the scaled weights, and returns whether no estimate overflowed. */
-    private boolean staysUnderCeiling(Table table, int count) {
-        tile(table, count);
-        scoreScale = ceiling * 0x1p-128;
-        blockBound = ceilingBound;
-        float zeroOrNaN = routines.block(Routine.BLOCK_ABS_DOT, 4L * scores.length)
-                .absDot(scores, partOffsets, 0, BLOCK_ROWS, zeros.length, zeros, 0);
-        if (zeroOrNaN == 0) {
-            return true;
-        }
-        needsCeiling = ++overflows % OVERFLOWS_PER_CEILING == 0;
-        return false;
-    }
-
-    /** Estimates the block with the unscaled weights, and measures its error bound. */
-    private void estimateAndMeasure(int count) {
-        scoreScale = 1;
-        if (usesDotProducts) {
-            // The bound comes first, because its pass fetches all rows from memory in parallel.
-            blockBound = bound(absDot(0, count));
-            for (int r = 0; r < count; r++) {
-                scores[partOffsets[r]] = routines.dense(Routine.DOT, loader.length)
-                                .dot(loader.values, loader.offsets[r], unscaled.values(), 0, loader.length)
-                        + unscaled.bias()[0];
+    private void estimateBlock(int count) {
+        if (scaled != null) {
+            multiply(scaled, count);
+            scoreScale = ceiling * 0x1p-128;
+            isUnderCeiling = areFinite(count * rowStride);
+            if (isUnderCeiling) {
+                return;
             }
-            return;
+            needsCeiling = ++overflows % OVERFLOWS_PER_CEILING == 0;
         }
-        tile(unscaled, count);
-        blockBound = 0;
-        for (int r = 0; r < count; r += BLOCK_ROWS) {
-            blockBound = Math.max(blockBound, bound(absDot(r, Math.min(count, r + BLOCK_ROWS))));
-        }
+        multiply(unscaled, count);
+        scoreScale = 1;
+        isUnderCeiling = false;
         if (needsCeiling) {
-            raiseCeiling(Magnitude.largest(scores, 0, count * (planes + Routines.PADDING)));
+            raiseCeiling(count);
         }
     }
 
-    private void tile(Table table, int count) {
-        routines.block(Routine.TILE, (long) count * weights.size())
-                .tile(loader.values, loader.offsets, count, loader.length, table, scores);
+    /** With one plane a tile would use only one lane, so the lanes hold columns instead. */
+    private void multiply(Table table, int count) {
+        long work = (long) count * weights.size();
+        if (planes == 1) {
+            Arrays.fill(scores, 0, count, table.bias()[0]);
+            routines.block(Routine.DOTS, work)
+                    .dots(
+                            table.values(),
+                            0,
+                            loader.length,
+                            loader.values,
+                            loader.offsets,
+                            count,
+                            scores,
+                            scratch,
+                            scores);
+        } else {
+            routines.block(Routine.TILE, work).tile(loader.values, loader.offsets, count, loader.length, table, scores);
+        }
+    }
+
+    private boolean areFinite(int estimates) {
+        float zeroOrNaN = 0;
+        for (int from = 0; from < estimates; from += ZEROS.length) {
+            int length = Math.min(ZEROS.length, estimates - from);
+            zeroOrNaN += routines.dense(Routine.DOT, length).dot(scores, from, ZEROS, 0, length);
+        }
+        return zeroOrNaN == 0;
     }
 
     /**
@@ -177,47 +177,37 @@ final class BlockPlanes extends Planes {
      * weights to fit a float. If the resulting bound is 32 times the measured one or more, the overflow method is
      * abandoned.
      */
-    private void raiseCeiling(float largestEstimate) {
-        double highest = Math.max(maxAbsBias, largestEstimate);
-        double minimum = Math.max(
-                Math.max(2 * highest, 2 * ceiling),
-                Math.max(1, Magnitude.largest(maxAbsWeights, 0, maxAbsWeights.length)));
+    private void raiseCeiling(int count) {
+        double highest = Math.max(measured.maxAbsBias, Magnitude.largest(scores, 0, count * rowStride));
+        double minimum = Math.max(2 * Math.max(highest, ceiling), Math.max(1, measured.maxAbsWeight()));
         ceiling = Math.scalb(2.0, Math.getExponent(minimum));
-        ceilingBound = bound(2 * ceiling); // a step may round its product and its sum
-        scaled = ceilingBound < 32 * blockBound ? fixed.newTable(loader.slots, (float) (0x1p128 / ceiling)) : null;
+        // A step may round both its product and its sum.
+        ceilingBound = RoundingBound.of(2 * ceiling, Routines.tileRoundings(weights.width));
+        double blockBound = 0;
+        for (int r = 0; r < count; r++) {
+            blockBound = Math.max(blockBound, measure(r));
+        }
+        scaled = ceilingBound < 32 * blockBound ? unscaled.scaledBy((float) (0x1p128 / ceiling)) : null;
         needsCeiling = false;
     }
 
-    /**
-     * Returns a bound on {@code Σ |w x| + |b|} for the block's rows {@code [from, to)}. If it is not finite,
-     * {@link FloatRows} are checked for invalid values.
-     */
-    private double absDot(int from, int to) {
-        float absDot = routines.block(Routine.BLOCK_ABS_DOT, (long) (to - from) * loader.length)
-                .absDot(loader.values, loader.offsets, from, to, loader.length, maxAbsWeights, 0);
-        if (!Float.isFinite(absDot) && rows instanceof FloatRows floats) {
+    /** Returns the bound of a row of the block. If it is not finite, {@link FloatRows} are checked for invalid values. */
+    private double measure(int r) {
+        double bound = measured.of(loader.values, loader.offsets[r], loader.length);
+        if (!Double.isFinite(bound) && rows instanceof FloatRows floats) {
             floats.check();
         }
-        return absDot + maxAbsBias;
+        return bound;
     }
 
-    private double bound(double absDot) {
-        return RoundingBound.of(absDot, Routines.tileRoundings(loader.length));
-    }
-
-    /** Measures the bound of the current row alone, which may be lower than the block's. */
     @Override
     void tighten() {
-        errorBound = Math.min(errorBound, bound(absDot(rowInBlock, rowInBlock + 1)));
+        errorBound = isUnderCeiling ? Math.min(errorBound, measure(rowInBlock)) : errorBound;
     }
 
     @Override
     public double definedScore(int plane) {
-        return loader.dot(
-                        rowInBlock,
-                        unscaled.values(),
-                        unscaled.layout().start(plane),
-                        unscaled.layout().stride())
-                + weights.bias[plane];
+        Panels layout = unscaled.layout();
+        return loader.dot(rowInBlock, unscaled.values(), layout.start(plane), layout.stride()) + weights.bias[plane];
     }
 }

@@ -4,12 +4,13 @@ import dev.perceptron.internal.features.UpdateScale;
 import dev.perceptron.internal.rows.ByteRows;
 import dev.perceptron.internal.rows.DenseRows;
 import dev.perceptron.internal.rows.Execution;
-import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowSource;
 import dev.perceptron.internal.rows.RowView;
 import dev.perceptron.internal.rows.Rows;
 import dev.perceptron.internal.rows.SparseRows;
+import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
+import java.util.function.Supplier;
 
 /** Chooses the fastest kind of {@link Planes} for a set of rows. */
 public final class Estimators {
@@ -48,7 +49,7 @@ public final class Estimators {
         if (rows instanceof DenseRows dense) {
             if (isJoint && weights.planes <= Routines.LINE && rows.width() < NARROW) {
                 return loaded(new LanePlanes(dense, weights, scale, execution));
-            } else if (rows.width() >= 2 * Routines.LINE || weights.planes <= Routines.SHARING_PLANES) {
+            } else if (rows.width() >= 2 * Routines.LINE || weights.planes <= Routines.SHARING_VECTORS) {
                 return planeMajor(dense, weights, scale, execution);
             }
         }
@@ -56,38 +57,39 @@ public final class Estimators {
     }
 
     /**
-     * Returns planes for scoring rows with weights that do not change.
+     * Returns a source of planes, one for each thread, that score rows with weights that do not change.
      *
      * @param dense whether to treat the rows as dense
      * @param readsScores whether the caller needs the scores of most rows; if so, defined scores are computed directly
      */
-    public static Planes fixed(
-            RowSource rows, boolean dense, boolean readsScores, FixedWeights fixed, Execution execution) {
-        Weights weights = fixed.weights;
-        // BlockPlanes start with a pass over the weights, which takes longer than scoring a few rows.
+    public static Supplier<Planes> fixed(
+            RowSource rows, boolean dense, boolean readsScores, Weights weights, Execution execution) {
+        Routines routines = execution.routines();
+        double workPerThread =
+                (double) rows.count() * weights.size() / execution.workers().threads();
+        // Tiles start by packing the weights, which takes longer than scoring a few rows.
         if (!dense || rows.count() < 4 * Routines.BLOCK_ROWS) {
-            return new ColumnMajorPlanes(new RowView(rows), weights, UpdateScale.UNIT, execution.routines());
+            return () -> new ColumnMajorPlanes(new RowView(rows), weights, UpdateScale.UNIT, routines);
         } else if (readsScores && rows instanceof ByteRows packed && weights.planes == 1 && rows.count() <= FEW_ROWS) {
-            return planeMajor(packed, weights, UpdateScale.UNIT, execution);
+            return () -> planeMajor(packed, weights, UpdateScale.UNIT, execution);
         } else if (readsScores) {
-            return new BlockScores(rows, fixed, execution.routines());
+            routines.prepare(Routine.TILE_DOUBLE, workPerThread);
+            double[] table = BlockScores.pack(weights);
+            return () -> new BlockScores(rows, weights, table, routines);
         }
         // Packed rows fit the cache and their columns' maxima are known, so a tile is faster only if there are enough
         // planes to fill its lanes.
-        return rows instanceof ByteRows packed && weights.planes <= FEW_PLANES
-                ? planeMajor(packed, weights, UpdateScale.UNIT, execution)
-                : new BlockPlanes(rows, fixed, execution.routines());
+        if (rows instanceof ByteRows packed && weights.planes <= FEW_PLANES) {
+            return () -> planeMajor(packed, weights, UpdateScale.UNIT, execution);
+        }
+        routines.prepare(weights.planes == 1 ? Routine.DOTS : Routine.TILE, workPerThread);
+        return () -> new BlockPlanes(rows, weights, routines);
     }
 
     /** Returns the most bytes that {@link #fixed} planes take for one thread. */
     public static double fixedBytes(Rows rows, Weights weights) {
-        double copy = rows instanceof DenseRows ? 4.0 * Routines.whole(weights.planes) * weights.width : 0;
-        return 64.0 * weights.width + copy + (4 << 20);
-    }
-
-    /** Returns planes that score a single dense row: whatever {@code buffer} holds at the time of each estimate. */
-    public static Planes forOneRow(Row buffer, FixedWeights fixed, Routines routines) {
-        return new BlockPlanes(RowSource.of(1, fixed.weights.width, (row, into) -> into.copy(buffer)), fixed, routines);
+        double packed = rows instanceof DenseRows ? 8.0 * Routines.whole(weights.planes) * weights.width : 0;
+        return 64.0 * weights.width + packed + (4 << 20);
     }
 
     private static Planes planeMajor(DenseRows rows, Weights weights, UpdateScale scale, Execution execution) {

@@ -167,7 +167,7 @@ public final class KernelTile {
         }
         VectorList.Vector vector = vectors.get(index);
         routines.kernel(Routine.TILE_DOTS, (long) vector.columns().length * count)
-                .tileDots(vector.columns(), vector.values(), columnOffsets, values, count, result(0));
+                .tileDots(vector.columns(), vector.values(), columnOffsets, values, count, values, result(0));
         return 1;
     }
 }

@@ -6,6 +6,7 @@ import dev.perceptron.internal.rows.Execution;
 import dev.perceptron.internal.rows.FloatRows;
 import dev.perceptron.internal.vector.LaneRoutines;
 import dev.perceptron.internal.vector.Routine;
+import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
 
 /**
@@ -86,19 +87,12 @@ final class LanePlanes extends DensePlanes {
     @Override
     public void move(int gainer, int loser, float amount) {
         loadRow();
-        routines.lanes(Routine.MOVE_LANES, 4L * rows.width())
-                .move(
-                        amount,
-                        gainer,
-                        loser,
-                        loader.values,
-                        loader.offsets[0],
-                        length(),
-                        values,
-                        inversesOffset,
-                        values,
-                        weightsOffset,
-                        planes);
+        float[] x = loader.values;
+        for (int i = 0, start = loader.offsets[0], length = length(); i < length; i++) {
+            float inverse = values[inversesOffset + i], change = amount * (x[start + i] * inverse * inverse);
+            values[weightsOffset + i * Routines.LINE + gainer] += change;
+            values[weightsOffset + i * Routines.LINE + loser] -= change;
+        }
         finishUpdate(gainer, amount);
         finishUpdate(loser, -amount);
     }

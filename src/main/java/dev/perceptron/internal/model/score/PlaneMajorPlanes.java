@@ -7,6 +7,7 @@ import dev.perceptron.internal.rows.Execution;
 import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
+import java.util.Arrays;
 
 /**
  * Planes that score one dense row at a time, with each plane's weights contiguous. A score is then a dot product, and
@@ -14,10 +15,12 @@ import dev.perceptron.internal.vector.Visits;
  */
 class PlaneMajorPlanes extends DensePlanes {
     /** Scratch space for summing the lanes of vectors. */
-    private final float[] scratch = new float[Routines.SHARING_PLANES * Routines.LINE];
+    private final float[] scratch = new float[Routines.SHARING_VECTORS * Routines.LINE];
 
     /** Whether updates read a packed row directly. That needs a single plane, and no per-column divisors. */
     private final boolean addsPacked;
+
+    private final int[] planeOffsets;
 
     private int row;
 
@@ -27,6 +30,8 @@ class PlaneMajorPlanes extends DensePlanes {
     PlaneMajorPlanes(DenseRows rows, Weights source, UpdateScale scale, Execution execution, int rowsAtOnce) {
         super(rows, source, scale, execution, true, rowsAtOnce);
         addsPacked = planes == 1 && rows instanceof ByteRows && scale.inverses() == null;
+        planeOffsets = new int[planes];
+        Arrays.setAll(planeOffsets, this::planeOffset);
     }
 
     /** With one plane, a single routine loops over the rows until it finds a possible mistake. */
@@ -34,14 +39,13 @@ class PlaneMajorPlanes extends DensePlanes {
     public int estimate(Visits visits, int from) {
         if (planes > 1) {
             loader.load(visits.order[from]);
-            routines.block(Routine.ROW_DOTS, (long) planes * rows.stride)
-                    .oneRow(
+            routines.block(Routine.DOTS, (long) planes * rows.stride)
+                    .dots(
                             loader.values,
                             loader.offsets[0],
                             loader.length,
                             values,
-                            weightsOffset,
-                            rows.stride,
+                            planeOffsets,
                             planes,
                             roundedBias,
                             scratch,

@@ -29,8 +29,12 @@ public abstract class Planes {
     double errorBound;
 
     protected Planes(int planes, int rowsAtOnce) {
+        this(planes, new float[rowsAtOnce * (planes + Routines.PADDING)]);
+    }
+
+    Planes(int planes, float[] scores) {
         this.planes = planes;
-        scores = new float[rowsAtOnce * (planes + Routines.PADDING)];
+        this.scores = scores;
     }
 
     /**

@@ -15,7 +15,7 @@ public final class Weights implements Serializable {
     public final int planes;
     public final int width;
 
-    /** Ends with {@link Routines#PADDING} spare elements. */
+    /** Ends with {@link Routines#TILE} spare elements, since vector loads go past the last plane. */
     public final float[] values;
 
     public final double[] bias;
@@ -24,7 +24,7 @@ public final class Weights implements Serializable {
     public Weights(int planes, int width) {
         this.planes = planes;
         this.width = width;
-        values = new float[Capacity.of((long) planes * width + Routines.PADDING)];
+        values = new float[Capacity.of((long) planes * width + Routines.TILE)];
         bias = new double[planes];
     }
 

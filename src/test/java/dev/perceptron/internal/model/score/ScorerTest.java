@@ -10,6 +10,7 @@ import dev.perceptron.internal.features.UpdateScale;
 import dev.perceptron.internal.parallel.Workers;
 import dev.perceptron.internal.rows.Execution;
 import dev.perceptron.internal.rows.FloatRows;
+import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.RowOrder;
 import dev.perceptron.internal.rows.Rows;
 import dev.perceptron.internal.vector.Routines;
@@ -22,6 +23,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows that mirror themselves meet weights that almost cancel, at sizes from underflow to overflow. */
 class ScorerTest {
@@ -55,12 +57,12 @@ class ScorerTest {
                 Visits visits = new Visits(RowOrder.identity(ROWS), new int[ROWS], ROWS);
                 for (Scorer scorer : List.of(
                         new Scorer(
-                                Estimators.fixed(
-                                        rows, layout != Layout.SPARSE, false, new FixedWeights(weights), on(backend)),
+                                Estimators.fixed(rows, layout != Layout.SPARSE, false, weights, on(backend))
+                                        .get(),
                                 new Routines(backend)),
                         new Scorer(
-                                Estimators.fixed(
-                                        rows, layout != Layout.SPARSE, true, new FixedWeights(weights), on(backend)),
+                                Estimators.fixed(rows, layout != Layout.SPARSE, true, weights, on(backend))
+                                        .get(),
                                 new Routines(backend)),
                         new Scorer(
                                 Estimators.learning(rows, ROWS, planes > 1, weights, UpdateScale.UNIT, on(backend)),
@@ -164,11 +166,8 @@ class ScorerTest {
             }
             Execution execution = on(trial % 2 == 0 ? Backend.VECTOR : Backend.SCALAR);
             Planes fixed = Estimators.fixed(
-                    Rows.of(new FloatRows(x, width), execution.in(layout)),
-                    true,
-                    false,
-                    new FixedWeights(weights),
-                    execution);
+                            Rows.of(new FloatRows(x, width), execution.in(layout)), true, false, weights, execution)
+                    .get();
             Scorer scorer = new Scorer(fixed, execution.routines());
             Visits visits = new Visits(RowOrder.identity(count), new int[0], count);
             for (int row = 0; row < count; row++) {
@@ -179,6 +178,25 @@ class ScorerTest {
                             fixed.scoreScale * fixed.scores[fixed.scoreOffset + plane],
                             fixed.errorBound);
                 }
+                assertEquals(definedClass(x, row, weights), scorer.predict(1), "trial " + trial);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {17, 64, 77, 129})
+    void oneRowDecidesAsTheDefinedScoreDoes(int planes) {
+        Random random = new Random(planes);
+        for (int trial = 0; trial < 40; trial++) {
+            int width = 2 + random.nextInt(160);
+            float[] x = mirroredRows(width, false, random);
+            Weights weights = cancelling(planes, width, random);
+            Routines routines = new Routines(trial % 2 == 0 ? Backend.VECTOR : Backend.SCALAR);
+            Row buffer = new Row();
+            Scorer scorer = new Scorer(new OneRowPlanes(buffer, weights, routines), routines);
+            for (int row = 0; row < 10; row++) {
+                buffer.setFloats(Arrays.copyOfRange(x, row * width, (row + 1) * width), width, routines);
+                scorer.moveTo(new Visits(1), 0);
                 assertEquals(definedClass(x, row, weights), scorer.predict(1), "trial " + trial);
             }
         }
