@@ -33,8 +33,8 @@ final class BlockPlanes extends Planes {
     private static final int ROWS_PER_SCALED_PLANE = 8;
 
     /**
-     * The rows estimated at once if they can be read in place. It is a multiple of the rows that a tile and a group of
-     * dot products take, and spreads the cost of calling them.
+     * The rows estimated at once if there are many, and they can be read in place. This spreads the cost of the calls,
+     * and is a multiple of the rows that a tile and a group of dot products take.
      */
     private static final int BATCH_ROWS = Routines.SHARING_VECTORS * BLOCK_ROWS;
 
@@ -78,7 +78,7 @@ final class BlockPlanes extends Planes {
     }
 
     private static int rowsAtOnce(RowSource rows) {
-        return rows instanceof FloatRows ? BATCH_ROWS : BLOCK_ROWS;
+        return rows instanceof FloatRows && rows.count() >= 16 * BATCH_ROWS ? BATCH_ROWS : BLOCK_ROWS;
     }
 
     @Override
