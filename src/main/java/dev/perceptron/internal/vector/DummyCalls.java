@@ -55,7 +55,14 @@ final class DummyCalls {
     /** 1 if the current call takes the uncommon branches, such as a scalar tail, else 0. */
     private int rare;
 
+    /** 1 if the current call is too short for a routine's unrolled loop, else 0. */
+    private int brief;
+
     private int rounds;
+    private boolean isFullRound;
+
+    /** The current call's position in its round. */
+    private int number;
 
     DummyCalls() {
         visits.bias = 1;
@@ -74,79 +81,147 @@ final class DummyCalls {
      *       send the routine back to the interpreter.
      * </ul>
      */
-    boolean round(Runnable call) {
-        if (++rounds > PROFILING_ROUNDS && rounds % FULL_ROUND_INTERVAL != 0) {
-            full = 0;
-            rare = 0;
-            visits.end = 0;
-            for (int number = 0; number < CALLS_PER_ROUND; number++) {
-                call.run();
-            }
-            return false;
-        }
-        for (int number = 0; number < CALLS_PER_ROUND; number++) {
-            full = number % FULL_CALL_INTERVAL == 0 ? 1 : 0;
-            rare = number == 0 ? 1 : 0;
-            visits.positive = 0;
-            if (number == 1) {
-                visits.end = 1;
-                visits.positive = 1; // makes the one row a mistake
-            } else if (number == 0 || number % FULL_CALL_INTERVAL == 2) {
-                visits.end = 3; // reaches the end without stopping
-            } else {
-                visits.end = 4 * full; // a full call stops at the unlabelled row
-            }
-            call.run();
-        }
-        return true;
+    boolean round(Runnable calls) {
+        isFullRound = ++rounds <= PROFILING_ROUNDS || rounds % FULL_ROUND_INTERVAL == 0;
+        number = -1;
+        calls.run();
+        return isFullRound;
     }
-    /** Returns a call of a routine. Each is a separate lambda, because several routines inlined into one caller would
-     * exceed C2's inlining budget, and their vectors would stay boxed.
+
+    /** Sets the arguments of the round's next call, and returns whether there is one. */
+    private boolean next() {
+        int kind = isFullRound ? number + 1 : -1;
+        full = kind % FULL_CALL_INTERVAL == 0 ? 1 : 0;
+        rare = kind == 0 ? 1 : 0;
+        brief = kind == 1 ? 1 : 0;
+        visits.positive = brief; // makes the one row a mistake
+        if (kind == 0 || kind % FULL_CALL_INTERVAL == 2) {
+            visits.end = 3; // reaches the end without stopping
+        } else {
+            visits.end = 4 * full + brief; // a full call stops at the unlabelled row
+        }
+        return ++number < CALLS_PER_ROUND;
+    }
+
+    /**
+     * Returns a round's calls of a routine. Each routine has its own loop, because HotSpot compiles a loop only after
+     * 40,000 iterations, long after the routine. A caller that was compiled first could inline the routine, and would
+     * stop allocating while all other callers still did.
      */
-    Runnable callOf(Routine routine) {
+    Runnable callsOf(Routine routine) {
         DenseRoutines dense = VectorDenseRoutines.VECTOR;
         BlockRoutines block = VectorBlockRoutines.VECTOR;
         return switch (routine) {
-            case DOT -> () -> dense.dot(x, 0, y, 0, length());
-            case AXPY -> () -> dense.axpy(1f, x, 0, y, 0, length());
-            case AXPY_DOUBLE -> () -> dense.axpy(1.0, x, 0, sums, 0, length() / 2);
-            case ADD_SCALED -> () -> dense.addScaled(1f, x, 0, x, 0, y, 0, length());
-            case ADD_SCALED_DOUBLE -> () -> dense.addScaled(1.0, x, 0, x, 0, sums, 0, length() / 2);
-            case SUMMARISE -> () -> dense.summarise(x, 0, full * 8 * LANES, statistics);
+            case DOT ->
+                () -> {
+                    while (next()) dense.dot(x, 0, y, 0, length());
+                };
+            case AXPY ->
+                () -> {
+                    while (next()) dense.axpy(1f, x, 0, y, 0, length());
+                };
+            case AXPY_DOUBLE ->
+                () -> {
+                    while (next()) dense.axpy(1.0, x, 0, sums, 0, length() / 2);
+                };
+            case ADD_SCALED ->
+                () -> {
+                    while (next()) dense.addScaled(1f, x, 0, x, 0, y, 0, length());
+                };
+            case ADD_SCALED_DOUBLE ->
+                () -> {
+                    while (next()) dense.addScaled(1.0, x, 0, x, 0, sums, 0, length() / 2);
+                };
+            case SUMMARISE ->
+                () -> {
+                    while (next()) dense.summarise(x, 0, full * 8 * LANES, statistics);
+                };
             case SKIP_FLOATS ->
-                () -> dense.skipCorrect(x, rare == 1 ? x.length / 3 + 1 : 20 + full * 60, y, 0, visits, 0);
-            case SKIP_PACKED -> () -> VectorPackedRoutines.VECTOR.skipCorrect(zeros, starts, y, 0, visits, 0);
-            case AXPY_PACKED -> () -> VectorPackedRoutines.VECTOR.axpy(1f, zeros, 0, starts[full], y, 0);
-            case UNPACK -> () -> VectorPackedRoutines.VECTOR.unpack(zeros, 0, starts[full], y, 0);
-            case DOTS -> () -> block.dots(x, 0, ITERATIONS * LANES, x, zeros, 5 * full + 3 * rare, x, y, y);
+                () -> {
+                    while (next()) dense.skipCorrect(x, rare == 1 ? x.length / 3 + 1 : 20 + full * 60, y, 0, visits, 0);
+                };
+            case SKIP_PACKED ->
+                () -> {
+                    while (next()) VectorPackedRoutines.VECTOR.skipCorrect(zeros, starts, y, 0, visits, 0);
+                };
+            case AXPY_PACKED ->
+                () -> {
+                    while (next()) VectorPackedRoutines.VECTOR.axpy(1f, zeros, 0, starts[full], y, 0);
+                };
+            case UNPACK ->
+                () -> {
+                    while (next()) VectorPackedRoutines.VECTOR.unpack(zeros, 0, starts[full], y, 0);
+                };
+            case DOTS ->
+                () -> {
+                    while (next()) block.dots(x, 0, ITERATIONS * LANES, x, zeros, 5 * full + 3 * rare, x, y, y);
+                };
             case SKIP_LANES ->
-                () -> VectorLaneRoutines.VECTOR.skipCorrect(
-                        x, 0, 0, ITERATIONS - rare, table, 0, 2 + 14 * rare, laneBias, visits, 0, visits.end, y);
+                () -> {
+                    while (next())
+                        VectorLaneRoutines.VECTOR.skipCorrect(
+                                x,
+                                0,
+                                0,
+                                ITERATIONS - rare,
+                                table,
+                                0,
+                                2 + 14 * rare,
+                                laneBias,
+                                visits,
+                                0,
+                                visits.end,
+                                y);
+                };
 
-            case TILE -> () -> block.tile(x, offsets, 1, 4 * full + rare * (10 * ITERATIONS + 1), floatPanels, y);
+            case TILE ->
+                () -> {
+                    while (next()) block.tile(x, offsets, 1, 4 * full + rare * (10 * ITERATIONS + 1), floatPanels, y);
+                };
             case TILE_DOUBLE ->
-                () -> block.tile(
-                        x,
-                        zeros,
-                        1,
-                        full * ITERATIONS + rare * (BlockRoutines.CHUNK - 1),
-                        doubleTable,
-                        doublePanels,
-                        scratch,
-                        sums);
-            case ABS_DOT -> () -> dense.absDot(x, 0, y, 0, length());
+                () -> {
+                    while (next())
+                        block.tile(
+                                x,
+                                zeros,
+                                1,
+                                full * ITERATIONS + rare * (BlockRoutines.CHUNK - 1),
+                                doubleTable,
+                                doublePanels,
+                                scratch,
+                                sums);
+                };
+            case ABS_DOT ->
+                () -> {
+                    while (next()) dense.absDot(x, 0, y, 0, length());
+                };
 
-            case COMBINE -> () -> block.combine(zeros, 0, x, 0, full * ITERATIONS + rare, table, 5 * LANES, sums);
-            case TOP_TWO -> () -> block.topTwo(x, 0, length() / 2, 255);
+            case COMBINE ->
+                () -> {
+                    while (next()) block.combine(zeros, 0, x, 0, full * ITERATIONS + rare, table, 5 * LANES, sums);
+                };
+            case TOP_TWO ->
+                () -> {
+                    while (next()) block.topTwo(x, 0, length() / 2, 255);
+                };
             case TILE_DOTS ->
-                () -> VectorKernelRoutines.VECTOR.tileDots(columns, x, zeros, y, full + 8 * rare * LANES, y, 0);
+                () -> {
+                    while (next())
+                        VectorKernelRoutines.VECTOR.tileDots(columns, x, zeros, y, full + 8 * rare * LANES, y, 0);
+                };
             case GROUP_DOTS ->
-                () -> VectorKernelRoutines.VECTOR.groupDots(columns, x, zeros, y, full + 4 * rare * LANES, 0);
-            case GAUSSIAN -> () -> VectorKernelRoutines.VECTOR.gaussian(1f, 1f, x, y, 0, length() / 3);
+                () -> {
+                    while (next())
+                        VectorKernelRoutines.VECTOR.groupDots(columns, x, zeros, y, full + 4 * rare * LANES, 0);
+                };
+            case GAUSSIAN ->
+                () -> {
+                    while (next()) VectorKernelRoutines.VECTOR.gaussian(1f, 1f, x, y, 0, length() / 3);
+                };
         };
     }
 
     private int length() {
-        return full * ITERATIONS * LANES - rare;
+        return full * ITERATIONS * LANES - rare + brief * (2 * LANES + 1);
     }
 }

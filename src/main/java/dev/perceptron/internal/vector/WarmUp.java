@@ -136,9 +136,9 @@ final class WarmUp {
             Map<Routine, Long> allocated = new EnumMap<>(Routine.class);
             for (Routine routine : cold) {
                 DummyCalls dummy = dummies.computeIfAbsent(routine, key -> new DummyCalls());
-                Runnable call = dummy.callOf(routine);
+                Runnable calls = dummy.callsOf(routine);
                 long before = threads.getCurrentThreadAllocatedBytes();
-                if (dummy.round(call)) {
+                if (dummy.round(calls)) {
                     allocated.put(routine, before < 0 ? -1 : threads.getCurrentThreadAllocatedBytes() - before);
                 }
             }

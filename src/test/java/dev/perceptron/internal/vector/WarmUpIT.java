@@ -51,6 +51,15 @@ class WarmUpIT {
         assertSucceeds("-Droutines=TILE", "-Dprepared=true");
     }
 
+    /** If the warm-up's own call were compiled first, with the routine inlined, only that call would stop allocating. */
+    @Test
+    void aRoutineThatIsCompiledLateIsNotUsedEarly() throws Exception {
+        assertSucceeds(
+                "-Droutines=TOP_TWO",
+                "-XX:CompileCommand=CompileThresholdScaling,*.VectorBlockRoutines::topTwo,3.0",
+                "-XX:CompileCommand=inline,*.VectorBlockRoutines::topTwo");
+    }
+
     @Test
     @EnabledForJreRange(min = JRE.JAVA_21)
     void itWorksFromAVirtualThread() throws Exception {
@@ -89,6 +98,18 @@ class WarmUpIT {
         assertEquals(
                 wanted,
                 wanted.stream().filter(routine -> routines.isVector(routine, 0)).toList());
+        if (wanted.contains(Routine.TOP_TWO)) {
+            assertEquals(0, bytesAllocatedByTopTwo(routines));
+        }
+    }
+
+    private static long bytesAllocatedByTopTwo(Routines routines) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        float[] x = new float[100];
+        routines.topTwo(x, 0, 64, 127); // links the class names
+        long before = threads.getCurrentThreadAllocatedBytes();
+        routines.topTwo(x, 0, 64, 127);
+        return threads.getCurrentThreadAllocatedBytes() - before;
     }
 
     private static List<Thread> warmUpThreads() {
