@@ -112,9 +112,9 @@ public final class OnlineLearner {
     }
 
     private OnlineLearner(Columns columns, Options options, int epochs) {
-        routines = new Routines(options.settings.get(Setting.BACKEND));
         options.check();
         settings = options.settings;
+        routines = new Routines(settings.get(Setting.BACKEND));
         settings.refuse("an online learner", Setting.KERNEL);
         if (settings.isBatch()) {
             throw new OptionException("an online learner does not support `rule batch`");
@@ -264,7 +264,8 @@ public final class OnlineLearner {
 
     /**
      * Returns the class index of a label, and adds the class if it is new. Like {@link Trainer#from}, a resumed learner
-     * matches a label to a class that differs from it only in case. So does a learner on a table, as the table's reader would.
+     * matches a label to a class that differs from it only in case. So does a learner on a table, as the table's reader
+     * would.
      */
     private int findOrAddClass(OnlineFit fit, String label) {
         String name = className(label);

@@ -45,7 +45,6 @@ public final class Predictor {
 
     private final ModelSpec spec;
     private final Learned learned;
-
     private final @Nullable SupportVectors supportVectors;
 
     public Predictor(TrainedModel model) {

@@ -54,7 +54,6 @@ public final class RowPredictor {
     private final Origins origins;
     private final IntPredicate canHaveWeight;
     private final @Nullable SupportVectors supportVectors;
-
     private final Pool<Workspace> pool = new Pool<>(Workspace::new);
 
     /** Created on first use, since building its dictionaries is slow. */

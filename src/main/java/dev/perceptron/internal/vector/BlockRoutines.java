@@ -125,8 +125,8 @@ public sealed class BlockRoutines extends NotInlined permits VectorBlockRoutines
 
     /**
      * Estimates {@code out[i] = x · yᵢ + addends[i]} for the {@code count} vectors {@code yᵢ} that start at
-     * {@code y[starts[i]]}: a row with each plane, or a plane with each row. The vector form reads whole vectors, so one
-     * side must be padded with zeros, and it uses {@code scratch} to sum its lanes.
+     * {@code y[starts[i]]}: a row with each plane, or a plane with each row. The vector form reads whole vectors, so
+     * one side must be padded with zeros, and it uses {@code scratch} to sum its lanes.
      */
     public void dots(
             float[] x,

@@ -11,7 +11,18 @@ import java.util.Arrays;
 public sealed class KernelRoutines extends NotInlined permits VectorKernelRoutines {
     static final KernelRoutines SCALAR = new KernelRoutines();
 
+    /** The largest value of {@link #maxUnionRatio} on any CPU. */
+    public static final double MAX_UNION_RATIO = 3.5;
+
     KernelRoutines() {}
+
+    /**
+     * Returns how many times longer than its mean vector a group's union of columns may be, for {@link #groupDots} to
+     * be faster than {@link #tileDots}. In scalar loops it never is.
+     */
+    public double maxUnionRatio() {
+        return 0;
+    }
 
     /**
      * Writes the dot products of a sparse vector with at least the first {@code rows} rows:

@@ -31,7 +31,9 @@ public record Routines(Backend backend) {
     /** The dense rows that share each load of a weight. */
     public static final int BLOCK_ROWS = 8;
 
-    /** The dot products that share each load of one vector. More would spill the registers that hold their addresses. */
+    /**
+     * The dot products that share each load of one vector. More would spill the registers that hold their addresses.
+     */
     public static final int SHARING_VECTORS = 5;
 
     /** The number of rows in a kernel's tile. */
@@ -79,10 +81,10 @@ public record Routines(Backend backend) {
     }
 
     /**
-     * Returns whether to call {@code routine} in its vector form. Under {@link Backend#AUTO}, {@code work}, the call's
-     * approximate multiply-adds, counts towards starting the warm-up.
+     * Returns whether to call {@code routine} in its vector form. Under {@link Backend#AUTO}, {@code work} counts
+     * towards starting the warm-up.
      */
-    public boolean isVector(Routine routine, long work) {
+    boolean isVector(Routine routine, long work) {
         return backend == Backend.AUTO ? WarmUp.isWarm(routine, work) : backend == Backend.VECTOR;
     }
 
@@ -97,8 +99,9 @@ public record Routines(Backend backend) {
     }
 
     /**
-     * Announces that each thread is about to do {@code work} multiply-adds in one routine. If the scalar form would take longer than
-     * compiling the vector form, this waits for that, because scalar threads would take the cores from the compiler.
+     * Announces that each thread is about to do {@code work} multiply-adds in one routine. If the scalar form would
+     * take longer than compiling the vector form, this waits for that, because scalar threads would take the cores from
+     * the compiler.
      */
     public void prepare(Routine routine, double work) {
         if (backend == Backend.AUTO && work >= WarmUp.WORK_WORTH_WAITING) {
@@ -126,7 +129,8 @@ public record Routines(Backend backend) {
     }
 
     /**
-     * Returns the form of its family in which to call {@code routine}, as do the methods below: see {@link #isVector}.
+     * Returns the form of its family in which to call {@code routine}, as do the methods below. {@code work} is the
+     * call's approximate multiply-adds.
      */
     public DenseRoutines dense(Routine routine, long work) {
         return isVector(routine, work) ? VectorDenseRoutines.VECTOR : DenseRoutines.SCALAR;

@@ -10,8 +10,8 @@ import static jdk.incubator.vector.VectorOperators.F2D;
 import jdk.incubator.vector.DoubleVector;
 
 /**
- * The wide and the narrow loop behind {@link VectorBlockRoutines#combine}. Each multiplies one row with a few vectors of
- * planes, from {@code p} on. The wide one is too long to be inlined, because inside an outer loop C2 would spill its
+ * The wide and the narrow loop behind {@link VectorBlockRoutines#combine}. Each multiplies one row with a few vectors
+ * of planes, from {@code p} on. The wide one is too long to be inlined, because inside an outer loop C2 would spill its
  * variables, and more than seven sums would not fit 16 registers. The last vector is loaded first, which lets C2 drop
  * most of the other loads' bounds checks.
  */

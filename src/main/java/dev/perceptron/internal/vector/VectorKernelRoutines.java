@@ -19,6 +19,12 @@ import jdk.incubator.vector.IntVector;
 final class VectorKernelRoutines extends KernelRoutines {
     static final KernelRoutines VECTOR = new VectorKernelRoutines();
 
+    /** With 16 registers, some of a group's twelve sums are spilled. */
+    @Override
+    public double maxUnionRatio() {
+        return Lanes.MANY_REGISTERS ? MAX_UNION_RATIO : 1.5;
+    }
+
     @Override
     public void tileDots(
             int[] columns, float[] values, int[] offsets, float[] tile, int rows, float[] results, int out) {

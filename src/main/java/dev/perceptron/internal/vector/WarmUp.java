@@ -60,8 +60,8 @@ final class WarmUp {
     private static long totalWork;
 
     /**
-     * The routines being warmed up, with the number of full rounds that each has had. The warm-up thread lives until this is
-     * empty.
+     * The routines being warmed up, with the number of full rounds that each has had. The warm-up thread lives until
+     * this is empty.
      */
     private static final Map<Routine, Integer> COLD = new EnumMap<>(Routine.class);
 

@@ -51,7 +51,9 @@ class WarmUpIT {
         assertSucceeds("-Droutines=TILE", "-Dprepared=true");
     }
 
-    /** If the warm-up's own call were compiled first, with the routine inlined, only that call would stop allocating. */
+    /**
+     * If the warm-up's own call were compiled first, with the routine inlined, only that call would stop allocating.
+     */
     @Test
     void aRoutineThatIsCompiledLateIsNotUsedEarly() throws Exception {
         assertSucceeds(

@@ -72,7 +72,6 @@ final class BlockPlanes extends Planes {
         this.weights = weights;
         this.routines = routines;
         loader = new BlockLoader(rows, rowsAtOnce(rows), routines, 0);
-
         rowStride = planes == 1 ? 1 : planes + Routines.PADDING;
         load();
     }
@@ -106,7 +105,6 @@ final class BlockPlanes extends Planes {
                         count);
             }
         }
-
         for (int plane = 0; plane < planes; plane++) {
             bias[plane] = (float) weights.bias[plane];
         }
@@ -191,7 +189,7 @@ final class BlockPlanes extends Planes {
         needsCeiling = false;
     }
 
-    /** Returns the bound of a row of the block. If it is not finite, {@link FloatRows} are checked for invalid values. */
+    /** Returns a row's bound. If it is not finite, {@link FloatRows} are checked for invalid values. */
     private double measure(int r) {
         double bound = measured.of(loader.values, loader.offsets[r], loader.length);
         if (!Double.isFinite(bound) && rows instanceof FloatRows floats) {

@@ -45,7 +45,7 @@ final class BlockScores extends Planes {
 
     /**
      * Returns the weights as {@link Panels#ofDoubles} lays them out. The last panel is filled up with the weights that
-     * follow, whose sums are ignored, because a loop of constant length is several times faster.
+     * follow, whose sums are ignored, because a loop of constant length is faster.
      */
     static double[] pack(Weights weights) {
         double[] table = new double

@@ -9,6 +9,7 @@ import dev.perceptron.internal.rows.Capacity;
 import dev.perceptron.internal.rows.Row;
 import dev.perceptron.internal.rows.SparseRows;
 import dev.perceptron.internal.vector.Alignment;
+import dev.perceptron.internal.vector.KernelRoutines;
 import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
 import java.util.Arrays;
@@ -158,12 +159,12 @@ public final class KernelTile {
      */
     int dots(Routines routines, VectorList vectors, int index) {
         VectorList.Group group = vectors.groupAt(index);
-        // Only the vector form uses groups: in scalar loops, multiplying a group's zeros costs more than sharing loads
-        // saves.
-        if (group != null && routines.isVector(Routine.GROUP_DOTS, (long) group.values().length * count)) {
-            routines.kernel(Routine.GROUP_DOTS, 0)
-                    .groupDots(group.columns(), group.values(), columnOffsets, values, count, result(0));
-            return GROUP;
+        if (group != null) {
+            KernelRoutines kernel = routines.kernel(Routine.GROUP_DOTS, (long) group.values().length * count);
+            if (group.unionRatio() <= kernel.maxUnionRatio()) {
+                kernel.groupDots(group.columns(), group.values(), columnOffsets, values, count, result(0));
+                return GROUP;
+            }
         }
         VectorList.Vector vector = vectors.get(index);
         routines.kernel(Routine.TILE_DOTS, (long) vector.columns().length * count)

@@ -2,6 +2,7 @@ package dev.perceptron.internal.model.score;
 
 import dev.perceptron.internal.features.ColumnSet;
 import dev.perceptron.internal.rows.SparseRows;
+import dev.perceptron.internal.vector.KernelRoutines;
 import dev.perceptron.internal.vector.Routines;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,23 +10,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A list of sparse vectors to multiply with a {@link KernelTile}. Each {@link Routines#GROUP} consecutive vectors are also
- * stored merged if their columns overlap enough, so that they share each load from the tile.
+ * A list of sparse vectors to multiply with a {@link KernelTile}. Each {@link Routines#GROUP} consecutive vectors are
+ * also stored merged if their columns overlap enough, so that they share each load from the tile.
  */
 public final class VectorList {
     /**
      * Merged vectors: the union of their columns, and at {@code values[i * GROUP + v]} the value of vector {@code v} in
-     * {@code columns[i]}, which may be 0.
+     * {@code columns[i]}, which may be 0. {@code unionRatio} is the union's size over the vectors' mean length.
      */
     @SuppressWarnings("ArrayRecordComponent")
-    record Group(int[] columns, float[] values) {}
+    record Group(int[] columns, float[] values, double unionRatio) {}
 
     /** One vector's non-zero values, and its squared length. */
     @SuppressWarnings("ArrayRecordComponent")
     record Vector(int[] columns, float[] values, float norm) {}
-
-    /** Vectors are grouped only if the union of their columns is at most this many times their mean length. */
-    private static final double MAX_UNION_RATIO = 3.5;
 
     private final List<Vector> vectors = new ArrayList<>();
     private final List<@Nullable Group> groups = new ArrayList<>();
@@ -61,10 +59,11 @@ public final class VectorList {
             return null;
         }
         ColumnSet union = ColumnSet.of(allColumns, width);
-        if (union.size() > MAX_UNION_RATIO * allColumns.length / Routines.GROUP) {
+        double unionRatio = (double) union.size() * Routines.GROUP / allColumns.length;
+        if (unionRatio > KernelRoutines.MAX_UNION_RATIO) {
             return null;
         }
-        Group group = new Group(new int[union.size()], new float[Routines.GROUP * union.size()]);
+        Group group = new Group(new int[union.size()], new float[Routines.GROUP * union.size()], unionRatio);
         Arrays.setAll(group.columns(), union::member);
         for (int m = 0; m < members.size(); m++) {
             Vector member = members.get(m);
