@@ -59,7 +59,7 @@ class MemoryIT {
         assertEquals(0, result.code(), result.err());
     }
 
-    /** If these models kept their packed weights, those would take twice the heap. */
+    /** The copies that these models make of their weights would take twice the heap. */
     static final class ManyModels {
         private ManyModels() {}
 

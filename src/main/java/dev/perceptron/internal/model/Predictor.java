@@ -3,9 +3,9 @@ package dev.perceptron.internal.model;
 import dev.perceptron.data.Layout;
 import dev.perceptron.internal.features.Scaling;
 import dev.perceptron.internal.model.score.Estimators;
+import dev.perceptron.internal.model.score.FixedWeights;
 import dev.perceptron.internal.model.score.KernelTile;
 import dev.perceptron.internal.model.score.Learned;
-import dev.perceptron.internal.model.score.Planes;
 import dev.perceptron.internal.model.score.Scorer;
 import dev.perceptron.internal.model.score.SupportVectors;
 import dev.perceptron.internal.model.score.Weights;
@@ -18,6 +18,7 @@ import dev.perceptron.internal.rows.RowSource;
 import dev.perceptron.internal.rows.Rows;
 import dev.perceptron.internal.vector.Routines;
 import dev.perceptron.internal.vector.Visits;
+import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -45,13 +46,17 @@ public final class Predictor {
 
     private final ModelSpec spec;
     private final Learned learned;
+
+    // A model has one of these two.
     private final @Nullable SupportVectors supportVectors;
+    private final @Nullable FixedWeights linear;
 
     public Predictor(TrainedModel model) {
         spec = model.spec();
         learned = model.learned();
         unit = model.unit();
         supportVectors = learned instanceof Learned.Dual dual ? spec.supportVectors(dual) : null;
+        linear = learned instanceof Learned.Linear primal ? new FixedWeights(primal.weights()) : null;
         decision = new Decision(model);
         oneRow = new RowPredictor(model, decision, supportVectors);
     }
@@ -72,10 +77,10 @@ public final class Predictor {
         }
         Rows raw = laidOut(input, execution);
         RowSource rows = spec.scaling().applied(raw);
-        Weights weights = ((Learned.Linear) learned).weights();
-        Supplier<Planes> planes = Estimators.fixed(rows, staysDense(raw), readsScores, weights, execution);
-        Supplier<Scorer> scorers = () -> new Scorer(planes.get(), execution.routines());
-        visit(raw.count(), threadsFor(raw, weights, execution), execution, scorers, () -> true, action);
+        FixedWeights fixed = Objects.requireNonNull(linear);
+        Supplier<Scorer> scorers = () -> new Scorer(
+                Estimators.fixed(rows, staysDense(raw), readsScores, fixed, execution), execution.routines());
+        visit(raw.count(), threadsFor(raw, fixed.weights, execution), execution, scorers, () -> true, action);
     }
 
     /**
@@ -108,8 +113,9 @@ public final class Predictor {
     public static int wrong(Examples examples, Weights weights, double unit, int limit, Execution execution) {
         Rows rows = examples.rows();
         LongAdder wrong = new LongAdder();
-        Supplier<Planes> planes = Estimators.fixed(rows, rows instanceof DenseRows, false, weights, execution);
-        Supplier<Scorer> scorers = () -> new Scorer(planes.get(), execution.routines());
+        FixedWeights fixed = new FixedWeights(weights);
+        Supplier<Scorer> scorers = () -> new Scorer(
+                Estimators.fixed(rows, rows instanceof DenseRows, false, fixed, execution), execution.routines());
         RowAction count = (scorer, row) -> {
             if (scorer.predict(unit) != examples.labels()[row]) {
                 wrong.increment();

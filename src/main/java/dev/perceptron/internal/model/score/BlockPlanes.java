@@ -3,7 +3,7 @@ package dev.perceptron.internal.model.score;
 import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
 
 import dev.perceptron.internal.rows.BlockLoader;
-import dev.perceptron.internal.rows.Capacity;
+import dev.perceptron.internal.rows.ByteRows;
 import dev.perceptron.internal.rows.FloatRows;
 import dev.perceptron.internal.rows.Magnitude;
 import dev.perceptron.internal.rows.RowSource;
@@ -66,14 +66,14 @@ final class BlockPlanes extends Planes {
     private boolean isUnderCeiling;
     private int rowInBlock;
 
-    BlockPlanes(RowSource rows, Weights weights, Routines routines) {
-        super(weights.planes, rowsAtOnce(rows));
+    BlockPlanes(RowSource rows, FixedWeights fixed, Routines routines) {
+        super(fixed.weights.planes, rowsAtOnce(rows));
         this.rows = rows;
-        this.weights = weights;
+        weights = fixed.weights;
         this.routines = routines;
         loader = new BlockLoader(rows, rowsAtOnce(rows), routines, 0);
         rowStride = planes == 1 ? 1 : planes + Routines.PADDING;
-        load();
+        read(fixed);
     }
 
     private static int rowsAtOnce(RowSource rows) {
@@ -82,33 +82,15 @@ final class BlockPlanes extends Planes {
 
     @Override
     public void load() {
+        read(new FixedWeights(weights));
+    }
+
+    private void read(FixedWeights fixed) {
         measured = new MeasuredBound(weights, loader.slots, routines);
-        unscaled = pack();
+        unscaled = rows instanceof ByteRows ? fixed.packFloats(loader.slots) : fixed.floats();
         scaled = null;
         ceiling = 0;
         needsCeiling = rows.count() > loader.offsets.length + ROWS_PER_SCALED_PLANE * planes;
-    }
-
-    /** Returns the weights in the order in which the loops read them. */
-    private Table pack() {
-        Panels layout =
-                planes == 1 ? new Panels(1, Routines.whole(weights.width), 1) : Panels.ofFloats(planes, weights.width);
-        float[] values = new float[Capacity.of(layout.length())], bias = new float[planes + Routines.PADDING];
-        for (int first = 0; first < planes; first += layout.stride()) {
-            int count = Math.min(layout.stride(), planes - first), start = layout.start(first);
-            for (int column = 0; column < weights.width; column++) {
-                System.arraycopy(
-                        weights.values,
-                        column * planes + first,
-                        values,
-                        start + loader.slots[column] * layout.stride(),
-                        count);
-            }
-        }
-        for (int plane = 0; plane < planes; plane++) {
-            bias[plane] = (float) weights.bias[plane];
-        }
-        return new Table(layout, values, bias);
     }
 
     @Override

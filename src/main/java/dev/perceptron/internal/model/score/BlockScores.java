@@ -4,7 +4,6 @@ import static dev.perceptron.internal.vector.Routines.BLOCK_ROWS;
 
 import dev.perceptron.internal.rows.BlockLoader;
 import dev.perceptron.internal.rows.ByteRows;
-import dev.perceptron.internal.rows.Capacity;
 import dev.perceptron.internal.rows.FloatRows;
 import dev.perceptron.internal.rows.RowSource;
 import dev.perceptron.internal.vector.BlockRoutines;
@@ -28,11 +27,10 @@ final class BlockScores extends Planes {
     private final double[] sums;
     private int sumOffset;
 
-    /** Creates planes that read {@code table}, the result of {@link #pack}, which all threads can share. */
-    BlockScores(RowSource rows, Weights weights, double[] table, Routines routines) {
-        super(weights.planes, 1);
+    BlockScores(RowSource rows, FixedWeights fixed, Routines routines) {
+        super(fixed.weights.planes, 1);
         this.rows = rows;
-        this.weights = weights;
+        weights = fixed.weights;
         this.routines = routines;
         // Packed rows are read through a view, which gives their values in column order, as the defined score needs.
         loader = new BlockLoader(
@@ -40,24 +38,7 @@ final class BlockScores extends Planes {
         errorBound = Double.POSITIVE_INFINITY; // there are no estimates, so each decision takes the defined scores
         sums = new double[BLOCK_ROWS * (planes + Routines.PADDING)];
         layout = Panels.ofDoubles(planes, weights.width);
-        this.table = table;
-    }
-
-    /**
-     * Returns the weights as {@link Panels#ofDoubles} lays them out. The last panel is filled up with the weights that
-     * follow, whose sums are ignored, because a loop of constant length is faster.
-     */
-    static double[] pack(Weights weights) {
-        double[] table = new double
-                [Capacity.of(Panels.ofDoubles(weights.planes, weights.width).length())];
-        for (int first = 0, to = 0; first < weights.planes; first += Panels.DOUBLE_LINE) {
-            for (int from = first; from < weights.size(); from += weights.planes, to += Panels.DOUBLE_LINE) {
-                for (int i = 0; i < Panels.DOUBLE_LINE; i++) {
-                    table[to + i] = weights.values[from + i];
-                }
-            }
-        }
-        return table;
+        table = fixed.doubles();
     }
 
     @Override

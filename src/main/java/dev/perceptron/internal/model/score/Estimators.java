@@ -10,7 +10,6 @@ import dev.perceptron.internal.rows.Rows;
 import dev.perceptron.internal.rows.SparseRows;
 import dev.perceptron.internal.vector.Routine;
 import dev.perceptron.internal.vector.Routines;
-import java.util.function.Supplier;
 
 /** Chooses the fastest kind of {@link Planes} for a set of rows. */
 public final class Estimators {
@@ -57,39 +56,39 @@ public final class Estimators {
     }
 
     /**
-     * Returns a source of planes, one for each thread, that score rows with weights that do not change.
+     * Returns planes for scoring rows with weights that do not change.
      *
      * @param dense whether to treat the rows as dense
      * @param readsScores whether the caller needs the scores of most rows; if so, defined scores are computed directly
      */
-    public static Supplier<Planes> fixed(
-            RowSource rows, boolean dense, boolean readsScores, Weights weights, Execution execution) {
+    public static Planes fixed(
+            RowSource rows, boolean dense, boolean readsScores, FixedWeights fixed, Execution execution) {
+        Weights weights = fixed.weights;
         Routines routines = execution.routines();
         double workPerThread =
                 (double) rows.count() * weights.size() / execution.workers().threads();
-        // Tiles start by packing the weights, which takes longer than scoring a few rows.
+        // BlockPlanes start with a pass over the weights, which takes longer than scoring a few rows.
         if (!dense || rows.count() < 4 * Routines.BLOCK_ROWS) {
-            return () -> new ColumnMajorPlanes(new RowView(rows), weights, UpdateScale.UNIT, routines);
-        } else if (readsScores && rows instanceof ByteRows packed && weights.planes == 1 && rows.count() <= FEW_ROWS) {
-            return () -> planeMajor(packed, weights, UpdateScale.UNIT, execution);
+            return new ColumnMajorPlanes(new RowView(rows), weights, UpdateScale.UNIT, routines);
+        } else if (readsScores && rows instanceof ByteRows bytes && weights.planes == 1 && rows.count() <= FEW_ROWS) {
+            return planeMajor(bytes, weights, UpdateScale.UNIT, execution);
         } else if (readsScores) {
             routines.prepare(Routine.TILE_DOUBLE, workPerThread);
-            double[] table = BlockScores.pack(weights);
-            return () -> new BlockScores(rows, weights, table, routines);
+            return new BlockScores(rows, fixed, routines);
         }
         // Packed rows fit the cache and their columns' maxima are known, so a tile is faster only if there are enough
         // planes to fill its lanes.
-        if (rows instanceof ByteRows packed && weights.planes <= FEW_PLANES) {
-            return () -> planeMajor(packed, weights, UpdateScale.UNIT, execution);
+        if (rows instanceof ByteRows bytes && weights.planes <= FEW_PLANES) {
+            return planeMajor(bytes, weights, UpdateScale.UNIT, execution);
         }
         routines.prepare(weights.planes == 1 ? Routine.DOTS : Routine.TILE, workPerThread);
-        return () -> new BlockPlanes(rows, weights, routines);
+        return new BlockPlanes(rows, fixed, routines);
     }
 
     /** Returns the most bytes that {@link #fixed} planes take for one thread. */
     public static double fixedBytes(Rows rows, Weights weights) {
-        double packed = rows instanceof DenseRows ? 8.0 * Routines.whole(weights.planes) * weights.width : 0;
-        return 64.0 * weights.width + packed + (4 << 20);
+        double copies = rows instanceof DenseRows ? 8.0 * Routines.whole(weights.planes) * weights.width : 0;
+        return 64.0 * weights.width + copies + (4 << 20);
     }
 
     private static Planes planeMajor(DenseRows rows, Weights weights, UpdateScale scale, Execution execution) {

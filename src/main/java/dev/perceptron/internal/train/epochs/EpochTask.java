@@ -2,6 +2,7 @@ package dev.perceptron.internal.train.epochs;
 
 import dev.perceptron.internal.features.UpdateScale;
 import dev.perceptron.internal.model.score.Estimators;
+import dev.perceptron.internal.model.score.FixedWeights;
 import dev.perceptron.internal.model.score.LinearState;
 import dev.perceptron.internal.model.score.Planes;
 import dev.perceptron.internal.parallel.Workers;
@@ -94,8 +95,7 @@ public final class EpochTask {
     private Learner learnerFor(Window window) {
         Rows rows = window.examples().rows();
         Planes planes = kind.isBatch() && state.weights.planes > 1
-                ? Estimators.fixed(rows, rows instanceof DenseRows, false, state.weights, execution)
-                        .get()
+                ? Estimators.fixed(rows, rows instanceof DenseRows, false, new FixedWeights(state.weights), execution)
                 : Estimators.learning(
                         rows, Math.min(size(), rows.count()), kind.isJoint(), state.weights, scale, execution);
         BooleanSupplier isCompiling = () -> execution.routines().isWarmingUp(Routine.ADD_SCALED_DOUBLE);

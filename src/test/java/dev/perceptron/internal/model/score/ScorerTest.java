@@ -57,12 +57,12 @@ class ScorerTest {
                 Visits visits = new Visits(RowOrder.identity(ROWS), new int[ROWS], ROWS);
                 for (Scorer scorer : List.of(
                         new Scorer(
-                                Estimators.fixed(rows, layout != Layout.SPARSE, false, weights, on(backend))
-                                        .get(),
+                                Estimators.fixed(
+                                        rows, layout != Layout.SPARSE, false, new FixedWeights(weights), on(backend)),
                                 new Routines(backend)),
                         new Scorer(
-                                Estimators.fixed(rows, layout != Layout.SPARSE, true, weights, on(backend))
-                                        .get(),
+                                Estimators.fixed(
+                                        rows, layout != Layout.SPARSE, true, new FixedWeights(weights), on(backend)),
                                 new Routines(backend)),
                         new Scorer(
                                 Estimators.learning(rows, ROWS, planes > 1, weights, UpdateScale.UNIT, on(backend)),
@@ -166,8 +166,11 @@ class ScorerTest {
             }
             Execution execution = on(trial % 2 == 0 ? Backend.VECTOR : Backend.SCALAR);
             Planes fixed = Estimators.fixed(
-                            Rows.of(new FloatRows(x, width), execution.in(layout)), true, false, weights, execution)
-                    .get();
+                    Rows.of(new FloatRows(x, width), execution.in(layout)),
+                    true,
+                    false,
+                    new FixedWeights(weights),
+                    execution);
             Scorer scorer = new Scorer(fixed, execution.routines());
             Visits visits = new Visits(RowOrder.identity(count), new int[0], count);
             for (int row = 0; row < count; row++) {
